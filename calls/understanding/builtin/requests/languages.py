@@ -1,0 +1,118 @@
+"""Which language a caller asks for, and which one they speak."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from babel import Locale, UnknownLocaleError
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+from .matching import is_only_filler, shows, sign
+from .text import plain, words_of
+from .wording import WORDINGS
+from .wording.names import ADDRESS_WORDS, COMMON_LANGUAGES, OTHER_NAMES
+
+SHORTEST_SENTENCE = 3
+# The identifier has only letters to go on, so it needs more words than the grammar lists do.
+SHORTEST_IDENTIFIED = 4
+IDENTIFIER_SURE = 0.9
+ENOUGH_CHARACTERS = 500
+
+_GRAMMAR = {code: set(words_of(plain(wording.grammar))) for code, wording in WORDINGS.items()}
+
+
+def _base(code: str) -> str:
+    return re.split("[-_]", code.lower())[0]
+
+
+def _in_flow(base: str | None, languages: Sequence[str]) -> str | None:
+    return next((code for code in languages if _base(code) == base), None)
+
+
+def english_name(code: str) -> str:
+    return str(Locale("en").languages.get(_base(code), code))
+
+
+@cache
+def _names(bases: frozenset[str]) -> dict[str, str]:
+    """Each language's code by its one-word names: in itself, and in the languages with patterns or the flow's."""
+    names = dict(OTHER_NAMES)
+    for reader in sorted({*WORDINGS, *bases}):
+        try:
+            known = Locale(reader).languages
+        except (UnknownLocaleError, ValueError):
+            continue
+        for base in {*COMMON_LANGUAGES.split(), *bases}:
+            if len(words := words_of(plain(known.get(base, "")))) == 1:
+                names.setdefault(words[0], base)
+    return names
+
+
+def names_a_language(text: str) -> bool:
+    return not _names(frozenset()).keys().isdisjoint(words_of(text))
+
+
+def asked_language(reply: str, current: str, languages: Sequence[str]) -> str | None:
+    """The language asked for: the flow's code for it, or its own code when the flow lacks it."""
+    text = plain(reply)
+    if shows("not_a_switch", text):
+        return None
+    names = _names(frozenset(map(_base, languages)))
+    tokens = text.split()
+    wanted, refused = [], []
+    for base in dict.fromkeys(names[token] for token in tokens if token in names):
+        marked = " ".join("@" if names.get(token) == base else token for token in tokens)
+        if shows("refusal_before", marked) or shows("refusal_after", marked):
+            refused.append(base)
+        else:
+            wanted.append(base)
+
+    rest = " ".join("," if token in names else token for token in tokens)
+    is_asking = shows("switch", text) or is_only_filler(sign("switch_filler").sub(",", rest))
+    wanted = [base for base in wanted if base != _base(current)] or wanted
+    if wanted and is_asking:
+        return next(filter(None, (_in_flow(base, languages) for base in wanted)), wanted[0])
+    if (_base(current) in refused and is_asking) or shows("other_language", text):
+        others = [code for code in languages if code != current and _base(code) not in refused]
+        return spoken_language(reply, current, others) or (others[0] if len(others) == 1 else None)
+    return None
+
+
+def spoken_language(reply: str, current: str, languages: Sequence[str]) -> str | None:
+    """Another of the flow's languages, when the caller spoke a sentence in it."""
+    bases = {_base(code) for code in (*languages, current)}
+    if len(bases) < 2:
+        return None
+    reply = reply[:ENOUGH_CHARACTERS]
+    base = _by_grammar(reply)
+    # The identifier knows nothing of Hindi in Latin letters.
+    if not bases <= WORDINGS.keys() and not (base == "hi" and reply.isascii()):
+        base = _by_identifier(reply) or base
+    return None if base == _base(current) else _in_flow(base, languages)
+
+
+def _by_grammar(reply: str) -> str | None:
+    words = set(words_of(plain(reply)))
+    if len(words) < SHORTEST_SENTENCE:
+        return None
+    counts = sorted(((len(words & grammar), code) for code, grammar in _GRAMMAR.items()), reverse=True)
+    (most, code), (next_most, _) = counts[:2]
+    return code if most >= 2 and most > 2 * next_most else None
+
+
+@cache
+def _identifier() -> LanguageIdentifier:
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def _by_identifier(reply: str) -> str | None:
+    words = reply.encode(errors="ignore").decode().split()
+    uncapitalised = [word for word in words[1:] if not word.istitle() and not word[0].isdigit()]
+    # Chinese, Japanese and Thai put no spaces between words.
+    unspaced = len(re.findall("[\u0e00-\u0e7f\u3040-\u9fff]", reply)) // 2
+    if 1 + len(uncapitalised) + unspaced < SHORTEST_IDENTIFIED:
+        return None
+    if not ADDRESS_WORDS.isdisjoint(words_of(plain(reply))):
+        return None
+    base, chance = _identifier().classify(" ".join(words).lower())
+    return str(base) if chance >= IDENTIFIER_SURE else None

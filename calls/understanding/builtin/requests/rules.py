@@ -1,0 +1,83 @@
+"""Whether a reply's wording makes each request, given what the agent had just asked."""
+
+from dataclasses import dataclass
+
+from .matching import is_only_filler, sayings, says_alone, shows, sign, without_look_alikes
+from .text import plain, words_of
+
+# With only its question mark to go on, a reply this short is an answer with a rising tone.
+LONGEST_RISING_ANSWER = 3
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A reply and the agent's line before it, both `plain()`."""
+
+    text: str
+    line: str
+    has_question_mark: bool
+
+    @classmethod
+    def of(cls, reply: str, question: str) -> "Turn":
+        return cls(plain(reply), plain(question), "?" in reply or "¿" in reply)
+
+
+def is_worded(kind: str, turn: Turn) -> bool:
+    """The reply has one of the known ways to make this request."""
+    if says_alone(kind, turn.text):
+        return True
+    found = sayings(kind, turn.text)
+    if kind == "wait" and found:
+        return _is_still_waiting(found[-1].string[found[-1].end() :])
+    if kind == "question" and not found:
+        return _is_marked_question(turn)
+    return bool(found)
+
+
+def is_an_answer(kind: str, turn: Turn) -> bool:
+    """What looks like this request answers the agent's line instead."""
+    match kind:
+        case "person":
+            return shows("asks_job", turn.line) and not sayings(kind, turn.text)
+        case "wrong_number":
+            return shows("asks_number", turn.line) and "number" in turn.text.replace("numero", "number")
+        case "not_now":
+            names_a_time = shows("answer", turn.text) or says_alone(kind, turn.text)
+            return shows("asks_when", turn.line) and names_a_time
+        case "repeat":
+            return _answers_after_all(turn.text)
+        case "question":
+            return _is_answer_put_as_question(turn)
+    return False
+
+
+def _is_still_waiting(after: str) -> bool:
+    """ "Hold on, I'll get my card" is; "wait, no, three" and "hold on, how much?" are not."""
+    if is_only_filler(after):
+        return True
+    if shows("answer", after) or shows("verdict", after):
+        return False
+    return shows("errand", after) and not sayings("question", "," + after)
+
+
+def _answers_after_all(text: str) -> bool:
+    found = sayings("repeat", text)
+    after = found[-1].string[found[-1].end() :].split() if found else []
+    return not {"but", "pero", "lekin"}.isdisjoint(after) and shows("verdict", " ".join(after))
+
+
+def _is_marked_question(turn: Turn) -> bool:
+    if not turn.has_question_mark or without_look_alikes("question", turn.text) != turn.text:
+        return False
+    if shows("answer", turn.text) or shows("verdict", turn.text):
+        return False
+    last_clause = turn.text.strip(", ").rpartition(",")[2]
+    return len(words_of(sign("filler").sub(",", last_clause))) > LONGEST_RISING_ANSWER
+
+
+def _is_answer_put_as_question(turn: Turn) -> bool:
+    if shows("invites", turn.line):
+        return not shows("about_agent", turn.text)
+    if shows("instruction", turn.text):
+        return True
+    return shows("proposal", turn.text) and shows("answer", turn.text)

@@ -1,0 +1,147 @@
+"""Opt-outs in English, and the many sentences that only look like one."""
+
+from .shape import any_of
+
+CALL = any_of("call ring phone contact dial telephone cold_call robocall")
+CALLING = any_of("calling ringing phoning contacting dialing cold_calling robocalling reaching_out")
+PESTER = any_of("bother disturb harass pester spam hound bug hassle annoy nag text message")
+PESTERING = any_of(
+    "bothering disturbing harassing pestering spamming hounding bugging hassling annoying nagging "
+    "badgering texting messaging blowing_up"
+)
+CALLED = any_of("called rung phoned contacted bothered disturbed")
+CALLS = any_of("calls robocalls phonecalls contact communications? telemarketing")
+PHONE = any_of("number phone mobile cell house home line landline")
+ME = rf"(?:me|us|here|(?:this|my|our)(?: \w+)? {PHONE}|my (?:mother|father|mum|mom|dad|wife|husband))"
+MINE = rf"(?:me|us|(?:my|this|our|the)(?: \w+)? (?:numbers?|name|details|info|information|data|contact))"
+LIST = any_of(r"\w*lists? database data_base systems? records? files books dialer campaigns? registry")
+DONT = any_of("dont never not_to not_ever mustnt shouldnt cant_keep better_not")
+REALLY = (
+    "(?: " + any_of(r"you ever even dare please just try to and keep bother fucking bloody \w+ly") + "){0,3}"
+)
+STOP = any_of("stop quit cease discontinue stopped")
+AGAIN = any_of("again anymore ever any_further any_longer in_future in_the_future going_forward from_now_on")
+WANT = any_of("want wanna wish like need appreciate care_for consent agree")
+REMOVE = any_of("remove removed removing delete erase scrub strike purge wipe drop")
+OTHERS = any_of(
+    r"drivers? couriers? rider postman delivery_\w+ engineer technician plumber he she him neighbou?r"
+)
+
+SAYS = [
+    rf"{STOP}{REALLY} {CALLING}",
+    rf"{STOP}{REALLY} {PESTERING} {ME}",
+    rf"{STOP} (?:with |making |sending me )?(?:all )?(?:of )?(?:the|these|those|your|all|any|this) ~ "
+    rf"(?:{CALLS}|calling|harassment|spam)",
+    rf"{STOP} (?:calls|call me|to call)",
+    rf"{DONT}{REALLY} (?:{CALL}|{CALLING}|reach out to|get in touch with) (?:{ME}|{AGAIN}|back|,|please)",
+    rf"{DONT}{REALLY} (?:{PESTER}|{PESTERING}) (?:{ME}|{AGAIN})",
+    rf"{DONT}{REALLY} (?:{CALL}|{PESTER}) (?:, \w+ )?(?:, )?(?:or|and|nor) (?:{CALL}|{PESTER}|email)",
+    rf"(?:dont|no longer|never) (?:\w+ )?{WANT} (?:you|your|anyone|anybody|them|yall) ~ "
+    rf"(?:{CALL}|{CALLING}|{PESTERING})",
+    rf"(?:dont|no longer|never) (?:\w+ )?{WANT} ~ (?:be|being|get|getting) {CALLED}",
+    rf"(?:dont|no longer|never) (?:\w+ )?{WANT}(?: to \w+)?(?: any| more| of){{0,3}} ~ {CALLS}",
+    rf"(?:dont|never) (?:\w+ )?{WANT} (?:to \w+ )?(?:another|a single) (?:\w+ )?call",
+    r"(?:dont|never) (?:\w+ )?(?:want|wish|wanna)(?: to)? hear from (?:you|your|yall|this|any)",
+    rf"(?:rather|prefer|appreciate|grateful) ~~ (?:not|didnt|wouldnt|never|no longer) (?:to )?"
+    rf"(?:{CALL}|be {CALLED}|(?:receive|get|have) ~ {CALLS})",
+    rf"not (?:to )?be {CALLED}",
+    rf"no (?:more|further|future) (?:of )?(?:\w+ ){{0,2}}(?:{CALLS}|{CALLING})",
+    r"no (?:\w+ )?calls (?:please|thanks|ever|at all|to this)|, no (?:phone |sales |marketing )?calls ,",
+    rf"(?:no need|dont need|dont have) (?:for you )?to {CALL} (?:{ME} )?{AGAIN}",
+    rf"(?:refrain|desist) from ~ (?:{CALLING}|{CALLS})|cease and desist",
+    rf"(?:{CALLS}|calling|harassment) ~ (?:to|must|should|better|gotta) (?:stop|end|cease)",
+    rf"(?:want|like) ~ {CALLS} (?:stopped|blocked)",
+    rf"(?:enough|done) (?:with|of) ~ (?:{CALLS}|calling)|enough (?:\w+ )?calls",
+    rf"(?:end|cancel|block|halt|turn off|switch off|disable|stop to|end to) (?:all|these|your|any|future) ~ {CALLS}",
+    rf"(?:take|get|cross|knock|scratch|taken|taking|want|keep|leave) {MINE} ~ (?:off|out of|from) ~ {LIST}",
+    rf"(?:take|cross|strike) {MINE} off (?:,|please|now|whatever)",
+    rf"(?:{REMOVE}|exclude) {MINE} ~ (?:from|off) ~ (?:{LIST}|{CALLS})",
+    rf"(?:{REMOVE}|lose|forget|block|blacklist) (?:my|this|our) (?:phone |mobile |cell )?number",
+    rf"(?:remove|delete|blacklist) me (?:,|please|now|{AGAIN})",
+    rf"(?:be|get|{MINE}) (?:removed|deleted|taken off|taken out|struck off|off) ~ {LIST}",
+    r"(?:my|this) number (?:\w+ ){0,2}(?:removed|deleted|erased|taken off)",
+    r"(?:dont|no) (?:call|contact|disturb) (?:list|registry|register)|dnc|dnd|suppression list",
+    r"telephone preference service|(?:on|with) (?:the )?tps|(?:as|on) dont (?:call|contact|disturb)",
+    r"unsubscribe|opt(?:ing)? (?:me |us )?out|optout",
+    r"(?:withdraw|revok|retract)\w* ~ (?:consent|permission)",
+    rf"(?:dont have|not have|have no|never gave you) ~ (?:permission|consent|right) to {CALL}",
+    rf"not (?:allowed|permitted|authori[sz]ed) to {CALL}|forbid you ~ (?:{CALL}|{CALLING})",
+    r"leave (?:me|us|my family) (?:the \w+ )?(?:alone|in peace|be)",
+    rf"(?:this|that) (?:\w+ ){{0,2}}(?:be|is) the last (?:time you ~ {CALL}|call|i hear)",
+    rf"make this (?:the|your) last (?:call|time)",
+    rf"(?:if you (?:\w+ )?|, ){CALL} (?:{ME} )?(?:again|one more time|once more) ~~ "
+    r"(?:report\w*|sue|suing|police|lawyer|attorney|legal|complaint|block\w*|ofcom|fcc|ftc)",
+]
+
+LIMITS = any_of(
+    "before after until till now right_now just_now today tonight tomorrow during while when between "
+    "so_early so_late this_early this_late that_early too_early too_late early late yet "
+    r"at_work at_the_office at_night at_lunch\w* at_dinner\w* at_this_(?:time|hour) at_the_moment at_\d+ "
+    r"in_the_(?:morning|afternoon|evening|daytime)s? this_(?:morning|afternoon|evening|week|weekend|month) "
+    r"(?:on_|at_)?(?:the_|a_)?(?:week|mon|tues|wednes|thurs|fri|satur|sun)(?:day|end)s? next_week "
+    r"for_(?:a|an|the_next|another|two|three|\d+|now)"
+)
+FOR_GOOD = r"(?! this ,| this call| today| on\b|(?: ,)? (?:or|and|nor|not) ~ (?:ever|any\w*|at all|never)\b)"
+#: "Don't call me before five" asks for another time.
+NOT_AT_THAT_TIME = (
+    rf"(?:{DONT}{REALLY} {CALL}|{STOP} {CALLING}|{DONT} {PESTER}|no (?:more )?calls|"
+    rf"dont want (?:any (?:more )?calls|calls|to be called|you (?:to call|calling)))"
+    rf"(?: {ME})?(?: back| again)? {LIMITS}{FOR_GOOD}"
+)
+TITLES = any_of(
+    "sir madam maam mam mr mrs ms miss mister dear darling love honey sweetie sweetheart that names "
+    "by a_liar a_customer an? stupid uncle aunty auntie doctor dr"
+)
+NOT_A_NAME = any_of(
+    r"again anymore ever back please thanks ok okay alright now already anyway though either period "
+    r"everyday nonstop \w{4,}ly bye goodbye understand understood yeah right man dude bro dammit damn "
+    r"idiots? morons? assholes? scammers? bastards? jesus god here forever whatsoever no never cheers "
+    r"thank you i im its this or and on at about just"
+)
+
+HARMLESS = [
+    NOT_AT_THAT_TIME,
+    rf"(?:{DONT} call|{STOP} calling) me {TITLES}(?! (?:hundred|dozen|million|thousand|single|is|phone))",
+    rf"(?:{DONT} call|{STOP} calling) me (?!{NOT_A_NAME} )\w+ (?:,|my name|call me|i prefer|i go by|its \w+ ,)",
+    rf"{STOP} calling (?:it|that|them|him|her)",
+    rf"{STOP} (?:the|this) call",
+    # Someone else's calls, or the caller's own.
+    rf"{OTHERS} (?:\w+ ){{0,2}}(?:{DONT}|{STOP}|doesnt|needs? not) (?:to )?(?:{CALL}|{CALLING})",
+    rf"(?:i|we|ill|id|ive|i will|i had to|i can|should i) (?:{DONT}|{STOP}) (?:{CALL}|{CALLING})",
+    rf"(?:{DONT}|no need to) {CALL}(?: me)?(?: ,)? (?:just |and )?(?:leave (?:it|the)|knock|ring the|drop it|on arrival)",
+    r"(?:why|how come) (?:did |do |have |would )?(?:you (?:guys |people )?)?(?:dont you|never|stop|stopped) "
+    rf"(?:{CALL}|{CALLING})",
+    rf"(?<!if )(?<!that )(?<!prefer )(?<!rather )(?<!sure )you (?:guys |people )?(?:never|stopped) (?:{CALL}|{CALLING})",
+    rf"if you dont {CALL}(?= (?:me )?(?:back|by|i|how|then))",
+    # Denied opt-outs.
+    rf"(?:dont|never|not|no need to|didnt|wouldnt)(?: (?:want|need|mean|ask|asking|say|saying|said|tell|telling|"
+    rf"trying|like|wish|you|to|have|be|ever|asked|told)){{0,4}} "
+    rf"(?:{STOP}|unsubscribe|opt(?:ing)? (?:me )?out|{REMOVE}|block|lose|forget|take(?:n)? (?:me|my \w+|off))",
+    rf"(?:not|never|didnt) (?:say|saying|said|mean) (?:{DONT}|no more)",
+    r"(?:dont (?:put|add)|not on|off|remove me from) ~ (?:dont call|dnc|dnd)",
+    r"(?:dont|never) (?:\w+ )?(?:want|like|wish) to miss",
+    r"(?:it|that|this|they|which|price|noise|delay|calls) (?:\w+ )?(?:dont|never) (?:bother|disturb|annoy|bug)",
+    # Leaving something that isn't these calls.
+    r"(?:unsubscribe|opt(?:ing)? (?:me )?out)(?: me)? (?:from|of|to) "
+    rf"(?!(?:\w+ ){{0,3}}(?:{CALLS}|{LIST}|everything|all|marketing|this ,|these|call)\b)\w+",
+    r"(?:unsubscribe|opt out) (?:link|button|page|fee)",
+    r"(?:wait|waiting|guest|wish|shopping|standby|cancellation|reserve|class|attendee|passenger|email) ?list",
+    rf"{REMOVE} (?:my|this) (?:\w+ )?number (?:, )?(?:(?:from|off|on) (?:the|my|this) (?:\w+ )?"
+    r"(?:order|booking|label|parcel|package|receipt|invoice|card)|(?:and )?(?:use|add|put|replace))",
+    r"(?:i|ill|always|sometimes|often) (?:forget|lose|block) my (?:\w+ )?number",
+    r"(?:international|roaming|outgoing|unlimited|video|conference|wake up|dropped|missed) calls",
+    r"contact (?:lens|lenses|details|form|number)",
+    r"(?:phone|mobile) (?:is|was) on (?:dont disturb|dnd)",
+    rf"(?:phone|alarm|bell|ears?) (?:\w+ ){{0,2}}{STOP} ringing",
+]
+
+HINTS = [
+    CALL,
+    CALLING,
+    CALLED,
+    CALLS,
+    LIST,
+    r"(?:bother|disturb|harass|pester|spam|hound|bugg|hassl|nuisance|solicit|unsub|opt)\w*",
+    r"stop|quit|remove\w*|delete\w*|erase\w*|block\w*|consent|permission|alone|enough|never again",
+    r"hear(?:ing)? from|reach(?:ing)? out|in touch|(?:my|this) (?:number|details|data)|go away|get lost|me off",
+]

@@ -1,0 +1,122 @@
+"""Requests in Hindi, in the one spelling that `hindi_spellings` gives both scripts."""
+
+from .hindi_spellings import SPELLINGS
+from .shape import Wording, any_of
+
+CALL = any_of("calls? phone contact")
+HUMAN = any_of(
+    "insaan agent manager supervisor adhikari human person executive operator senior staff care kisi"
+)
+LATER = any_of(r"baad kal parso shaam subah raat dopahar baje ghante hafte der \w+[vw]aa?r \S+वार")
+LIMITS = any_of("abhi aaj kal subah shaam raat dopahar pehle tak baje office time meeting sunday")
+NOT_AT_THAT_TIME = (
+    rf"{LIMITS}(?! (?:ka baad|se) (?!pehle))(?: (?:ko|mein|se|ka|pehle|baad|mujhe|par|please)){{0,3}} "
+    rf"(?:(?:{CALL}|disturb|pareshan) (?:mat|na|nahi)|mat {CALL})"
+)
+
+SAYS = {
+    "opt_out": [
+        rf"(?:{CALL}|pareshan|disturb) (?:\S+ )?mat",
+        rf"(?:{CALL}|pareshan|disturb) (?:na|nahi) (?:karo|karni|kiya (?:karo|jaye|जाए))",
+        rf"(?:mat|na) (?:{CALL}|pareshan) karo|mat (?:karo|kiya karo) ~ {CALL}",
+        rf"(?:{CALL}|pareshan) ~ band (?:karo|kar|karao|ho\S*|होन\S+)|band karo ~ {CALL}",
+        rf"{CALL} karo chhodo|peecha chhodo",
+        rf"{CALL} nahi (?:chahiye|aana|chahta)|nahi chahiye ~ calls?|{CALL} na aana",
+        rf"nahi chahta ~~ {CALL}|(?:dobara|aage|ab|phir) ~ {CALL} \S+ ka (?:koi )?zaroorat nahi",
+        r"(?:mera|yeh) number ~~ (?:hatao|delete|remove|block)|(?:list|database|system|record) se ~ (?:hatao|delete|remove)",
+        r"number (?:hatao|delete (?:karo|kar))|(?:hatao|delete karo) ~ mera number",
+    ],
+    "person": [
+        rf"{HUMAN} (?:\S+ )?se (?:\S+ )?(?:baat (?:karao|karni|karo|kar sakta|ho sakta)|connect|जोड\S*|jod\w*)",
+        rf"{HUMAN} ko (?:\S+ )?(?:bulao|bulaiye|बुला\S*|do|dijiye|transfer)|call transfer (?:karo|kar)",
+        r"(?:machine|robot|computer) se (?:baat )?nahi",
+    ],
+    "wrong_number": [
+        r"(?:galat|wrong) number|number galat|yeh naam ka ~ nahi|is naam ka ~ nahi",
+        r"yahan ~ nahi rehta|yahan koi ~ nahi",
+    ],
+    "not_now": [
+        NOT_AT_THAT_TIME,
+        rf"{LATER} ~ (?:{CALL}|baat|try) (?:karo|kar|karte|करते|karenge|करेंगे|laga\w*|लगा\S*)",
+        r"(?:busy|meeting mein|office mein|kaam par) hoon|(?:gaadi \S+|drive kar|driving kar) raha",
+        r"abhi ~ (?:baat nahi|time nahi|busy)|baat nahi (?:kar|ho) (?:sakta|pa\w+|पा\S+)|ghar par nahi hai",
+    ],
+    "repeat": [
+        r"(?:phir|dobara|ek baar aur|wapas|dheere|जोर|zor)(?: se)? (?:bolo|batao)|dohrao|repeat (?:karo|kar)",
+        r"(?:sunai|samajh|awaaz)(?: \S+){0,2} nahi|nahi (?:sunai|samajh)|kya (?:bola|kaha)|awaaz (?:kat|कट)",
+    ],
+    "wait": [
+        r"(?:ek|do|1|2) (?:minute|second|min|sec)(?: ruko| dijiye| do)?|ruko|(?:hold|wait) karo|line par (?:rahiye|raho|रहिए|रहो|रहें)",
+        r"(?:dekh|check kar\S*)(?: ka)? (?:batata|batati|बताता|बताती|hoon|do|dijiye)",
+    ],
+    "question": [r"kab|kahan|kaun|kaunsa|kaise|kyun|kitna|kis|kya"],
+}
+
+HARMLESS = {
+    "opt_out": [
+        NOT_AT_THAT_TIME,
+        r"(?:band|hatao|delete|remove|block) (?:mat|na|nahi)|mat (?:hatao|band)",
+        rf"(?:driver|courier|delivery \S+) ~~ {CALL} (?:mat|na|nahi)",
+        rf"{CALL} (?:mat|na) (?:kaat\w*|kat\w*|rakh\w*|काट\S*|रख\S*|bhej\w*|भेज\S*)|{CALL} (?:cut|कट) mat",
+        rf"{CALL} \S+ mat (?:bhool\w*|bhul\w*|भूल\S*)|phone (?:\S+ )?band (?:ho (?:gaya|गया)|tha|hai)",
+        r"(?:waiting|वेटिंग) list|(?:purana|पुराना) number \S+",
+    ],
+    "person": [r"se baat (?:karni|karo) (?:nahi|ka zaroorat nahi)|transfer mat"],
+    "wrong_number": [r"(?:maine|मैंने) ~ galat number"],
+    "not_now": [
+        rf"(?:driver|courier|delivery \S+) ~~ {CALL}",
+        r"(?:kal|parso) (?:main )?busy|hoon (?:, )?(?:lekin|par)",
+    ],
+    "question": [r"kyun nahi ,|kya baat hai|pata nahi \S+|पता नहीं \S+"],
+}
+
+HINTS = {
+    "opt_out": [CALL, r"pareshan|hatao|band|peecha|mera number"],
+    "person": [HUMAN],
+    "not_now": [r"baad|abhi|galat|yahan"],
+    "language": [r"bhasha"],
+    "repeat": [r"phir|dobara|sunai|awaaz|samajh"],
+    "wait": [r"ruko|dekh"],
+    "question": [r"batao|jaanna|जानना"],
+}
+
+ALONE = {
+    "not_now": [r"abhi nahi|baad mein|phir kabhi"],
+    "repeat": [r"kya|phir se|dobara"],
+}
+
+SIGNS = {
+    "filler": [r"ji|thoda|bhai|madam|arre|अरे|bas|बस"],
+    "answer": [
+        r"teen|char|chaar|paanch|panch|तीन|चार|पांच|छह|सात|आठ|नौ|दस|kal|parso|aaj|baje|shaam|subah",
+        r"(?:som|mangal|budh|guru|shukra|shani|ravi)[vw]aa?r|(?:सोम|मंगल|बुध|गुरु|शुक्र|शनि|रवि)वार",
+    ],
+    "verdict": [r"haan|nahi"],
+    "errand": [r"main|hoon|raha|dekh|koi|mujhe"],
+    "proposal": [r"chalega|ho sakta|theek (?:rahega|रहेगा|hai)|(?:aa|आ|kar) sakta"],
+    "instruction": [r"cancel kar sakta"],
+    "about_agent": [r"insaan|kaun"],
+    "switch": [r"baat|bolo|batao|bhasha|samajh|aati|samjhao|samjhaiye|समझाइए|समझाओ"],
+    "switch_filler": [r"mein|me|mai|karo|sirf|सिर्फ"],
+    "other_language": [r"bhasha (?:badl\w+|badal|बदल\S*)|(?:dusri|doosri|दूसरी) bhasha"],
+    "refusal_after": [r"@(?: (?:mein|me|samajh|baat|theek|se|mujhe|itni|इतनी)){0,3} (?:nahi|mat)"],
+    "invites": [r"madad|aur (?:kuch|कुछ)"],
+    "asks_when": [r"kab|(?:kis|kaun se|kaun सा|kaun sa) (?:din|time)|kitna baje"],
+    "asks_language": [r"(?:kis|kaun \S+) bhasha"],
+}
+
+WORDING = Wording(
+    spellings=SPELLINGS,
+    grammar=(
+        "mujhe mera aap aapka yeh yahan nahi mat haan hai hoon ho tha raha sakta karo kar karao karni kiya dijiye "
+        "chahiye chahta abhi baad kal aaj kya kab kahan kaun kaise kyun kitna mein ko aur lekin theek baat bolo batao "
+        "koi kisi thoda bhi hoga hogi gaya gayi liye woh maine hum kuch bahut accha acha bhej bhejo aayega ayega "
+        "milega chalega rahega wala abhi ji baje shaam subah pata samajh aati भी होगा होगी गया गई लिए वह वो मैंने हम "
+        "कुछ बहुत अच्छा भेज भेजो आएगा मिलेगा रहेगा वाला पता तो"
+    ),
+    says=SAYS,
+    harmless=HARMLESS,
+    hints=HINTS,
+    alone=ALONE,
+    signs=SIGNS,
+)

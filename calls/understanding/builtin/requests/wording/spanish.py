@@ -1,0 +1,182 @@
+"""Requests in Spanish. `plain()` has dropped the accents."""
+
+from .shape import Wording, any_of
+
+CALL = any_of(
+    "llam(?:e|en|es|eis) contact(?:e|en|es|eis) marqu(?:e|en|es) molest(?:e|en|es|eis) telefonee[ns]?"
+)
+TO_CALL = (
+    r"(?:llamar|contactar|marcar|molestar|telefonear|insistir|acosar|fastidiar|joder|chingar)(?:me|nos)?"
+)
+CALLING = r"(?:llamando|marcando|molestando|contactando|insistiendo|hablando)(?:me|nos)?"
+REMOVE = r"(?:quit|borr|elimin|saqu|sac|retir|exclu|suprim)\w*"
+LIST = any_of("listas? listados? bases? registros? sistemas? archivos? contactos ficheros?")
+HUMAN = any_of(
+    "persona humano humana agente operadora? asesora? representante supervisora? gerente encargad[oa] jefe "
+    "responsable alguien ejecutiv[oa] emplead[oa] atencion_al_cliente servicio_al_cliente"
+)
+LATER = any_of(
+    r"luego despues mas_tarde manana otro_(?:dia|momento|rato) en_(?:un|una|media|otro|dos|\d+|diez|la) al_rato "
+    r"dentro_de a_las por_la esta_(?:tarde|noche) el_(?:lunes|martes|miercoles|jueves|viernes|sabado|domingo) "
+    "la_(?:semana|proxima) pasado"
+)
+LIMITS = any_of(
+    "antes despues hasta ahora ahorita hoy manana durante mientras cuando tan a_est[ae]s?_horas? por_la "
+    "en_la_(?:manana|tarde|noche) al_trabajo en_el_trabajo de_noche los_(?:fines|domingos|sabados) esta_semana"
+)
+NOT_AT_THAT_TIME = (
+    rf"(?:no (?:me |nos )?{CALL}|dej\w+ de {TO_CALL}) {LIMITS}(?!(?: ,)? (?:ni|y) ~ (?:nunca|jamas)\b)"
+)
+MOMENT = any_of(r"moment(?:o|ito|ico) segund(?:o|ito)s? minut(?:o|ito)s? instante ratito")
+
+SAYS = {
+    "opt_out": [
+        rf"(?:no|nunca|jamas|nunca mas) (?:me |nos )?{CALL}",
+        r"no (?:me|nos) (?:hablen|escriban) mas|no insistan? mas",
+        rf"(?:no|nunca|jamas|nunca mas) (?:me |nos )?(?:vuelv|volv)\w+ a (?:{TO_CALL}|hablar)",
+        rf"no (?:me |nos )?(?:sig|est)(?:a|an|as|e|en|es) {CALLING}",
+        rf"(?:dej|par)(?:a|e|en|es|ad|ar|aran|en ya|a ya|e ya) de (?:{TO_CALL}|hacer\w* ~ llamadas)",
+        r"no (?:quiero|deseo|queremos|me interesa|autorizo|acepto) ~ (?:llamadas?|ser (?:contactad|llamad|molestad)[oa])",
+        r"no (?:quiero|deseo) (?:volver a )?saber (?:nada )?(?:mas )?de (?:ustedes|vosotros)",
+        rf"no (?:quiero|deseo|autorizo) que (?:me |nos )?(?:{CALL}|(?:vuelv|volv)\w+ a {TO_CALL}|sig\w+ {CALLING})",
+        r"no (?:me |nos )?(?:llamar[ae]n|llamasen|contactar[ae]n|volvieran a llamar)",
+        r"(?:no mas|basta(?: ya)? de|ya basta con|paren|cesen|suspendan|detengan) ~ (?:llamadas|llamar\w*)",
+        rf"{REMOVE} ~ de ~ {LIST}",
+        rf"(?:{REMOVE}|olvid(?:e|en|a|ense|ese|ate)(?: de)?|bloquee\w*) (?:mi|este|mis) (?:numero|telefono|datos)",
+        r"lista (?:robinson|de no llamar|de exclusion)|registro no llame",
+        r"(?:de baja|la baja) ~ (?:llamadas|listas?|base)|dej\w+ (?:en paz|tranquil[oa])",
+        r"(?:retiro|revoco) ~ (?:consentimiento|permiso|autorizacion)",
+        rf"prohib\w+ ~ (?:{CALL}|{TO_CALL})|abstenga\w* de {TO_CALL}|sea la ultima (?:vez que|llamada)",
+    ],
+    "person": [
+        rf"(?:hablar|comunicar\w*|platicar|contactar) con ~ {HUMAN}",
+        rf"(?:pas|comuni[cq]|transf|pon|conect)\w+(?: \w+)? (?:con|a|al) ~ {HUMAN}",
+        rf"(?:quiero|necesito|prefiero|deme|atienda) (?:a )?(?:un|una|al|el) {HUMAN}|atienda alguien",
+        r"no quiero hablar con ~ (?:maquina|robot|grabacion|bot|computadora)",
+    ],
+    "wrong_number": [
+        r"numero (?:equivocado|incorrecto|erroneo)|equivoc\w+ de (?:numero|persona|telefono)",
+        r"(?:se ha|se han|esta usted|te has) equivocad[oa]|se equivoc[oa]|aqui no (?:vive|hay nin\w+|trabaja)|no vive aqui",
+        r"nadie (?:\w+ )?con ese nombre|no conozco a (?:nadie|ningun\w*|esa persona)",
+    ],
+    "not_now": [
+        NOT_AT_THAT_TIME,
+        rf"(?:llam|marc|marqu|habl|intent)(?:a|e|en|ar|as|amos|arme|ame|eme|enme|elo)(?: \w+)? {LATER}",
+        r"(?:vuelv\w+|volver) a llamar\w*|no puedo (?:hablar|atender\w*)|(?:mal|no es (?:un )?buen) momento",
+        r"(?:estoy|ando|voy) (?:muy |un poco |algo )?(?:ocupad[oa]|manejando|conduciendo|trabajando|comiendo|liad[oa]|en (?:una |el )?(?:reunion|junta|trabajo|clase))",
+        r"(?:ahora|ahorita)(?: mismo)? no (?:puedo|tengo tiempo|esta)|no tengo tiempo|no se encuentra",
+    ],
+    "repeat": [
+        r"repit\w+|repetir\w*|(?:como|que) (?:dijo|dice|dijiste|dices|ha dicho|has dicho|decia)(?= ,| perdon| usted)",
+        r"no (?:le |te |lo |la |se )?(?:he )?(?:escuch|oig|oi|oye|entend)\w*|se (?:corta|corto|entrecorta)",
+        r"mas (?:despacio|alto|lento|fuerte)|(?:dec|dig|dim)\w+ (?:otra vez|de nuevo)",
+    ],
+    "wait": [
+        rf"(?:(?:esper\w+|dame|deme|permitame) )?(?:un|unos) {MOMENT}|momentito",
+        r"esper(?:a|e|ame|eme|ate|ese)|aguarde|no cuelgue|permitame",
+        r"dej(?:a|e)me (?:ver|buscar\w*|revisar|mirar|pensar\w*|checar|comprobar\w*|preguntar\w*|consultar\w*)",
+    ],
+    "question": [
+        r",(?: (?:y|pero|si|oiga|oye|perdon|disculpe|bueno|a|de|en|por|para|con|hasta)){0,3} "
+        r"(?:cuando|cuant[oa]s?|donde|quien|quienes|cual|cuales|como|que) \w+",
+        r",(?: (?:y|pero))? (?:puedo|se puede|tienen|aceptan|hay que|eres|es usted|tengo que|incluye) \w+",
+        r"(?:quiero|quisiera|queria|gustaria|necesito) saber|(?:puede|podria|puedes) decir\w*|una pregunta",
+    ],
+}
+
+HARMLESS = {
+    "opt_out": [
+        NOT_AT_THAT_TIME,
+        r"(?:no me llame[sn]?|dej\w+ de llamarme) (?:senor\w*|don|dona|asi|de usted|por mi|carino|mentiros[oa])",
+        rf"no (?:me |nos )?(?:quiero (?:que (?:me )?)?)?(?:{REMOVE}|dej\w+ de|bloquee\w*|olvide\w*)",
+        rf"(?:repartidor|mensajero|conductor|tecnico|chofer) (?:que )?no (?:me )?{CALL}",
+        r"no (?:llame[sn]?) (?:al timbre|a la puerta|a mi \w+)|no (?:me )?marque[sn]? (?:la|el|como)",
+        r"lista de (?:espera|invitados|la compra|compras)|no quiero perder\w*|yo no (?:llame|marque|contacte)",
+    ],
+    "person": [
+        r"no (?:necesito|quiero|hace falta) (?:hablar con|que me pase\w* con) ~ " + HUMAN,
+        r"no me (?:pase|transfiera)\w*|hablar con mi",
+    ],
+    "wrong_number": [r"(?:di|puse|dije|escribi) (?:el|un) numero \w+|me (?:he )?equivo\w+"],
+    "not_now": [
+        r"(?:repartidor|mensajero|conductor|tecnico) ~ llam\w+",
+        r"ocupad[oa] (?:, )?(?:pero|el|ese|manana)",
+    ],
+    "repeat": [
+        r"(?:le|te) repito|repito|repetir (?:el|mi) pedido|no (?:hace falta|necesita) (?:que )?(?:lo )?rep\w+"
+    ],
+    "wait": [r"(?:de|en|la) espera"],
+    "question": [
+        r"(?:como|cuando|donde) (?:no|quiera\w*|pueda\w*|sea|usted|siempre|guste)|por que no|cuanto antes",
+        r"que (?:si|no|bien|bueno|va|tal|sea|me|lo|venga|pena)",
+    ],
+}
+
+HINTS = {
+    "opt_out": [
+        r"llam(?!o\b)\w+|molest\w+|contact\w+|acos\w+|marc\w+|baja|basta|paz|mi numero|mis datos|harto|harta",
+        REMOVE,
+        LIST,
+    ],
+    "person": [HUMAN, r"maquina|robot"],
+    "not_now": [r"ocupad\w+|luego|mas tarde|ahora|ahorita|momento|equivoc\w+|llam(?!o\b)\w+"],
+    "language": [r"idioma|lengua"],
+    "repeat": [r"otra vez|de nuevo|escuch\w+|entiendo|oigo"],
+    "wait": [r"esper\w+|dejame|dejeme|voy a|voy por", MOMENT],
+    "question": [r"cuando|cuant[oa]s?|donde|quien|cual|como|saber|duda"],
+}
+
+ALONE = {
+    "opt_out": [r"no llamar"],
+    "person": [r"(?:un |una )?(?:agente|operadora?|humano|asesor|representante|persona(?: real)?)"],
+    "not_now": [r"(?:ahora|ahorita) no|mas tarde|luego|en otro momento|equivocado"],
+    "repeat": [
+        r"como|que|mande|perdon|disculpe|hola|alo|oiga|otra vez|de nuevo|no entiendo|me (?:oye|escucha)s?"
+    ],
+}
+
+SIGNS = {
+    "filler": [r"por favor|porfa|pues|este|eh|gracias|senor|senorita|perdon|a ver|mejor"],
+    "answer": [
+        r"uno|dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|doce|quince|veinte|hoy|manana",
+        r"lunes|martes|miercoles|jueves|viernes|sabado|domingo",
+    ],
+    "verdict": [r"si|mejor|digo|cancel\w+"],
+    "errand": [r"que|voy|estoy|busco|tengo|lo|la|mi|puerta"],
+    "proposal": [
+        r"puede ser|podria ser|podemos|le (?:va|viene|parece)|tienen? (?:algo|hueco|lugar)|se puede|que tal"
+    ],
+    "instruction": [r"(?:puede|pueden|podria|puedes) (?:cancelar|confirmar)\w*"],
+    "about_agent": [r"maquina|grabacion|persona real|quien (?:habla|es|llama)"],
+    "switch": [
+        r"habl\w+|cambi\w+|prefier\w+|seguir|continu\w+|idioma|entiendo|dig\w+|decir\w*|explic\w+|atend\w+|atien\w+"
+    ],
+    "switch_filler": [r"en|puede|ser|solo|si|se|quiero"],
+    "other_language": [r"(?:cambi\w+|otro) ~ idioma"],
+    "not_a_switch": [r"como se dice|profesora?|clases?|curso"],
+    "refusal_before": [
+        r"no(?: (?:hablo|entiendo|se|me|hable|hables|en|bien|mucho|muy|el|nada|de|quiero)){1,5} @"
+    ],
+    "refusal_after": [r"@ (?:no es|es (?:muy )?malo)"],
+    "invites": [r"(?:puedo|podemos) ayudar\w*|algo mas|motivo de"],
+    "asks_when": [r"cuando|que (?:dia|hora|fecha)"],
+    "asks_number": [r"numero"],
+    "asks_language": [r"que idioma"],
+    "asks_job": [r"cargo|puesto|profesion|se dedica"],
+    "callback_from": [r"antes de|hasta"],
+}
+
+WORDING = Wording(
+    spellings={"que": "q", "por que": "porque xq"},
+    grammar=(
+        "yo mi mis usted ustedes quiero quisiera queria necesito puedo puede pueden podria tengo tiene tienen es "
+        "esta estoy estan soy fue sera hay que cuando cuanto donde como quien cual pero porque para por con lo le "
+        "se si muy mas ya todavia aun gracias favor bien ahora hoy manana pedido gustaria prefiero voy va eso esto "
+        "un una nada algo tambien entiendo hablo llega claro bueno parece viene mejor casa sus su"
+    ),
+    says=SAYS,
+    harmless=HARMLESS,
+    hints=HINTS,
+    alone=ALONE,
+    signs=SIGNS,
+)
