@@ -78,7 +78,7 @@ def _deberta(g: Graph) -> list[str]:
 
     # Only the distances that occur in a text this long are scored.
     length, middle = g.length(), len(table) // 2
-    window = g.op("Range", g.op("Sub", middle, length), g.op("Add", middle, length), 1)
+    window = g.op("Sub", [middle], length), g.op("Add", [middle], length)
     leading = g.op("Concat", g.op("Shape", "ids", end=1), [g.heads, 1, 1], axis=0)
     in_window = g.op("Expand", g.op("Add", g.distances(), length), leading)
     in_window_swapped = g.swap(in_window)
@@ -86,7 +86,7 @@ def _deberta(g: Graph) -> list[str]:
     def against_distance(content: str, projection: str, index: str) -> str:
         projected = table @ g.weight(f"{projection}.weight").T + g.weight(f"{projection}.bias")
         by_head = projected.reshape(len(table), g.heads, -1).transpose(1, 2, 0)
-        scores = g.op("MatMul", content, g.op("Gather", by_head, window, axis=2))
+        scores = g.op("MatMul", content, g.op("Slice", by_head, *window, [2]))
         return g.op("GatherElements", scores, index, axis=3)
 
     penalty = g.padding_penalty()

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from integrations.local import hub
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
-CONVERSION = 1  # Raise it when `convert` changes what it writes, so that older copies aren't used.
+CONVERSION = 2  # Raise it when `convert` changes what it writes, so that older copies aren't used.
 BATCH_TOKENS = 1024
 # Far more than a token's usual length. Cutting first keeps a huge text from being tokenised whole.
 CHARACTERS_PER_TOKEN = 16

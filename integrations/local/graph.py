@@ -7,7 +7,10 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-BLOCK = 128  # Weights that share one scale when stored as 8 bits.
+WEIGHT_STEPS = 63  # Seven bits: with eight, sums overflow on processors that have only AVX2.
+INPUT_STEP = np.float32(1 / 127)
+INPUT_ZERO = np.uint8(128)
+OUTLIERS = 16
 
 
 class Graph:
@@ -60,20 +63,31 @@ class Graph:
         penalty = self.op("Mul", self.op("Sub", "mask", np.float32(1)), np.float32(1e9))
         return self.op("Unsqueeze", penalty, [1, 2])
 
-    def linear(self, x: str, name: str) -> str:
-        """A dense layer in 8 bits.
+    def linear(self, x: str, name: str, outliers: int = 0) -> str:
+        """A dense layer in whole numbers, which takes half the time.
 
-        Scales are by block, for the input too. One scale for a whole tensor would blur DeBERTa's
-        few very large values, and would make a text's result depend on the others in its batch.
+        A few inputs can have weights so large that they would flatten the rest: that many
+        `outliers` stay in floating point.
         """
-        weight = self.weight(f"{name}.weight")
-        rows, columns = weight.shape
-        blocks = weight.reshape(rows, columns // BLOCK, BLOCK)
-        scales = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / np.float32(127)
-        stored = (np.rint(blocks / scales[..., None]) + 128).astype(np.uint8)
-        shape = {"K": columns, "N": rows, "bits": 8, "block_size": BLOCK}
-        product = self.op("MatMulNBits", x, stored, scales, domain="com.microsoft", accuracy_level=4, **shape)
-        return self.op("Add", product, self.weight(f"{name}.bias"))
+        weight = self.weight(f"{name}.weight").T.copy()
+        rest: Any = self.weight(f"{name}.bias")
+        if outliers:
+            largest = np.argsort(-np.abs(weight).max(axis=1))[:outliers]
+            rest = self.op(
+                "Add", self.op("MatMul", self.op("Gather", x, largest, axis=-1), weight[largest]), rest
+            )
+            weight[largest] = 0
+            x = self.op("Mul", x, weight.any(axis=1).astype(np.float32))
+
+        # Each token has its own scale, so that a text's result doesn't depend on the others in its batch.
+        peak = self.op("ReduceMax", self.op("Abs", x), axes=[-1])
+        rounded = self.op("QuantizeLinear", self.op("Div", x, peak), INPUT_STEP, INPUT_ZERO)
+        steps = np.abs(weight).max(axis=0) / np.float32(WEIGHT_STEPS)
+        stored = np.rint(weight / steps).astype(np.int8)
+        product = self.op(
+            "MatMulIntegerToFloat", rounded, stored, INPUT_STEP, steps, INPUT_ZERO, domain="com.microsoft"
+        )
+        return self.op("Add", self.op("Mul", product, peak), rest)
 
     def norm(self, x: str, name: str) -> str:
         scale, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
@@ -99,7 +113,8 @@ class Graph:
 
     def feed_forward(self, x: str, layer: str) -> str:
         inner = self.gelu(self.linear(x, f"{layer}.intermediate.dense"))
-        return self.add_and_norm(x, inner, f"{layer}.output.dense", f"{layer}.output.LayerNorm")
+        update = self.linear(inner, f"{layer}.output.dense", OUTLIERS)
+        return self.norm(self.op("Add", update, x), f"{layer}.output.LayerNorm")
 
     def unit_mean(self, x: str) -> str:
         """The mean of a text's tokens, at length one."""
