@@ -1,0 +1,52 @@
+"""What every part of a flow shares: frozen values, and the types of its leaves."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
+
+Flag = StrictBool
+Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
+Seconds = Annotated[float, Field(strict=True, ge=0, le=1_000_000)]
+Chance = Annotated[float, Field(strict=True, ge=0, le=1)]
+Name = Annotated[str, Field(min_length=1, max_length=128)]
+Outcome = Annotated[str, Field(min_length=1, max_length=64)]
+Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$")]
+
+# One text for every language, or a text for each.
+Spoken = str | dict[str, str]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
+
+
+class Model(Part):
+    """A choice of model. What is left out follows the flow, then the install."""
+
+    provider: Name | None = None
+    model: Name | None = None
+    temperature: Annotated[float, Field(strict=True, ge=0, le=2)] | None = None
+    max_tokens: Annotated[int, Field(strict=True, ge=1)] | None = None
+    effort: Name | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_name_alone(cls, given: Any) -> Any:
+        return {"model": given} if isinstance(given, str) else given
+
+    def over(self, other: "Model") -> "Model":
+        if self.provider and other.provider and self.provider != other.provider:
+            # A model's name means nothing to another provider.
+            other = other.model_copy(update={"model": None})
+        return other.model_copy(update=self.model_dump(exclude_none=True))
+
+
+def base_language(code: str) -> str:
+    return code.replace("_", "-").partition("-")[0].strip().lower()

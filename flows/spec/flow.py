@@ -1,0 +1,177 @@
+"""A whole flow, with its settings, tools and variables."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Annotated, Literal, TypeVar, get_args
+
+import pydantic
+from pydantic import JsonValue
+
+from flows.spec.base import Chance, Count, Flag, Language, Model, Name, Part, Seconds, Spoken
+from flows.spec.fields import Field
+from flows.spec.paths import AiPath, BasePath, Path
+from flows.spec.phrases import Phrase, built_in
+from flows.spec.steps import ActionStep, AskStep, KeypadStep, ReplyStep, Step
+
+Request = Literal["opt_out", "language", "person", "not_now", "question", "repeat", "wait"]
+SopSection = Literal["identity", "facts", "style", "questions", "handover", "never"]
+VariableType = Literal["text", "number", "yes_no", "date", "time", "money", "digits"]
+
+P = TypeVar("P", bound=BasePath)
+
+
+class Variable(Part):
+    type: VariableType | None = None
+    default: JsonValue = None
+    required: Flag = False
+
+
+class SopChange(Part):
+    add: str | None = None
+    replace: str | None = None
+
+
+class Tool(Part):
+    name: str
+    description: str = ""
+    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "POST"
+    url: str
+    headers: dict[str, str] = {}
+    parameters: dict[str, JsonValue] = {}
+    fixed: dict[str, JsonValue] = {}
+    read_only: Flag = False
+    steps: tuple[str, ...] = ()
+    timeout: Annotated[float, pydantic.Field(strict=True, gt=0, le=120)] = 15
+    credential: Name | None = None
+
+    @pydantic.field_validator("method", mode="before")
+    @classmethod
+    def _any_case(cls, method: object) -> object:
+        return method.upper() if isinstance(method, str) else method
+
+    def runs_on(self, step_id: str) -> bool:
+        return not self.steps or step_id in self.steps
+
+
+class Models(Part):
+    reply: Model = Model()
+    decision: Model = Model()
+    listen: Model = Model()
+    voices: dict[str, str | dict[str, JsonValue]] = {}
+
+
+class VoicemailLine(Part):
+    line: Spoken
+
+
+class Settings(Part):
+    words_to_interrupt: Count = 2
+    talk_over_closing: Flag = False
+    ignore_caller_during_welcome: Flag = False
+    welcome_pause: Seconds = 0
+    still_there_after: Seconds = 8
+    hang_up_after_silence: Seconds = 30
+    max_seconds: Seconds = 600
+    hang_up_when_done: Flag = False
+    voicemail: Literal["off", "hang_up"] | VoicemailLine = "off"
+    handover_number: str = ""
+    min_confidence: Chance = 0
+    timezone: str = ""
+    record: Flag = False
+
+
+class Flow(Part):
+    format: Literal[1]
+    name: Annotated[str, pydantic.Field(min_length=1, max_length=200)]
+    languages: Annotated[tuple[Language, ...], pydantic.Field(min_length=1)] = ("en",)
+    briefing: str = ""
+    guidance: str = ""
+    welcome: Spoken = ""
+    opening: Literal["wait", "speak"] = "wait"
+    start: str | None = None
+    variables: dict[str, Variable] = {}
+    global_paths: tuple[Path, ...] = ()
+    requests: tuple[Request, ...] | None = None
+    on_request: dict[Literal["person", "not_now"], str] = {}
+    sop: dict[SopSection, SopChange] = {}
+    tools: tuple[Tool, ...] = ()
+    knowledge: tuple[Name, ...] = ()
+    phrases: dict[Phrase, Spoken] = {}
+    models: Models = Models()
+    settings: Settings = Settings()
+    steps: Annotated[tuple[Step, ...], pydantic.Field(min_length=1)]
+
+    @cached_property
+    def by_id(self) -> dict[str, Step]:
+        return {step.id: step for step in self.steps}
+
+    @cached_property
+    def following(self) -> dict[str, str]:
+        """The next step in the list, for every step but the last."""
+        return {a.id: b.id for a, b in zip(self.steps, self.steps[1:], strict=False)}
+
+    @cached_property
+    def tools_by_name(self) -> dict[str, Tool]:
+        return {tool.name: tool for tool in self.tools}
+
+    @property
+    def first(self) -> str:
+        return self.start or self.steps[0].id
+
+    @cached_property
+    def has_questions(self) -> bool:
+        return any(isinstance(step, AskStep) for step in self.steps)
+
+    @cached_property
+    def allowed_requests(self) -> tuple[Request, ...]:
+        every: tuple[Request, ...] = get_args(Request)
+        if self.requests is None:
+            return every if self.has_questions else ("opt_out", "language")
+        return tuple(r for r in every if r == "opt_out" or r in self.requests)
+
+    @cached_property
+    def types(self) -> dict[str, str]:
+        """Each value's type, by full name: from `variables`, else from where it is collected."""
+        found: dict[str, str] = {field.name: field.type for _, field in self.fields()}
+        found |= {step.save_as: "digits" for step in self.steps if isinstance(step, KeypadStep)}
+        return found | {name: v.type for name, v in self.variables.items() if v.type}
+
+    @cached_property
+    def answer_names(self) -> frozenset[str]:
+        """The values that only the caller may give."""
+        asked = {step.answer.name for step in self.steps if isinstance(step, AskStep)}
+        return frozenset(asked | {step.save_as for step in self.steps if isinstance(step, KeypadStep)})
+
+    @cached_property
+    def action_tools(self) -> frozenset[str]:
+        return frozenset(step.tool for step in self.steps if isinstance(step, ActionStep))
+
+    def all_paths(self) -> Iterator[tuple[str | None, Path]]:
+        """Every path with the id of its step, which is None for a global one."""
+        yield from ((None, path) for path in self.global_paths)
+        yield from ((step.id, path) for step in self.steps for path in step.paths)
+
+    def fields(self) -> Iterator[tuple[str | None, Field]]:
+        for step_id, path in self.all_paths():
+            if isinstance(path, AiPath):
+                yield from ((step_id, field) for field in path.collect)
+        for step in self.steps:
+            if isinstance(step, ReplyStep):
+                yield from ((step.id, field) for field in step.extract)
+            elif isinstance(step, AskStep):
+                yield step.id, step.answer
+
+    def wording(self, spoken: Spoken, language: str) -> str:
+        if isinstance(spoken, str):
+            return spoken
+        return spoken.get(language) or spoken.get(self.languages[0]) or next(iter(spoken.values()), "")
+
+    def phrase(self, name: Phrase, language: str) -> str:
+        own = self.phrases.get(name)
+        if isinstance(own, str) or (own and (language in own or self.languages[0] in own)):
+            return self.wording(own, language)
+        return built_in(name, language, self.languages[0])
+
+
+def in_order(paths: Iterable[Path], kind: type[P]) -> list[P]:
+    return sorted((path for path in paths if isinstance(path, kind)), key=lambda path: path.order)

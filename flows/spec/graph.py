@@ -1,0 +1,46 @@
+"""Where a call can go from a step."""
+
+from collections.abc import Iterable
+
+from flows.spec.flow import Flow
+from flows.spec.paths import AlwaysPath
+from flows.spec.steps import MOVES_ON, ActionStep, ConfirmStep, Step
+from flows.spec.text import names_in
+
+
+def falls_through(step: Step) -> bool:
+    """Whether the call can leave this step for the next one in the list."""
+    return isinstance(step, MOVES_ON) and not any(isinstance(path, AlwaysPath) for path in step.paths)
+
+
+def exits(flow: Flow, step: Step) -> list[str]:
+    targets = [path.to for path in step.paths]
+    if falls_through(step) and step.id in flow.following:
+        targets.append(flow.following[step.id])
+    return targets
+
+
+def reachable(flow: Flow, starts: Iterable[str], *, corrections: bool = False) -> set[str]:
+    """These steps and all beyond them. Global paths and requests can be taken from anywhere."""
+    waiting = [*starts, *(path.to for path in flow.global_paths), *flow.on_request.values()]
+    seen: set[str] = set()
+    while waiting:
+        step = flow.by_id.get(waiting.pop())
+        if step and step.id not in seen:
+            seen.add(step.id)
+            waiting += exits(flow, step)
+            if corrections and isinstance(step, ConfirmStep):
+                waiting += step.reads
+    return seen
+
+
+def action_needing(flow: Flow, step: Step, name: str | None) -> ActionStep | None:
+    """An action beyond this step that sends the named value; with no name, any action."""
+    ahead = reachable(flow, exits(flow, step))
+    for action in flow.steps:
+        if isinstance(action, ActionStep) and action.id in ahead:
+            tool = flow.tools_by_name.get(action.tool)
+            sent = names_in([action.arguments, *((tool.fixed, tool.url, tool.headers) if tool else ())])
+            if name is None or any(used == name or used.startswith(f"{name}.") for used in sent):
+                return action
+    return None

@@ -1,0 +1,102 @@
+"""Filling `{variables}` into text. A value is put in once, and never read as a template."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from flows.spec.fields import Field, read_date
+from flows.spec.phrases import built_in
+from flows.spec.values import Scope
+
+# \w leaves out the vowel signs of Indic scripts. The look-behind spares a regex's \p{Greek}.
+_WORD = r"[\w\u0900-\u0DFF]"
+VARIABLE = re.compile(rf"(?<!\\[pP])\{{((?!\d){_WORD}+(?:[.-]{_WORD}+)*)\}}")
+
+
+class Piece(NamedTuple):
+    """A stretch of a line. A value keeps its type, so that a voice can say it as people do."""
+
+    text: str
+    type: str | None = None
+
+
+def names_in(template: Any) -> Iterator[str]:
+    """The variables in a text, or anywhere in a JSON value."""
+    if isinstance(template, str):
+        yield from VARIABLE.findall(template)
+    elif isinstance(template, dict | list | tuple):
+        for item in template.values() if isinstance(template, dict) else template:
+            yield from names_in(item)
+
+
+def missing_in(template: Any, scope: Scope) -> list[str]:
+    return [name for name in dict.fromkeys(names_in(template)) if scope.resolve(name)[0] is None]
+
+
+def as_text(value: Any, language: str = "en") -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return built_in("yes" if value else "no", language)
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else format(Decimal(repr(value)), "f")
+    if isinstance(value, list):
+        *most, last = [text for item in value if (text := as_text(item, language))] or [""]
+        return f"{', '.join(most)} {built_in('and', language)} {last}" if most else last
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else str(value)
+
+
+def as_piece(value: Any, kind: str | None, language: str) -> Piece:
+    if kind == "yes_no" and (truth := as_truth(value)) is not None:
+        value = truth
+    if kind is None and isinstance(value, str) and read_date(value):
+        kind = "date"
+    return Piece(as_text(value, language), kind)
+
+
+def as_truth(value: Any) -> bool | None:
+    if isinstance(value, str):
+        return {"true": True, "yes": True, "false": False, "no": False}.get(value.strip().casefold())
+    return value if isinstance(value, bool) else None
+
+
+def pieces(template: str, scope: Scope) -> tuple[Piece, ...]:
+    parts = VARIABLE.split(template)
+    found = (as_piece(*scope.resolve(p), scope.language) if i % 2 else Piece(p) for i, p in enumerate(parts))
+    return tuple(piece for piece in found if piece.text)
+
+
+def fill(template: str, scope: Scope, *, missing: str = "", escape: Callable[[str], str] = str) -> str:
+    def value(match: re.Match[str]) -> str:
+        found, kind = scope.resolve(match[1])
+        return missing if found is None else escape(as_piece(found, kind, scope.language).text)
+
+    return VARIABLE.sub(value, template)
+
+
+def fill_value(template: Any, scope: Scope) -> Any:
+    """Fill a JSON value. A text that is one variable and nothing else keeps that value's type."""
+    if isinstance(template, str):
+        whole = VARIABLE.fullmatch(template)
+        return scope.resolve(whole[1])[0] if whole else fill(template, scope)
+    if isinstance(template, list):
+        return [fill_value(item, scope) for item in template]
+    if isinstance(template, dict):
+        return {key: fill_value(item, scope) for key, item in template.items()}
+    return template
+
+
+def fill_field(field: Field, scope: Scope) -> Field:
+    """The field as this call asks for it. A variable that holds a list gives a choice for each item."""
+    choices: list[str] = []
+    for choice in field.options if field.is_choice else ():
+        value = None if missing_in(choice, scope) else fill_value(choice, scope)
+        choices += [as_text(item, scope.language) for item in (value if isinstance(value, list) else [value])]
+    return Field(
+        name=field.name,
+        type="choice" if field.is_choice else field.type,
+        meaning=fill(field.meaning, scope),
+        choices=tuple(dict.fromkeys(filter(None, choices))),
+    )

@@ -1,0 +1,87 @@
+"""Looking up a call's values by name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from flows.spec.flow import Flow
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+CLOCK_NAMES = ("current_date", "current_time", "current_hour", "current_minute", "current_weekday")
+CALL_NAMES = ("call.id", "call.from", "call.to", "call.direction", "call.attempt")
+KEPT_NAMES = (
+    "_step_turns", "_total_turns", "_silence_repeats", "_message",
+    "_last_event", "_result", "detected_language",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The values that a text or a rule can see. None always means missing."""
+
+    flow: Flow
+    values: Mapping[str, Any]
+    language: str = "en"
+
+    def exact(self, name: str) -> Any:
+        """What a rule's field reads: the full name, then its default."""
+        found = dig(self.values, name)
+        return self._default(name) if found is None else found
+
+    def resolve(self, name: str) -> tuple[Any, str | None]:
+        """What `{name}` reads, and its type: the call's own value, what it was sent, then a default."""
+        names = (name, f"recipient_data.{name}")
+        for look in (lambda full: dig(self.values, full), self._default):
+            for full in names:
+                if (found := look(full)) is not None:
+                    return found, self.flow.types.get(full) or self.flow.types.get(name)
+        return None, None
+
+    def _default(self, name: str) -> Any:
+        variable = self.flow.variables.get(name)
+        return variable.default if variable else None
+
+
+def dig(value: Any, name: str) -> Any:
+    """Follow a dotted name through objects and lists."""
+    while name:
+        if isinstance(value, Mapping) and name in value:
+            return value[name]
+        key, _, name = name.partition(".")
+        if isinstance(value, Mapping):
+            value = value.get(key)
+        elif isinstance(value, list) and key.isdecimal() and len(key) < 9 and int(key) < len(value):
+            value = value[int(key)]
+        else:
+            return None
+    return value
+
+
+def without_blanks(data: Mapping[str, Any]) -> dict[str, Any]:
+    """An empty text sent to a call counts as not sent."""
+    return {
+        key: without_blanks(value) if isinstance(value, dict) else value
+        for key, value in data.items()
+        if value is not None and not (isinstance(value, str) and not value.strip())
+    }
+
+
+def missing_variables(flow: Flow, data: Mapping[str, Any]) -> list[str]:
+    """The required variables that this call data lacks, named as they are sent."""
+    sent = without_blanks(data)
+    names = (name.removeprefix("recipient_data.") for name, v in flow.variables.items() if v.required)
+    return [name for name in names if dig(sent, name) is None]
+
+
+def find_zone(name: Any) -> ZoneInfo | None:
+    try:
+        return ZoneInfo(name.strip()) if isinstance(name, str) else None
+    except (KeyError, ValueError, OSError):
+        return None
+
+
+def clock_values(now: datetime) -> dict[str, Any]:
+    readings = (f"{now:%Y-%m-%d}", f"{now:%H:%M}", now.hour, now.minute, WEEKDAYS[now.weekday()])
+    return dict(zip(CLOCK_NAMES, readings, strict=True))
