@@ -1,0 +1,29 @@
+"""What a step wants from the caller, and what was made of the reply."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+AnswerType = Literal["text", "number", "yes_no", "date", "time", "choice"]
+Value = str | int | float | bool
+
+
+@dataclass(frozen=True)
+class Wanted:
+    name: str
+    type: AnswerType
+    meaning: str = ""
+    choices: tuple[str, ...] = ()
+    question: str = ""
+
+
+@dataclass(frozen=True)
+class Reading:
+    # None is unclear. A date is YYYY-MM-DD, a time HH:MM, and a choice exactly as it was listed.
+    value: Value | None
+    # The chance that this reading is right, an unclear one included.
+    confidence: float
+    reason: str
+    # A plain "I don't know" or "I'd rather not say".
+    declined: bool = False
+    # On a read-back: the step whose answer is being corrected.
+    about: str | None = None
