@@ -1,0 +1,262 @@
+"""What the engine wants done, and what it wants recorded.
+
+An effect for a model holds all that its request depends on, so two that are equal have the same answer.
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from flows.engine.inputs import Answer, Passage
+from flows.spec.base import Model
+from flows.spec.fields import Field
+from flows.spec.flow import Request, SopChange, SopSection
+from flows.spec.text import Piece
+
+
+@dataclass(frozen=True, kw_only=True)
+class Message:
+    """One thing in the conversation. A tool's `text` is its answer, as JSON."""
+
+    speaker: Literal["agent", "caller", "tool"]
+    text: str
+    tool: str = ""
+    arguments: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Speak:
+    """Say this, and answer with `Played`. Only one speech is under way at a time."""
+
+    id: int
+    pieces: tuple[Piece, ...]
+    language: str
+
+    @property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces).strip()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolOffer:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reply:
+    """Write what the agent says next, speaking it as it comes. Answer with `Replied`, then `Played`.
+
+    `reply` follows a step's instructions; `closing` and `handover` do too, as its last words.
+    `read_back` checks `answers` with the caller. `answer` answers their off-path question, and no more.
+    """
+
+    id: int = field(compare=False)
+    step: str
+    purpose: Literal["reply", "closing", "handover", "read_back", "answer"]
+    model: Model
+    language: str
+    briefing: str
+    instructions: str
+    sample: tuple[Piece, ...]  # an example for an LLM; with none, the words themselves
+    sop: dict[SopSection, SopChange]
+    conversation: tuple[Message, ...]
+    latest: str  # the caller's latest words
+    silent: bool  # the caller has gone quiet
+    again: bool  # the step has spoken already, and the call stayed
+    knowledge: tuple[str, ...]
+    tools: tuple[ToolOffer, ...]
+    answers: tuple[tuple[Field, str], ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Understand:
+    """Answer with `Understood`, naming any of `requests` that `text` makes."""
+
+    id: int = field(compare=False)
+    step: str
+    model: Model
+    text: str
+    question: str  # what the agent said before it
+    conversation: tuple[Message, ...]  # since the call reached the step
+    requests: tuple[Request, ...]
+    language: str
+    languages: tuple[str, ...]
+    now: datetime  # in the call's zone
+
+
+@dataclass(frozen=True, kw_only=True)
+class Read(Understand):
+    """Read a typed `answer`, a yes or no to the read-back of `reads`, `extract` fields, or only requests."""
+
+    answer: Field | None = None
+    reads: dict[str, tuple[Field, str]] = field(default_factory=dict)  # by step: its field and question
+    extract: tuple[Field, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Offer:
+    """An AI path, with its variables filled in."""
+
+    id: str
+    to: str
+    name: str
+    condition: str
+    examples: tuple[str, ...] = ()
+    collect: tuple[Field, ...] = ()
+    is_global: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decide(Understand):
+    """Pick one of `offers`, or none."""
+
+    offers: tuple[Offer, ...]
+    goal: str = ""  # the step's instructions, or its title
+    guidance: str = ""
+    values: dict[str, Any] = field(default_factory=dict)
+    default: str | None = None  # the step that the call goes to when none fits; None when it stays
+    silent: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class CallTool:
+    """Store the intent, send the request once, and answer with `ToolAnswered`.
+
+    `url`, `headers` and `arguments` may hold secret digits. Only `shown` may be kept or logged.
+    """
+
+    id: int
+    step: str
+    name: str
+    method: str
+    url: str = field(repr=False)
+    headers: dict[str, str] = field(repr=False)
+    arguments: dict[str, Any] = field(repr=False)
+    shown: dict[str, Any]
+    timeout: float
+    credential: str | None
+    secrets: tuple[str, ...] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Drop:
+    """Stop the speech or the model request with this id; its answer is no longer wanted."""
+
+    id: int
+
+
+@dataclass(frozen=True)
+class Expect:
+    """What the caller is about to be asked for, as a hint to the listener."""
+
+    type: str | None  # a field's type, `digits`, or None for anything
+    choices: tuple[str, ...]
+    language: str
+    secret: bool  # keep the caller's sound out of recordings and away from remote listeners
+
+
+@dataclass(frozen=True)
+class SetTimer:
+    """Send `TimePassed` at this time, in place of any timer before."""
+
+    at: float | None
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """Hand the call to this number, and answer with `TransferEnded`."""
+
+    number: str
+
+
+@dataclass(frozen=True)
+class OptOut:
+    """Put the caller on the do-not-call list, before carrying out any later effect."""
+
+    words: str
+
+
+@dataclass(frozen=True)
+class Receipt:
+    ref: int | None
+    result: Literal["moved", "stored", "pending", "refused"]
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Ended:
+    """Hang up. No input changes the call after this."""
+
+    outcome: str
+    transferred_to: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note:
+    """Something for the call's timeline. Notes and tool calls share one order, by `id`."""
+
+    id: int
+    at: float
+    step: str
+    cause: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Said(Note):
+    """A line of the transcript. The agent's holds only what was played."""
+
+    speaker: Literal["agent", "caller"]
+    text: str
+    cut: bool = False  # the agent was interrupted
+    aside: bool = False  # the caller spoke over the agent, and it decided nothing
+    passages: tuple[Passage, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alternative:
+    """A path that was looked at: an AI path with its chance, or a rule path with why it failed."""
+
+    path: str | None
+    to: str | None
+    text: str
+    chance: float | None = None
+
+
+By = Literal["request", "rule", "ai", "always", "next", "event", "stay"]
+Flag = Literal["failed_safe", "under_floor", "missing_fields", "unclear"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decided(Note):
+    """Why the call left `step`, or stayed (`to` is None). The confidence is 1 when code decided."""
+
+    to: str | None
+    by: By
+    reason: str
+    path: str | None = None
+    request: Request | None = None
+    confidence: float = 1
+    measured: bool | None = None  # None when no model had a say
+    model: str = ""
+    ms: int = 0
+    flag: Flag | None = None
+    alternatives: tuple[Alternative, ...] = ()
+    collected: dict[str, Any] = field(default_factory=dict)
+    answer: Answer | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Noted(Note):
+    """An event that arrived, or a fault."""
+
+    kind: Literal["event", "fault"]
+    text: str
+    data: dict[str, Any] = field(default_factory=dict)
+
+
+Effect = (
+    Speak | Reply | Read | Decide | CallTool | Drop | Expect | SetTimer | Transfer | OptOut | Receipt
+    | Ended | Said | Decided | Noted
+)  # fmt: skip

@@ -1,0 +1,223 @@
+"""Everything that can happen to a call. A call's inputs, in order, are enough to run it again."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+import pydantic
+
+from flows.spec.flow import Request
+
+
+@dataclass(frozen=True, kw_only=True)
+class Happening:
+    """The call's loop fills in `at` and `played` as it hands an input to the engine."""
+
+    at: float = 0  # Unix time
+    played: str = ""  # what the caller has heard so far of the speech under way
+    ref: int | None = None  # the sender's own number, which comes back as the `cause` of what follows
+
+
+@dataclass(frozen=True, kw_only=True)
+class Connected(Happening):
+    kind: Literal["connected"] = "connected"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Talking(Happening):
+    """The caller has begun to speak, and these are their words so far. A `Heard` must follow."""
+
+    kind: Literal["talking"] = "talking"
+    text: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Heard(Happening):
+    """The caller's words. No words means that the sound was only noise.
+
+    A transcript comes late, so `timing` says when they were spoken, against the agent's latest speech:
+    `before` it began, `during` it, or at its `end` (in its last second). None means just now.
+    """
+
+    kind: Literal["heard"] = "heard"
+    text: str
+    timing: Literal["before", "during", "end"] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pressed(Happening):
+    kind: Literal["pressed"] = "pressed"
+    key: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event(Happening):
+    kind: Literal["event"] = "event"
+    name: str
+    data: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimePassed(Happening):
+    kind: Literal["time_passed"] = "time_passed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Played(Happening):
+    """The caller has heard a `Speak` or a `Reply` to its end."""
+
+    kind: Literal["played"] = "played"
+    id: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelAnswer(Happening):
+    id: int
+    failure: str = ""  # why the model gave nothing usable
+    model: str = ""
+    ms: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Asked:
+    """A request that the caller made."""
+
+    request: Request
+    confidence: float = 1
+    reason: str = ""
+    measured: bool = True
+    wrong_number: bool = False
+    callback_at: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """A typed answer, which is None when unclear. On a read-back, `about` is the `ask` step to correct."""
+
+    value: Any = None
+    confidence: float = 1
+    reason: str = ""
+    measured: bool = True
+    declined: bool = False
+    about: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    """The id of the path that a model picked, or None. In `chances`, the empty id stands for none."""
+
+    path: str | None = None
+    confidence: float = 1
+    reason: str = ""
+    measured: bool = True  # False when the confidence is the model's opinion of itself
+    chances: dict[str, float] = field(default_factory=dict)
+    fields: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Understood(ModelAnswer):
+    """The answer to a `Read` or a `Decide`. A request that was spotted counts even with a `failure`."""
+
+    kind: Literal["understood"] = "understood"
+    asked: Asked | None = None
+    language: str | None = None  # the one asked for, or else the one spoken
+    answer: Answer | None = None
+    extracted: dict[str, Any] = field(default_factory=dict)
+    choice: Choice | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolWanted:
+    name: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage:
+    text: str
+    source: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replied(ModelAnswer):
+    """A `Reply` has been written. If it has text and no failure, a `Played` follows."""
+
+    kind: Literal["replied"] = "replied"
+    text: str = ""
+    tool: ToolWanted | None = None
+    no_answer: bool = False  # there was nothing true to say
+    passages: tuple[Passage, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolAnswered(Happening):
+    kind: Literal["tool_answered"] = "tool_answered"
+    id: int
+    answer: Any = None
+    failure: str = ""
+    ms: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class TransferEnded(Happening):
+    """The person picked up, or `failure` says why not."""
+
+    kind: Literal["transfer_ended"] = "transfer_ended"
+    failure: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MachineAnswered(Happening):
+    """A mailbox took the call. Send it again with `ready` once its greeting is over."""
+
+    kind: Literal["machine_answered"] = "machine_answered"
+    ready: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class HandedOver(Happening):
+    """Staff want a person to take the call."""
+
+    kind: Literal["handed_over"] = "handed_over"
+
+
+@dataclass(frozen=True, kw_only=True)
+class HungUp(Happening):
+    kind: Literal["hung_up"] = "hung_up"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Faulted(Happening):
+    """Listening or speaking failed; it stands in for a `Played`. After a fatal one nothing is said."""
+
+    kind: Literal["faulted"] = "faulted"
+    message: str
+    fatal: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resumed(Happening):
+    """Another process has taken the call over, and whatever was under way is lost."""
+
+    kind: Literal["resumed"] = "resumed"
+
+
+Input = (
+    Connected | Talking | Heard | Pressed | Event | TimePassed | Played | Understood | Replied
+    | ToolAnswered | TransferEnded | MachineAnswered | HandedOver | HungUp | Faulted | Resumed
+)  # fmt: skip
+
+VERSION = 1
+_json: pydantic.TypeAdapter[Input] = pydantic.TypeAdapter(
+    Annotated[Input, pydantic.Field(discriminator="kind")]
+)
+
+
+def to_json(happened: Input) -> dict[str, Any]:
+    fields = _json.dump_python(happened, mode="json", exclude_defaults=True)
+    return {"version": VERSION, "kind": happened.kind, **fields}
+
+
+def from_json(stored: dict[str, Any]) -> Input:
+    return _json.validate_python(stored)

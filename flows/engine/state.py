@@ -1,0 +1,159 @@
+"""All that the engine remembers between inputs."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import pydantic
+
+from flows.engine.effects import Message
+from flows.engine.inputs import Answer, Event, Passage
+from flows.spec.text import Piece
+
+# What the call does next, once nothing is being said or waited for. `machine.NEXT` carries each out.
+Then = Literal[
+    "welcome", "open", "enter", "speak", "listen", "move_on", "finish_action", "reply", "answer",
+    "transfer", "leave_message", "goodbye", "unclear", "trouble", "end",
+]  # fmt: skip
+Purpose = Literal["reply", "closing", "handover", "read_back", "answer"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Speech:
+    """What the agent is saying. A model's reply has a `purpose`, and no text until it is written."""
+
+    id: int
+    at: float
+    cause: int | None
+    words_to_interrupt: int
+    pieces: tuple[Piece, ...] = ()
+    purpose: Purpose | None = None
+    is_the_steps: bool = False  # the step's own line, as against a phrase or an off-path answer
+    passages: tuple[Passage, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Way:
+    """Which of the step's own paths to check, and what to do when no path is taken, and why."""
+
+    own: Literal["all", "rules", "none"]
+    reason: str
+    to: str | None = None
+    then: Then = "speak"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wait:
+    """An answer that the call can't go on without."""
+
+    on: Literal["read", "decision", "tool", "transfer", "pause", "beep"]
+    id: int = 0
+    way: Way | None = None  # of a decision
+    name: str = ""  # the tool, or the number of a transfer
+    arguments: dict[str, Any] = field(default_factory=dict)
+    until: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    """The caller turn being handled, until the call moves or speaks."""
+
+    text: str
+    silent: bool = False
+    early: bool = False  # said before the step spoke, so it can't answer the step's question
+    screened: bool = False  # it has been looked at for requests
+    late: str = ""  # a word or two that came while it was being decided
+    digits: str | None = None
+    answer: Answer | None = None
+    collected: dict[str, Any] = field(default_factory=dict)
+    model: str = ""
+    ms: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Words:
+    """Words that are in the transcript, and will be a turn once the call listens again."""
+
+    text: str
+    ref: int | None
+    early: bool
+
+
+@dataclass(kw_only=True)
+class State:
+    version: Literal[1] = 1
+    channel: Literal["voice", "chat"]
+    call: dict[str, Any]
+    data: dict[str, Any]
+    zone: str
+    language: str
+    started_at: float | None = None
+    counter: int = 0
+    cause: int | None = None
+
+    step: str
+    entered: bool = False
+    heard: bool = False  # the step's own line has been heard to its end
+    arrived: int = 0  # the counter when the call reached the step
+    history: tuple[tuple[int, Message], ...] = ()
+
+    values: dict[str, Any] = field(default_factory=dict)
+    secrets: dict[str, Any] = field(default_factory=dict)  # the true values of those that are masked
+    message: str = ""
+    last_event: str | None = None
+    result: str | None = None
+    step_turns: int = 0
+    total_turns: int = 0
+    silence_repeats: int = 0
+
+    then: Then | None = None
+    speech: Speech | None = None
+    wait: Wait | None = None
+    turn: Turn | None = None
+    screens: dict[int, str] = field(default_factory=dict)  # words being checked for an opt-out
+    held_words: tuple[Words, ...] = ()
+    held_events: tuple[Event, ...] = ()
+
+    talking: str | None = None  # the caller's words so far, while they speak
+    has_floor: bool = False  # those words have stopped the agent
+    last_words_to_interrupt: int = 0
+    listening_since: float | None = None
+    quiet: float = 0  # seconds of silence before `listening_since`, since the caller's last input
+    patience: float = 0
+    asked_still_there: bool = False
+    wake_at: float | None = None
+
+    keys: str = ""
+    spare_key: str = ""
+    unclear: int = 0
+    repeats_asked: int = 0
+    correcting: str | None = None  # the `confirm` step that sent the call back to a question
+    talked_over: bool = False
+    moves: int = 0
+    tool_rounds: int = 0
+    failures: int = 0
+
+    opted_out: bool = False
+    transferring: Literal["step", "request"] | None = None
+    transferred_to: str | None = None
+    line_closed: bool = False
+    ending: str | None = None  # the outcome that the call will have once its last line has played
+    outcome: str | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.speech or self.wait or self.screens)
+
+    def copy(self) -> "State":
+        """Only these three are changed in place."""
+        return replace(self, values=dict(self.values), secrets=dict(self.secrets), screens=dict(self.screens))
+
+    def to_json(self) -> dict[str, Any]:
+        """It may hold secret digits, so store it encrypted."""
+        return {**_json.dump_python(self, mode="json", exclude_defaults=True), "version": self.version}
+
+    @staticmethod
+    def from_json(stored: dict[str, Any]) -> "State":
+        return _json.validate_python(stored)
+
+
+_json = pydantic.TypeAdapter(State)
