@@ -1,0 +1,139 @@
+"""Cuts a document into passages short enough to be spoken, each under its heading or question.
+
+Every reader gives the same outline: a paragraph a line, `#` before a heading and `-` before a list item.
+Plain text has few such marks, so its headings and wrapped lines are told by their shape.
+"""
+
+import textwrap
+import unicodedata
+from collections.abc import Iterator
+
+import regex
+
+MAX_CHARACTERS = 320
+MAX_LEAD = 160
+WRAPPED_AT = 55  # A line this long that stops mid-sentence runs on into the next.
+
+HEADING = regex.compile(r"(#{1,6}) +")
+BULLET = regex.compile(r"[-*+–] +|[•◦▪●·\uf0b7] *|\d{1,2}[.)] +")
+FAQ_MARK = regex.compile(r"(?:^|(?<=[?] ))(?:[QA]|Question|Answer|Pregunta|Respuesta|प्रश्न|उत्तर) ?\d* ?: *")
+RULE = regex.compile(r"[-=_*~ ]{3,}")
+ENDED = regex.compile(r"[.!?।。:][\"'”’)]*$")
+# There is no break after a question, so that it stays with its answer.
+SENTENCE_BREAK = regex.compile(r"(?<=[.!।。][\"'”’)]?)(?<!\b\p{Lu}\p{Ll}{0,2}\.) (?=\P{Ll})")
+INVISIBLE = regex.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\p{Cs}]")
+
+
+def split(outline: str) -> list[str]:
+    passages = (
+        f"{lead} {piece}".strip()
+        for lead, paragraph in _led_paragraphs(list(_unwrapped(outline)))
+        for piece in _pieces(paragraph)
+        if any(map(str.isalnum, piece))
+    )
+    return list(dict.fromkeys(passages))
+
+
+def _unwrapped(outline: str) -> Iterator[str]:
+    """A paragraph a line."""
+    parts: list[str] = []
+    for raw in [*unicodedata.normalize("NFC", INVISIBLE.sub("", outline)).splitlines(), ""]:
+        line = " ".join(raw.split())
+        if RULE.fullmatch(line):
+            line = ""
+        if parts and not _runs_on(parts[-1], line):
+            yield FAQ_MARK.sub("", " ".join(parts))
+            parts = []
+        if line:
+            parts.append(line)
+
+
+def _runs_on(line: str, following: str) -> bool:
+    if (
+        not following
+        or HEADING.match(line)
+        or any(mark.match(following) for mark in (HEADING, BULLET, FAQ_MARK))
+    ):
+        return False
+    return not ENDED.search(line) and (following[0].islower() or len(line) >= WRAPPED_AT)
+
+
+def _led_paragraphs(lines: list[str]) -> Iterator[tuple[str, str]]:
+    headings: dict[int, str] = {}
+    index = 0
+    while index < len(lines):
+        line, following = lines[index], lines[index + 1] if index + 1 < len(lines) else ""
+        index += 1
+        if level := _heading_level(line, following):
+            headings = {above: title for above, title in headings.items() if above < level}
+            headings[level] = _unmarked(line)
+            continue
+        lead = _lead(headings)
+        if _introduces(line, following):
+            # It leads only what comes straight after: later paragraphs may be about something else.
+            lead = _unmarked(line) if line.endswith("?") else f"{lead} {_unmarked(line)}".strip()
+            line, index = following, index + 1
+        items = [line]
+        while index < len(lines) and _same_list(items[-1], lines[index]):
+            items.append(lines[index])
+            index += 1
+        yield lead, _joined([_unmarked(item) for item in items])
+
+
+def _heading_level(line: str, following: str) -> int:
+    if len(line) > MAX_LEAD:
+        return 0
+    if marked := HEADING.match(line):
+        return len(marked[1])
+    words = _unmarked(line).split()
+    short = len(words) <= 3 or (len(words) <= 8 and (line.istitle() or line.isupper()))
+    is_label = short and not ENDED.search(line) and not regex.search(r"[\d:@]", " ".join(words))
+    if BULLET.match(line) and (not line[0].isdigit() or BULLET.match(following)):
+        return 0
+    return 7 if is_label and following and (ENDED.search(following) or BULLET.match(following)) else 0
+
+
+def _lead(headings: dict[int, str]) -> str:
+    """The nearest heading, and the one above it unless that is the document's title."""
+    levels = sorted(headings)
+    if not levels:
+        return ""
+    nearest = headings[levels[-1]]
+    if nearest.endswith("?"):
+        return nearest
+    above = [headings[level].rstrip(":.") for level in levels[-2:-1] if level > 1]
+    return ", ".join([*above, nearest.rstrip(":.")]) + ":"
+
+
+def _introduces(line: str, following: str) -> bool:
+    answerable = following and not HEADING.match(following) and not following.endswith("?")
+    return bool(answerable) and line.endswith(("?", ":")) and len(line) <= MAX_LEAD
+
+
+def _same_list(item: str, following: str) -> bool:
+    """Items that are mere fragments, such as card names or a day's hours, only make sense together."""
+    return all(
+        len(line.split()) <= 5 and not ENDED.search(line) and (BULLET.match(line) or ": " in line)
+        for line in (item, following)
+    ) and not HEADING.match(following)
+
+
+def _joined(items: list[str]) -> str:
+    return items[0] if len(items) == 1 else "; ".join(item.rstrip(",;") for item in items) + "."
+
+
+def _unmarked(line: str) -> str:
+    mark = HEADING.match(line) or BULLET.match(line)
+    return FAQ_MARK.sub("", line[mark.end() :]) if mark else line
+
+
+def _pieces(paragraph: str) -> Iterator[str]:
+    piece = ""
+    for sentence in SENTENCE_BREAK.split(paragraph):
+        parts = textwrap.wrap(sentence, MAX_CHARACTERS) if len(sentence) > MAX_CHARACTERS else [sentence]
+        for part in parts:
+            if piece and (len(piece) + len(part) >= MAX_CHARACTERS or "? " in part):
+                yield piece
+                piece = ""
+            piece = f"{piece} {part}".strip()
+    yield piece
