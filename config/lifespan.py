@@ -1,0 +1,47 @@
+"""What starts and stops with the server."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from config import health
+from config.embedded import EmbeddedCelery
+
+logger = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def running() -> AsyncIterator[None]:
+    async with AsyncExitStack() as stack:
+        health.preload()
+        for name in settings.CALLPATH_ON_SHUTDOWN:
+            stack.push_async_callback(import_string(name))
+        for name in settings.CALLPATH_ON_STARTUP:
+            await import_string(name)()
+        if settings.CALLPATH_EMBEDDED_WORKER:
+            celery = EmbeddedCelery()
+            await asyncio.to_thread(celery.start)
+            stack.push_async_callback(asyncio.to_thread, celery.stop)
+        yield
+
+
+async def lifespan(
+    scope: dict[str, Any], receive: Callable[[], Awaitable[Any]], send: Callable[[Any], Awaitable[None]]
+) -> None:
+    phase = "startup"
+    await receive()
+    try:
+        async with running():
+            await send({"type": "lifespan.startup.complete"})
+            await receive()
+            phase = "shutdown"
+    except Exception as error:  # The server must be told, or it would carry on half started.
+        logger.exception("The server's %s failed.", phase)
+        await send({"type": f"lifespan.{phase}.failed", "message": str(error)})
+    else:
+        await send({"type": "lifespan.shutdown.complete"})

@@ -1,0 +1,129 @@
+"""What every admin page is built on: staff see, and choose among, only their own workspaces' rows."""
+
+from typing import Any
+
+from django.contrib.admin import RelatedFieldListFilter
+from django.contrib.admin.utils import get_fields_from_path
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from unfold.admin import ModelAdmin, StackedInline, TabularInline
+
+from flows.models import Workspace
+
+
+def visible(rows: QuerySet[Any], request: HttpRequest, field: str = "workspace") -> QuerySet[Any]:
+    if getattr(request.user, "is_superuser", False):
+        return rows
+    return rows.filter(**{f"{field}__in": Workspace.for_user(request.user)})
+
+
+def only_workspace(request: HttpRequest) -> Workspace | None:
+    """The user's workspace, when they have just one and so needn't hear of it."""
+    if not hasattr(request, "_workspaces"):
+        vars(request)["_workspaces"] = list(Workspace.for_user(request.user)[:2])
+    found = vars(request)["_workspaces"]
+    return found[0] if len(found) == 1 else None
+
+
+def _choices(model: Any, request: HttpRequest) -> QuerySet[Any] | None:
+    if issubclass(model, Workspace):
+        return Workspace.for_user(request.user)
+    if hasattr(model, "workspace_id"):
+        return visible(model._default_manager.all(), request)
+    for field in model._meta.concrete_fields:
+        if field.many_to_one and not field.null and hasattr(field.related_model, "workspace_id"):
+            return visible(model._default_manager.all(), request, f"{field.name}__workspace")
+    return None
+
+
+class OwnRowsFilter(RelatedFieldListFilter):
+    """A filter by a related row. Django's own would list every workspace's."""
+
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
+        rows = _choices(field.related_model, request)
+        if rows is None:
+            return super().field_choices(field, request, model_admin)
+        return [(row.pk, str(row)) for row in rows]
+
+
+class OwnChoices:
+    def get_field_queryset(self, db: Any, db_field: Any, request: HttpRequest) -> QuerySet[Any] | None:
+        return _choices(db_field.related_model, request)
+
+
+class WorkspaceTabularInline(OwnChoices, TabularInline):
+    pass
+
+
+class WorkspaceStackedInline(OwnChoices, StackedInline):
+    pass
+
+
+class WorkspaceAdmin(OwnChoices, ModelAdmin):
+    """Leave `workspace` out of the fields and columns: it is added for those who have several."""
+
+    workspace_field = "workspace"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return visible(super().get_queryset(request), request, self.workspace_field)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return super().has_add_permission(request) and Workspace.for_user(request.user).exists()
+
+    def _names_workspace(self, request: HttpRequest) -> bool:
+        return self.workspace_field == "workspace" and only_workspace(request) is None
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        columns = [name for name in super().get_list_display(request) if name != "workspace"]
+        return [*columns, "workspace"] if self._names_workspace(request) else columns
+
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        filters = [entry for entry in super().get_list_filter(request) if entry != "workspace"]
+        if self._names_workspace(request):
+            filters.append("workspace")
+        return [(entry, OwnRowsFilter) if self._is_relation(entry) else entry for entry in filters]
+
+    def _is_relation(self, entry: Any) -> bool:
+        return isinstance(entry, str) and get_fields_from_path(self.model, entry)[-1].is_relation
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        # Moving a row would leave what it refers to behind.
+        fixed = ["workspace"] if obj and self._names_workspace(request) else []
+        return [*super().get_readonly_fields(request, obj), *fixed]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        fieldsets = [
+            (title, {**options, "fields": [name for name in options["fields"] if name != "workspace"]})
+            for title, options in super().get_fieldsets(request, obj)
+        ]
+        if fieldsets and self._names_workspace(request):
+            fieldsets[0][1]["fields"].insert(0, "workspace")
+        return fieldsets
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change, **kwargs)
+        if self.workspace_field != "workspace":
+            return form
+
+        class InWorkspace(form):  # type: ignore[valid-type, misc]
+            def __init__(self, *args: Any, **kwargs: Any) -> None:
+                super().__init__(*args, **kwargs)
+                if self.instance._state.adding and (workspace := only_workspace(request)):
+                    self.instance.workspace = workspace
+
+            def clean(self) -> Any:
+                if chosen := self.cleaned_data.get("workspace"):
+                    self.instance.workspace = chosen
+                own = self.instance.workspace_id
+                for name, value in list(self.cleaned_data.items()):
+                    rows = value if isinstance(value, QuerySet) else [value]
+                    if own and any(getattr(row, "workspace_id", None) not in (own, None) for row in rows):
+                        self.add_error(name, "That belongs to another workspace.")
+                return super().clean()
+
+            def _get_validation_exclusions(self) -> set[str]:
+                # So that a name taken in this workspace is an error on the form, not in the database.
+                excluded = super()._get_validation_exclusions()
+                return excluded - {"workspace"} if self.instance.workspace_id else excluded
+
+        return InWorkspace

@@ -1,0 +1,161 @@
+from typing import Any
+
+import django_filters
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.generics import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from flows.api.base import WorkspaceViewSet
+from flows.models import Agent, Version
+from flows.spec import Flow, Report, check
+
+
+class FindingSerializer(serializers.Serializer):
+    step = serializers.CharField(allow_null=True)
+    path = serializers.CharField(allow_null=True)
+    path_index = serializers.IntegerField(allow_null=True)
+    message = serializers.CharField()
+
+
+class RefusalSerializer(serializers.Serializer):
+    detail = serializers.CharField()
+    errors = FindingSerializer(many=True)  # type: ignore[assignment]
+
+
+class DraftSerializer(serializers.Serializer):
+    flow = serializers.JSONField(allow_null=True, help_text="A flow, as docs/flow-format.md describes it.")
+    revision = serializers.IntegerField(
+        required=False, allow_null=True, help_text="The revision that you edited. A stale one gets 409."
+    )
+
+
+class AgentSerializer(serializers.ModelSerializer):
+    flow = serializers.JSONField(read_only=True)
+    warnings = FindingSerializer(many=True, read_only=True)
+    published_version = serializers.IntegerField(source="published.number", read_only=True, allow_null=True)
+
+    class Meta:
+        model = Agent
+        fields = [
+            "id",
+            "name",
+            "revision",
+            "published_version",
+            "flow",
+            "warnings",
+            "created_at",
+            "updated_at",
+        ]
+
+    def to_representation(self, agent: Any) -> dict[str, Any]:
+        report: Report | None = self.context.get("report")
+        agent.flow = report.document if report else agent.document()
+        agent.warnings = (report or check(agent.flow)).warnings
+        return super().to_representation(agent)
+
+
+class VersionSerializer(serializers.ModelSerializer):
+    version = serializers.IntegerField(source="number", read_only=True, help_text="The same as `number`.")
+    flow = serializers.JSONField(source="document", read_only=True)
+
+    class Meta:
+        model = Version
+        fields = ["id", "agent", "number", "version", "revision", "note", "flow", "created_at"]
+        read_only_fields = fields
+
+
+class PublishedSerializer(VersionSerializer):
+    warnings = FindingSerializer(many=True, read_only=True)
+
+    class Meta(VersionSerializer.Meta):
+        fields = [*VersionSerializer.Meta.fields, "warnings"]
+
+
+class PublishSerializer(serializers.Serializer):
+    note = serializers.CharField(max_length=500, allow_blank=True, default="")
+
+
+class AgentFilter(django_filters.FilterSet):
+    name = django_filters.CharFilter(lookup_expr="icontains")
+    published = django_filters.BooleanFilter(lookup_expr="isnull", exclude=True)
+    updated_after = django_filters.IsoDateTimeFilter("updated_at", "gt")
+
+
+@extend_schema_view(
+    list=extend_schema(summary="List agents"),
+    retrieve=extend_schema(summary="Read an agent's draft"),
+    destroy=extend_schema(summary="Delete an agent that nothing depends on"),
+)
+class AgentViewSet(
+    mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, WorkspaceViewSet
+):
+    queryset = Agent.objects.select_related("published").defer("published__document")
+    serializer_class = AgentSerializer
+    filterset_class = AgentFilter
+
+    @extend_schema(
+        summary="Create an agent",
+        request=DraftSerializer,
+        responses={201: AgentSerializer, 400: RefusalSerializer},
+    )
+    def create(self, request: Request) -> Response:
+        flow = _valid(DraftSerializer, request)["flow"]
+        agent = Agent(workspace=self.workspace)
+        return Response(AgentSerializer(agent, context={"report": agent.save_flow(flow)}).data, 201)
+
+    @extend_schema(
+        summary="Replace the draft",
+        request=DraftSerializer,
+        responses={200: AgentSerializer, 400: RefusalSerializer},
+    )
+    def update(self, request: Request, pk: str) -> Response:
+        agent, given = self.get_object(), _valid(DraftSerializer, request)
+        report = agent.save_flow(given["flow"], given.get("revision"))
+        return Response(AgentSerializer(agent, context={"report": report}).data)
+
+    @extend_schema(
+        summary="Freeze the draft for new calls",
+        request=PublishSerializer,
+        responses={201: PublishedSerializer},
+    )
+    @action(detail=True, methods=["post"])
+    def publish(self, request: Request, pk: str) -> Response:
+        agent = self.get_object()
+        version = agent.publish(_valid(PublishSerializer, request)["note"])
+        version.warnings = [*check(version.document).warnings, *agent.install_warnings(version.flow)]
+        return Response(PublishedSerializer(version).data, 201)
+
+    @extend_schema(summary="List published versions", responses=VersionSerializer(many=True), filters=False)
+    @action(detail=True)
+    def versions(self, request: Request, pk: str) -> Response:
+        page = self.paginate_queryset(self.get_object().published_versions())
+        return self.get_paginated_response(VersionSerializer(page, many=True).data)
+
+    @extend_schema(
+        summary="Read a version",
+        responses=VersionSerializer,
+        parameters=[OpenApiParameter("number", int, OpenApiParameter.PATH)],
+    )
+    @action(detail=True, url_path=r"versions/(?P<number>[0-9]{1,9})")
+    def version(self, request: Request, pk: str, number: str) -> Response:
+        found = get_object_or_404(self.get_object().published_versions(), number=number)
+        return Response(VersionSerializer(found).data)
+
+    @extend_schema(summary="The flow format as a JSON Schema, for editors", responses={200: dict})
+    @action(detail=False, url_path="flow-schema", filter_backends=[], pagination_class=None)
+    def flow_schema(self, request: Request) -> Response:
+        return Response(Flow.model_json_schema())
+
+
+def _valid(kind: type[serializers.Serializer], request: Request) -> dict[str, Any]:
+    serializer = kind(data=request.data)
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+router = SimpleRouter()
+router.register("agents", AgentViewSet)

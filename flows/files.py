@@ -1,0 +1,69 @@
+"""Reading flow and scenario files as people save them."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from flows.spec import limits
+
+# Indentation and UTF-16 make a file several times the size of the flow in it, which Check measures.
+FILE_BYTES = 8 * limits.FLOW_BYTES
+
+
+class FileError(ValueError):
+    """The message names the cause, and not the file."""
+
+
+def read_json(source: str | Path | bytes, *, max_bytes: int = FILE_BYTES) -> Any:
+    """The JSON in a file, given by its path or as its bytes."""
+    data = source if isinstance(source, bytes) else _read(Path(source), max_bytes + 1)
+    if len(data) > max_bytes:
+        raise FileError(
+            f"The file is larger than {limits.size(max_bytes)}. "
+            f"A flow can hold {limits.size(limits.FLOW_BYTES)}."
+        )
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    if text is None:
+        raise FileError("The file isn't text. Save it as JSON, in UTF-8.")
+    return parse_json(str(text), "The file")
+
+
+def parse_json(text: str, what: str) -> Any:
+    """Strict JSON. `what` is the subject of the error's sentence."""
+
+    def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(found := dict(pairs)) < len(pairs):
+            key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+            near = f" (the one with id {json.dumps(found['id'])})" if isinstance(found.get("id"), str) else ""
+            raise FileError(f"{what} has the key {json.dumps(key)} twice in one object{near}. Keep one.")
+        return found
+
+    def refuse(word: str) -> None:
+        raise FileError(f"{what} isn't valid JSON: {word} isn't a number.")
+
+    if not text.strip():
+        raise FileError(f"{what} is empty.")
+    try:
+        return json.loads(text, object_pairs_hook=once_each, parse_constant=refuse)
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        raise FileError(
+            f"{what} isn't valid JSON at line {error.lineno}, column {error.colno}: {cause}."
+        ) from None
+    except RecursionError:
+        raise FileError(f"{what} is nested too many levels deep.") from None
+    except FileError:
+        raise
+    except ValueError:
+        raise FileError(f"{what} holds a number with too many digits.") from None
+
+
+def _read(path: Path, most: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(most)
+    except OSError as error:
+        raise FileError(f"The file can't be read: {error.strerror}.") from None

@@ -1,0 +1,16 @@
+from flows.models.agents import Agent, Path, StaleRevision, Step
+from flows.models.keys import ApiKey, IdempotentRequest
+from flows.models.versions import Version
+from flows.models.workspaces import Sop, Workspace
+
+__all__ = [
+    "Agent",
+    "ApiKey",
+    "IdempotentRequest",
+    "Path",
+    "Sop",
+    "StaleRevision",
+    "Step",
+    "Version",
+    "Workspace",
+]

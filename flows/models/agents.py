@@ -1,0 +1,185 @@
+"""An agent, and its draft as rows. The rows change only through `save_flow`, so they always pass Check."""
+
+import copy
+import json
+import uuid
+from collections import defaultdict
+from typing import Any
+
+from django.conf import settings
+from django.db import models, transaction
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from flows.models.fields import DocumentField
+from flows.models.versions import Version
+from flows.models.workspaces import Workspace
+from flows.spec import Finding, Flow, FlowError, Report, check
+
+Document = dict[str, Any]
+
+
+class StaleRevision(Exception):
+    def __init__(self, current: int) -> None:
+        super().__init__(
+            f"Someone else has saved this agent since you opened it. It is at revision {current}."
+        )
+        self.current = current
+
+
+class Agent(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="agents")
+    name = models.CharField(max_length=200, editable=False)
+    # The flow, with its steps and global paths taken out.
+    body = DocumentField(default=dict, editable=False)
+    revision = models.PositiveIntegerField(default=0, editable=False)
+    published = models.ForeignKey(Version, models.SET_NULL, null=True, editable=False, related_name="+")
+    created_at = models.DateTimeField("created", auto_now_add=True)
+    updated_at = models.DateTimeField("edited", default=timezone.now, editable=False)
+
+    class Meta:
+        ordering = ["name", "created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def document(self) -> Document:
+        """The draft as it is stored now. `revision` is brought up to date with it."""
+        row = Agent.objects.filter(pk=self.pk)
+        while True:
+            self.name, self.body, self.revision = row.values_list("name", "body", "revision").get()
+            steps = list(Step.objects.filter(agent=self).values_list("pk", "body"))
+            paths = defaultdict(list)
+            for step_pk, body in Path.objects.filter(agent=self).values_list("step", "body"):
+                paths[step_pk].append(body)
+            # A save between those reads would give half of each flow.
+            if row.filter(revision=self.revision).exists():
+                whole = [_with(body, "paths", paths[pk]) for pk, body in steps]
+                return _with(_with(copy.deepcopy(self.body), "steps", whole), "global_paths", paths[None])
+
+    def save_flow(self, document: Any, revision: int | None = None) -> Report:
+        """Check a flow and make it the draft, of a new agent too. With `revision`, only over that one."""
+        report = check(document)
+        if report.document is None:
+            raise FlowError(report)
+        with transaction.atomic():
+            if self._state.adding:
+                self.save()
+            current = self._lock()
+            if revision is not None and revision != self.revision:
+                raise StaleRevision(self.revision)
+            if not same(current, report.document):
+                self._store(report.document)
+        return report
+
+    def publish(self, note: str = "", by: Any = None) -> Version:
+        """Freeze the draft for new calls. If it is what is already published, that version stays."""
+        with transaction.atomic():
+            document = self._lock()
+            if self.published is None or not same(self.published.document, document):
+                last = self.versions.aggregate(last=models.Max("number"))["last"] or 0
+                self.published = self.versions.create(
+                    number=last + 1, revision=self.revision, document=document, note=note, published_by=by
+                )
+                self.save(update_fields=["published"])
+            return self.published
+
+    def snapshot(self) -> Version:
+        """The draft, frozen without a number, for a call that tries it out."""
+        document = self.document()
+        return self.versions.get_or_create(
+            number=None, revision=self.revision, defaults={"document": document}
+        )[0]
+
+    def published_versions(self) -> "models.QuerySet[Version]":
+        return self.versions.exclude(number=None).order_by("-number")
+
+    def install_warnings(self, flow: Flow) -> list[Finding]:
+        """What this install lacks for the flow, such as a voice, an LLM or a credential."""
+        return [
+            found if isinstance(found, Finding) else Finding(None, found)
+            for name in settings.CALLPATH_PUBLISH_CHECKS
+            for found in import_string(name)(flow, self.workspace)
+        ]
+
+    def _lock(self) -> Document:
+        self.published = Agent.objects.select_for_update(no_key=True).get(pk=self.pk).published
+        return self.document()
+
+    def _store(self, document: Document) -> None:
+        self.name, self.body = document["name"], _without(_without(document, "steps"), "global_paths")
+        self.revision += 1
+        self.updated_at = timezone.now()
+        self.save(update_fields=["name", "body", "revision", "updated_at"])
+        self.paths.all().delete()
+        self.steps.all().delete()
+        steps = Step.objects.bulk_create(
+            Step(agent=self, index=index, key=step["id"], kind=step["kind"], body=_without(step, "paths"))
+            for index, step in enumerate(document["steps"])
+        )
+        owners = [(None, document.get("global_paths"))]
+        owners += [(row, step.get("paths")) for row, step in zip(steps, document["steps"], strict=True)]
+        Path.objects.bulk_create(
+            Path(
+                agent=self,
+                step=step,
+                index=index,
+                key=path["id"],
+                to=path["to"],
+                when=path["when"],
+                body=path,
+            )
+            for step, paths in owners
+            for index, path in enumerate(paths or [])
+        )
+
+
+class Step(models.Model):
+    """`body` is the step without its paths; `key` and `kind` repeat its id and kind for queries."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="steps")
+    index = models.PositiveIntegerField()
+    key = models.TextField()
+    kind = models.CharField(max_length=16)
+    body = DocumentField()
+
+    class Meta:
+        ordering = ["index"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Path(models.Model):
+    """A global path has no step."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="paths")
+    step = models.ForeignKey(Step, models.CASCADE, null=True, related_name="paths")
+    index = models.PositiveIntegerField()
+    key = models.TextField()
+    to = models.TextField()
+    when = models.CharField(max_length=16)
+    body = DocumentField()
+
+    class Meta:
+        ordering = ["index"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+def same(one: Document, other: Document) -> bool:
+    # As JSON, because Python holds that true equals 1.
+    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
+
+
+def _without(part: Document, key: str) -> Document:
+    # An empty list holds the key's place, so the flow comes back in the order it was written.
+    return part | {key: []} if part.get(key) else part
+
+
+def _with(part: Document, key: str, items: list[Document]) -> Document:
+    return part | {key: items} if items else part

@@ -1,0 +1,70 @@
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from flows.models.workspaces import Workspace
+from integrations.secrets import EncryptedField
+
+
+def _digest(key: str) -> str:
+    # A key is 256 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(key.encode()).hexdigest()
+
+
+class ApiKey(models.Model):
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="api_keys")
+    name = models.CharField(max_length=100, help_text="What will use it, such as the CRM.")
+    prefix = models.CharField("starts with", max_length=12, editable=False)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField("created", auto_now_add=True)
+    last_used_at = models.DateTimeField("last used", null=True, editable=False)
+
+    class Meta:
+        verbose_name = "API key"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def issue(cls, workspace: Workspace, name: str) -> str:
+        return cls(workspace=workspace, name=name).generate()
+
+    def generate(self) -> str:
+        """Save this row with a new key, and return the key: it can't be had again."""
+        key = f"cp_{secrets.token_urlsafe(32)}"
+        self.prefix, self.digest = key[:9], _digest(key)
+        self.save()
+        return key
+
+    @classmethod
+    def find(cls, key: str) -> "ApiKey | None":
+        found = cls.objects.select_related("workspace").filter(digest=_digest(key)).first()
+        now = timezone.now()
+        # To the minute, so that reading doesn't mean a write each time.
+        if found and (not found.last_used_at or now - found.last_used_at > timedelta(minutes=1)):
+            cls.objects.filter(pk=found.pk).update(last_used_at=now)
+        return found
+
+
+class IdempotentRequest(models.Model):
+    """A POST that came with an Idempotency-Key. `status` is null until it has been answered."""
+
+    KEPT_FOR = timedelta(hours=24)
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+")
+    key = models.CharField(max_length=255)
+    fingerprint = models.CharField(max_length=64)
+    status = models.PositiveSmallIntegerField(null=True)
+    # An answer can hold a webhook's secret or a socket's token.
+    answer = EncryptedField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["workspace", "key"], name="one_request_a_key")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,25 @@
+"""The product's settings, in a home that lasts one run."""
+
+import atexit
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+_home = tempfile.mkdtemp(prefix="callpath-tests-")
+atexit.register(shutil.rmtree, _home, ignore_errors=True)
+# Tests never reach a developer's own accounts.
+for _name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "CALLPATH_PUBLIC_URL", "CALLPATH_ALLOWED_NETWORKS"):
+    os.environ.pop(_name, None)
+os.environ["CALLPATH_HOME"] = _home
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATABASES  # noqa: E402
+
+CALLPATH_PRELOAD = False
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# On SQLite a file, because the server's threads must see what a test wrote.
+_sqlite = "sqlite" in DATABASES["default"]["ENGINE"]
+DATABASES["default"]["TEST"] = {
+    "NAME": str(Path(_home, "test.sqlite3")) if _sqlite else f"test_{os.getpid()}"
+}
