@@ -74,7 +74,10 @@ def asked_language(reply: str, current: str, languages: Sequence[str]) -> str | 
         return next(filter(None, (_in_flow(base, languages) for base in wanted)), wanted[0])
     if (_base(current) in refused and is_asking) or shows("other_language", text):
         others = [code for code in languages if code != current and _base(code) not in refused]
-        return spoken_language(reply, current, others) or (others[0] if len(others) == 1 else None)
+        if len(others) == 1:
+            return others[0]
+        # "No hablo inglés" is too short to follow, but shows which of the others is meant.
+        return spoken_language(reply, current, others) or _in_flow(_most_grammar(text)[0][1], others)
     return None
 
 
@@ -91,12 +94,17 @@ def spoken_language(reply: str, current: str, languages: Sequence[str]) -> str |
     return None if base == _base(current) else _in_flow(base, languages)
 
 
+def _most_grammar(text: str) -> list[tuple[int, str]]:
+    """How many of each language's grammar words the text has, most first. Ties keep the languages' order."""
+    words = set(words_of(text))
+    return sorted(((len(words & grammar), code) for code, grammar in _GRAMMAR.items()), key=lambda n: -n[0])
+
+
 def _by_grammar(reply: str) -> str | None:
-    words = set(words_of(plain(reply)))
-    if len(words) < SHORTEST_SENTENCE:
+    text = plain(reply)
+    if len(set(words_of(text))) < SHORTEST_SENTENCE:
         return None
-    counts = sorted(((len(words & grammar), code) for code, grammar in _GRAMMAR.items()), reverse=True)
-    (most, code), (next_most, _) = counts[:2]
+    (most, code), (next_most, _) = _most_grammar(text)[:2]
     return code if most >= 2 and most > 2 * next_most else None
 
 

@@ -18,6 +18,9 @@ Sign = Literal[
     "instruction",  # an order put as a question: "could you cancel it"
     "about_agent",  # "robot", "who is this"
     "callback_from",  # "before", in "don't call before five"
+    "about_calling",  # "call", "talk"; also looked for in the agent's line
+    "cannot_talk",  # "right now", "driving"
+    "interruption",  # "stop", "no"
     # Around a language's name, which `@` stands for:
     "switch",
     "switch_filler",
@@ -27,7 +30,9 @@ Sign = Literal[
     "refusal_after",
     # In the agent's line:
     "invites",  # "how can I help?"
-    "asks_when",
+    "offers",  # "would you like..."
+    "asks_which",
+    "asks_when",  # or how many
     "asks_number",
     "asks_language",
     "asks_job",

@@ -16,10 +16,11 @@ class Turn:
     text: str
     line: str
     has_question_mark: bool
+    opens_as_question: bool
 
     @classmethod
     def of(cls, reply: str, question: str) -> "Turn":
-        return cls(plain(reply), plain(question), "?" in reply or "¿" in reply)
+        return cls(plain(reply), plain(question), "?" in reply, reply.lstrip().startswith("¿"))
 
 
 def is_worded(kind: str, turn: Turn) -> bool:
@@ -42,13 +43,23 @@ def is_an_answer(kind: str, turn: Turn) -> bool:
         case "wrong_number":
             return shows("asks_number", turn.line) and "number" in turn.text.replace("numero", "number")
         case "not_now":
-            names_a_time = shows("answer", turn.text) or says_alone(kind, turn.text)
-            return shows("asks_when", turn.line) and names_a_time
+            return _puts_off_something_else(turn)
         case "repeat":
             return _answers_after_all(turn.text)
         case "question":
             return _is_answer_put_as_question(turn)
     return False
+
+
+def _puts_off_something_else(turn: Turn) -> bool:
+    """The "later" is about the visit or the offer that the agent asked about, and not about this call."""
+    if shows("asks_when", turn.line):
+        if shows("about_calling", turn.line):
+            return shows("answer", turn.text) or says_alone("not_now", turn.text)
+        is_about_call = shows("about_calling", turn.text) or shows("cannot_talk", turn.text)
+        return not is_about_call and (shows("answer", turn.text) or says_alone("not_now", turn.text))
+    is_offer = shows("offers", turn.line) and not shows("about_calling", turn.line)
+    return is_offer and says_alone("not_now", turn.text)
 
 
 def _is_still_waiting(after: str) -> bool:
@@ -69,8 +80,10 @@ def _answers_after_all(text: str) -> bool:
 def _is_marked_question(turn: Turn) -> bool:
     if not turn.has_question_mark or without_look_alikes("question", turn.text) != turn.text:
         return False
-    if shows("answer", turn.text) or shows("verdict", turn.text):
+    if shows("answer", turn.text) or shows("verdict", turn.text) or shows("asks_which", turn.line):
         return False
+    if turn.opens_as_question:
+        return len(words_of(turn.text)) > 1
     last_clause = turn.text.strip(", ").rpartition(",")[2]
     return len(words_of(sign("filler").sub(",", last_clause))) > LONGEST_RISING_ANSWER
 
@@ -80,4 +93,4 @@ def _is_answer_put_as_question(turn: Turn) -> bool:
         return not shows("about_agent", turn.text)
     if shows("instruction", turn.text):
         return True
-    return shows("proposal", turn.text) and shows("answer", turn.text)
+    return shows("answer", turn.text) and (shows("proposal", turn.text) or shows("asks_when", turn.line))

@@ -54,6 +54,12 @@ SAYS = {
         rf"is there (?:a |an )?(?:{STAFF}|(?:someone|somebody|anyone|a person) ~ (?:talk|speak))",
         rf"(?:dont want to|not|wont|refuse to|sick of|tired of) {TALK} (?:to|with) ~ (?:ro)?(?:bot|machine|computer|recording|ai)s?",
         rf"(?:have|get|can|could) (?:a |an )?(?:{STAFF}|person) (?:to )?(?:call|ring|phone|help)",
+        rf"{TALK} (?:to|with) (?:whoever|somebody else|the (?:owner|person)|(?:a|the|your) (?:\w+ )?(?:department|doctor|nurse))",
+        rf"(?:be|get) (?:transferred|connected|put through|passed)(?: over)? (?:to|with) ~ (?:{HUMAN}|department)",
+        rf"(?:get|give|find|put) me (?:on |through |over )?(?:to |with )?(?:a |an )?(?:person|someone|somebody|{STAFF})",
+        r"(?:hand|pass|transfer|connect) me (?:over |on )?to ~~ (?:colleagues?|department|agents|desk)",
+        r"(?:getting|get|reach|have) (?:a|an) (?:human|(?:real|live|actual) \w+)(?= ,| on| please| to)",
+        r"(?:human|person) ~ (?:handle|take over|deal with) (?:this|it|my)|(?:this|it) escalated|escalate (?:this|it)",
     ],
     "wrong_number": [
         r"wrong (?:phone )?(?:number|person|guy|lady|woman|man)",
@@ -62,6 +68,8 @@ SAYS = {
         r"(?:doesnt|dont|no longer) (?:lives?|works?) here|(?:isnt|not|no longer) (?:his|her|their) (?:number|phone)",
         r"dont know (?:anyone|anybody) (?:by|called|named|with|of)|never heard of (?:him|her)",
         r"(?:got|have|mistaken) me (?:confused|mixed up|for someone)|not the person you",
+        r"mis ?dial+ed|(?:this|it) (?:isnt|is no longer) \w+s (?:number|phone)|(?:its|this is) not \w+s (?:number|phone)",
+        r"(?:this|the) number (?:\w+ )?(?:belongs|belong|belonged) to|(?:im|i am) not (?:him|her|that person|who you)",
     ],
     "not_now": [
         opt_out.NOT_AT_THAT_TIME,
@@ -76,6 +84,9 @@ SAYS = {
         r"(?:dont have|havent got|no) (?:the )?time (?:right now|now|to talk|for this|at the moment)",
         r"busy (?:right now|now|at the moment)|(?:i have to|i need to|ive got to|gotta) (?:go|run|dash)(?= ,| now| sorry| bye)",
         r"(?:hes|shes|he is|she is|he|she) (?:not|isnt) (?:here|home|in|available|at home|around)",
+        r"(?:ill|i will|let me|can i|have to) (?:call|ring|phone) you (?:back|later)",
+        r"(?:this|it) (?:will have to )?wait (?:until|till)|(?:better|good) time to (?:talk|call)",
+        r"(?:got|have) my hands full|caught me (?:at|in|on)|on my way out|(?:maybe|perhaps) later",
     ],
     "repeat": [
         r"(?:say|read|ask|run|go over|go through|tell me|hear) (?:that|it|this|the \w+|those|them|all that)(?: \w+){0,2} (?:again|one more time|once more)",
@@ -85,6 +96,7 @@ SAYS = {
         r"what (?:did|do) you (?:just )?(?:say|ask)|what (?:was|were) (?:that(?= ,| again| last| you| sorry)|the question|you saying)",
         r"(?:youre|you are|you|line is|lines|you were) (?:breaking|broke|cutting|cut) (?:up|out|off)|i missed (?:that|what|the last)",
         r"speak (?:up|louder|slower|more slowly|slowly)|slow down",
+        r"lost you(?= ,| for| there)|(?:you|youre|that was) ~ too (?:fast|quickly|quiet)",
     ],
     "wait": [
         rf"(?:(?:hold|hang) on|wait|hold)(?: for)?(?: just)? (?:a|one|two|a few) {MOMENT}",
@@ -93,6 +105,7 @@ SAYS = {
         rf",{LEAD} (?:wait|(?:one|1|a) (?:sec|second|moment|minute|min|mo))",
         r"let me (?:just |quickly |go (?:and )?)?(?:check|look|see|think|find|get|grab|ask|fetch|have a look|pull|go)",
         r"(?:ill )?be right back|brb|im (?:just |still )?(?:checking|looking for it)|ill (?:just )?(?:go and|go) (?:get|check|look|find)",
+        r"two (?:ticks|secs)|dont go (?:anywhere|away) ,|im (?:just )?(?:looking|pulling) (?:it|that) up",
     ],
     "question": [
         rf",{LEAD} (?:(?:at|for|from|by|to|in|on) )?{WH} \w+",
@@ -101,6 +114,8 @@ SAYS = {
         r"(?:tell me|explain|remind me|(?:like|want|need|wanted) to (?:know|ask)|wondering|any idea|curious) (?:\w+ )?"
         rf"(?:{WH}|if|whether|about|the|more|your)",
         r"how (?:much|long|many) (?:is|does|will|do|would|was)|(?:i have|ive got) a (?:quick )?question",
+        r"(?:it|that|this|they|you|theres|its|thats) ~~ , (?:right|isnt it|doesnt it|wont it|dont you) ,",
+        r", is (?:delivery|shipping|installation|tax|cash|parking|payment|breakfast) \w+",
     ],
 }
 
@@ -112,6 +127,9 @@ HARMLESS = {
         rf"(?:am i|are we|i was|was i|ive been|im|i am|nice|good|was) (?:\w+ )?(?<!not )(?:talking|speaking) (?:to|with)",
         rf"{TALK} (?:to|with) (?:my|our)",
         rf"(?:ill|i will|i did) {TALK}",
+        rf"(?:do|will|would) i (?:need|have) to {TALK}",
+        rf"(?:spoke|talked|already) (?:to|with) ~ {HUMAN}",
+        r"(?:ill|i will|let me|need to|have to) (?:ask|get|check with) (?:my|our) \w+",
     ],
     "wrong_number": [
         r"(?:i|ive|we) (?:\w+ ){0,2}(?:gave|given|typed|entered|said|put|read|told|pressed|used|sent|wrote) ~~ wrong \w+",
@@ -123,17 +141,24 @@ HARMLESS = {
         r"(?:ill|i will|i can|i could) try|(?:not|isnt) a bad time",
         rf"{BUSY} (?:\w+ )?(?:, )?but|{BUSY} (?:on |all |that |this |next |in the )?(?:{DAY}|then|tomorrow|day|week|mornings?|there|to)s?",
         rf"(?:{DAY}|tomorrow|thats|that is|that|{NUMBER}|pm|am|morning|evening) (?:is )?(?:not|isnt|a bad) ~ time",
+        rf"(?:{opt_out.STOP}|wont stop|keeps?) (?:ringing|calling)",
+        r"(?:it|this) is a good time|(?:its|nows|now is) a good time",
+        rf"{CALL} (?:me |us )?(?:back )?(?:\w+ )?(?:when|once|if) (?:it|its|the|theres|there|you (?:get|arrive|have)|youre)",
     ],
     "repeat": [
         r"(?:dont|no need to|not|dont (?:need|have) to|i|ill|let me|a|my|the|on) repeat",
         r"repeat (?:(?:the|my|that|this|last|same) ){0,3}(?:order|prescription|customer|booking|purchase|payment|every|weekly|monthly)s?(?! number)",
         r"(?:ill|let me|i will) (?:say|read)|hear (?:back|from|anything from|the (?:door)?bell)",
     ],
-    "wait": [r"(?:cant|ill|i can|i will|to|dont) wait|hold on to|let me get (?:a|an|two|the \w+ one)"],
+    "wait": [
+        r"(?:cant|ill|i can|i will|to|dont) wait|hold on to|let me get (?:a|an|two|the \w+ one)",
+        r"(?:a|the) hold on",
+    ],
     "question": [
         r"why not|how (?:nice|lovely|kind|wonderful)|what a|who (?:knows|cares|doesnt|wouldnt)|what the \w+ ,",
         r"(?:how|what) about|(?:when|where|what|how) (?:i|you|he|she|we|they|its|it|im|youre|hes|ever)",
         r"(?:do|have) (?:it|that|this|the|my|them)|will do|which (?:is|was|means) (?:fine|why|good|great|ok)",
+        r"(?:would|does|will) that (?:work|do|be (?:ok|okay|alright))",
     ],
 }
 
@@ -142,18 +167,27 @@ HINTS = {
     "person": [
         HUMAN,
         r"(?:ro)?bots?|machine|automated|computer|recording|transfer me|escalate|in charge|higher up",
+        r"colleagues|department|pulse|flesh|owner|real|ai",
     ],
     "not_now": [
         BUSY,
-        r"later|(?:an)?other time|not now|right now|at the moment|no time|mistake\w*|wrong|that name|moved|asleep|sleeping",
-        r"call|ring|try (?:me|again)|who you|looking for|new number|passed away",
+        r"later|(?:an)?other (?:time|day)|not now|right now|at the moment|no time|asleep|sleeping",
+        r"call|ring|try (?:me|again)",
+        r"about to|(?:im|i am|were) (?:just |still )?(?:at|on|in|out|with|heading|running|off)|reschedule|in a (?:bit|while)|cant (?:do|deal)|no good|not available|unavailable",
     ],
     "language": [r"languages?"],
     "repeat": [
-        r"again|hear|catch|missed|understand|signal|louder|slower|too fast|one more time|once more|rephrase"
+        r"again|hear|catch|missed|understand|signal|louder|slower|too fast|one more time|once more|rephrase",
+        r"say|said|cut out|noisy|muffled|static|listening|come across|garbled",
     ],
-    "wait": [rf"wait|hold|hang|let me|(?:a|one) {MOMENT}|checking"],
+    "wait": [
+        rf"wait|hold|hang|let me|(?:a|one) {MOMENT}|checking",
+        r"stand by|grab\w*|fetch\w*|be back|sec|tick|stay",
+    ],
     "question": [WH, r"know|wonder\w*|question|robot|bot"],
+    "wrong_number": [
+        r"wrong|mistake\w*|name|moved|who (?:you|that|this|he|she)|looking for|new (?:number|phone)|passed away|not me|(?:no ?one|nobody|no \w+) here|(?:this|his|her) (?:number|phone)|mix\w* up|never heard|(?:im|i am) not|this isnt"
+    ],
 }
 
 ALONE = {
@@ -190,12 +224,14 @@ SIGNS = {
     ],
     "about_agent": [r"(?:ro)?bot|machine|computer|ai|human|real|recording|automated|who (?:is this|are you)"],
     "switch": [
-        r"speak\w*|talk\w*|switch|change|continue|prefer|use|respond|reply|answer|explain|say (?:it|that|this)|language|understand|do this|only|know"
+        r"speak\w*|talk\w*|switch|change|continue|prefer|use|respond|reply|answer|explain|say (?:it|that|this)|language|understand|do this|only|know",
+        r"comfortable|easier|better|option|carry on|go on|rather|repeat|proceed|conversation|(?:not|isnt) (?:very |so |that )?good",
     ],
     "switch_filler": [r"in|do|you|can|we|could|have|me|for|is|better|would|be|ok|okay|i|want|need|it|yes|no"],
     "other_language": [r"(?:change|switch|another|different|other) ~ language|language ~ (?:switch|change)"],
     "not_a_switch": [
-        r"how (?:do|would|to) (?:you |i )?say|translate|word for|(?:my \w+|he|she) speaks|teacher|class|lessons?|course|learning"
+        r"how (?:do|would|to) (?:you |i )?say|translate|word for|(?:my \w+|he|she) speaks|teacher|class|lessons?|course|learning",
+        r"how to say|book|books|edition|version|subtitles|manual|food|restaurant|cuisine|movies?|songs?|\w+book",
     ],
     "refusal_before": [
         r"(?:dont|cant|not|no|stop|barely|hardly|instead of|rather than|from)(?: (?:really|speak|speaking|understand|know|talk|in|good|at|with|much|any|want|to|very|comfortable|switch|use|need)){0,5} @"
@@ -205,11 +241,19 @@ SIGNS = {
         r"(?:how|what) (?:else )?(?:can|may) i (?:help|do|assist)|(?:calling|call) about|anything else|reason for|what do you need",
         r"(?:seems to be|whats|what is|describe) the (?:problem|issue|matter)|what brings you|what would you like",
     ],
-    "asks_when": [r"when|(?:what|which) (?:\w+ )?(?:time|day|date)"],
+    "asks_when": [
+        r"when|(?:what|which) (?:\w+ )?(?:time|day|date)",
+        r"how many|(?:what|which) (?:days|dates)",
+    ],
     "asks_number": [r"number|\d{3,}"],
     "asks_language": [r"(?:what|which|preferred) language"],
     "asks_job": [r"job|role|occupation|position|title|for a living"],
     "callback_from": [r"before|until|till"],
+    "offers": [r"would you like|(?:how|what) about|interested in|you want to|shall (?:i|we)|care (?:for|to)"],
+    "about_calling": [rf"{CALL}|{TALK}|callback"],
+    "cannot_talk": [r"(?:right now|at the moment|driving|in a meeting|middle of|bad moment|hands full)"],
+    "asks_which": [r"(?:what|which|how (?:many|much)|where|who)"],
+    "interruption": [r"stop|wait|no|ok|okay|yes|enough|cancel|it|that|i|dont|know|thank you"],
 }
 
 WORDING = Wording(

@@ -14,17 +14,25 @@ CALLS = any_of("calls robocalls phonecalls contact communications? telemarketing
 PHONE = any_of("number phone mobile cell house home line landline")
 ME = rf"(?:me|us|here|(?:this|my|our)(?: \w+)? {PHONE}|my (?:mother|father|mum|mom|dad|wife|husband))"
 MINE = rf"(?:me|us|(?:my|this|our|the)(?: \w+)? (?:numbers?|name|details|info|information|data|contact))"
-LIST = any_of(r"\w*lists? database data_base systems? records? files books dialer campaigns? registry")
-DONT = any_of("dont never not_to not_ever mustnt shouldnt cant_keep better_not")
+LIST = any_of(
+    r"(?:black|call|mail)?lists? rotation crm roster database data_base systems? records? files books dialer campaigns? registry"
+)
+DONT = any_of("dont never not_to no_longer not_ever mustnt shouldnt cant_keep better_not")
 REALLY = (
     "(?: " + any_of(r"you ever even dare please just try to and keep bother fucking bloody \w+ly") + "){0,3}"
 )
 STOP = any_of("stop quit cease discontinue stopped")
 AGAIN = any_of("again anymore ever any_further any_longer in_future in_the_future going_forward from_now_on")
 WANT = any_of("want wanna wish like need appreciate care_for consent agree")
-REMOVE = any_of("remove removed removing delete erase scrub strike purge wipe drop")
+REMOVE = any_of("remove removed removing delete erase scrub strike purge wipe drop expunge unlist delist")
 OTHERS = any_of(
     r"drivers? couriers? rider postman delivery_\w+ engineer technician plumber he she him neighbou?r"
+)
+
+FED_UP = any_of("sick tired fed_up had_enough had_it")
+END_IT = any_of(
+    "make_(?:it|them|this)_stop stop_(?:it|that|this|them|doing) cut_it_out knock_it_off pack_it_in "
+    "(?:has|have|needs?|got|it|them)_to_(?:stop|end) please_stop stop_please just_stop please_dont_,"
 )
 
 SAYS = [
@@ -33,7 +41,7 @@ SAYS = [
     rf"{STOP} (?:with |making |sending me )?(?:all )?(?:of )?(?:the|these|those|your|all|any|this) ~ "
     rf"(?:{CALLS}|calling|harassment|spam)",
     rf"{STOP} (?:calls|call me|to call)",
-    rf"{DONT}{REALLY} (?:{CALL}|{CALLING}|reach out to|get in touch with) (?:{ME}|{AGAIN}|back|,|please)",
+    rf"{DONT}{REALLY} (?:{CALL}|{CALLING}|reach out(?: to)?|get in (?:touch|contact)(?: with)?) (?:{ME}|{AGAIN}|back|,|please)",
     rf"{DONT}{REALLY} (?:{PESTER}|{PESTERING}) (?:{ME}|{AGAIN})",
     rf"{DONT}{REALLY} (?:{CALL}|{PESTER}) (?:, \w+ )?(?:, )?(?:or|and|nor) (?:{CALL}|{PESTER}|email)",
     rf"(?:dont|no longer|never) (?:\w+ )?{WANT} (?:you|your|anyone|anybody|them|yall) ~ "
@@ -56,7 +64,7 @@ SAYS = [
     rf"(?:take|get|cross|knock|scratch|taken|taking|want|keep|leave) {MINE} ~ (?:off|out of|from) ~ {LIST}",
     rf"(?:take|cross|strike) {MINE} off (?:,|please|now|whatever)",
     rf"(?:{REMOVE}|exclude) {MINE} ~ (?:from|off) ~ (?:{LIST}|{CALLS})",
-    rf"(?:{REMOVE}|lose|forget|block|blacklist) (?:my|this|our) (?:phone |mobile |cell )?number",
+    rf"(?:{REMOVE}|lose|forget(?: about)?|block|blacklist|get rid of|throw away) (?:my|this|our) (?:phone |mobile |cell )?number",
     rf"(?:remove|delete|blacklist) me (?:,|please|now|{AGAIN})",
     rf"(?:be|get|{MINE}) (?:removed|deleted|taken off|taken out|struck off|off) ~ {LIST}",
     r"(?:my|this) number (?:\w+ ){0,2}(?:removed|deleted|erased|taken off)",
@@ -68,9 +76,21 @@ SAYS = [
     rf"not (?:allowed|permitted|authori[sz]ed) to {CALL}|forbid you ~ (?:{CALL}|{CALLING})",
     r"leave (?:me|us|my family) (?:the \w+ )?(?:alone|in peace|be)",
     rf"(?:this|that) (?:\w+ ){{0,2}}(?:be|is) the last (?:time you ~ {CALL}|call|i hear)",
-    rf"make this (?:the|your) last (?:call|time)",
+    r"make this (?:the|your) last (?:call|time)",
     rf"(?:if you (?:\w+ )?|, ){CALL} (?:{ME} )?(?:again|one more time|once more) ~~ "
     r"(?:report\w*|sue|suing|police|lawyer|attorney|legal|complaint|block\w*|ofcom|fcc|ftc)",
+    rf"(?:you|please|kindly|just|maybe|mind|about) not (?:{CALL}|{CALLING}) (?:{ME} (?:,|please)|(?:{ME} )?{AGAIN})",
+    rf"{STOP} , {CALLING} (?:, )?{ME}",
+    rf"(?:(?:these|your|those|many|constant) (?:\w+ )?{CALLS}|you (?:\w+ )?(?:keep|been|kept) {CALLING}|harassment|you ~ {CALLED}) ~~ {END_IT}",
+    rf"(?:cut it out|knock it off|lay off|ease off) ~ (?:{CALLS}|calling)",
+    rf"{FED_UP} (?:of|with) ~ (?:(?:these|your) (?:\w+ )?{CALLS}|(?:you|your) (?:\w+ )?{CALLING}|being {CALLED})",
+    rf"(?:nobody|no one) ~ (?:should|must|is to) (?:ever )?(?:be )?(?:{CALL}|{CALLING}) {ME}",
+    rf"(?:sure|ensure|see|that) (?:nobody|no one) (?:\w+ ){{0,4}}{CALL}s {ME} {AGAIN}",
+    rf"(?:dont|no longer|never) (?:\w+ )?{WANT} ~ (?:be|stay|remain|{MINE}) (?:on|in) (?:your|any) ~ {LIST}",
+    rf"(?:dont|no longer) {WANT} (?:you|your) ~ (?:have|having|keep|keeping|use|using) (?:my|this) (?:phone )?number",
+    rf"(?:excluded|removed|exempt|out) (?:from|of) (?:your|these|future|all|any) ~ {CALLS}",
+    r"(?:delete|erase|wipe|purge) (?:all )?(?:of )?my (?:personal |contact )?(?:details|data|info|information)",
+    r"(?:dont|never) (?:\w+ )?(?:want|wish) (?:to be|being) (?:bothered|disturbed|pestered)",
 ]
 
 LIMITS = any_of(
@@ -92,18 +112,12 @@ TITLES = any_of(
     "sir madam maam mam mr mrs ms miss mister dear darling love honey sweetie sweetheart that names "
     "by a_liar a_customer an? stupid uncle aunty auntie doctor dr"
 )
-NOT_A_NAME = any_of(
-    r"again anymore ever back please thanks ok okay alright now already anyway though either period "
-    r"everyday nonstop \w{4,}ly bye goodbye understand understood yeah right man dude bro dammit damn "
-    r"idiots? morons? assholes? scammers? bastards? jesus god here forever whatsoever no never cheers "
-    r"thank you i im its this or and on at about just"
-)
 
 HARMLESS = [
     NOT_AT_THAT_TIME,
     rf"(?:{DONT} call|{STOP} calling) me {TITLES}(?! (?:hundred|dozen|million|thousand|single|is|phone))",
-    rf"(?:{DONT} call|{STOP} calling) me (?!{NOT_A_NAME} )\w+ (?:,|my name|call me|i prefer|i go by|its \w+ ,)",
-    rf"{STOP} calling (?:it|that|them|him|her)",
+    rf"(?:{DONT} call|{STOP} calling) me (?!{AGAIN} |back |please )\w+ (?:, )?(?:my name|call me|i prefer|i go by|its \w+ ,)",
+    rf"{STOP} calling (?:it|that|them)",
     rf"{STOP} (?:the|this) call",
     # Someone else's calls, or the caller's own.
     rf"{OTHERS} (?:\w+ ){{0,2}}(?:{DONT}|{STOP}|doesnt|needs? not) (?:to )?(?:{CALL}|{CALLING})",
@@ -133,6 +147,16 @@ HARMLESS = [
     r"contact (?:lens|lenses|details|form|number)",
     r"(?:phone|mobile) (?:is|was) on (?:dont disturb|dnd)",
     rf"(?:phone|alarm|bell|ears?) (?:\w+ ){{0,2}}{STOP} ringing",
+    rf"(?:why|for|about|did you|are you|were you|have you) not (?:{CALL}|{CALLING})(?! (?:{ME} )?{AGAIN})",
+    r"(?:guests?|grocery|todo|to do|packing|gift|reading|my) (?:\w+ )?list",
+    rf"(?:tell|ask) (?:the |your )?(?:delivery )?{OTHERS} ~~ (?:{CALL}|{CALLING})",
+    rf"(?:i|ive|we) (?:have |already |had |just )?(?:stopped|quit) {CALLING}",
+    rf"(?:got|had|received|get|getting|been|were|was|have) no (?:more |further )?(?:calls|contact)(?! (?:please|{AGAIN}))",
+    r"(?:cant|couldnt|wont|can no longer) (?:make|receive|get|take) (?:any )?calls",
+    rf"{DONT} {CALL}(?: me)? (?:on|at) (?:my|the|this) (?:\w+ )?{PHONE} (?:, )?(?:use|try|call (?:my|the|me on))",
+    rf"(?:{DONT} {CALL}|no need to {CALL})(?: me)? (?:on|upon|at) (?:arrival|delivery)",
+    rf"{DONT} (?:{CALL}|bother) (?:my|the) (?:neighbou?rs?|doorbell|bell|police|office|bank)",
+    rf"(?:dont|never) (?:\w+ )?{WANT} (?:to make|to use|the|a) ~ (?:calls|contact) (?:plan|package|bundle)",
 ]
 
 HINTS = [
@@ -142,6 +166,8 @@ HINTS = [
     CALLS,
     LIST,
     r"(?:bother|disturb|harass|pester|spam|hound|bugg|hassl|nuisance|solicit|unsub|opt)\w*",
+    r"communicat\w*|telephon\w*|phones|rings|dial\w*|marketing|promot\w*|outreach|telemarket\w*|intru\w*|privacy|gdpr",
+    r"(?:you|your \w+) (?:\w+ )?(?:again|anymore)|back off|buzz off|piss off|fuck off|my (?:name|info\w*|contact)|me out|leave me",
     r"stop|quit|remove\w*|delete\w*|erase\w*|block\w*|consent|permission|alone|enough|never again",
     r"hear(?:ing)? from|reach(?:ing)? out|in touch|(?:my|this) (?:number|details|data)|go away|get lost|me off",
 ]

@@ -4,41 +4,51 @@ from .hindi_spellings import SPELLINGS
 from .shape import Wording, any_of
 
 CALL = any_of("calls? phone contact")
+LIST = any_of("list database system records?")
+REMOVE = any_of("hatao delete remove block kaat")
 HUMAN = any_of(
     "insaan agent manager supervisor adhikari human person executive operator senior staff care kisi"
 )
 LATER = any_of(r"baad kal parso shaam subah raat dopahar baje ghante hafte der \w+[vw]aa?r \S+वार")
 LIMITS = any_of("abhi aaj kal subah shaam raat dopahar pehle tak baje office time meeting sunday")
 NOT_AT_THAT_TIME = (
-    rf"{LIMITS}(?! (?:ka baad|se) (?!pehle))(?: (?:ko|mein|se|ka|pehle|baad|mujhe|par|please)){{0,3}} "
+    rf"{LIMITS}(?! (?:ka baad|se) (?!pehle))(?: (?:ko|mein|me|se|ka|pehle|baad|mujhe|par|please)){{0,3}} "
     rf"(?:(?:{CALL}|disturb|pareshan) (?:mat|na|nahi)|mat {CALL})"
 )
 
 SAYS = {
     "opt_out": [
         rf"(?:{CALL}|pareshan|disturb) (?:\S+ )?mat",
-        rf"(?:{CALL}|pareshan|disturb) (?:na|nahi) (?:karo|karni|kiya (?:karo|jaye|जाए))",
+        rf"(?:{CALL}|pareshan|disturb) (?:na|nahi) (?:karo|karni|lagao|kiya (?:karo|jaye|जाए))",
         rf"(?:mat|na) (?:{CALL}|pareshan) karo|mat (?:karo|kiya karo) ~ {CALL}",
         rf"(?:{CALL}|pareshan) ~ band (?:karo|kar|karao|ho\S*|होन\S+)|band karo ~ {CALL}",
         rf"{CALL} karo chhodo|peecha chhodo",
-        rf"{CALL} nahi (?:chahiye|aana|chahta)|nahi chahiye ~ calls?|{CALL} na aana",
+        r"(?:calls?|(?:aapka|log ka|koi) phone) nahi (?:chahiye|chahta)|nahi chahiye ~ calls?",
+        rf"{CALL} (?:nahi|na|mat) aana",
         rf"nahi chahta ~~ {CALL}|(?:dobara|aage|ab|phir) ~ {CALL} \S+ ka (?:koi )?zaroorat nahi",
-        r"(?:mera|yeh) number ~~ (?:hatao|delete|remove|block)|(?:list|database|system|record) se ~ (?:hatao|delete|remove)",
+        rf"(?:mera|yeh) (?:phone )?(?:number|data|details) (?:\S+ ){{0,5}}{REMOVE}",
+        rf"(?:mujhe|mera naam) ~ {LIST} se ~ {REMOVE}|{LIST} se (?:mujhe |mera \S+ |naam )?{REMOVE}",
         r"number (?:hatao|delete (?:karo|kar))|(?:hatao|delete karo) ~ mera number",
+        r"mujhe (?:akela|chain se|चैन से) ~ (?:chhodo|do)",
+        rf"(?:dobara|phir|ab|aage) ~ {CALL} (?:kiya|aayi) ~~ (?:police|shikayat|block|case|complaint|report)",
+        r"(?:calls|call|phone karo) ~ (?:roko|rok|रोको|रोक|रोकें|रोकिए)",
+        rf"nahi karo ~ {CALL} ,|mat (?:lagao|karo) (?:\S+ )?{CALL}",
     ],
     "person": [
         rf"{HUMAN} (?:\S+ )?se (?:\S+ )?(?:baat (?:karao|karni|karo|kar sakta|ho sakta)|connect|जोड\S*|jod\w*)",
         rf"{HUMAN} ko (?:\S+ )?(?:bulao|bulaiye|बुला\S*|do|dijiye|transfer)|call transfer (?:karo|kar)",
         r"(?:machine|robot|computer) se (?:baat )?nahi",
+        r"(?:insaan|agent) ~~ baat kar",
     ],
     "wrong_number": [
         r"(?:galat|wrong) number|number galat|yeh naam ka ~ nahi|is naam ka ~ nahi",
         r"yahan ~ nahi rehta|yahan koi ~ nahi",
+        r"(?:yeh|ye) ~ ka (?:number|phone) nahi",
     ],
     "not_now": [
         NOT_AT_THAT_TIME,
         rf"{LATER} ~ (?:{CALL}|baat|try) (?:karo|kar|karte|करते|karenge|करेंगे|laga\w*|लगा\S*)",
-        r"(?:busy|meeting mein|office mein|kaam par) hoon|(?:gaadi \S+|drive kar|driving kar) raha",
+        r"(?:busy|(?:meeting|office|class|hospital) me(?:in)?|kaam par|abhi bahar) hoon|(?:gaadi \S+|drive kar|driving kar) raha",
         r"abhi ~ (?:baat nahi|time nahi|busy)|baat nahi (?:kar|ho) (?:sakta|pa\w+|पा\S+)|ghar par nahi hai",
     ],
     "repeat": [
@@ -49,7 +59,10 @@ SAYS = {
         r"(?:ek|do|1|2) (?:minute|second|min|sec)(?: ruko| dijiye| do)?|ruko|(?:hold|wait) karo|line par (?:rahiye|raho|रहिए|रहो|रहें)",
         r"(?:dekh|check kar\S*)(?: ka)? (?:batata|batati|बताता|बताती|hoon|do|dijiye)",
     ],
-    "question": [r"kab|kahan|kaun|kaunsa|kaise|kyun|kitna|kis|kya"],
+    "question": [
+        r"kab|kahan|kaun|kaunsa|kaise|kyun|kitna|kis|kya",
+        r"(?:hoga|hogi|jayega|milega|होगा|जाएगा|मिलेगा) na",
+    ],
 }
 
 HARMLESS = {
@@ -60,6 +73,8 @@ HARMLESS = {
         rf"{CALL} (?:mat|na) (?:kaat\w*|kat\w*|rakh\w*|काट\S*|रख\S*|bhej\w*|भेज\S*)|{CALL} (?:cut|कट) mat",
         rf"{CALL} \S+ mat (?:bhool\w*|bhul\w*|भूल\S*)|phone (?:\S+ )?band (?:ho (?:gaya|गया)|tha|hai)",
         r"(?:waiting|वेटिंग) list|(?:purana|पुराना) number \S+",
+        rf"(?:maine|मैंने) ~~ (?:band|delete|block)|{CALL} (?:nahi|na) aana (?:tha|par|se)",
+        r"(?:mera|yeh) (?:\S+ )?number ~ band (?:hai|tha|ho)",
     ],
     "person": [r"se baat (?:karni|karo) (?:nahi|ka zaroorat nahi)|transfer mat"],
     "wrong_number": [r"(?:maine|मैंने) ~ galat number"],
@@ -71,17 +86,22 @@ HARMLESS = {
 }
 
 HINTS = {
-    "opt_out": [CALL, r"pareshan|hatao|band|peecha|mera number"],
+    "opt_out": [
+        CALL,
+        r"pareshan|hatao|band|peecha|mera number",
+        r"list|disturb|akela|dobara|kabhi|data|chhodo",
+    ],
     "person": [HUMAN],
-    "not_now": [r"baad|abhi|galat|yahan"],
+    "not_now": [r"baad|abhi|busy|time"],
     "language": [r"bhasha"],
     "repeat": [r"phir|dobara|sunai|awaaz|samajh"],
     "wait": [r"ruko|dekh"],
     "question": [r"batao|jaanna|जानना"],
+    "wrong_number": [r"galat|yahan|naam|number|jaanta|janta|जानता|जानती"],
 }
 
 ALONE = {
-    "not_now": [r"abhi nahi|baad mein|phir kabhi"],
+    "not_now": [r"abhi nahi|baad me(?:in)?|phir kabhi"],
     "repeat": [r"kya|phir se|dobara"],
 }
 
@@ -103,6 +123,12 @@ SIGNS = {
     "invites": [r"madad|aur (?:kuch|कुछ)"],
     "asks_when": [r"kab|(?:kis|kaun se|kaun सा|kaun sa) (?:din|time)|kitna baje"],
     "asks_language": [r"(?:kis|kaun \S+) bhasha"],
+    "about_calling": [r"baat"],
+    "cannot_talk": [r"abhi ~ (?:busy|hoon)"],
+    "callback_from": [r"pehle|tak"],
+    "interruption": [r"nahi|haan|band karo"],
+    "asks_job": [r"kya kaam"],
+    "asks_number": [r"number"],
 }
 
 WORDING = Wording(

@@ -36,33 +36,40 @@ SAYS = {
         rf"(?:no|nunca|jamas|nunca mas) (?:me |nos )?(?:vuelv|volv)\w+ a (?:{TO_CALL}|hablar)",
         rf"no (?:me |nos )?(?:sig|est)(?:a|an|as|e|en|es) {CALLING}",
         rf"(?:dej|par)(?:a|e|en|es|ad|ar|aran|en ya|a ya|e ya) de (?:{TO_CALL}|hacer\w* ~ llamadas)",
-        r"no (?:quiero|deseo|queremos|me interesa|autorizo|acepto) ~ (?:llamadas?|ser (?:contactad|llamad|molestad)[oa])",
+        r"no (?:quiero|deseo|queremos|me interesan?|autorizo|acepto) (?:\w+ ){0,4}(?:llamadas?|ser (?:contactad|llamad|molestad)[oa])",
         r"no (?:quiero|deseo) (?:volver a )?saber (?:nada )?(?:mas )?de (?:ustedes|vosotros)",
         rf"no (?:quiero|deseo|autorizo) que (?:me |nos )?(?:{CALL}|(?:vuelv|volv)\w+ a {TO_CALL}|sig\w+ {CALLING})",
         r"no (?:me |nos )?(?:llamar[ae]n|llamasen|contactar[ae]n|volvieran a llamar)",
         r"(?:no mas|basta(?: ya)? de|ya basta con|paren|cesen|suspendan|detengan) ~ (?:llamadas|llamar\w*)",
-        rf"{REMOVE} ~ de ~ {LIST}",
+        rf"(?:{REMOVE}(?:me|nos)|(?:me|nos) (?:\w+ )?{REMOVE}|{REMOVE} (?:mi|mis|este) (?:numero|nombre|telefono|celular|movil|datos)) ~ de ~ {LIST}",
         rf"(?:{REMOVE}|olvid(?:e|en|a|ense|ese|ate)(?: de)?|bloquee\w*) (?:mi|este|mis) (?:numero|telefono|datos)",
         r"lista (?:robinson|de no llamar|de exclusion)|registro no llame",
         r"(?:de baja|la baja) ~ (?:llamadas|listas?|base)|dej\w+ (?:en paz|tranquil[oa])",
         r"(?:retiro|revoco) ~ (?:consentimiento|permiso|autorizacion)",
         rf"prohib\w+ ~ (?:{CALL}|{TO_CALL})|abstenga\w* de {TO_CALL}|sea la ultima (?:vez que|llamada)",
+        r"no (?:quiero que )?se (?:comuniquen?|pongan? en contacto|vuelvan? a (?:comunicar|poner en contacto))",
+        r"no (?:recibir|me (?:hagan?|manden?|envien?)) ~ llamadas|no me (?:busquen?|hablen?) mas",
+        r"(?:hart[oa]s?|cansad[oa]s?) de ~ (?:llamadas|llamen)",
+        r"(?:si|como) (?:me )?(?:vuelv\w+ a llamar\w*|llaman otra vez|siguen llamando\w*) ~~ (?:denunci\w+|demand\w+|policia|report\w+|abogado|queja)",
+        rf"(?:dejar|parar|dejaran|dejasen) de {TO_CALL}",
     ],
     "person": [
         rf"(?:hablar|comunicar\w*|platicar|contactar) con ~ {HUMAN}",
         rf"(?:pas|comuni[cq]|transf|pon|conect)\w+(?: \w+)? (?:con|a|al) ~ {HUMAN}",
         rf"(?:quiero|necesito|prefiero|deme|atienda) (?:a )?(?:un|una|al|el) {HUMAN}|atienda alguien",
         r"no quiero hablar con ~ (?:maquina|robot|grabacion|bot|computadora)",
+        r"(?:hay|tienen) (?:alguien|alguna persona|un humano) ~~ (?:atender\w*|atienda|hablar)",
     ],
     "wrong_number": [
         r"numero (?:equivocado|incorrecto|erroneo)|equivoc\w+ de (?:numero|persona|telefono)",
         r"(?:se ha|se han|esta usted|te has) equivocad[oa]|se equivoc[oa]|aqui no (?:vive|hay nin\w+|trabaja)|no vive aqui",
         r"nadie (?:\w+ )?con ese nombre|no conozco a (?:nadie|ningun\w*|esa persona)",
+        r"no soy (?:la persona|esa persona|yo ,|quien)",
     ],
     "not_now": [
         NOT_AT_THAT_TIME,
         rf"(?:llam|marc|marqu|habl|intent)(?:a|e|en|ar|as|amos|arme|ame|eme|enme|elo)(?: \w+)? {LATER}",
-        r"(?:vuelv\w+|volver) a llamar\w*|no puedo (?:hablar|atender\w*)|(?:mal|no es (?:un )?buen) momento",
+        r"(?:vuelv[ae]|vuelvan|volver) a llamar\w*|no puedo (?:hablar|atender\w*)|(?:mal|no es (?:un )?buen) momento",
         r"(?:estoy|ando|voy) (?:muy |un poco |algo )?(?:ocupad[oa]|manejando|conduciendo|trabajando|comiendo|liad[oa]|en (?:una |el )?(?:reunion|junta|trabajo|clase))",
         r"(?:ahora|ahorita)(?: mismo)? no (?:puedo|tengo tiempo|esta)|no tengo tiempo|no se encuentra",
     ],
@@ -92,6 +99,8 @@ HARMLESS = {
         rf"(?:repartidor|mensajero|conductor|tecnico|chofer) (?:que )?no (?:me )?{CALL}",
         r"no (?:llame[sn]?) (?:al timbre|a la puerta|a mi \w+)|no (?:me )?marque[sn]? (?:la|el|como)",
         r"lista de (?:espera|invitados|la compra|compras)|no quiero perder\w*|yo no (?:llame|marque|contacte)",
+        r"no (?:me )?(?:llame|contacte|marque) (?:yo|porque|por que|ayer)|no (?:se|te) molest\w+",
+        rf"(?:repartidor|mensajero|conductor|tecnico|chofer) ~ no (?:me )?{CALL}",
     ],
     "person": [
         r"no (?:necesito|quiero|hace falta) (?:hablar con|que me pase\w* con) ~ " + HUMAN,
@@ -108,7 +117,7 @@ HARMLESS = {
     "wait": [r"(?:de|en|la) espera"],
     "question": [
         r"(?:como|cuando|donde) (?:no|quiera\w*|pueda\w*|sea|usted|siempre|guste)|por que no|cuanto antes",
-        r"que (?:si|no|bien|bueno|va|tal|sea|me|lo|venga|pena)",
+        r"(?<!por )que (?:el|la|los|si|no|bien|bueno|va|tal|sea|me|lo|venga|pena)",
     ],
 }
 
@@ -117,13 +126,15 @@ HINTS = {
         r"llam(?!o\b)\w+|molest\w+|contact\w+|acos\w+|marc\w+|baja|basta|paz|mi numero|mis datos|harto|harta",
         REMOVE,
         LIST,
+        r"comuni[cq]\w+|telefon\w+|insist\w+|publicidad|fastidi\w+|olvid\w+|ustedes|nunca mas",
     ],
     "person": [HUMAN, r"maquina|robot"],
-    "not_now": [r"ocupad\w+|luego|mas tarde|ahora|ahorita|momento|equivoc\w+|llam(?!o\b)\w+"],
+    "not_now": [r"ocupad\w+|luego|mas tarde|ahora|ahorita|momento|rato|estoy|llam(?!o\b)\w+"],
     "language": [r"idioma|lengua"],
     "repeat": [r"otra vez|de nuevo|escuch\w+|entiendo|oigo"],
     "wait": [r"esper\w+|dejame|dejeme|voy a|voy por", MOMENT],
     "question": [r"cuando|cuant[oa]s?|donde|quien|cual|como|saber|duda"],
+    "wrong_number": [r"equivoc\w+|nombre|conozco|no soy|no vive|numero|confund\w+|error"],
 }
 
 ALONE = {
@@ -142,7 +153,7 @@ SIGNS = {
         r"lunes|martes|miercoles|jueves|viernes|sabado|domingo",
     ],
     "verdict": [r"si|mejor|digo|cancel\w+"],
-    "errand": [r"que|voy|estoy|busco|tengo|lo|la|mi|puerta"],
+    "errand": [r"que|voy|vuelvo|estoy|busco|tengo|lo|la|mi|puerta"],
     "proposal": [
         r"puede ser|podria ser|podemos|le (?:va|viene|parece)|tienen? (?:algo|hueco|lugar)|se puede|que tal"
     ],
@@ -164,6 +175,10 @@ SIGNS = {
     "asks_language": [r"que idioma"],
     "asks_job": [r"cargo|puesto|profesion|se dedica"],
     "callback_from": [r"antes de|hasta"],
+    "offers": [r"le gustaria|le interesa"],
+    "about_calling": [r"llam(?!o\b)\w+|hablar|marque\w*"],
+    "cannot_talk": [r"ahora|ahorita|manejando|conduciendo"],
+    "interruption": [r"para|pare|basta|alto|si"],
 }
 
 WORDING = Wording(
