@@ -71,7 +71,7 @@ def _led_paragraphs(lines: list[str]) -> Iterator[tuple[str, str]]:
         lead = _lead(headings)
         if _introduces(line, following):
             # It leads only what comes straight after: later paragraphs may be about something else.
-            lead = _unmarked(line) if line.endswith("?") else f"{lead} {_unmarked(line)}".strip()
+            lead = _unmarked(line) if line.endswith("?") else f"{lead} {_unmarked(line).rstrip(':')}:".strip()
             line, index = following, index + 1
         items = [line]
         while index < len(lines) and _same_list(items[-1], lines[index]):
@@ -107,7 +107,11 @@ def _lead(headings: dict[int, str]) -> str:
 
 def _introduces(line: str, following: str) -> bool:
     answerable = following and not HEADING.match(following) and not following.endswith("?")
-    return bool(answerable) and line.endswith(("?", ":")) and len(line) <= MAX_LEAD
+    is_title = (
+        len(line.split()) <= 8 and not ENDED.search(line) and not BULLET.match(line) and ":" not in line
+    )
+    leads = line.endswith(("?", ":")) or (is_title and ENDED.search(following))
+    return bool(answerable and leads) and len(line) <= MAX_LEAD
 
 
 def _same_list(item: str, following: str) -> bool:

@@ -1,0 +1,2 @@
+CALLPATH_MODEL_LOADERS = ["integrations.knowledge.passages.load"]
+CALLPATH_PUBLISH_CHECKS = ["integrations.knowledge.checks.missing_bases"]

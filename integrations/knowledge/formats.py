@@ -1,0 +1,173 @@
+"""Each kind of file as an outline: a paragraph a line, `#` before a heading, `-` before a list item."""
+
+import io
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import charset_normalizer
+import regex
+
+MAX_PAGES = 2000
+MAX_UNPACKED_BYTES = 100_000_000
+# Word keeps both its old format and a password-protected .docx in this container.
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+PAGE_NUMBER = regex.compile(r"(?i)(page |página )?[-– ]*\d{1,4}( ?(of|de|/) ?\d+)?[-– ]*")
+
+
+class Unreadable(ValueError):
+    """The message names the cause, and what to do about it."""
+
+
+def plain(data: bytes) -> str:
+    decoded = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if decoded is None or data.startswith((b"%PDF", b"PK\x03\x04", COMPOUND_FILE, b"{\\rtf")):
+        raise Unreadable("This isn't plain text. Give the file its real extension, or save it as UTF-8 text.")
+    return str(decoded).removeprefix("\ufeff")
+
+
+def markdown(data: bytes) -> str:
+    from markdown_it import MarkdownIt
+
+    source = regex.sub(r"(?s)\A---\r?\n\w+:.*?\n---\r?\n", "", plain(data))  # Front matter
+    lines: list[str] = []
+    rows: list[list[str]] = []
+    mark, in_table = "", False
+    for token in MarkdownIt().enable("table").parse(source):
+        match token.type:
+            case "heading_open":
+                mark = "#" * int(token.tag[1]) + " "
+            case "list_item_open":
+                mark = "- "
+            case "tr_open":
+                in_table = True
+                rows.append([])
+            case "table_close":
+                lines += _table(rows)
+                rows, in_table = [], False
+            case "inline" if in_table:
+                rows[-1].append(_inline(token))
+            case "inline":
+                lines.append(mark + _inline(token))
+                mark = ""
+            case "fence" | "code_block":
+                lines.append(token.content)
+            case "html_block":
+                lines.append(
+                    regex.sub(r"(?s)<!--.*?-->|<(script|style).*?</\1>|<[^<>]*>", " ", token.content)
+                )
+    return "\n\n".join(lines)
+
+
+def _inline(token: Any) -> str:
+    return "".join(
+        "\n" if child.type.endswith("break") else child.content
+        for child in token.children
+        if child.type in ("text", "code_inline", "softbreak", "hardbreak")
+    )
+
+
+def _table(rows: list[list[str]]) -> Iterator[str]:
+    """A row a line, each cell named by its column, so that a row can be understood alone."""
+    rows = [[" ".join(cell.split()) for cell in row] for row in rows]
+    if len(rows) < 2 or len(rows[0]) <= 2:  # Two columns are usually a label and its value, with no header.
+        cells = [[cell for cell in row if cell] for row in rows]
+        lines = [(" " if row[0].endswith(("?", ":")) else ": ").join(row) for row in cells if row]
+    else:
+        named = [zip(rows[0], row, strict=False) for row in rows[1:]]
+        lines = ["; ".join(f"{name}: {cell}".lstrip(": ") for name, cell in row if cell) for row in named]
+    return (line if line.endswith((".", "!", "।")) else f"{line}." for line in lines)
+
+
+def pdf(data: bytes) -> str:
+    import pypdfium2
+
+    try:
+        document = pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+            raise Unreadable("This PDF is encrypted. Save a copy without the password.") from error
+        raise Unreadable("This PDF is damaged, or isn't a PDF. Export it again.") from error
+    if len(document) > MAX_PAGES:
+        raise Unreadable(f"This PDF has {len(document):,} pages, and the limit is {MAX_PAGES:,}. Split it.")
+
+    pages, scanned = [], 0
+    for page in document:
+        # PDFium marks a word that was hyphenated across two lines with one of these.
+        text = regex.sub("[\x02\ufffe]", "", page.get_textpage().get_text_range())
+        pages.append([line.strip() for line in text.splitlines() if line.strip()])
+        scanned += len(text.strip()) < 30 and any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+        page.close()
+    if scanned > len(pages) / 2:
+        raise Unreadable(
+            "This PDF is scanned: its pages are pictures, with no text. Run it through OCR first."
+        )
+    return "\n".join(_without_margins(pages))
+
+
+def _without_margins(pages: list[list[str]]) -> Iterator[str]:
+    """Drops page numbers, and running headers and footers, which would land in the middle of a sentence."""
+    at_edge = Counter(line for lines in pages for line in {*lines[:2], *lines[-2:]})
+    running = {line for line, count in at_edge.items() if count >= max(3, 0.8 * len(pages))}
+    for lines in pages:
+        for position, line in enumerate(lines):
+            if 2 <= position < len(lines) - 2 or not (line in running or PAGE_NUMBER.fullmatch(line)):
+                yield line
+
+
+def word(data: bytes) -> str:
+    import docx
+
+    if data.startswith(COMPOUND_FILE):
+        raise Unreadable(
+            "This Word file is encrypted, or in the old .doc format. Save it as .docx, with no password."
+        )
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        document = docx.Document(io.BytesIO(data)) if unpacked <= MAX_UNPACKED_BYTES else None
+    except MemoryError:
+        raise
+    except Exception as error:  # From the archive, the XML parser or the library's own look-ups.
+        raise Unreadable(
+            "This Word file is damaged, or isn't a Word file. Save it again as .docx."
+        ) from error
+    if document is None:
+        raise Unreadable(f"This Word file unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
+
+    # Accepted as Word shows them: tracked insertions and content controls, which the library passes over.
+    for wrapper in document.element.xpath("//w:ins | //w:moveTo | //w:sdt | //w:sdtContent | //w:smartTag"):
+        for child in list(wrapper):
+            wrapper.addprevious(child)
+    marks = {style.style_id: _style_mark(style.name or "") for style in document.styles}
+    lines: list[str] = []
+    for block in document.iter_inner_content():
+        if isinstance(block, docx.table.Table):
+            lines += _table([[cell.text for cell in row.cells] for row in block.rows])
+        elif (mark := marks.get(block._p.style, "")) is not None:
+            lines.append((mark or ("- " if block._p.xpath("w:pPr/w:numPr") else "")) + block.text)
+    text = "\n\n".join(line for line in lines if line.strip("#- "))
+    if not text.strip() and document.inline_shapes:
+        raise Unreadable(
+            "This Word file holds only pictures, as a scanned one does. Run it through OCR first."
+        )
+    return text
+
+
+def _style_mark(name: str) -> str | None:
+    """None for a table of contents, which answers nothing."""
+    if heading := regex.fullmatch(r"(?i)heading (\d)", name):
+        return "#" * min(int(heading[1]) + 1, 6) + " "
+    if name.lower().startswith("toc"):
+        return None
+    return "# " if name == "Title" else "- " if name.startswith(("List Bullet", "List Number")) else ""
+
+
+READERS: dict[str, Callable[[bytes], str]] = {
+    ".txt": plain,
+    ".md": markdown,
+    ".markdown": markdown,
+    ".pdf": pdf,
+    ".docx": word,
+}

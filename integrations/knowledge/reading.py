@@ -1,0 +1,81 @@
+"""Turns an uploaded file into passages, or says why it can't.
+
+The parsers run in a process of their own. A file built to exhaust them then costs only that process,
+and a long one doesn't hold the interpreter that carries live calls.
+"""
+
+import contextlib
+import json
+import subprocess
+import sys
+from pathlib import Path, PurePath
+
+from integrations.knowledge.formats import READERS, Unreadable
+from integrations.knowledge.splitting import split
+
+MAX_FILE_BYTES = 20_000_000
+MAX_CHARACTERS = 3_000_000
+MAX_PASSAGES = 20_000
+MAX_SECONDS = 45
+MAX_MEMORY_BYTES = 1_000_000_000
+TOO_HEAVY = "This file is damaged, or takes too much time or memory to read. Export it again, or split it."
+
+
+def check_file(name: str, size: int) -> None:
+    """What can be refused without reading it."""
+    extension = PurePath(name).suffix.lower()
+    if extension == ".doc":
+        raise Unreadable("This is Word's old .doc format. Save it as .docx.")
+    if extension not in READERS:
+        raise Unreadable("Only text (.txt), Markdown (.md), PDF (.pdf) and Word (.docx) files can be read.")
+    if size > MAX_FILE_BYTES:
+        raise Unreadable(f"This file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split it.")
+    if not size:
+        raise Unreadable("This file is empty.")
+
+
+def read(name: str, data: bytes) -> list[str]:
+    check_file(name, len(data))
+    command = [sys.executable, "-m", "integrations.knowledge.reading", PurePath(name).suffix.lower()]
+    try:
+        child = subprocess.run(
+            command,
+            input=data,
+            capture_output=True,
+            check=True,
+            timeout=MAX_SECONDS,
+            cwd=Path(__file__).parents[2],
+        )
+    except (subprocess.TimeoutExpired, subprocess.CalledProcessError) as error:
+        raise Unreadable(TOO_HEAVY) from error
+    result = json.loads(child.stdout)
+    if "refused" in result:
+        raise Unreadable(result["refused"])
+    return result["passages"]
+
+
+def passages_of(extension: str, data: bytes) -> list[str]:
+    outline = READERS[extension](data)
+    if len(outline) > MAX_CHARACTERS:
+        raise Unreadable(f"This file holds more than {MAX_CHARACTERS:,} characters of text. Split it.")
+    passages = split(outline)
+    if not passages:
+        raise Unreadable("This file is empty: it holds no text, or only headings.")
+    if len(passages) > MAX_PASSAGES:
+        raise Unreadable(f"This file makes more than {MAX_PASSAGES:,} passages. Split it.")
+    return passages
+
+
+def _main() -> None:
+    with contextlib.suppress(ImportError, ValueError):  # Windows has no such limit, and macOS refuses it.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+    try:
+        print(json.dumps({"passages": passages_of(sys.argv[1], sys.stdin.buffer.read())}))
+    except Unreadable as error:
+        print(json.dumps({"refused": str(error)}))
+
+
+if __name__ == "__main__":
+    _main()

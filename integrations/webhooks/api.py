@@ -1,0 +1,142 @@
+import json
+from typing import Any
+
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from flows.api.base import Conflict, WorkspaceSerializer, WorkspaceViewSet
+from integrations.webhooks import events
+from integrations.webhooks.models import EVENT_TYPES, Attempt, Delivery, Webhook
+
+DELIVERIES = Delivery.objects.select_related("event").prefetch_related("attempts")
+
+
+class WebhookSerializer(WorkspaceSerializer):
+    events = serializers.ListField(
+        child=serializers.ChoiceField(
+            list(EVENT_TYPES),
+            error_messages={"invalid_choice": f'"{{input}}" isn\'t one of {", ".join(EVENT_TYPES)}.'},
+        ),
+        required=False,
+        help_text="Empty or absent for every type.",
+    )
+
+    class Meta:
+        model = Webhook
+        fields = ["id", "url", "events", "description", "enabled", "disabled_reason", "created_at"]
+
+    def validate_events(self, types: list[str]) -> list[str]:
+        return list(dict.fromkeys(types))
+
+    def update(self, instance: Webhook, validated_data: dict[str, Any]) -> Webhook:
+        for name, value in validated_data.items():
+            setattr(instance, name, value)
+        instance.save_changes(list(validated_data))
+        return instance
+
+
+class WebhookWithSecretSerializer(WebhookSerializer):
+    secret = serializers.CharField(read_only=True, help_text="Shown this once.")
+
+    class Meta(WebhookSerializer.Meta):
+        fields = [*WebhookSerializer.Meta.fields, "secret"]
+
+
+class DeliveryAttemptSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Attempt
+        fields = ["at", "status_code", "error", "response", "ms"]
+
+
+class DeliverySerializer(WorkspaceSerializer):
+    type = serializers.CharField(source="event.type")
+    message_id = serializers.CharField(source="event.message_id", help_text="The webhook-id header.")
+    body = serializers.SerializerMethodField()
+    attempts = DeliveryAttemptSerializer(many=True)
+
+    class Meta:
+        model = Delivery
+        fields = [
+            "id",
+            "webhook",
+            "type",
+            "message_id",
+            "status",
+            "next_attempt_at",
+            "created_at",
+            "attempts",
+            "body",
+        ]
+
+    def get_body(self, delivery: Delivery) -> dict[str, Any]:
+        return json.loads(delivery.event.body)
+
+
+class WebhookViewSet(
+    mixins.CreateModelMixin,
+    mixins.ListModelMixin,
+    mixins.RetrieveModelMixin,
+    mixins.UpdateModelMixin,
+    mixins.DestroyModelMixin,
+    WorkspaceViewSet,
+):
+    queryset = Webhook.objects.defer("secret", "old_secret")
+    filterset_fields = ["enabled"]
+
+    def get_serializer_class(self) -> Any:
+        return WebhookWithSecretSerializer if self.action in ("create", "rotate") else WebhookSerializer
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def rotate(self, request: Request, pk: str) -> Response:
+        """Makes a new secret. The old one signs too for 24 hours."""
+        webhook = self.get_object()
+        webhook.rotate_secret()
+        return Response(self.get_serializer(webhook).data)
+
+    @extend_schema(request=None, responses={202: DeliverySerializer})
+    @action(["post"], detail=True)
+    def test(self, request: Request, pk: str) -> Response:
+        """Sends a `webhook.test` event."""
+        webhook = self.get_object()
+        if not webhook.enabled:
+            raise Conflict(events.IS_OFF)
+        return Response(DeliverySerializer(events.send_test(webhook)).data, 202)
+
+    @extend_schema(responses=DeliverySerializer(many=True), filters=False)
+    @action(["get"], detail=True)
+    def deliveries(self, request: Request, pk: str) -> Response:
+        page = self.paginate_queryset(DELIVERIES.filter(webhook=self.get_object()))
+        return self.get_paginated_response(DeliverySerializer(page, many=True).data)
+
+
+class DeliveryFilter(filters.FilterSet):
+    webhook = filters.UUIDFilter("webhook_id")
+    type = filters.CharFilter("event__type")
+    status = filters.ChoiceFilter(choices=Delivery.Status.choices)
+    since = filters.IsoDateTimeFilter("created_at", "gte")
+
+
+class DeliveryViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceViewSet):
+    queryset = DELIVERIES
+    serializer_class = DeliverySerializer
+    filterset_class = DeliveryFilter
+    workspace_field = "webhook__workspace"
+
+    @extend_schema(request=None, responses={202: DeliverySerializer})
+    @action(["post"], detail=True)
+    def resend(self, request: Request, pk: str) -> Response:
+        """Sends it again now, with the same id and body."""
+        if not events.resend(Delivery.objects.filter(pk=self.get_object().pk)):
+            raise Conflict(events.IS_OFF)
+        return Response(self.get_serializer(self.get_object()).data, 202)
+
+
+router = SimpleRouter()
+router.register("webhooks", WebhookViewSet)
+router.register("deliveries", DeliveryViewSet)

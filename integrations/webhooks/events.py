@@ -1,0 +1,63 @@
+"""Recording that something happened, for the webhooks that want to hear of it."""
+
+import json
+import uuid
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from rest_framework.utils.encoders import JSONEncoder
+
+from integrations.jobs import nudge
+from integrations.webhooks.models import EVENT_TYPES, Delivery, Event, Webhook
+from integrations.webhooks.tasks import deliver
+
+TEST_TYPE = "webhook.test"
+IS_OFF = "This webhook is off. Turn it on first."
+
+
+def emit(workspace_id: int, type: str, data: Any, *, key: str) -> None:
+    """Call it in the transaction that records the cause. A type and key that came before are ignored.
+
+    `data` may be a callable, which is called only when some webhook wants the type.
+    """
+    if type not in EVENT_TYPES:
+        raise ValueError(f"{type} isn't a type of event.")
+    webhooks = Webhook.objects.filter(workspace_id=workspace_id, enabled=True).order_by()
+    wanting = [pk for pk, types in webhooks.values_list("pk", "events") if not types or type in types]
+    if wanting:
+        _queue(workspace_id, type, data, key, wanting)
+
+
+def send_test(webhook: Webhook) -> Delivery:
+    data = {"webhook": webhook.pk, "message": "This is a test from Callpath."}
+    return _queue(webhook.workspace_id, TEST_TYPE, data, uuid.uuid4().hex, [webhook.pk])[0]
+
+
+def resend(deliveries: QuerySet[Delivery]) -> int:
+    """Sends them now, with the same id and body, and a whole new schedule. Those that are off stay put."""
+    count = deliveries.filter(webhook__enabled=True).update(
+        status=Delivery.Status.PENDING, failures=0, next_attempt_at=timezone.now(), lease=None
+    )
+    nudge(deliver)
+    return count
+
+
+@transaction.atomic(savepoint=False)
+def _queue(
+    workspace_id: int, type: str, data: Any, key: str, webhooks: Sequence[uuid.UUID]
+) -> list[Delivery]:
+    def body() -> str:
+        message = {"type": type, "timestamp": timezone.now(), "data": data() if callable(data) else data}
+        return json.dumps(message, cls=JSONEncoder, separators=(",", ":"))
+
+    event, is_new = Event.objects.get_or_create(
+        workspace_id=workspace_id, type=type, key=key, defaults={"body": body}
+    )
+    if not is_new:
+        return []
+    deliveries = Delivery.objects.bulk_create(Delivery(webhook_id=pk, event=event) for pk in webhooks)
+    nudge(deliver)
+    return deliveries

@@ -1,0 +1,147 @@
+import base64
+import secrets
+import uuid
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils import timezone
+
+from integrations import http
+from integrations.secrets import EncryptedField
+
+EVENT_TYPES = {
+    "call.started": "A call or chat began",
+    "call.ended": "A call or chat ended",
+    "contact.finished": "A campaign is done with a contact, dialled or not",
+    "contact.opted_out": "Someone asked not to be called",
+    "campaign.paused": "A campaign was paused, or paused itself",
+    "campaign.finished": "A campaign has nobody left to call",
+}
+OLD_SECRET_LASTS = timedelta(hours=24)
+
+
+def new_secret() -> str:
+    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+def validate_url(url: str) -> None:
+    try:
+        http.check_url(url)
+    except ValueError as error:
+        raise ValidationError(str(error)) from None
+
+
+class Webhook(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="webhooks")
+    url = models.CharField("URL", max_length=2000, validators=[validate_url])
+    description = models.CharField(max_length=200, blank=True)
+    events = models.JSONField(default=list, blank=True)  # Empty for every type
+    enabled = models.BooleanField(
+        default=True, help_text="While it is off, new events skip it and its pending deliveries wait."
+    )
+    disabled_reason = models.CharField(max_length=200, blank=True, editable=False)
+    secret = EncryptedField(default=new_secret, editable=False)
+    old_secret = EncryptedField(blank=True, editable=False)
+    old_secret_until = models.DateTimeField(null=True, editable=False)
+    # The receiver asked us to slow down.
+    quiet_until = models.DateTimeField(null=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        # Without the query or a login, either of which may be a credential.
+        return self.description or self.url.partition("?")[0].partition("://")[2].rpartition("@")[2]
+
+    def save_changes(self, names: list[str]) -> None:
+        """Saves only these fields, so that an edit can't undo a rotation that came meanwhile."""
+        if {"url", "enabled"} & set(names):
+            self.disabled_reason, self.quiet_until = "", None
+            names = [*names, "disabled_reason", "quiet_until"]
+        self.save(update_fields=names)
+
+    def rotate_secret(self) -> None:
+        """Both secrets sign for a day, so that the receiver can change over without missing an event."""
+        self.old_secret, self.secret = self.secret, new_secret()
+        self.old_secret_until = timezone.now() + OLD_SECRET_LASTS
+        self.save(update_fields=["secret", "old_secret", "old_secret_until"])
+
+    def signing_secrets(self) -> list[str]:
+        overlapping = self.old_secret_until and self.old_secret_until > timezone.now()
+        return [self.secret, self.old_secret] if overlapping else [self.secret]
+
+
+class Event(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="+")
+    type = models.CharField(max_length=50)
+    key = models.TextField()
+    body = models.TextField()  # As text, so that every attempt sends the same bytes
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["workspace", "type", "key"], name="one_event_a_key")]
+
+    def __str__(self) -> str:
+        return self.type
+
+    @property
+    def message_id(self) -> str:
+        return f"msg_{self.id.hex}"
+
+
+class Delivery(models.Model):
+    """One event on its way to one webhook."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        DELIVERED = "delivered"
+        FAILED = "failed"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries", db_index=False)
+    event = models.ForeignKey(Event, models.CASCADE, related_name="deliveries")
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    failures = models.PositiveSmallIntegerField(default=0)  # Its place in the schedule
+    # Null once it is settled. While it is leased this is when the lease ends, so a crash only delays it.
+    next_attempt_at = models.DateTimeField(null=True, default=timezone.now)
+    lease = models.UUIDField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    class Meta:
+        verbose_name_plural = "deliveries"
+        ordering = ["-created_at"]
+        default_permissions = ("view", "change")
+        indexes = [
+            models.Index(fields=["webhook", "next_attempt_at"], name="deliveries_due"),
+            models.Index(
+                fields=["webhook", "lease"], name="deliveries_leased", condition=models.Q(lease__isnull=False)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.event} to {self.webhook}"
+
+
+class Attempt(models.Model):
+    """Written before the request goes, so that one cut short by a crash is seen too."""
+
+    delivery = models.ForeignKey(Delivery, models.CASCADE, related_name="attempts")
+    at = models.DateTimeField(default=timezone.now)
+    status_code = models.PositiveSmallIntegerField(null=True)
+    error = models.TextField(blank=True)
+    response = models.TextField(blank=True)
+    ms = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.error or (
+            f"Answered {self.status_code}" if self.status_code else "Waiting for the answer"
+        )

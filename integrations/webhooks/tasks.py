@@ -1,0 +1,71 @@
+import logging
+import threading
+import time
+from concurrent.futures import FIRST_COMPLETED, wait
+from datetime import timedelta
+
+from celery import shared_task
+from django.conf import settings
+from django.utils import timezone
+
+from integrations.jobs import nudge, sweep
+from integrations.webhooks.models import Delivery, Event
+from integrations.webhooks.sending import Sending, send_due
+
+logger = logging.getLogger(__name__)
+
+SHIFT_SECONDS = 10
+LOOK_SECONDS = 0.2
+PRUNED_AT_ONCE = 200
+
+_on_shift = threading.Lock()
+_nudged = threading.Event()
+
+
+@sweep
+@shared_task
+def deliver() -> None:
+    """One thread keeps every request going at once, so slow receivers can't use up the worker's threads."""
+    _nudged.set()
+    if not _on_shift.acquire(blocking=False):
+        return
+    under_way: list[Sending] = []
+    try:
+        ends = time.monotonic() + SHIFT_SECONDS
+        while time.monotonic() < ends:
+            _nudged.clear()
+            under_way += send_due()
+            if not under_way:
+                break
+            under_way = _record_answers(under_way)
+        else:
+            _nudged.set()
+    finally:
+        _on_shift.release()
+    # The next shift starts now, and doesn't wait for this one's slowest answer.
+    if _nudged.is_set():
+        nudge(deliver)
+    while under_way:
+        under_way = _record_answers(under_way)
+
+
+def _record_answers(under_way: list[Sending]) -> list[Sending]:
+    """Waits a moment for some, and returns the rest."""
+    answered, _ = wait([sending.answer for sending in under_way], LOOK_SECONDS, FIRST_COMPLETED)
+    for sending in under_way:
+        if sending.answer in answered:
+            try:
+                sending.record()
+            except Exception:  # Its lease brings it round again, and the others' answers still count.
+                logger.exception("The answer to delivery %s wasn't recorded.", sending.delivery.pk)
+    return [sending for sending in under_way if sending.answer not in answered]
+
+
+@sweep(every=3600)
+@shared_task
+def prune() -> None:
+    """Bodies hold transcripts and phone numbers, so they aren't kept for ever."""
+    before = timezone.now() - timedelta(days=settings.CALLPATH_WEBHOOK_KEEP_DAYS)
+    old = Event.objects.filter(created_at__lt=before).exclude(deliveries__status=Delivery.Status.PENDING)
+    while batch := list(old.values_list("pk", flat=True)[:PRUNED_AT_ONCE]):
+        Event.objects.filter(pk__in=batch).only("pk").delete()
