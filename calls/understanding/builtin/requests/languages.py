@@ -18,19 +18,20 @@ SHORTEST_IDENTIFIED = 4
 IDENTIFIER_SURE = 0.9
 ENOUGH_CHARACTERS = 500
 
+_DEVANAGARI = re.compile("[\u0900-\u0963]")
 _GRAMMAR = {code: set(words_of(plain(wording.grammar))) for code, wording in WORDINGS.items()}
 
 
-def _base(code: str) -> str:
+def base_of(code: str) -> str:
     return re.split("[-_]", code.lower())[0]
 
 
 def _in_flow(base: str | None, languages: Sequence[str]) -> str | None:
-    return next((code for code in languages if _base(code) == base), None)
+    return next((code for code in languages if base_of(code) == base), None)
 
 
 def english_name(code: str) -> str:
-    return str(Locale("en").languages.get(_base(code), code))
+    return str(Locale("en").languages.get(base_of(code), code))
 
 
 @cache
@@ -57,7 +58,7 @@ def asked_language(reply: str, current: str, languages: Sequence[str]) -> str | 
     text = plain(reply)
     if shows("not_a_switch", text):
         return None
-    names = _names(frozenset(map(_base, languages)))
+    names = _names(frozenset(map(base_of, languages)))
     tokens = text.split()
     wanted, refused = [], []
     for base in dict.fromkeys(names[token] for token in tokens if token in names):
@@ -69,11 +70,11 @@ def asked_language(reply: str, current: str, languages: Sequence[str]) -> str | 
 
     rest = " ".join("," if token in names else token for token in tokens)
     is_asking = shows("switch", text) or is_only_filler(sign("switch_filler").sub(",", rest))
-    wanted = [base for base in wanted if base != _base(current)] or wanted
+    wanted = [base for base in wanted if base != base_of(current)] or wanted
     if wanted and is_asking:
         return next(filter(None, (_in_flow(base, languages) for base in wanted)), wanted[0])
-    if (_base(current) in refused and is_asking) or shows("other_language", text):
-        others = [code for code in languages if code != current and _base(code) not in refused]
+    if (base_of(current) in refused and is_asking) or shows("other_language", text):
+        others = [code for code in languages if code != current and base_of(code) not in refused]
         if len(others) == 1:
             return others[0]
         # "No hablo inglés" is too short to follow, but shows which of the others is meant.
@@ -83,7 +84,7 @@ def asked_language(reply: str, current: str, languages: Sequence[str]) -> str | 
 
 def spoken_language(reply: str, current: str, languages: Sequence[str]) -> str | None:
     """Another of the flow's languages, when the caller spoke a sentence in it."""
-    bases = {_base(code) for code in (*languages, current)}
+    bases = {base_of(code) for code in (*languages, current)}
     if len(bases) < 2:
         return None
     reply = reply[:ENOUGH_CHARACTERS]
@@ -91,7 +92,16 @@ def spoken_language(reply: str, current: str, languages: Sequence[str]) -> str |
     # The identifier knows nothing of Hindi in Latin letters.
     if not bases <= WORDINGS.keys() and not (base == "hi" and reply.isascii()):
         base = _by_identifier(reply) or base
-    return None if base == _base(current) else _in_flow(base, languages)
+    return None if base == base_of(current) else _in_flow(base, languages)
+
+
+def language_of(reply: str, current: str) -> str:
+    """The best guess at a reply's own language, however short it is, without a region."""
+    if _DEVANAGARI.search(reply):
+        return "hi"
+    (most, code), (next_most, _) = _most_grammar(plain(reply))[:2]
+    is_clear = most > next_most and (most > 1 or base_of(current) in WORDINGS)
+    return code if is_clear else base_of(current)
 
 
 def _most_grammar(text: str) -> list[tuple[int, str]]:

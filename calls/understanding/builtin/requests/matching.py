@@ -75,6 +75,10 @@ def is_only_filler(text: str) -> bool:
     return not words_of(sign("filler").sub(",", text))
 
 
+def is_only_interruption(text: str) -> bool:
+    return is_only_filler(sign("interruption").sub(",", text))
+
+
 def says_alone(kind: str, text: str) -> bool:
     rest, found = _pattern("alone", kind).subn(",", text)
     return found > 0 and is_only_filler(rest)

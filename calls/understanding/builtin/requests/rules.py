@@ -11,16 +11,15 @@ LONGEST_RISING_ANSWER = 3
 
 @dataclass(frozen=True)
 class Turn:
-    """A reply and the agent's line before it, both `plain()`."""
+    """A reply as it came and as `plain()` text, and the agent's `plain()` line before it."""
 
+    reply: str
     text: str
     line: str
-    has_question_mark: bool
-    opens_as_question: bool
 
     @classmethod
     def of(cls, reply: str, question: str) -> "Turn":
-        return cls(plain(reply), plain(question), "?" in reply, reply.lstrip().startswith("¿"))
+        return cls(reply, plain(reply), plain(question))
 
 
 def is_worded(kind: str, turn: Turn) -> bool:
@@ -78,11 +77,11 @@ def _answers_after_all(text: str) -> bool:
 
 
 def _is_marked_question(turn: Turn) -> bool:
-    if not turn.has_question_mark or without_look_alikes("question", turn.text) != turn.text:
+    if "?" not in turn.reply or without_look_alikes("question", turn.text) != turn.text:
         return False
     if shows("answer", turn.text) or shows("verdict", turn.text) or shows("asks_which", turn.line):
         return False
-    if turn.opens_as_question:
+    if turn.reply.lstrip().startswith("¿"):
         return len(words_of(turn.text)) > 1
     last_clause = turn.text.strip(", ").rpartition(",")[2]
     return len(words_of(sign("filler").sub(",", last_clause))) > LONGEST_RISING_ANSWER

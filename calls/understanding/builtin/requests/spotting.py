@@ -1,17 +1,27 @@
 """The verdict on a reply: which request it makes, if any."""
 
+import logging
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from .languages import asked_language, english_name, names_a_language
-from .matching import hints_at, sayings, says_alone, shows
+from integrations.local.hub import ModelUnavailable
+
+from . import meaning
+from .callback import callback_time
+from .fitted import confidence_group, confidences
+from .languages import asked_language, base_of, english_name, language_of, names_a_language
+from .matching import hints_at, is_only_interruption, sayings, says_alone, shows, without_look_alikes
 from .rules import Turn, is_an_answer, is_worded
 from .text import plain
 
-BY_WORDING = 0.95
-KINDS = ("opt_out", "person", "wrong_number", "not_now", "language", "repeat", "wait", "question")
-ASKED = {
+logger = logging.getLogger(__name__)
+
+#: When a reply makes several requests, the first of these wins.
+KINDS = ("opt_out", "wrong_number", "language", "person", "not_now", "repeat", "wait", "question")
+#: The chance at which the second look acts on each kind that it can find.
+SURE_ENOUGH = {"opt_out": 0.6, "wrong_number": 0.7, "person": 0.6, "not_now": 0.7, "repeat": 0.6, "wait": 0.6}
+DOING = {
     "opt_out": "asking for no more calls",
     "person": "asking for a person",
     "wrong_number": "saying that this is a wrong number",
@@ -25,6 +35,7 @@ ASKED = {
 @dataclass(frozen=True)
 class Spotted:
     request: str | None
+    #: The chance that `request` is right, None included.
     confidence: float
     reason: str
     language: str | None = None
@@ -32,19 +43,13 @@ class Spotted:
     callback_at: str | None = None
 
 
-def _request(kind: str) -> str:
-    return "not_now" if kind == "wrong_number" else kind
-
-
 def might_be_request(reply: str, allowed: Collection[str]) -> bool:
     """A cheap screen that lets through nearly every request, and few plain answers."""
     text = plain(reply)
-    if "question" in allowed and "?" in reply or "language" in allowed and names_a_language(text):
+    if ("question" in allowed and "?" in reply) or ("language" in allowed and names_a_language(text)):
         return True
     return any(
-        hints_at(kind, text) or says_alone(kind, text) or sayings(kind, text)
-        for kind in KINDS
-        if _request(kind) in allowed
+        hints_at(kind, text) or says_alone(kind, text) or sayings(kind, text) for kind in _kinds(allowed)
     )
 
 
@@ -57,18 +62,80 @@ def spot(
     languages: Sequence[str],
     now: datetime,
 ) -> Spotted:
-    """The allowed request that `reply` makes, after the agent said `question`."""
+    """The allowed request that `reply` makes, after the agent said `question`. It may run a model."""
     turn = Turn.of(reply, question)
-    for kind in KINDS:
-        if _request(kind) not in allowed:
-            continue
+    spotted = by_wording(turn, allowed, language, languages)
+    if doubts := in_doubt(turn, allowed, spotted):
+        spotted = _by_meaning(reply, language_of(reply, language), doubts, spotted)
+    if spotted.request == "not_now" and not spotted.wrong_number:
+        return replace(spotted, callback_at=callback_time(reply, language_of(reply, language), now))
+    return spotted
+
+
+def by_wording(turn: Turn, allowed: Collection[str], language: str, languages: Sequence[str]) -> Spotted:
+    lacking = None
+    for kind in _kinds(allowed):
         if kind == "language":
-            asked = None if shows("asks_language", turn.line) else asked_language(reply, language, languages)
-            if asked and asked != language and asked in languages:
-                return Spotted(kind, BY_WORDING, f"The caller asked for {english_name(asked)}.", asked)
-            if asked:
-                return Spotted(None, BY_WORDING, f"The call can't switch to {english_name(asked)}.")
+            asked = (
+                None if shows("asks_language", turn.line) else asked_language(turn.reply, language, languages)
+            )
+            if asked and base_of(asked) != base_of(language):
+                if asked in languages:
+                    reason = f"The caller asked for {english_name(asked)}."
+                    return Spotted(kind, _measured(kind), reason, language=asked)
+                lacking = asked
+        elif kind == "question" and lacking:
+            break
         elif is_worded(kind, turn) and not is_an_answer(kind, turn):
-            reason = f"The caller used a known way of {ASKED[kind]}."
-            return Spotted(_request(kind), BY_WORDING, reason, wrong_number=kind == "wrong_number")
-    return Spotted(None, BY_WORDING, "Nothing in the reply matched a request.")
+            return _found(kind, _measured(kind), f"The caller used a known way of {DOING[kind]}.")
+    if lacking:
+        return Spotted(None, _measured(None), f"The flow doesn't speak {english_name(lacking)}.")
+    return Spotted(None, _measured(None), "Nothing in the reply matched a request.")
+
+
+def in_doubt(turn: Turn, allowed: Collection[str], worded: Spotted) -> list[str]:
+    """The kinds that the reply hints at, and that would matter more than what its wording showed."""
+    if worded.request == "opt_out" or is_only_interruption(turn.text):
+        return []
+    open_kinds = SURE_ENOUGH if worded.request in (None, "question") else ("opt_out",)
+    return [
+        kind
+        for kind in _kinds(allowed)
+        if kind in open_kinds
+        and hints_at(kind, without_look_alikes(kind, turn.text))
+        # Known wording that still wasn't taken was ruled out, as in "wait, no, three".
+        and not sayings(kind, turn.text)
+        and not is_an_answer(kind, turn)
+    ]
+
+
+def _by_meaning(reply: str, language: str, doubts: Sequence[str], worded: Spotted) -> Spotted:
+    try:
+        chances = meaning.chances(reply, language, check_opt_out="opt_out" in doubts)
+    except ModelUnavailable as error:
+        logger.warning("Requests are being spotted by wording alone. %s", error)
+        return replace(
+            worded, reason=f"{worded.reason} The model that checks its meaning couldn't be loaded."
+        )
+    kind = max(doubts, key=chances.__getitem__)
+    if chances[kind] >= SURE_ENOUGH[kind]:
+        return _found(
+            kind, min(chances[kind], _measured(kind)), f"The reply means the same as {DOING[kind]}."
+        )
+    return replace(worded, confidence=min(worded.confidence, 1 - chances[kind]))
+
+
+def _request(kind: str) -> str:
+    return "not_now" if kind == "wrong_number" else kind
+
+
+def _kinds(allowed: Collection[str]) -> list[str]:
+    return [kind for kind in KINDS if _request(kind) in allowed]
+
+
+def _measured(kind: str | None) -> float:
+    return confidences()[confidence_group(kind)]
+
+
+def _found(kind: str, confidence: float, reason: str) -> Spotted:
+    return Spotted(_request(kind), confidence, reason, wrong_number=kind == "wrong_number")

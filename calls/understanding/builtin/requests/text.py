@@ -26,6 +26,10 @@ _USUAL_SPELLING = {
 }
 
 
+# Each Hindi word's list of spellings starts with its Devanagari one.
+_IN_DEVANAGARI = {usual: variants.split()[0] for usual, variants in WORDINGS["hi"].spellings.items()}
+
+
 def plain(text: str) -> str:
     """Lower-case words in their usual spelling, with a comma for punctuation and at both ends."""
     tokens = [","]
@@ -38,6 +42,13 @@ def plain(text: str) -> str:
         tokens.append(",")
     joined = _NEGATED.sub(r"\1nt", " ".join(tokens))
     return joined.replace(" cannt ", " cant ").replace(" any more ,", " anymore ,")
+
+
+def in_devanagari(text: str) -> str:
+    """Hindi typed in Latin letters, with the words that we know put back in its own script."""
+    if not text.isascii():
+        return text
+    return " ".join(_IN_DEVANAGARI.get(word, word) for word in plain(text).strip(", ").split())
 
 
 def words_of(text: str) -> list[str]:

@@ -27,7 +27,7 @@ LATER = any_of(
 )
 MOMENT = any_of("sec secs seconds? moments? minutes? mins? mo tick jiffy")
 BUSY = any_of(
-    "busy driving tied_up swamped in_(?:a|the)_(?:meeting|class|lecture|car|shower|rush|hurry|cinema) in_class "
+    "busy driving cooking tied_up swamped in_(?:a|the)_(?:meeting|class|lecture|car|shower|rush|hurry|cinema) in_class "
     "at_work in_the_middle_of on_(?:another|the_other)_(?:call|line) with_a_(?:client|customer|patient) "
     "(?:having|eating|cooking|making)_(?:dinner|lunch|breakfast) about_to_(?:board|go_into) behind_the_wheel"
 )
@@ -95,12 +95,12 @@ SAYS = {
         r"didnt (?:quite )?(?:get|understand|follow) (?:that|what|you|the question|the last)",
         r"what (?:did|do) you (?:just )?(?:say|ask)|what (?:was|were) (?:that(?= ,| again| last| you| sorry)|the question|you saying)",
         r"(?:youre|you are|you|line is|lines|you were) (?:breaking|broke|cutting|cut) (?:up|out|off)|i missed (?:that|what|the last)",
-        r"speak (?:up|louder|slower|more slowly|slowly)|slow down",
+        r"speak ~ (?:up|louder|slower|slowly)|slow down|rephrase",
         r"lost you(?= ,| for| there)|(?:you|youre|that was) ~ too (?:fast|quickly|quiet)",
     ],
     "wait": [
         rf"(?:(?:hold|hang) on|wait|hold)(?: for)?(?: just)? (?:a|one|two|a few) {MOMENT}",
-        r"(?:hold|hang) on|hold the line|bear with(?: me)?|stay on the line|dont hang up|(?:please|can you|could you) (?:hold|wait)",
+        r"(?:hold|hang) on|hang tight|hold the line|bear with(?: me)?|stay on the line|dont hang up|(?:please|can you|could you) (?:hold|wait)",
         rf"(?:give me|gimme|just|need)(?: just)? (?:a|one|two|\d|a few|a couple(?: of)?|half a) (?:more |quick )?{MOMENT}",
         rf",{LEAD} (?:wait|(?:one|1|a) (?:sec|second|moment|minute|min|mo))",
         r"let me (?:just |quickly |go (?:and )?)?(?:check|look|see|think|find|get|grab|ask|fetch|have a look|pull|go)",
@@ -111,11 +111,12 @@ SAYS = {
         rf",{LEAD} (?:(?:at|for|from|by|to|in|on) )?{WH} \w+",
         rf",{LEAD} {AUX} {SUBJECT} \w+",
         rf"(?:but|and|so) (?:{WH}(?: \w+)? {AUX}|{AUX} (?:i|you|it|there)) \w+",
-        r"(?:tell me|explain|remind me|(?:like|want|need|wanted) to (?:know|ask)|wondering|any idea|curious) (?:\w+ )?"
+        r"(?:tell me|explain|remind me|not sure(?= what (?:this|you))|(?:like|want|need|wanted) to (?:know|ask)|wondering|any idea|curious) (?:\w+ )?"
         rf"(?:{WH}|if|whether|about|the|more|your)",
         r"how (?:much|long|many) (?:is|does|will|do|would|was)|(?:i have|ive got) a (?:quick )?question",
         r"(?:it|that|this|they|you|theres|its|thats) ~~ , (?:right|isnt it|doesnt it|wont it|dont you) ,",
         r", is (?:delivery|shipping|installation|tax|cash|parking|payment|breakfast) \w+",
+        rf"remind me (?:of )?{WH}",
     ],
 }
 
@@ -144,11 +145,13 @@ HARMLESS = {
         rf"(?:{opt_out.STOP}|wont stop|keeps?) (?:ringing|calling)",
         r"(?:it|this) is a good time|(?:its|nows|now is) a good time",
         rf"{CALL} (?:me |us )?(?:back )?(?:\w+ )?(?:when|once|if) (?:it|its|the|theres|there|you (?:get|arrive|have)|youre)",
+        rf"will you {CALL}|busy these days",
     ],
     "repeat": [
         r"(?:dont|no need to|not|dont (?:need|have) to|i|ill|let me|a|my|the|on) repeat",
         r"repeat (?:(?:the|my|that|this|last|same) ){0,3}(?:order|prescription|customer|booking|purchase|payment|every|weekly|monthly)s?(?! number)",
         r"(?:ill|let me|i will) (?:say|read)|hear (?:back|from|anything from|the (?:door)?bell)",
+        r"(?:thanks|thank you|same|never) again|(?:like|as) i said|i said",
     ],
     "wait": [
         r"(?:cant|ill|i can|i will|to|dont) wait|hold on to|let me get (?:a|an|two|the \w+ one)",
@@ -159,6 +162,7 @@ HARMLESS = {
         r"(?:how|what) about|(?:when|where|what|how) (?:i|you|he|she|we|they|its|it|im|youre|hes|ever)",
         r"(?:do|have) (?:it|that|this|the|my|them)|will do|which (?:is|was|means) (?:fine|why|good|great|ok)",
         r"(?:would|does|will) that (?:work|do|be (?:ok|okay|alright))",
+        r", remind me to",
     ],
 }
 
@@ -172,7 +176,7 @@ HINTS = {
     "not_now": [
         BUSY,
         r"later|(?:an)?other (?:time|day)|not now|right now|at the moment|no time|asleep|sleeping",
-        r"call|ring|try (?:me|again)",
+        r"call|ring|try (?:me|again)|(?:me|talk|this) ~ (?:tomorrow|tonight|evening|in a\w*|when)|middle of|convenient",
         r"about to|(?:im|i am|were) (?:just |still )?(?:at|on|in|out|with|heading|running|off)|reschedule|in a (?:bit|while)|cant (?:do|deal)|no good|not available|unavailable",
     ],
     "language": [r"languages?"],
@@ -198,6 +202,7 @@ ALONE = {
         r"(?:are you|is anyone|anyone|anybody|you) (?:still )?there|can you hear me|(?:i )?(?:dont|didnt) understand",
     ],
     "question": [r"why|how come|who"],
+    "wait": [r"sec|hold up|stand by"],
 }
 
 SIGNS = {
@@ -208,7 +213,10 @@ SIGNS = {
         MONTH,
         r"tomorrow|today|tonight|noon|morning|afternoon|evening|weekend|next week",
     ],
-    "verdict": [r"yes|yeah|yep|no|nope|sure|correct|cancel|i meant?|make (?:it|that)|actually"],
+    "verdict": [
+        r"yes|yeah|yep|no|nope|sure|correct|cancel|i meant?|make (?:it|that)|actually",
+        r"thanks again",
+    ],
     "errand": [
         r"let me|ill|im|i (?:need|have|want|gotta|just|think)|ive|while|someone\w*|somebody\w*|door|my|somewhere",
         r"pen|glasses|wallet|card|calendar|diary|that|it ,|with|the \w+",
@@ -227,7 +235,10 @@ SIGNS = {
         r"speak\w*|talk\w*|switch|change|continue|prefer|use|respond|reply|answer|explain|say (?:it|that|this)|language|understand|do this|only|know",
         r"comfortable|easier|better|option|carry on|go on|rather|repeat|proceed|conversation|(?:not|isnt) (?:very |so |that )?good",
     ],
-    "switch_filler": [r"in|do|you|can|we|could|have|me|for|is|better|would|be|ok|okay|i|want|need|it|yes|no"],
+    "switch_filler": [
+        r"in|do|you|can|we|could|have|me|for|is|better|would|be|ok|okay|i|want|need|it|yes|no",
+        r"if|available|possible",
+    ],
     "other_language": [r"(?:change|switch|another|different|other) ~ language|language ~ (?:switch|change)"],
     "not_a_switch": [
         r"how (?:do|would|to) (?:you |i )?say|translate|word for|(?:my \w+|he|she) speaks|teacher|class|lessons?|course|learning",

@@ -91,13 +91,22 @@ SAYS = [
     rf"(?:excluded|removed|exempt|out) (?:from|of) (?:your|these|future|all|any) ~ {CALLS}",
     r"(?:delete|erase|wipe|purge) (?:all )?(?:of )?my (?:personal |contact )?(?:details|data|info|information)",
     r"(?:dont|never) (?:\w+ )?(?:want|wish) (?:to be|being) (?:bothered|disturbed|pestered)",
+    rf"(?:be|get) unsubscribed|(?:be|being) left alone|(?:not|never)(?: to)? hear from (?:you|your \w+) {AGAIN}",
+    rf"(?:you (?:people |guys )?(?:like |to )?|are )not (?:to )?{CALL} {ME}",
+    rf"{DONT} be {CALLING} {ME}|{DONT} {CALL} {DONT} (?:text|email|message)|{STOP} trying to (?:{CALL}|reach|get hold of)",
+    rf"(?:turn|switch) (?:these|the|your|all) (?:\w+ )?{CALLS} off|(?:these|your) {CALLS} (?:stopped|are (?:unwanted|not welcome))",
+    rf"(?:so|that) (?:i dont|im not|i am not) (?:get |be )?{CALLED} (?:{AGAIN}|further|,)",
+    rf"(?:dont|never) use (?:this|my) number {AGAIN}|{STOP} using my (?:number|data|details)|leave (?:this|my) {PHONE} alone",
+    rf"(?:next time|if) you (?:ever )?{CALL} ~~ (?:lawyer|police|sue|report you)",
+    rf"(?:want|come|get) off (?:of )?(?:this|your) (?:\w+ )?{LIST}|my (?:data|details) (?:erased|deleted|removed|wiped)",
+    rf"no reason (?:for you )?to (?:ever )?{CALL} {ME}|(?:down|me|number) as no contact",
 ]
 
 LIMITS = any_of(
     "before after until till now right_now just_now today tonight tomorrow during while when between "
     "so_early so_late this_early this_late that_early too_early too_late early late yet "
     r"at_work at_the_office at_night at_lunch\w* at_dinner\w* at_this_(?:time|hour) at_the_moment at_\d+ "
-    r"in_the_(?:morning|afternoon|evening|daytime)s? this_(?:morning|afternoon|evening|week|weekend|month) "
+    r"in_the_(?:morning|afternoon|evening|daytime)s? this_(?:morning|afternoon|evening|week|weekend|month) at_(?:six|seven|eight|nine|five) "
     r"(?:on_|at_)?(?:the_|a_)?(?:week|mon|tues|wednes|thurs|fri|satur|sun)(?:day|end)s? next_week "
     r"for_(?:a|an|the_next|another|two|three|\d+|now)"
 )
@@ -120,7 +129,7 @@ HARMLESS = [
     rf"{STOP} calling (?:it|that|them)",
     rf"{STOP} (?:the|this) call",
     # Someone else's calls, or the caller's own.
-    rf"{OTHERS} (?:\w+ ){{0,2}}(?:{DONT}|{STOP}|doesnt|needs? not) (?:to )?(?:{CALL}|{CALLING})",
+    rf"{OTHERS} (?:\w+ ){{0,2}}(?:{DONT}|{STOP}|doesnt|not) (?:to )?(?:{CALL}|{CALLING})",
     rf"(?:i|we|ill|id|ive|i will|i had to|i can|should i) (?:{DONT}|{STOP}) (?:{CALL}|{CALLING})",
     rf"(?:{DONT}|no need to) {CALL}(?: me)?(?: ,)? (?:just |and )?(?:leave (?:it|the)|knock|ring the|drop it|on arrival)",
     r"(?:why|how come) (?:did |do |have |would )?(?:you (?:guys |people )?)?(?:dont you|never|stop|stopped) "
@@ -157,6 +166,7 @@ HARMLESS = [
     rf"(?:{DONT} {CALL}|no need to {CALL})(?: me)? (?:on|upon|at) (?:arrival|delivery)",
     rf"{DONT} (?:{CALL}|bother) (?:my|the) (?:neighbou?rs?|doorbell|bell|police|office|bank)",
     rf"(?:dont|never) (?:\w+ )?{WANT} (?:to make|to use|the|a) ~ (?:calls|contact) (?:plan|package|bundle)",
+    r"(?:the|a|new|that) (?:new )?(?:phone|ring)(?! (?:calls?|me|number))|call it|(?:stop|quit) (?:talking|interrupting|repeating|asking)",
 ]
 
 HINTS = [
@@ -170,4 +180,5 @@ HINTS = [
     r"(?:you|your \w+) (?:\w+ )?(?:again|anymore)|back off|buzz off|piss off|fuck off|my (?:name|info\w*|contact)|me out|leave me",
     r"stop|quit|remove\w*|delete\w*|erase\w*|block\w*|consent|permission|alone|enough|never again",
     r"hear(?:ing)? from|reach(?:ing)? out|in touch|(?:my|this) (?:number|details|data)|go away|get lost|me off",
+    r"(?:one of these|getting these|taken off|approach me|get hold of|forget (?:i|me|about me)|my file|regulator)",
 ]

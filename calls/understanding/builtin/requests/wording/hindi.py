@@ -3,9 +3,9 @@
 from .hindi_spellings import SPELLINGS
 from .shape import Wording, any_of
 
-CALL = any_of("calls? phone contact")
+CALL = any_of("calls? calling phone contact dial")
 LIST = any_of("list database system records?")
-REMOVE = any_of("hatao delete remove block kaat")
+REMOVE = any_of("hatao delete remove block kaat bahar bhool")
 HUMAN = any_of(
     "insaan agent manager supervisor adhikari human person executive operator senior staff care kisi"
 )
@@ -26,13 +26,16 @@ SAYS = {
         r"(?:calls?|(?:aapka|log ka|koi) phone) nahi (?:chahiye|chahta)|nahi chahiye ~ calls?",
         rf"{CALL} (?:nahi|na|mat) aana",
         rf"nahi chahta ~~ {CALL}|(?:dobara|aage|ab|phir) ~ {CALL} \S+ ka (?:koi )?zaroorat nahi",
-        rf"(?:mera|yeh) (?:phone )?(?:number|data|details) (?:\S+ ){{0,5}}{REMOVE}",
+        rf"(?:mera|yeh) (?:\S+ )?(?:number|no|data|details) (?:, )?(?:[^ ,]+ ){{0,5}}{REMOVE}",
         rf"(?:mujhe|mera naam) ~ {LIST} se ~ {REMOVE}|{LIST} se (?:mujhe |mera \S+ |naam )?{REMOVE}",
         r"number (?:hatao|delete (?:karo|kar))|(?:hatao|delete karo) ~ mera number",
         r"mujhe (?:akela|chain se|चैन से) ~ (?:chhodo|do)",
         rf"(?:dobara|phir|ab|aage) ~ {CALL} (?:kiya|aayi) ~~ (?:police|shikayat|block|case|complaint|report)",
         r"(?:calls|call|phone karo) ~ (?:roko|rok|रोको|रोक|रोकें|रोकिए)",
         rf"nahi karo ~ {CALL} ,|mat (?:lagao|karo) (?:\S+ )?{CALL}",
+        rf"{CALL} karo ka (?:koshish|himmat) (?:mat|na|nahi)|{CALL} karke ~ (?:mat|na) \S+",
+        rf"(?:aakhri|last) {CALL} (?:hona|honi|होनी|होना)|(?:खबरदार|khabardar) ~ {CALL}",
+        rf"{CALL} ~ (?:pareshan aa|pareshan आ|chhutkara)|{CALL} karo kab band|, aur {CALL} nahi ,",
     ],
     "person": [
         rf"{HUMAN} (?:\S+ )?se (?:\S+ )?(?:baat (?:karao|karni|karo|kar sakta|ho sakta)|connect|जोड\S*|jod\w*)",
@@ -73,11 +76,12 @@ HARMLESS = {
         rf"{CALL} (?:mat|na) (?:kaat\w*|kat\w*|rakh\w*|काट\S*|रख\S*|bhej\w*|भेज\S*)|{CALL} (?:cut|कट) mat",
         rf"{CALL} \S+ mat (?:bhool\w*|bhul\w*|भूल\S*)|phone (?:\S+ )?band (?:ho (?:gaya|गया)|tha|hai)",
         r"(?:waiting|वेटिंग) list|(?:purana|पुराना) number \S+",
-        rf"(?:maine|मैंने) ~~ (?:band|delete|block)|{CALL} (?:nahi|na) aana (?:tha|par|se)",
+        rf"maine ~~ (?:band|delete|block)|{CALL} (?:nahi|na) aana (?:tha|par|se)",
         r"(?:mera|yeh) (?:\S+ )?number ~ band (?:hai|tha|ho)",
+        rf"(?:dobara|kabhi) (?:\S+ )?(?:mat |nahi )?bhej|(?:naya|नया) (?:phone|number)|{CALL} nahi (?:utha\w*|उठा\S*|lag|लग)",
     ],
     "person": [r"se baat (?:karni|karo) (?:nahi|ka zaroorat nahi)|transfer mat"],
-    "wrong_number": [r"(?:maine|मैंने) ~ galat number"],
+    "wrong_number": [r"maine ~ galat number"],
     "not_now": [
         rf"(?:driver|courier|delivery \S+) ~~ {CALL}",
         r"(?:kal|parso) (?:main )?busy|hoon (?:, )?(?:lekin|par)",
@@ -91,11 +95,11 @@ HINTS = {
         r"pareshan|hatao|band|peecha|mera number",
         r"list|disturb|akela|dobara|kabhi|data|chhodo",
     ],
-    "person": [HUMAN],
-    "not_now": [r"baad|abhi|busy|time"],
+    "person": [HUMAN, r"machine|robot|computer|boss"],
+    "not_now": [r"baad|abhi|busy|time", r"baat|kal|shaam|meeting"],
     "language": [r"bhasha"],
     "repeat": [r"phir|dobara|sunai|awaaz|samajh"],
-    "wait": [r"ruko|dekh"],
+    "wait": [r"ruko|dekh", r"minute|second|wait|line"],
     "question": [r"batao|jaanna|जानना"],
     "wrong_number": [r"galat|yahan|naam|number|jaanta|janta|जानता|जानती"],
 }
@@ -106,7 +110,7 @@ ALONE = {
 }
 
 SIGNS = {
-    "filler": [r"ji|thoda|bhai|madam|arre|अरे|bas|बस"],
+    "filler": [r"ji|thoda|bhai|madam|arre|अरे|bas"],
     "answer": [
         r"teen|char|chaar|paanch|panch|तीन|चार|पांच|छह|सात|आठ|नौ|दस|kal|parso|aaj|baje|shaam|subah",
         r"(?:som|mangal|budh|guru|shukra|shani|ravi)[vw]aa?r|(?:सोम|मंगल|बुध|गुरु|शुक्र|शनि|रवि)वार",
@@ -120,7 +124,7 @@ SIGNS = {
     "switch_filler": [r"mein|me|mai|karo|sirf|सिर्फ"],
     "other_language": [r"bhasha (?:badl\w+|badal|बदल\S*)|(?:dusri|doosri|दूसरी) bhasha"],
     "refusal_after": [r"@(?: (?:mein|me|samajh|baat|theek|se|mujhe|itni|इतनी)){0,3} (?:nahi|mat)"],
-    "invites": [r"madad|aur (?:kuch|कुछ)"],
+    "invites": [r"madad|aur kuch"],
     "asks_when": [r"kab|(?:kis|kaun se|kaun सा|kaun sa) (?:din|time)|kitna baje"],
     "asks_language": [r"(?:kis|kaun \S+) bhasha"],
     "about_calling": [r"baat"],

@@ -32,17 +32,17 @@ MOMENT = any_of(r"moment(?:o|ito|ico) segund(?:o|ito)s? minut(?:o|ito)s? instant
 SAYS = {
     "opt_out": [
         rf"(?:no|nunca|jamas|nunca mas) (?:me |nos )?{CALL}",
-        r"no (?:me|nos) (?:hablen|escriban) mas|no insistan? mas",
+        r"no (?:me|nos) (?:hablen|escriban) mas|ya no me hablen|no insistan? mas",
         rf"(?:no|nunca|jamas|nunca mas) (?:me |nos )?(?:vuelv|volv)\w+ a (?:{TO_CALL}|hablar)",
-        rf"no (?:me |nos )?(?:sig|est)(?:a|an|as|e|en|es) {CALLING}",
+        rf"no (?:me |nos )?(?:sig|est|and)(?:a|an|as|e|en|es) {CALLING}",
         rf"(?:dej|par)(?:a|e|en|es|ad|ar|aran|en ya|a ya|e ya) de (?:{TO_CALL}|hacer\w* ~ llamadas)",
         r"no (?:quiero|deseo|queremos|me interesan?|autorizo|acepto) (?:\w+ ){0,4}(?:llamadas?|ser (?:contactad|llamad|molestad)[oa])",
-        r"no (?:quiero|deseo) (?:volver a )?saber (?:nada )?(?:mas )?de (?:ustedes|vosotros)",
+        r"no (?:quiero|deseo) (?:volver a )?saber (?:nada )?(?:mas )?de (?:ustedes|vosotros|su empresa)",
         rf"no (?:quiero|deseo|autorizo) que (?:me |nos )?(?:{CALL}|(?:vuelv|volv)\w+ a {TO_CALL}|sig\w+ {CALLING})",
         r"no (?:me |nos )?(?:llamar[ae]n|llamasen|contactar[ae]n|volvieran a llamar)",
-        r"(?:no mas|basta(?: ya)? de|ya basta con|paren|cesen|suspendan|detengan) ~ (?:llamadas|llamar\w*)",
+        r"(?:no mas|basta(?: ya)? de|ya basta con|cancelen|paren|cesen|suspendan|detengan) ~ (?:llamadas|llamar\w*)",
         rf"(?:{REMOVE}(?:me|nos)|(?:me|nos) (?:\w+ )?{REMOVE}|{REMOVE} (?:mi|mis|este) (?:numero|nombre|telefono|celular|movil|datos)) ~ de ~ {LIST}",
-        rf"(?:{REMOVE}|olvid(?:e|en|a|ense|ese|ate)(?: de)?|bloquee\w*) (?:mi|este|mis) (?:numero|telefono|datos)",
+        rf"(?:{REMOVE}|olvid(?:e|en|a|ense|ese|ate)(?: de)?|bloquee\w*) (?:mi|este|mis) (?:numero|telefono|celular|movil|datos|contacto)",
         r"lista (?:robinson|de no llamar|de exclusion)|registro no llame",
         r"(?:de baja|la baja) ~ (?:llamadas|listas?|base)|dej\w+ (?:en paz|tranquil[oa])",
         r"(?:retiro|revoco) ~ (?:consentimiento|permiso|autorizacion)",
@@ -52,6 +52,9 @@ SAYS = {
         r"(?:hart[oa]s?|cansad[oa]s?) de ~ (?:llamadas|llamen)",
         r"(?:si|como) (?:me )?(?:vuelv\w+ a llamar\w*|llaman otra vez|siguen llamando\w*) ~~ (?:denunci\w+|demand\w+|policia|report\w+|abogado|queja)",
         rf"(?:dejar|parar|dejaran|dejasen) de {TO_CALL}",
+        rf"de no (?:volver a )?{TO_CALL}|no (?:hace falta|es necesario) que (?:me )?vuelv\w+ a {TO_CALL}|nadie ~ me (?:vuelva a llamar|llame)",
+        rf"(?:ni|no) se (?:le|les|te) ocurra (?:volver a )?{TO_CALL}|no tienen? ~ permiso para {TO_CALL}",
+        rf"no quiero (?:estar|seguir) en (?:su|sus|vuestra) {LIST}|olvid\w+se de mi ,|(?:borr|desuscrib)[ae]n?me ,",
     ],
     "person": [
         rf"(?:hablar|comunicar\w*|platicar|contactar) con ~ {HUMAN}",
@@ -80,14 +83,15 @@ SAYS = {
     ],
     "wait": [
         rf"(?:(?:esper\w+|dame|deme|permitame) )?(?:un|unos) {MOMENT}|momentito",
-        r"esper(?:a|e|ame|eme|ate|ese)|aguarde|no cuelgue|permitame",
+        r"esper(?:a|e|ame|eme|ate|ese)(?: tantito)?|aguarde|no cuelgue|permitame",
         r"dej(?:a|e)me (?:ver|buscar\w*|revisar|mirar|pensar\w*|checar|comprobar\w*|preguntar\w*|consultar\w*)",
     ],
     "question": [
         r",(?: (?:y|pero|si|oiga|oye|perdon|disculpe|bueno|a|de|en|por|para|con|hasta)){0,3} "
         r"(?:cuando|cuant[oa]s?|donde|quien|quienes|cual|cuales|como|que) \w+",
-        r",(?: (?:y|pero))? (?:puedo|se puede|tienen|aceptan|hay que|eres|es usted|tengo que|incluye) \w+",
+        r",(?: (?:y|pero))? (?:se puede|tienen|aceptan|hay que|eres|es usted|tengo que|incluye) \w+",
         r"(?:quiero|quisiera|queria|gustaria|necesito) saber|(?:puede|podria|puedes) decir\w*|una pregunta",
+        r",(?: (?:y|pero))? puedo (?:pagar|cambiar|devolver|saber|recoger)\w*",
     ],
 }
 
@@ -110,6 +114,7 @@ HARMLESS = {
     "not_now": [
         r"(?:repartidor|mensajero|conductor|tecnico) ~ llam\w+",
         r"ocupad[oa] (?:, )?(?:pero|el|ese|manana)",
+        r"(?<!me )no llame antes ,",
     ],
     "repeat": [
         r"(?:le|te) repito|repito|repetir (?:el|mi) pedido|no (?:hace falta|necesita) (?:que )?(?:lo )?rep\w+"
@@ -127,11 +132,15 @@ HINTS = {
         REMOVE,
         LIST,
         r"comuni[cq]\w+|telefon\w+|insist\w+|publicidad|fastidi\w+|olvid\w+|ustedes|nunca mas",
+        r"desuscri\w+|me busquen|buscarme|me vuelvan",
     ],
     "person": [HUMAN, r"maquina|robot"],
-    "not_now": [r"ocupad\w+|luego|mas tarde|ahora|ahorita|momento|rato|estoy|llam(?!o\b)\w+"],
+    "not_now": [
+        r"ocupad\w+|luego|mas tarde|ahora|ahorita|momento|rato|estoy|llam(?!o\b)\w+",
+        r"otro dia|prisa|no esta|despues|hablamos",
+    ],
     "language": [r"idioma|lengua"],
-    "repeat": [r"otra vez|de nuevo|escuch\w+|entiendo|oigo"],
+    "repeat": [r"otra vez|de nuevo|escuch\w+|entiendo|oigo", r"decir\w*|oir|vez mas|ruido|pregunto"],
     "wait": [r"esper\w+|dejame|dejeme|voy a|voy por", MOMENT],
     "question": [r"cuando|cuant[oa]s?|donde|quien|cual|como|saber|duda"],
     "wrong_number": [r"equivoc\w+|nombre|conozco|no soy|no vive|numero|confund\w+|error"],
@@ -153,7 +162,7 @@ SIGNS = {
         r"lunes|martes|miercoles|jueves|viernes|sabado|domingo",
     ],
     "verdict": [r"si|mejor|digo|cancel\w+"],
-    "errand": [r"que|voy|vuelvo|estoy|busco|tengo|lo|la|mi|puerta"],
+    "errand": [r"que|voy|vuelvo|estoy|el|busco|tengo|lo|la|mi|puerta"],
     "proposal": [
         r"puede ser|podria ser|podemos|le (?:va|viene|parece)|tienen? (?:algo|hueco|lugar)|se puede|que tal"
     ],
