@@ -11,7 +11,7 @@ from flows.spec.text import Piece
 
 # What the call does next, once nothing is being said or waited for. `machine.NEXT` carries each out.
 Then = Literal[
-    "welcome", "open", "enter", "speak", "listen", "move_on", "finish_action", "reply", "answer",
+    "welcome", "open", "enter", "greet", "speak", "listen", "move_on", "finish_action", "reply", "answer",
     "transfer", "leave_message", "goodbye", "unclear", "trouble", "end",
 ]  # fmt: skip
 Purpose = Literal["reply", "closing", "handover", "read_back", "answer"]
@@ -39,6 +39,7 @@ class Way:
     reason: str
     to: str | None = None
     then: Then = "speak"
+    correcting: str | None = None  # the correction that goes along with the move
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,7 +127,7 @@ class State:
     spare_key: str = ""
     unclear: int = 0
     repeats_asked: int = 0
-    correcting: str | None = None  # the `confirm` step that sent the call back to a question
+    correcting: str | None = None  # the `confirm` step whose one correction is being made, or read back
     talked_over: bool = False
     moves: int = 0
     tool_rounds: int = 0

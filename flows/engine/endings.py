@@ -1,0 +1,92 @@
+"""The ways a call ends, other than on a closing step."""
+
+from flows.engine import speech
+from flows.engine.effects import Ended
+from flows.engine.inputs import Faulted, MachineAnswered
+from flows.engine.reading import drop_turn, screen
+from flows.engine.run import Run
+from flows.engine.state import Wait
+from flows.spec.flow import VoicemailLine
+from flows.spec.phrases import Phrase
+
+FAILURES = 3
+LONGEST_GREETING = 45
+
+
+def stop(run: Run) -> None:
+    """Stop whatever is under way. A tool that was called runs on, but its answer is no longer awaited."""
+    speech.cut(run)
+    drop_turn(run)
+    state = run.state
+    state.wait = state.then = state.listening_since = state.transferring = None
+    state.has_floor, state.keys = False, ""
+
+
+def close(run: Run, phrase: Phrase | None, outcome: str) -> None:
+    stop(run)
+    run.state.ending, run.state.then = outcome, "end"
+    if phrase and not run.state.line_closed:
+        speech.say_phrase(run, phrase, "end", words=speech.NEVER)
+
+
+def end(run: Run) -> None:
+    state = run.state
+    state.outcome = state.ending or "completed"
+    state.secrets.clear()
+    state.held_words, state.held_events = (), ()
+    run.emit(Ended(state.outcome, state.transferred_to))
+
+
+def hang_up(run: Run) -> None:
+    """A caller who leaves during the last line has still reached its outcome."""
+    state = run.state
+    state.line_closed = True
+    close(run, None, state.ending or "hung_up")
+    if state.talking:
+        run.transcribe(state.talking, aside=True)
+        screen(run, state.talking)
+    state.talking = None
+
+
+def gives_up(run: Run) -> bool:
+    """Count a failure, and end the call when they keep coming."""
+    run.state.failures += 1
+    if run.state.failures >= FAILURES:
+        close(run, "trouble", "failed")
+    return run.state.failures >= FAILURES
+
+
+def faulted(run: Run, fault: Faulted) -> None:
+    state = run.state
+    run.note("fault", fault.message)
+    state.talking, state.has_floor = None, False
+    if fault.fatal:
+        state.line_closed = True
+        close(run, None, state.ending or "failed")
+    elif state.ending or state.transferring or state.wait or state.then not in (None, "listen", "move_on"):
+        # What comes next doesn't depend on the caller having heard this.
+        speech.cut(run)
+    elif not gives_up(run):
+        stop(run)
+        speech.say_phrase(run, "trouble", "speak", words=speech.NEVER)
+
+
+def machine_answered(run: Run, machine: MachineAnswered) -> None:
+    state, voicemail = run.state, run.flow.settings.voicemail
+    if voicemail == "off" or run.is_chat or state.transferring:
+        return
+    if not state.ending:
+        # A greeting's words are no caller's, so they can't opt out.
+        run.update_turn(screened=True)
+        state.screens.clear()
+        close(run, None, "voicemail")
+        if isinstance(voicemail, VoicemailLine):
+            state.wait, state.then = Wait(on="beep", until=run.now + LONGEST_GREETING), "leave_message"
+    if machine.ready and run.waits_on("beep"):
+        state.wait = None
+
+
+def leave_message(run: Run) -> None:
+    voicemail = run.flow.settings.voicemail
+    line = speech.worded(run, voicemail.line) if isinstance(voicemail, VoicemailLine) else ()
+    speech.say(run, line, "end", words=speech.NEVER)

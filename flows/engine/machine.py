@@ -1,0 +1,217 @@
+"""The loop: take one input, then carry on until something has to be waited for."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+from flows.engine import endings, events, hearing, inputs, replies, routing, speech, steps, timers, turns
+from flows.engine.effects import Effect, Expect, Receipt, SetTimer
+from flows.engine.reading import screen
+from flows.engine.requests import find_language
+from flows.engine.run import Run
+from flows.engine.state import State, Then, Wait
+from flows.engine.steps import action, transfer
+from flows.spec.flow import Flow
+from flows.spec.steps import ActionStep, AskStep, ConfirmStep, KeypadStep
+from flows.spec.text import fill_field
+from flows.spec.values import find_zone, without_blanks
+
+
+def begin(
+    flow: Flow,
+    *,
+    channel: Literal["voice", "chat"],
+    data: dict[str, Any] | None = None,
+    call: dict[str, Any] | None = None,
+    zone: str = "UTC",
+) -> State:
+    """A call that hasn't connected yet. `zone` serves when neither its data nor the flow names one."""
+    data = without_blanks(data or {})
+    found = find_zone(data.get("timezone")) or find_zone(flow.settings.timezone) or find_zone(zone)
+    return State(
+        channel=channel,
+        call=without_blanks(call or {}),
+        data=data,
+        zone=found.key if found else "UTC",
+        language=find_language(flow, data.get("language")) or flow.languages[0],
+        step=flow.first,
+    )
+
+
+def advance(flow: Flow, state: State, happened: inputs.Input) -> tuple[State, list[Effect]]:
+    """The state after this input, and what to do about it, in order. `state` is left as it was."""
+    if state.outcome or not _matters(state, happened):
+        is_event = isinstance(happened, inputs.Event)
+        return state, [Receipt(happened.ref, "refused", "The call has ended.")] if is_event else []
+
+    run = Run(flow, state.copy(), happened.at, happened.played)
+    _take(run, happened)
+    while run.state.then and not run.state.is_busy and not run.state.has_floor:
+        then, run.state.then, run.state.listening_since = run.state.then, None, None
+        NEXT[then](run)
+
+    after = run.state
+    if not run.is_chat and _asking(state) != _asking(after) and not after.outcome:
+        run.effects.insert(0, _expectation(run))
+    after.wake_at = min((due for due, _ in timers.running(run)), default=None)
+    if after.wake_at != state.wake_at or (after.wake_at and isinstance(happened, inputs.TimePassed)):
+        run.emit(SetTimer(after.wake_at))
+    return after, run.effects
+
+
+def _matters(state: State, happened: inputs.Input) -> bool:
+    if state.line_closed:
+        return isinstance(happened, inputs.Understood | inputs.Resumed)
+    if state.started_at is None:
+        fatal = isinstance(happened, inputs.Faulted) and happened.fatal
+        return fatal or isinstance(happened, inputs.Connected | inputs.Event | inputs.HungUp)
+    return not isinstance(happened, inputs.Connected)
+
+
+def _take(run: Run, happened: inputs.Input) -> None:
+    state = run.state
+    match happened:
+        case inputs.Connected():
+            state.started_at, state.cause, state.then = run.now, happened.ref, "welcome"
+            if (pause := run.flow.settings.welcome_pause) and not run.is_chat:
+                state.wait = Wait(on="pause", until=run.now + pause)
+        case inputs.Talking():
+            hearing.talking(run, happened)
+        case inputs.Heard():
+            hearing.heard(run, happened)
+        case inputs.Pressed():
+            hearing.pressed(run, happened)
+        case inputs.Event():
+            events.arrived(run, happened)
+        case inputs.TimePassed():
+            timers.time_passed(run)
+        case inputs.Played():
+            if state.speech and state.speech.id == happened.id and state.speech.pieces:
+                speech.finish(run)
+        case inputs.Understood():
+            turns.understood(run, happened)
+        case inputs.Replied():
+            replies.replied(run, happened)
+        case inputs.ToolAnswered():
+            _tool_answered(run, happened)
+        case inputs.TransferEnded():
+            transfer.ended(run, happened)
+        case inputs.MachineAnswered():
+            endings.machine_answered(run, happened)
+        case inputs.HandedOver() if not state.ending and not state.transferring:
+            run.record(None, "request", "Staff handed the call to a person.", request="person")
+            transfer.hand_over(run)
+        case inputs.HungUp():
+            endings.hang_up(run)
+        case inputs.Faulted():
+            endings.faulted(run, happened)
+        case inputs.Resumed():
+            _resume(run)
+
+
+def _tool_answered(run: Run, answered: inputs.ToolAnswered) -> None:
+    wait, step = run.state.wait, run.step
+    if not wait or wait.on != "tool" or wait.id != answered.id:
+        return
+    run.state.wait = None
+    if isinstance(step, ActionStep):
+        action.tool_answered(run, step, wait, answered)
+    else:
+        replies.tool_answered(run, wait, answered)
+
+
+def _resume(run: Run) -> None:
+    """Ask and say again what was lost. A tool may have run, so it is never called again."""
+    state = run.state
+    wait, lost, screens = state.wait, state.speech, state.screens
+    state.speech, state.screens, state.talking = None, {}, None
+    for words in screens.values():
+        screen(run, words)
+    if lost and lost.pieces and state.then:
+        words_to_interrupt = lost.words_to_interrupt
+        speech.say(run, lost.pieces, state.then, words=words_to_interrupt, is_the_steps=lost.is_the_steps)
+    elif lost and lost.purpose:
+        replies.write(run, lost.purpose)
+    elif not run.is_chat and state.listening_since is not None:
+        state.listening_since, state.then = None, "speak" if state.entered else "welcome"
+    state.has_floor = False
+
+    if wait and wait.on == "tool":
+        _tool_answered(run, inputs.ToolAnswered(id=wait.id, failure="The server stopped before it answered."))
+    elif run.waits_on("read", "decision") and state.turn and not state.turn.screened:
+        turns.understand(run)
+    elif wait and wait.way:
+        routing.ask_for_decision(run, wait.way)
+
+
+def _welcome(run: Run) -> None:
+    settings = run.flow.settings
+    words = speech.NEVER if settings.ignore_caller_during_welcome else settings.words_to_interrupt
+    speech.say(run, speech.worded(run, run.flow.welcome), "open", words=words)
+
+
+def _open(run: Run) -> None:
+    run.state.then = "enter" if run.flow.opening == "speak" else "listen"
+
+
+def _enter(run: Run) -> None:
+    run.state.step_turns = 0
+    steps.speak(run)
+
+
+def _greet(run: Run) -> None:
+    """The first step's paths have been checked once already, so it needn't be heard out first."""
+    steps.speak(run)
+    run.state.heard = True
+
+
+def _listen(run: Run) -> None:
+    state = run.state
+    state.moves, state.turn = 0, None
+    if events.take_held(run, last_chance=True):
+        return
+    if state.held_words:
+        return hearing.take_held_words(run)
+    state.listening_since, state.patience = run.now + state.patience, 0
+
+
+def _after_events(carry_on: Callable[[Run], None]) -> Callable[[Run], None]:
+    def then(run: Run) -> None:
+        failed = isinstance(run.step, ActionStep) and run.state.result == action.ERROR
+        if not events.take_held(run, last_chance=False, may_move=not failed):
+            carry_on(run)
+
+    return then
+
+
+NEXT: dict[Then, Callable[[Run], None]] = {
+    "welcome": _welcome,
+    "open": _open,
+    "enter": _enter,
+    "greet": _greet,
+    "speak": steps.speak,
+    "listen": _listen,
+    "move_on": _after_events(lambda run: routing.route(run, routing.onward(run))),
+    "finish_action": _after_events(action.finish),
+    "reply": _after_events(lambda run: replies.write(run, "reply")),
+    "answer": _after_events(lambda run: replies.write(run, "answer")),
+    "transfer": transfer.dial,
+    "leave_message": endings.leave_message,
+    "goodbye": lambda run: endings.close(run, "goodbye", "completed"),
+    "unclear": lambda run: endings.close(run, "unclear", "unclear"),
+    "trouble": lambda run: endings.close(run, "trouble", "failed"),
+    "end": endings.end,
+}
+
+
+def _asking(state: State) -> tuple[Any, ...]:
+    return state.started_at, state.step, state.language
+
+
+def _expectation(run: Run) -> Expect:
+    step, language = run.step, run.state.language
+    if isinstance(step, AskStep):
+        field = fill_field(step.answer, run.scope())
+        return Expect(field.type, field.options, language, secret=False)
+    if isinstance(step, KeypadStep):
+        return Expect("digits", (), language, step.secret)
+    return Expect("yes_no" if isinstance(step, ConfirmStep) else None, (), language, secret=False)

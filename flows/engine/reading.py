@@ -1,0 +1,64 @@
+"""Asking a model what the caller's words mean."""
+
+from typing import Any
+
+from flows.engine.effects import Drop, Read
+from flows.engine.run import Run
+from flows.spec.flow import Request
+from flows.spec.steps import AskStep, ConfirmStep, KeypadStep, LineStep
+
+REPEATS = 3
+TAKES_QUESTIONS = (LineStep, AskStep, ConfirmStep, KeypadStep)
+
+
+def open_requests(run: Run) -> tuple[Request, ...]:
+    """The requests that would be acted on here and now. Any other is an ordinary turn."""
+    state, flow = run.state, run.flow
+    if state.ending:
+        return ("opt_out",)
+    closed = {
+        "language": len(flow.languages) == 1,
+        "question": not isinstance(run.step, TAKES_QUESTIONS),
+        "repeat": state.repeats_asked >= REPEATS,
+        **{request: to == state.step for request, to in flow.on_request.items()},
+    }
+    return tuple(request for request in flow.allowed_requests if not closed.get(request))
+
+
+def setting(run: Run, text: str, requests: tuple[Request, ...]) -> dict[str, Any]:
+    """What every `Understand` effect holds."""
+    state = run.state
+    messages = [message for _, message in state.history]
+    while messages and messages[-1].speaker != "caller":
+        messages.pop()
+    return {
+        "id": run.next_id(),
+        "step": state.step,
+        "model": run.step.decision_model.over(run.flow.models.decision),
+        "text": text,
+        "question": next((m.text for m in reversed(messages) if m.speaker == "agent"), ""),
+        "conversation": tuple(message for order, message in state.history if order > state.arrived),
+        "requests": requests,
+        "language": state.language,
+        "languages": run.flow.languages,
+        "now": run.local_time(run.now),
+    }
+
+
+def screen(run: Run, text: str) -> None:
+    """Look for an opt-out in words that will decide nothing else. The call waits for the answer."""
+    if not run.state.opted_out and any(character.isalpha() for character in text):
+        read = Read(**setting(run, text, ("opt_out",)))
+        run.state.screens[read.id] = text
+        run.emit(read)
+
+
+def drop_turn(run: Run) -> None:
+    """Give up on the turn under way, though never on an opt-out in it."""
+    state = run.state
+    if state.wait and run.waits_on("read", "decision"):
+        run.emit(Drop(state.wait.id))
+        state.wait = None
+    if state.turn and not state.turn.screened:
+        screen(run, state.turn.text)
+    state.turn = None

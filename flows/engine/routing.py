@@ -1,0 +1,192 @@
+"""Which path the call takes: rules, then one decision, then `always`, then the way out."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from flows.engine import endings
+from flows.engine.effects import Alternative, By, Decide, Offer
+from flows.engine.inputs import Choice, Understood
+from flows.engine.reading import setting
+from flows.engine.run import Run
+from flows.engine.secrets import scrub
+from flows.engine.state import Wait, Way
+from flows.spec import limits
+from flows.spec.flow import P, Request, in_order
+from flows.spec.paths import AiPath, AlwaysPath, RulePath
+from flows.spec.rules import Verdict, judge_path
+from flows.spec.steps import ReplyStep
+from flows.spec.text import fill, fill_field
+
+SHOWN = 8  # alternatives kept with a decision
+
+
+@dataclass
+class Pick:
+    """What came of a decision: the offer to take, if any, and what to record."""
+
+    offer: Offer | None = None
+    reason: str = ""
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+def onward(run: Run, reason: str = "") -> Way:
+    """The way out of a step that moves on. Check sees to it that there is one."""
+    reason = f"{reason} No path was taken, so the call goes to the next step.".strip()
+    return Way(own="all", to=run.flow.following.get(run.state.step), then="trouble", reason=reason)
+
+
+def move(run: Run, to: str, by: By, reason: str, **details: Any) -> None:
+    state = run.state
+    if state.moves >= limits.MOVES:
+        run.note("fault", f"The call moved {limits.MOVES} times without listening, so the flow is circling.")
+        return endings.close(run, "trouble", "failed")
+    run.record(to, by, reason, **details)
+    state.step, state.then, state.arrived = to, "enter", state.counter
+    state.moves += 1
+    state.turn = state.ending = state.correcting = state.transferring = None
+    state.entered = state.heard = state.talked_over = False
+    state.step_turns = state.silence_repeats = state.unclear = state.repeats_asked = state.failures = 0
+    if not run.is_chat:
+        state.held_words = tuple(replace(words, early=True) for words in state.held_words)
+
+
+def take_urgent(run: Run) -> bool:
+    urgent = [path for path in _global(run, RulePath, urgent=True) if path.urgent]
+    for path in urgent:
+        if (verdict := _judge(run, path)).holds:
+            move(run, path.to, "rule", f"Urgent: {verdict.reason}", path=path.id)
+            return True
+    return False
+
+
+def needs_decision(run: Run, way: Way) -> bool:
+    return bool(_offers(run, way)) and not any(_judge(run, path).holds for path in _rule_paths(run, way))
+
+
+def route(run: Run, way: Way, decided: Understood | None = None) -> None:
+    """Take a path, or ask for the decision that is needed first, and come back with it as `decided`."""
+    missed = []
+    for rule_path in _rule_paths(run, way):
+        verdict = _judge(run, rule_path)
+        if verdict.holds:
+            return move(run, rule_path.to, "rule", verdict.reason, path=rule_path.id)
+        missed.append(Alternative(path=rule_path.id, to=rule_path.to, text=verdict.reason))
+
+    offers = _offers(run, way)
+    if offers and not decided:
+        return ask_for_decision(run, way)
+    pick = _weigh(run, offers, decided) if offers and decided else Pick()
+    pick.details["alternatives"] = (*pick.details.get("alternatives", ()), *missed[:SHOWN])
+    if pick.offer:
+        for name, value in pick.details["collected"].items():
+            run.store(name, value)
+        return move(run, pick.offer.to, "ai", pick.reason, path=pick.offer.id, **pick.details)
+
+    why = pick.reason or (f"No rule held: {' '.join(miss.text for miss in missed[:3])}" if missed else "")
+    if always := _always(run, way):
+        reason = f"{why} The call takes the step's always path."
+        move(run, always.to, "always", reason.strip(), path=always.id, **pick.details)
+    elif way.to:
+        move(run, way.to, "next", f"{way.reason} {why}".strip(), **pick.details)
+        run.state.correcting = way.correcting
+    else:
+        run.record(None, "stay", f"{why} {way.reason}".strip(), **pick.details)
+        run.state.turn, run.state.then = None, way.then
+
+
+def ask_for_decision(run: Run, way: Way, requests: tuple[Request, ...] = ()) -> None:
+    state, step, scope = run.state, run.step, run.scope()
+    always = _always(run, way)
+    decide = Decide(
+        **setting(run, state.message, requests),
+        offers=_offers(run, way),
+        goal=fill((step.instructions if isinstance(step, ReplyStep) else "") or step.title, scope),
+        guidance=fill(run.flow.guidance, scope, missing="NULL"),
+        values=dict(state.values),
+        default=always.to if always else way.to,
+        silent=not state.message and state.total_turns > 0,
+    )
+    state.wait, state.then = Wait(on="decision", id=decide.id, way=way), None
+    run.emit(decide)
+
+
+def _global(run: Run, kind: type[P], *, urgent: bool = False) -> list[P]:
+    """Global paths are offered once a turn, where the caller spoke. On a closing step, only urgent ones."""
+    if not run.state.turn or (run.state.ending and not urgent):
+        return []
+    return [path for path in in_order(run.flow.global_paths, kind) if path.to != run.state.step]
+
+
+def _rule_paths(run: Run, way: Way) -> list[RulePath]:
+    return _global(run, RulePath) + ([] if way.own == "none" else in_order(run.step.paths, RulePath))
+
+
+def _always(run: Run, way: Way) -> AlwaysPath | None:
+    return next(iter(in_order(run.step.paths, AlwaysPath)), None) if way.own == "all" else None
+
+
+def _judge(run: Run, path: RulePath) -> Verdict:
+    holds, reason = judge_path(path, run.scope("rule"), run.state.secrets)
+    return Verdict(holds, scrub(reason, run.state.secrets))
+
+
+def _offers(run: Run, way: Way) -> tuple[Offer, ...]:
+    shared = _global(run, AiPath)
+    paths = shared + (in_order(run.step.paths, AiPath) if way.own == "all" else [])
+    if not paths:
+        return ()
+    scope = run.scope()
+    return tuple(
+        Offer(
+            id=path.id,
+            to=path.to,
+            name=path.tool_name,
+            condition=fill(path.tool_description.strip() or path.condition, scope),
+            examples=path.examples,
+            collect=tuple(fill_field(wanted, scope) for wanted in path.collect),
+            is_global=index < len(shared),
+        )
+        for index, path in enumerate(paths)
+    )
+
+
+def _weigh(run: Run, offers: tuple[Offer, ...], decided: Understood) -> Pick:
+    """The model only picks. Here the pick is checked."""
+    choice, by_id = decided.choice, {offer.id: offer for offer in offers}
+    details: dict[str, Any] = {"model": decided.model, "ms": decided.ms}
+    if decided.failure or not choice or (choice.path and choice.path not in by_id):
+        cause = decided.failure or "the model picked no path that was on offer"
+        details |= {"confidence": 0, "flag": "failed_safe"}
+        return Pick(None, f"The decision failed safe: {cause.rstrip('.')}.", details)
+
+    details |= {
+        "confidence": choice.confidence,
+        "measured": choice.measured,
+        "alternatives": _alternatives(offers, choice),
+    }
+    if not choice.path:
+        return Pick(None, choice.reason or "No condition fitted.", details)
+
+    offer = by_id[choice.path]
+    path = next(p for p in (*run.flow.global_paths, *run.step.paths) if p.id == offer.id)
+    own_floor = path.min_confidence if isinstance(path, AiPath) else None
+    floor = run.flow.settings.min_confidence if own_floor is None else own_floor
+    if choice.confidence < floor:
+        reason = (
+            f"The model picked the path to {offer.to} at {choice.confidence:.0%} confidence, "
+            f"under its floor of {floor:.0%}. {choice.reason}"
+        )
+        return Pick(None, reason.strip(), details | {"flag": "under_floor"})
+
+    collected = {wanted.name: wanted.accept(choice.fields.get(wanted.name)) for wanted in offer.collect}
+    if lacking := [name for name, value in collected.items() if value is None]:
+        reason = f"The path to {offer.to} fitted, but it waits until the caller gives {', '.join(lacking)}."
+        return Pick(None, reason, details | {"flag": "missing_fields"})
+    return Pick(offer, choice.reason or offer.condition, details | {"collected": collected})
+
+
+def _alternatives(offers: tuple[Offer, ...], choice: Choice) -> tuple[Alternative, ...]:
+    chances = {choice.path or "": choice.confidence, **choice.chances}
+    found = [Alternative(path=o.id, to=o.to, text=o.condition, chance=chances.get(o.id)) for o in offers]
+    found.append(Alternative(path=None, to=None, text="None of these", chance=chances.get("")))
+    return tuple(sorted(found, key=lambda alternative: -(alternative.chance or 0))[:SHOWN])

@@ -1,0 +1,105 @@
+"""The engine's working copy while it handles one input."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, Literal
+from zoneinfo import ZoneInfo
+
+from flows.engine.effects import By, Decided, Effect, Message, Noted, Said
+from flows.engine.state import State
+from flows.spec.flow import Flow
+from flows.spec.steps import Step
+from flows.spec.values import Scope, clock_values
+
+HISTORY = 50
+
+
+class Run:
+    def __init__(self, flow: Flow, state: State, now: float, played: str = "") -> None:
+        self.flow = flow
+        self.state = state
+        self.now = now
+        self.played = played
+        self.effects: list[Effect] = []
+
+    @property
+    def step(self) -> Step:
+        return self.flow.by_id[self.state.step]
+
+    @property
+    def is_chat(self) -> bool:
+        return self.state.channel == "chat"
+
+    def waits_on(self, *what: str) -> bool:
+        return self.state.wait is not None and self.state.wait.on in what
+
+    def local_time(self, moment: float) -> datetime:
+        return datetime.fromtimestamp(moment, ZoneInfo(self.state.zone))
+
+    def scope(self, reader: Literal["text", "rule", "tool"] = "text") -> Scope:
+        """Only rules see the clock move, and only rules and tools see secret digits."""
+        state = self.state
+        moment = self.now if reader == "rule" or state.started_at is None else state.started_at
+        values = {
+            **state.values,
+            **({} if reader == "text" else state.secrets),
+            "recipient_data": {**state.data, **clock_values(self.local_time(moment))},
+            "call": state.call,
+            "detected_language": state.language,
+            "_step_turns": state.step_turns,
+            "_total_turns": state.total_turns,
+            "_silence_repeats": state.silence_repeats,
+            "_message": state.message,
+            "_last_event": state.last_event,
+            "_result": state.result,
+        }
+        return Scope(self.flow, values, state.language)
+
+    def store(self, name: str, value: Any, *, masked: Any = None) -> None:
+        self.forget(name)
+        if masked is not None and masked != value:
+            self.state.secrets[name], value = value, masked
+        self.state.values[name] = value
+
+    def forget(self, name: str) -> None:
+        self.state.values.pop(name, None)
+        self.state.secrets.pop(name, None)
+
+    def update_turn(self, **changes: Any) -> None:
+        if self.state.turn:
+            self.state.turn = replace(self.state.turn, **changes)
+
+    def next_id(self) -> int:
+        self.state.counter += 1
+        return self.state.counter
+
+    def emit(self, effect: Effect) -> None:
+        self.effects.append(effect)
+
+    def remember(self, order: int, message: Message) -> None:
+        """A speech is remembered when it ends, but in the place where it began."""
+        history = sorted([*self.state.history, (order, message)], key=lambda entry: entry[0])
+        self.state.history = tuple(history[-HISTORY:])
+
+    def transcribe(self, text: str, *, aside: bool = False) -> None:
+        said = Said(**self._stamp(), speaker="caller", text=text, aside=aside)
+        self.emit(said)
+        self.remember(said.id, Message(speaker="caller", text=text))
+
+    def record(self, to: str | None, by: By, reason: str, **details: Any) -> None:
+        """Record a decision, with whatever was read from the turn that led to it."""
+        if turn := self.state.turn:
+            details["collected"] = {**turn.collected, **details.get("collected", {})}
+            details.setdefault("ms", turn.ms)
+            if turn.answer:
+                details.setdefault("model", turn.model)
+                details["answer"] = turn.answer
+                if turn.answer.value is None and not details.get("flag"):
+                    details["flag"] = "unclear"
+        self.emit(Decided(**self._stamp(), to=to, by=by, reason=reason, **details))
+
+    def note(self, kind: Literal["event", "fault"], text: str, data: dict[str, Any] | None = None) -> None:
+        self.emit(Noted(**self._stamp(), kind=kind, text=text, data=data or {}))
+
+    def _stamp(self) -> dict[str, Any]:
+        return {"id": self.next_id(), "at": self.now, "step": self.state.step, "cause": self.state.cause}

@@ -1,0 +1,49 @@
+"""`action`: call a tool while the holding line plays, then move on by its result."""
+
+from flows.engine import endings, replies, routing, speech, tools
+from flows.engine.inputs import ToolAnswered
+from flows.engine.run import Run
+from flows.engine.secrets import scrub
+from flows.engine.state import Wait, Way
+from flows.spec.steps import ActionStep
+from flows.spec.text import fill_value, missing_in
+
+ERROR = "error"
+
+
+def start(run: Run, step: ActionStep) -> None:
+    tool, scope = run.flow.tools_by_name[step.tool], run.scope("tool")
+    arguments = fill_value(step.arguments, scope)
+    if missing := missing_in(step.arguments, scope) or tools.lacking(run, tool, arguments):
+        run.record(None, "stay", f"The tool {tool.name} wasn't called, because {missing[0]} has no value.")
+        return endings.close(run, "unclear", "unclear")
+    speech.say_line(run, step.line, "finish_action")
+    tools.call(run, tool, arguments, fill_value(step.arguments, run.scope()))
+
+
+def tool_answered(run: Run, step: ActionStep, wait: Wait, answered: ToolAnswered) -> None:
+    answer = answered.answer
+    if failure := tools.failure_of(answered):
+        answer = {"error": failure}
+        run.state.result = ERROR
+        if step.save_as:
+            # An earlier visit's answer would pass for this one's.
+            run.forget(step.save_as)
+    else:
+        result = answer.get("result") if isinstance(answer, dict) else None
+        run.state.result = scrub(result, run.state.secrets) if isinstance(result, str) and result else "ok"
+        if step.save_as:
+            tools.store_answer(run, step.save_as, answer)
+    replies.remember_tool(run, wait.name, wait.arguments, answer)
+
+
+def finish(run: Run) -> None:
+    if run.state.result == ERROR:
+        return route_error(run, "The tool failed")
+    routing.route(run, routing.onward(run))
+
+
+def route_error(run: Run, what: str) -> None:
+    """Only a rule may follow an error, since any other path would claim success."""
+    run.state.result = ERROR
+    routing.route(run, Way(own="rules", then="trouble", reason=f"{what}, and no rule path handles that."))

@@ -1,0 +1,66 @@
+"""`ask`, and what it shares with `confirm` and `keypad`: asking once more, then giving up."""
+
+from dataclasses import replace
+from typing import Any
+
+from flows.engine import routing
+from flows.engine.inputs import Answer
+from flows.engine.run import Run
+from flows.engine.state import Way
+from flows.engine.words import declines
+from flows.spec.graph import action_needing
+from flows.spec.steps import AskStep, ConfirmStep, KeypadStep
+from flows.spec.text import as_text, fill_field
+
+QuestionStep = AskStep | ConfirmStep | KeypadStep
+
+
+def answered(run: Run, step: AskStep, answer: Answer) -> None:
+    value = fill_field(step.answer, run.scope()).accept(answer.value)
+    if value is None:
+        return unclear(run, step, answer)
+    keep(run, step.answer.name, value, answer)
+    if confirm := run.state.correcting:
+        reason = "The answer was corrected, so it is read back."
+        return routing.route(run, Way(own="none", to=confirm, correcting=confirm, reason=reason))
+    routing.route(run, routing.onward(run, f"The answer is “{as_text(value)[:200]}”."))
+
+
+def keep(run: Run, name: str, value: Any, answer: Answer, *, masked: str | None = None) -> None:
+    run.store(name, value, masked=masked)
+    shown = run.state.values[name]
+    run.update_turn(answer=replace(answer, value=shown), collected={name: shown})
+
+
+def unclear(run: Run, step: QuestionStep, answer: Answer) -> None:
+    state = run.state
+    state.unclear += 1
+    run.update_turn(answer=replace(answer, value=None))
+    if answer.declined or declines(state.message):
+        give_up(run, step, "The caller couldn't or wouldn't answer.")
+    elif state.unclear > 1:
+        give_up(run, step, "The answer was unclear twice.")
+    else:
+        routing.route(run, Way(own="none", reason="The answer was unclear, so the step asks once more."))
+
+
+def give_up(run: Run, step: QuestionStep, why: str) -> None:
+    asked = [run.flow.by_id[read] for read in step.reads] if isinstance(step, ConfirmStep) else [step]
+    names = [each.answer.name for each in asked if isinstance(each, AskStep)]
+    if isinstance(step, KeypadStep):
+        names = [step.save_as]
+    for name in names:
+        run.forget(name)
+
+    action = action_needing(run.flow, step, None if isinstance(step, ConfirmStep) else names[0])
+    if isinstance(step, AskStep) and step.required:
+        way = Way(own="rules", then="unclear", reason=f"{why} The step requires an answer, so the call ends.")
+    elif action:
+        way = Way(
+            own="rules", then="unclear", reason=f"{why} The action {action.id} needs it, so the call ends."
+        )
+    elif (confirm := run.state.correcting) and confirm != step.id:
+        way = Way(own="rules", to=confirm, correcting=confirm, reason=f"{why} The rest is read back.")
+    else:
+        way = routing.onward(run, why)
+    routing.route(run, way)

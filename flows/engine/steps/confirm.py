@@ -1,0 +1,48 @@
+"""`confirm`: read answers back, and let the caller correct one, once."""
+
+from flows.engine import replies, routing, speech
+from flows.engine.inputs import Answer
+from flows.engine.run import Run
+from flows.engine.state import Way
+from flows.engine.steps.ask import give_up, unclear
+from flows.spec.fields import Field
+from flows.spec.steps import AskStep, ConfirmStep
+from flows.spec.text import fill, fill_field
+
+
+def read_back(run: Run, step: ConfirmStep) -> None:
+    run.state.heard = False
+    if run.flow.wording(step.line, run.state.language).strip():
+        speech.say_line(run, step.line, "listen")
+    elif replies.answers_to_read(run):
+        replies.write(run, "read_back")
+    else:
+        routing.route(run, routing.onward(run, "There is no answer to read back."))
+
+
+def questions(run: Run, step: ConfirmStep) -> dict[str, tuple[Field, str]]:
+    scope = run.scope()
+    return {
+        ask.id: (fill_field(ask.answer, scope), fill(run.flow.wording(ask.line, scope.language), scope))
+        for ask in (run.flow.by_id[read] for read in step.reads)
+        if isinstance(ask, AskStep)
+    }
+
+
+def answered(run: Run, step: ConfirmStep, answer: Answer) -> None:
+    state = run.state
+    value = False if answer.value is None and answer.about in step.reads else answer.value
+    if not isinstance(value, bool):
+        return unclear(run, step, answer)
+    run.update_turn(answer=answer)
+    if value and not state.heard:
+        reason = "The caller said yes before the read-back was over, so it plays again."
+        routing.route(run, Way(own="none", reason=reason))
+    elif value:
+        routing.route(run, routing.onward(run, "The caller confirmed it."))
+    elif state.correcting == step.id:
+        give_up(run, step, "The caller said no to the read-back a second time.")
+    else:
+        about = answer.about if answer.about and answer.about in step.reads else step.reads[0]
+        reason = f"The caller said that the read-back was wrong, so {about} is asked again."
+        routing.route(run, Way(own="none", to=about, correcting=step.id, reason=reason))

@@ -1,0 +1,56 @@
+"""Handing the call to a person, from a step or at the caller's request."""
+
+from flows.engine import endings, speech
+from flows.engine.effects import Transfer
+from flows.engine.inputs import TransferEnded
+from flows.engine.run import Run
+from flows.engine.state import Wait
+from flows.engine.steps.action import route_error
+from flows.spec.steps import ReplyStep, TransferStep
+from flows.spec.text import fill
+
+
+def hand_over(run: Run) -> None:
+    endings.stop(run)
+    run.state.transferring = "request"
+    if _number(run):
+        speech.say_phrase(run, "handover", "transfer", words=speech.NEVER)
+    else:
+        endings.close(run, "no_person", "needs_person")
+
+
+def dial(run: Run) -> None:
+    if run.is_chat:
+        endings.close(run, None, "transferred")
+    elif number := _number(run):
+        run.state.wait = Wait(on="transfer", name=number)
+        run.emit(Transfer(number))
+    else:
+        _failed(run, "There is no number to transfer to.")
+
+
+def ended(run: Run, transfer: TransferEnded) -> None:
+    state = run.state
+    if not state.wait or state.wait.on != "transfer":
+        return
+    number, state.wait = state.wait.name, None
+    if transfer.failure:
+        return _failed(run, transfer.failure)
+    state.transferred_to, state.line_closed = number, True
+    endings.close(run, None, "transferred")
+
+
+def _number(run: Run) -> str:
+    step = run.step
+    own = (
+        step.number if run.state.transferring == "step" and isinstance(step, ReplyStep | TransferStep) else ""
+    )
+    return fill(own or run.flow.settings.handover_number, run.scope()).strip()
+
+
+def _failed(run: Run, cause: str) -> None:
+    run.note("fault", f"The transfer failed: {cause}")
+    if run.state.transferring == "request":
+        return endings.close(run, "no_person", "needs_person")
+    run.state.transferring = None
+    route_error(run, "The transfer failed")

@@ -1,0 +1,67 @@
+"""Silence, and the time limit."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from flows.engine import endings, hearing, speech, turns
+from flows.engine.run import Run
+from flows.engine.state import Turn
+from flows.engine.steps.ask import QuestionStep
+from flows.spec.steps import KeypadStep, StayingStep
+
+KEY_GAP = 5
+CHAT_IDLE = 24 * 60 * 60
+SLACK = 1e-4  # sums of seconds are inexact
+
+Timer = Literal["wait_over", "time_limit", "hang_up", "keys", "still_there", "repeat"]
+
+
+def running(run: Run) -> Iterator[tuple[float, Timer]]:
+    """Each timer with when it is due. Of those due together, the first one fires."""
+    state, step, settings = run.state, run.step, run.flow.settings
+    since = state.listening_since
+    if state.wait and state.wait.until is not None:
+        yield state.wait.until, "wait_over"
+    if (since is not None or state.has_floor) and (limit := turns.time_limit(run)):
+        yield limit, "time_limit"
+    if since is None or state.talking is not None:
+        return
+
+    if state.keys:
+        yield since + KEY_GAP, "keys"
+    elif run.is_chat:
+        yield since + CHAT_IDLE, "hang_up"
+    elif state.entered and isinstance(step, QuestionStep) and settings.still_there_after:
+        yield since + settings.still_there_after, "hang_up" if state.asked_still_there else "still_there"
+    else:
+        own = step.hang_up_after_silence if isinstance(step, StayingStep) and state.entered else None
+        if longest := settings.hang_up_after_silence if own is None else own:
+            yield since + longest - state.quiet, "hang_up"
+        if isinstance(step, StayingStep) and state.entered and step.repeat_after_silence:
+            yield since + step.repeat_after_silence, "repeat"
+
+
+def time_passed(run: Run) -> None:
+    state, step = run.state, run.step
+    timer = next((name for due, name in running(run) if due <= run.now + SLACK), None)
+    if timer is None:
+        return
+    if state.listening_since is not None:
+        state.quiet += max(0, run.now - state.listening_since)
+    state.listening_since = state.cause = None
+    match timer:
+        case "wait_over":
+            state.wait = None
+        case "time_limit":
+            endings.close(run, "goodbye", "time_limit")
+        case "hang_up":
+            endings.close(run, "goodbye", "no_response")
+        case "keys" if isinstance(step, KeypadStep):
+            state.quiet = 0
+            hearing.finish_keys(run, step)
+        case "still_there":
+            state.asked_still_there = True
+            speech.say_phrase(run, "still_there", "listen")
+        case "repeat":
+            state.silence_repeats += 1
+            turns.take_turn(run, Turn(text="", silent=True, screened=True))

@@ -1,0 +1,98 @@
+"""Which tools may run, and the requests that they make."""
+
+from typing import Any
+from urllib.parse import quote
+
+import jsonschema
+import referencing
+
+from flows.engine.effects import CallTool, ToolOffer
+from flows.engine.inputs import ToolAnswered
+from flows.engine.run import Run
+from flows.engine.secrets import scrub, secret_digits
+from flows.engine.state import Wait
+from flows.spec.flow import Tool
+from flows.spec.limits import data_fault
+from flows.spec.steps import ReplyStep
+from flows.spec.text import fill, fill_value, missing_in
+from flows.spec.values import Scope
+
+
+def for_model(run: Run, *, read_only: bool) -> dict[str, Tool]:
+    """The tools that a model may call here. One that writes, and that an action runs, is the action's."""
+    step, flow = run.step, run.flow
+    uses = step.uses if isinstance(step, ReplyStep) else None
+
+    def allowed(tool: Tool) -> bool:
+        if tool.read_only or read_only:
+            return tool.read_only
+        return tool.name == uses or bool(tool.steps) or tool.name not in flow.action_tools
+
+    return {tool.name: tool for tool in flow.tools if tool.runs_on(step.id) and allowed(tool)}
+
+
+def offer(tool: Tool) -> ToolOffer:
+    """A model is never shown a `fixed` argument."""
+    schema: dict[str, Any] = {"type": "object", **tool.parameters}
+    schema["properties"] = {k: v for k, v in schema.get("properties", {}).items() if k not in tool.fixed}
+    schema["required"] = [name for name in schema.get("required", []) if name not in tool.fixed]
+    return ToolOffer(name=tool.name, description=tool.description, parameters=schema)
+
+
+def declared(tool: Tool, arguments: dict[str, Any]) -> tuple[dict[str, Any], str | None]:
+    """Those of a model's arguments that the tool declares, and what is wrong with them."""
+    schema = offer(tool).parameters
+    kept = {k: v for k, v in arguments.items() if k in schema["properties"] and v is not None}
+    if fault := data_fault(kept):
+        return {}, f"its input {fault}"
+    try:
+        # An empty registry, so that a `$ref` fetches nothing.
+        validator = jsonschema.Draft202012Validator(schema, registry=referencing.Registry())
+        error = jsonschema.exceptions.best_match(validator.iter_errors(kept))
+    except (referencing.exceptions.Unresolvable, RecursionError):
+        return kept, "its parameters refer to a schema that isn't there"
+    return kept, error.message[:200] if error else None
+
+
+def lacking(run: Run, tool: Tool, arguments: dict[str, Any]) -> list[str]:
+    """The variables that the tool's own request needs and that have no value."""
+    scope = run.scope("tool")
+    return missing_in(tool.fixed, scope) or missing_in(
+        [tool.url, tool.headers], _with(scope, arguments | fill_value(tool.fixed, scope))
+    )
+
+
+def call(run: Run, tool: Tool, arguments: dict[str, Any], shown: dict[str, Any]) -> None:
+    scope = run.scope("tool")
+    arguments = arguments | fill_value(tool.fixed, scope)
+    shown = shown | fill_value(tool.fixed, run.scope())
+    scope = _with(scope, arguments)
+    effect = CallTool(
+        id=run.next_id(),
+        step=run.state.step,
+        name=tool.name,
+        method=tool.method,
+        url=fill(tool.url, scope, escape=lambda value: quote(value, safe="")),
+        headers={name: fill(value, scope) for name, value in tool.headers.items()},
+        arguments=arguments,
+        shown=shown,
+        timeout=tool.timeout,
+        credential=tool.credential,
+        secrets=secret_digits(run.state.secrets),
+    )
+    run.state.wait = Wait(on="tool", id=effect.id, name=tool.name, arguments=shown)
+    run.emit(effect)
+
+
+def failure_of(answered: ToolAnswered) -> str:
+    fault = data_fault(answered.answer)
+    return answered.failure or (f"Its answer {fault}." if fault else "")
+
+
+def store_answer(run: Run, name: str, answer: Any) -> None:
+    run.store(name, answer, masked=scrub(answer, run.state.secrets))
+
+
+def _with(scope: Scope, arguments: dict[str, Any]) -> Scope:
+    """A URL or a header can name an argument as well as a value."""
+    return Scope(scope.flow, {**scope.values, **arguments}, scope.language)
