@@ -1,0 +1,140 @@
+"""Calling a flow's tool: one request, never repeated, whose failure is safe to show."""
+
+import asyncio
+import json
+import logging
+import os
+import re
+import time
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import httpx2
+from channels.db import database_sync_to_async
+
+from flows.engine.effects import CallTool
+from flows.engine.inputs import ToolAnswered
+from flows.spec import limits
+from flows.spec.text import as_text
+from integrations import http
+from integrations.models import Credential
+from integrations.secrets import WrongKey
+
+logger = logging.getLogger(__name__)
+
+MASK = "****"
+CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+# The limit is on the answer's compact form, and servers often indent theirs.
+MAX_BYTES = 4 * limits.DATA_BYTES
+
+
+class ToolFailed(Exception):
+    pass
+
+
+async def call_tool(effect: CallTool, *, workspace_id: int | None, idempotency_key: str) -> ToolAnswered:
+    started, answer, failure = time.monotonic(), None, ""
+    try:
+        async with asyncio.timeout(effect.timeout):
+            answer = await _call(effect, workspace_id, idempotency_key)
+    except TimeoutError:
+        failure = f"The tool didn't answer within {effect.timeout:g} s."
+    except (ToolFailed, http.RequestFailed, WrongKey) as error:
+        failure = _masked(str(error), effect.secrets)
+    except Exception as error:  # The call must go on. The error's text may hold a secret, so it isn't logged.
+        logger.error("The tool %s failed with %s.", effect.name, type(error).__name__)
+        failure = f"The tool couldn't be called ({type(error).__name__})."
+    ms = round((time.monotonic() - started) * 1000)
+    return ToolAnswered(id=effect.id, answer=answer, failure=limits.UNSTORABLE.sub("", failure), ms=ms)
+
+
+def variable_for(credential: str) -> str:
+    return "CALLPATH_CREDENTIAL_" + re.sub(r"\W", "_", credential).upper()
+
+
+async def _call(effect: CallTool, workspace_id: int | None, idempotency_key: str) -> Any:
+    host = _host(effect.url)
+    if any(CONTROL.search(name + value) for name, value in effect.headers.items()):
+        raise ToolFailed("A header holds a line break or another control character, so nothing was sent.")
+
+    headers = httpx2.Headers({"Accept": "application/json"}, encoding="utf-8")
+    headers.update(httpx2.Headers({k: v.strip() for k, v in effect.headers.items()}, encoding="utf-8"))
+    headers["Idempotency-Key"] = idempotency_key
+    secret = ""
+    if effect.credential:
+        credential = await _credential(effect.credential, workspace_id)
+        if not credential.may_go_to(host):
+            raise ToolFailed(f"The credential “{credential.name}” may not be sent to {host}.")
+        name, headers[name] = credential.as_header()
+        secret = credential.secret
+
+    options: http.Options = {"headers": headers, "timeout": effect.timeout + 1, "max_bytes": MAX_BYTES}
+    if effect.method in ("GET", "DELETE"):
+        options["params"] = {k: _in_query(v) for k, v in effect.arguments.items() if v is not None}
+    else:
+        options["json"] = effect.arguments
+    try:
+        response = await http.arequest(effect.method, effect.url, **options)
+    except http.RequestFailed as error:
+        raise ToolFailed(_masked(str(error), (secret,))) from None
+    return await asyncio.to_thread(_answer, response, secret)
+
+
+def _host(url: str) -> str:
+    try:
+        path, host = urlsplit(url).path, httpx2.URL(url).host
+    except (ValueError, httpx2.InvalidURL):
+        raise ToolFailed("The tool's URL isn't a valid web address once its values are filled in.") from None
+    # Percent-encoding leaves dots alone, and many servers decode a slash before they resolve them.
+    if {".", ".."} & set(re.split(r"[/\\]", unquote(path))):
+        raise ToolFailed("The tool's URL has “.” or “..” as a part of its path, so nothing was sent.")
+    return host
+
+
+async def _credential(name: str, workspace_id: int | None) -> Credential:
+    if workspace_id is None:
+        if secret := os.environ.get(variable_for(name), "").strip():
+            return Credential(name=name, secret=secret)
+        raise ToolFailed(f"The tool needs the credential “{name}”. Set {variable_for(name)}.")
+    rows = Credential.objects.filter(workspace_id=workspace_id, name=name)
+    if found := await database_sync_to_async(rows.first, thread_sensitive=False)():
+        return found
+    raise ToolFailed(f"There is no credential named “{name}”. Add it under Credentials.")
+
+
+def _in_query(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_in_query(item) if not isinstance(item, list) else json.dumps(item) for item in value]
+    return json.dumps(value) if isinstance(value, bool) else as_text(value)
+
+
+def _answer(response: http.Response, secret: str) -> Any:
+    if not response.ok:
+        moved = " Redirects aren't followed: give the final URL." if 300 <= response.status < 400 else ""
+        raise ToolFailed(f"The tool answered {response.status}.{moved}")
+    if not response.content.strip():
+        return {}
+    try:
+        answer = response.json()
+    except ValueError:
+        raise ToolFailed("The tool's answer isn't JSON.") from None
+    except RecursionError:
+        raise ToolFailed(f"The tool's answer is nested more than {limits.DATA_LEVELS} levels deep.") from None
+    if fault := limits.data_fault(answer):
+        raise ToolFailed(f"The tool's answer {fault}.")
+    # An answer is stored and shown to models, and some servers echo a request's headers.
+    return _without(answer, secret) if len(secret) > 7 else answer
+
+
+def _without(value: Any, secret: str) -> Any:
+    if isinstance(value, dict):
+        return {key: _without(item, secret) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without(item, secret) for item in value]
+    return value.replace(secret, MASK) if isinstance(value, str) else value
+
+
+def _masked(text: str, secrets: tuple[str, ...]) -> str:
+    for secret in filter(None, secrets):
+        text = text.replace(secret, MASK)
+    return text

@@ -1,0 +1,1 @@
+"""What an LLM is asked, and the checks on what it answers."""

@@ -1,0 +1,98 @@
+"""The caller's requests, which ride in whatever else a model is asked on that turn."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from calls.understanding.llm import forms
+from calls.understanding.llm.conversation import language_name
+from flows.engine.effects import Understand
+from flows.engine.inputs import Asked, Understood
+from flows.spec.flow import Request
+
+MEANINGS: dict[Request, str] = {
+    "opt_out": "they want no more calls or messages, ever. Refusing an offer, cancelling an order or "
+    "wanting a call at another time is not this",
+    "language": "they ask to go on in another language",
+    "person": "they ask to speak to a person",
+    "not_now": "they can't talk now, ask to be called later, or say that this is a wrong number",
+    "question": "they ask a question of their own, which is neither an answer nor covered by a path",
+    "repeat": "they didn't hear, or ask for it to be said again",
+    "wait": "they ask the agent to hold on for a moment",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judged(Understood):
+    """An answer in which the model gave a verdict on requests, even if that was none."""
+
+
+def _has_languages(effect: Understand) -> bool:
+    return bool(effect.requests) and len(effect.languages) > 1
+
+
+def allowed(effect: Understand) -> list[Request]:
+    """No words make no request, and a flow of one language has none to switch to."""
+    found = [each for each in effect.requests if each != "language" or _has_languages(effect)]
+    return found if effect.text.strip() else []
+
+
+def keys(effect: Understand) -> dict[str, forms.Schema]:
+    if not (requests := allowed(effect)):
+        return {}
+    found = {"request": forms.nullable("string", requests)}
+    if _has_languages(effect):
+        found["language"] = forms.nullable("string", effect.languages)
+    if "not_now" in requests:
+        found |= {"wrong_number": forms.nullable("boolean"), "callback_at": forms.nullable("string")}
+    return found
+
+
+def explain(effect: Understand) -> str:
+    if not (requests := allowed(effect)):
+        return ""
+    lines = ['"request": null, unless the caller\'s latest words plainly make one of these requests:']
+    lines += [f"- {request}: {MEANINGS[request]}." for request in requests]
+    if _has_languages(effect):
+        lines.append(
+            f'"language": the call is in {language_name(effect.language)}, and can be in '
+            f"{', '.join(map(language_name, effect.languages))}. Give the code of the one that the caller "
+            "asks for, or has just spoken a whole sentence in. Else null."
+        )
+    if "not_now" in requests:
+        lines.append('"wrong_number": true when they say that this is a wrong number. Else null.')
+        lines.append('"callback_at": when they ask to be called back, as YYYY-MM-DDTHH:MM. Else null.')
+    return "\n".join(lines)
+
+
+def understood(effect: Understand, filled: forms.Filled, **found: Any) -> Understood:
+    """`found`, with the form's verdict on requests if it has one that makes sense."""
+    found |= {"id": effect.id, **filled.about}
+    requests, given = allowed(effect), filled.keys.get("request", ...)
+    request: Any = forms.one_of(given, requests)
+    if not requests or not (request or given is None or forms.one_of(given, ["none", "null"])):
+        return Understood(**found)
+
+    language = forms.one_of(filled.keys.get("language"), effect.languages)
+    language = None if language == effect.language else language
+    if request is None or (request == "language" and language is None):
+        return Judged(**found, language=language)
+    is_later = request == "not_now"
+    asked = Asked(
+        request=request,
+        reason=filled.reason,
+        wrong_number=is_later and filled.keys.get("wrong_number") is True,
+        callback_at=_moment(filled.keys.get("callback_at"), effect.now) if is_later else None,
+        **filled.sureness("request", [None, *requests]),
+    )
+    return Judged(**found, asked=asked, language=language)
+
+
+def _moment(given: Any, now: datetime) -> str | None:
+    """A time within the coming year. A date alone keeps the present time of day, not midnight."""
+    try:
+        moment = datetime.fromisoformat(given if len(given) > 10 else f"{given}T{now:%H:%M}")
+        moment = moment.astimezone(now.tzinfo) if moment.tzinfo else moment.replace(tzinfo=now.tzinfo)
+        return moment.isoformat(timespec="seconds") if 0 <= (moment - now).days <= 366 else None
+    except (TypeError, ValueError, OverflowError):
+        return None

@@ -1,0 +1,112 @@
+"""One decision, in one Chat Completions request."""
+
+import json
+
+from calls.understanding.llm import asking, conversation, forms
+from flows.engine.effects import Decide, Offer
+from flows.engine.inputs import Choice, Understood
+from flows.spec.fields import Field
+from integrations.llm import Llm
+
+# No path can have this tool name.
+NONE = "none"
+EXAMPLES = 8
+
+ROLE = "You decide where a conversation between an agent and a caller goes next. You never speak to them."
+GUIDANCE = (
+    "Pick the path that matches what the caller wants, going by their latest words in the light of the "
+    "conversation. Pick one only when its condition is clearly met. When they are unclear, or only ask "
+    f'about something, and no condition covers that, pick "{NONE}".'
+)
+
+
+async def decide(llm: Llm, effect: Decide) -> Understood:
+    names, wanted = [*(offer.name for offer in effect.offers), NONE], _wanted(effect)
+    keys = {"path": {"type": "string", "enum": names}, **forms.WHY, **asking.keys(effect)}
+    if wanted:
+        keys["fields"] = forms.shape({key: forms.schema_of(field) for field, key in wanted.items()})
+    system = [*setting(effect), _paths(effect, wanted), _how_to_answer(effect, wanted)]
+    filled = await forms.fill_in(llm, messages(system, effect), "decision", keys)
+
+    given = filled.keys.get("path", ...)
+    name = NONE if given is None else forms.one_of(given, names)
+    if name is None:
+        what = "named no path" if given is ... else f"picked {json.dumps(given)[:80]}, which wasn't on offer"
+        return asking.understood(effect, filled, failure=f"The model {what}.")
+    offer = next((offer for offer in effect.offers if offer.name == name), None)
+    values = {field.name: filled.field(field, wanted[field]) for field in (offer.collect if offer else ())}
+    ids = [*(offer.id for offer in effect.offers), ""]
+    choice = Choice(
+        path=offer.id if offer else None,
+        reason=filled.reason,
+        chances=dict(zip(ids, filled.chances("path", names) or (), strict=False)),
+        fields={name: value for name, value in values.items() if value is not None},
+        **filled.sureness("path", names),
+    )
+    return asking.understood(effect, filled, choice=choice)
+
+
+def setting(effect: Decide) -> list[str]:
+    """All that a decision reads, apart from the paths and the conversation."""
+    return [
+        ROLE,
+        effect.guidance or GUIDANCE,
+        f"The call is on the step {effect.step}." + (f" Its goal:\n{effect.goal}" if effect.goal else ""),
+        f"Values that the call holds:\n{conversation.fenced('values', effect.values)}"
+        if effect.values
+        else "",
+        conversation.IS_DATA,
+    ]
+
+
+def messages(system: list[str], effect: Decide) -> list[dict[str, object]]:
+    said = conversation.turn(effect)
+    return conversation.messages(system, said, conversation.SILENT if effect.silent else "")
+
+
+def condition(offer: Offer) -> str:
+    text = offer.condition
+    if offer.is_global:
+        text += " (A global path: it wins over the step's own when both fit.)"
+    if offer.examples:
+        examples = json.dumps(offer.examples[-EXAMPLES:], ensure_ascii=False)
+        text += f" Callers who took it have said: {conversation.inert(examples)}"
+    return text
+
+
+def otherwise(effect: Decide) -> str:
+    then = f"goes on to its default step, {effect.default}" if effect.default else "stays on this step"
+    return f"No path fits. The call {then}."
+
+
+def _paths(effect: Decide, wanted: dict[Field, str]) -> str:
+    lines = ["The paths:"]
+    for offer in effect.offers:
+        lines.append(f"- {offer.name}: {condition(offer)}")
+        lines += [
+            f'  It needs the field "{wanted[field]}": {forms.describe(field)}' for field in offer.collect
+        ]
+    return "\n".join([*lines, f"- {NONE}: {otherwise(effect)}"])
+
+
+def _how_to_answer(effect: Decide, wanted: dict[Field, str]) -> str:
+    lines = ["Answer with one JSON object.", f'"path": the name of one path, or "{NONE}".', forms.EXPLAIN_WHY]
+    lines.append(asking.explain(effect))
+    if wanted:
+        lines.append(
+            '"fields": the fields that your path needs, as the caller gave them, and null for all others. '
+            "Never guess one. Take a path only once the caller has given all of its fields."
+        )
+    return "\n".join(filter(None, [*lines, forms.today(effect.now)]))
+
+
+def _wanted(effect: Decide) -> dict[Field, str]:
+    """Each field's key in the form. Paths share one, unless they give the same name different types."""
+    keys: dict[Field, str] = {}
+    schemas: dict[str, tuple[str, forms.Schema]] = {}
+    for offer in effect.offers:
+        for field in offer.collect:
+            kind = (field.type, forms.schema_of(field))
+            is_shared = schemas.setdefault(field.name, kind) == kind
+            keys.setdefault(field, field.name if is_shared else f"{field.name} for {offer.name}")
+    return keys

@@ -1,0 +1,139 @@
+"""A JSON form for a model to fill in: kept plain for small servers, and read with tolerance."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from flows.spec.fields import Field
+from flows.spec.text import as_truth
+from integrations.llm import Completion, Llm, ModelFailed, chances_of, complete
+from integrations.llm.wire import number
+
+Schema = dict[str, Any]
+
+REASON_CHARACTERS = 600
+# What a model that gave no rating is taken to have said: enough to act on, and doubtful on the call page.
+UNRATED = 0.5
+WHY: dict[str, Schema] = {"reasoning": {"type": "string"}, "confidence": {"type": "number"}}
+EXPLAIN_WHY = (
+    '"reasoning": one short sentence in English that says why, for the staff who review this call.\n'
+    '"confidence": the chance, from 0 to 1, that you are right.'
+)
+TYPES = {
+    "text": ("string", "text"),
+    "number": ("number", "a number"),
+    "yes_no": ("boolean", "true for yes, false for no"),
+    "date": ("string", "a date as YYYY-MM-DD"),
+    "time": ("string", "a time as HH:MM, on the 24-hour clock"),
+}
+
+
+def shape(properties: dict[str, Schema]) -> Schema:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def nullable(kind: str, options: Sequence[str] = ()) -> Schema:
+    return {"type": [kind, "null"]} | ({"enum": [None, *options]} if options else {})
+
+
+def schema_of(field: Field) -> Schema:
+    return nullable("string", field.options) if field.is_choice else nullable(TYPES[field.type][0])
+
+
+def describe(field: Field) -> str:
+    options = json.dumps(field.options, ensure_ascii=False)
+    kind = f"one of {options}" if field.is_choice else TYPES[field.type][1]
+    return f"{field.meaning.rstrip('.')} ({kind})" if field.meaning else kind
+
+
+def today(now: datetime) -> str:
+    return f"For the caller it is {now:%A}, {now:%Y-%m-%d}, {now:%H:%M}."
+
+
+def value_of(field: Field, given: Any) -> Any:
+    """The value as the field stores it, forgiving a number or a yes that came as text."""
+    if isinstance(given, str) and given.strip().lower() == "null":
+        return None
+    if field.type == "yes_no":
+        return as_truth(given)
+    if field.type == "number":
+        is_digits = isinstance(given, str) and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", given.strip())
+        return (
+            field.accept(float(given))
+            if is_digits
+            else None
+            if number(given) is None
+            else field.accept(given)
+        )
+    return field.accept(str(given) if type(given) is int else given)
+
+
+def one_of(given: Any, options: Sequence[str]) -> str | None:
+    if not isinstance(given, str):
+        return None
+    alike = [option for option in options if option.casefold() == given.strip().casefold()]
+    return given if given in options else alike[0] if len(alike) == 1 else None
+
+
+@dataclass(frozen=True)
+class Filled:
+    """A form as it came back. Any key may be missing, or hold anything."""
+
+    keys: dict[str, Any]
+    completion: Completion
+    model: str
+
+    @property
+    def about(self) -> dict[str, Any]:
+        """What every answer to an effect says of its model."""
+        usage = self.completion.usage
+        return {"model": self.model, "input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens}
+
+    @property
+    def reason(self) -> str:
+        given = self.keys.get("reasoning") or self.keys.get("reason")
+        text = " ".join(given.split())[:REASON_CHARACTERS] if isinstance(given, str) else ""
+        return text or "The model gave no reason."
+
+    def field(self, field: Field, key: str) -> Any:
+        nested = self.keys.get("fields")
+        given = nested if isinstance(nested, dict) else {}
+        return value_of(field, given.get(key, given.get(field.name)))
+
+    def chances(self, key: str, options: Sequence[Any] = ()) -> list[float] | None:
+        return chances_of(self.completion.tokens, key, self.keys.get(key), options)
+
+    def sureness(self, key: str, options: Sequence[Any] = ()) -> dict[str, Any]:
+        """The `confidence` in a key's value, and whether it was `measured` from logprobs."""
+        if chances := self.chances(key, options):
+            index = list(options).index(self.keys.get(key)) if options else 0
+            return {"confidence": chances[index], "measured": True}
+        rating = value_of(Field(name="rating", type="number"), self.keys.get("confidence"))
+        return {
+            "confidence": rating if rating is not None and 0 <= rating <= 1 else UNRATED,
+            "measured": False,
+        }
+
+
+async def fill_in(llm: Llm, messages: list[dict[str, Any]], name: str, keys: dict[str, Schema]) -> Filled:
+    completion = await complete(llm, messages, name=name, schema=shape(keys))
+    completion.check()
+    # A server that ignores the schema may let its model think aloud, or put the object in a code block.
+    text = (
+        completion.text.partition("</think>")[2]
+        if completion.text.lstrip().startswith("<think>")
+        else completion.text
+    )
+    try:
+        found = json.loads(text[text.index("{") : text.rindex("}") + 1])
+    except (ValueError, RecursionError):
+        raise ModelFailed("The model's answer wasn't the JSON object that it was asked for.") from None
+    return Filled(found, completion, llm.model)

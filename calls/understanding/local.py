@@ -1,0 +1,112 @@
+"""Understanding a turn with the built-in models. All of it blocks, so it runs through `threads`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from calls.understanding import threads
+from calls.understanding.builtin import answers, deciding, requests
+from flows.engine.effects import Decide, Read, Understand
+from flows.engine.inputs import Answer, Asked, Choice, Understood
+from flows.spec.fields import Field
+
+MODEL = "builtin"
+
+
+def screened(effect: Understand) -> bool:
+    """Whether the words might make a request, and so are worth a large model's time."""
+    return bool(effect.requests) and requests.might_be_request(effect.text, effect.requests)
+
+
+def spot(effect: Understand) -> Understood:
+    """The request that the words make, and the language that they ask for or are in."""
+    if not effect.text.strip():
+        return Understood(id=effect.id)
+    language = _spoken(effect)
+    if not effect.requests:
+        return Understood(id=effect.id, language=language)
+    found: Any = requests.spot(
+        effect.text,
+        question=effect.question,
+        allowed=effect.requests,
+        language=effect.language,
+        languages=effect.languages,
+        now=effect.now,
+    )
+    asked = found.request and Asked(
+        request=found.request,
+        confidence=float(found.confidence),
+        reason=found.reason,
+        wrong_number=found.wrong_number,
+        callback_at=found.callback_at,
+    )
+    return Understood(id=effect.id, asked=asked or None, language=found.language or language)
+
+
+def decide(effect: Decide) -> Understood:
+    if effect.silent or not effect.text.strip():
+        choice = Choice(reason="The caller said nothing, and the built-in model decides on words alone.")
+        return Understood(id=effect.id, model=MODEL, choice=choice)
+    threads.load()
+    candidates = [deciding.Candidate(o.id, o.condition, o.examples, o.is_global) for o in effect.offers]
+    ranking = deciding.rank(effect.question, effect.text, candidates, _spoken(effect) or effect.language)
+    choice = Choice(
+        path=ranking.choice,
+        confidence=float(ranking.confidence),
+        reason=ranking.reason,
+        chances={path or "": float(chance) for path, chance in ranking.chances.items()},
+        fields=collect(effect, ranking.choice),
+    )
+    return Understood(id=effect.id, model=ranking.model, choice=choice)
+
+
+def collect(effect: Decide, path: str | None) -> dict[str, Any]:
+    """The path's fields, from all that the caller has said on this step."""
+    fields = next((offer.collect for offer in effect.offers if offer.id == path), ())
+    replies = [message.text for message in effect.conversation if message.speaker == "caller"]
+    if effect.text and replies[-1:] != [effect.text]:
+        replies.append(effect.text)
+    return _find(effect, fields, replies, required=True)
+
+
+def read(effect: Read) -> Understood:
+    language, reading = _spoken(effect) or effect.language, None
+    if effect.reads:
+        reads = {step: _wanted(field, question) for step, (field, question) in effect.reads.items()}
+        reading = answers.read_confirmation(
+            reads, effect.question, effect.text, language=language, now=effect.now
+        )
+    elif effect.answer:
+        wanted = _wanted(effect.answer, effect.question)
+        reading = answers.read_answer(wanted, effect.text, language=language, now=effect.now)
+    answer = reading and Answer(
+        value=reading.value,
+        confidence=float(reading.confidence),
+        reason=reading.reason,
+        declined=reading.declined,
+        about=reading.about,
+    )
+    extracted = _find(effect, effect.extract, [effect.text], required=False)
+    return Understood(id=effect.id, model=MODEL, answer=answer, extracted=extracted)
+
+
+def _find(effect: Understand, fields: Sequence[Field], replies: list[str], required: bool) -> dict[str, Any]:
+    if not fields:
+        return {}
+    readings = answers.find_fields(
+        [_wanted(field, effect.question) for field in fields],
+        replies,
+        question=effect.question,
+        language=_spoken(effect) or effect.language,
+        now=effect.now,
+        required=required,
+    )
+    return {name: reading.value for name, reading in readings.items() if reading.value is not None}
+
+
+def _wanted(field: Field, question: str) -> answers.Wanted:
+    kind = "choice" if field.is_choice else field.type
+    return answers.Wanted(field.name, kind, field.meaning, field.options if field.is_choice else (), question)
+
+
+def _spoken(effect: Understand) -> str | None:
+    return requests.spoken_language(effect.text, effect.language, effect.languages)

@@ -1,0 +1,37 @@
+"""Which models decide and reply, where a flow doesn't say. docs/models.md lists the variables."""
+
+import math
+
+import environ
+
+env = environ.Env()
+
+
+def _text(name: str) -> str:
+    return env.str(name, "").strip()
+
+
+def _seconds(name: str, default: float) -> float:
+    seconds = float(_text(name) or default)
+    if not 0 < seconds < math.inf:
+        raise ValueError(f"{name} must be a number of seconds above 0.")
+    return seconds
+
+
+OPENAI_API_KEY = _text("OPENAI_API_KEY")
+OPENAI_BASE_URL = _text("OPENAI_BASE_URL")
+if OPENAI_BASE_URL and not OPENAI_BASE_URL.lower().startswith(("http://", "https://")):
+    raise ValueError("OPENAI_BASE_URL must be a whole URL, such as http://localhost:8080/v1.")
+
+CALLPATH_DECISION_PROVIDER = _text("CALLPATH_DECISION_PROVIDER")
+CALLPATH_REPLY_PROVIDER = _text("CALLPATH_REPLY_PROVIDER")
+CALLPATH_MODEL = _text("CALLPATH_MODEL") or "gpt-6-luna"
+CALLPATH_DECISION_MODEL = _text("CALLPATH_DECISION_MODEL")
+CALLPATH_REPLY_MODEL = _text("CALLPATH_REPLY_MODEL")
+
+CALLPATH_DECISION_SECONDS = _seconds("CALLPATH_DECISION_SECONDS", 3)
+CALLPATH_FIRST_TOKEN_SECONDS = _seconds("CALLPATH_FIRST_TOKEN_SECONDS", 8)
+CALLPATH_STALL_SECONDS = _seconds("CALLPATH_STALL_SECONDS", 5)
+
+CALLPATH_DECISION_LOADER = "calls.understanding.warm_up"
+CALLPATH_PUBLISH_CHECKS = ["calls.understanding.publishing.warnings"]

@@ -1,0 +1,181 @@
+"""Chat Completions: one whole answer in a JSON schema, or a stream of words."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+from typing import Any
+
+from integrations.llm.logprobs import Token, tokens_in
+from integrations.llm.parameters import Llm, parameters, refused, without
+from integrations.llm.servers import ModelFailed, Server, client_for, explained, on_own_loop, quoted
+from integrations.llm.wire import Usage, dig, events, parsed, whole
+
+Messages = Sequence[dict[str, Any]]
+
+STREAM_SECONDS = 60
+# After the last word, for the token counts and a clean end that lets the connection be used again.
+TAIL_SECONDS = 0.25
+
+_refused: dict[tuple[Server, str], set[str]] = {}
+
+
+@dataclass
+class ToolCall:
+    name: str = ""
+    arguments: str = ""
+
+
+@dataclass
+class Completion:
+    text: str = ""
+    refusal: str = ""
+    finish: str = ""
+    tool: ToolCall | None = None
+    usage: Usage = field(default_factory=Usage)
+    tokens: tuple[Token, ...] = ()
+
+    def check(self) -> None:
+        """Raises ModelFailed unless the model wrote all that it meant to."""
+        if self.refusal or self.finish == "content_filter":
+            raise ModelFailed(f"The model refused to answer. {self.refusal[:200]}".strip())
+        if self.finish == "length":
+            raise ModelFailed("The model's answer was cut off at its token limit. Raise max_tokens.")
+        if not (self.text.strip() or self.tool):
+            raise ModelFailed("The model's answer was blank.")
+
+    def take(self, answer: dict[str, Any], server: Server) -> str:
+        """Adds a whole answer or a chunk of one, and returns its text."""
+        if error := answer.get("error"):
+            raise ModelFailed(f"The model server reported an error. {quoted(error, server)}".strip())
+        choice = dig(answer, "choices", 0, kind=dict)
+        part = dig(choice, "delta", kind=dict) or dig(choice, "message", kind=dict)
+        text = dig(part, "content", kind=str)
+        self.text += text
+        self.refusal += dig(part, "refusal", kind=str)
+        self.finish = dig(choice, "finish_reason", kind=str) or self.finish
+        if answer.get("usage"):
+            self.usage = Usage.of(answer)
+        for call in dig(part, "tool_calls", kind=list)[:1]:
+            name = dig(call, "function", "name", kind=str)
+            self.tool = self.tool or ToolCall()
+            # One tool runs at a time: the model can ask for the next once it has this one's answer.
+            if not dig(call, "index", kind=int):
+                self.tool.name = self.tool.name or name
+                self.tool.arguments += dig(call, "function", "arguments", kind=str)
+        return text
+
+
+async def complete(llm: Llm, messages: Messages, *, name: str, schema: dict[str, Any]) -> Completion:
+    """One answer in `schema`, with logprobs if the server has them. The deadline is the caller's."""
+    shape = {"type": "json_schema", "json_schema": {"name": name, "strict": True, "schema": schema}}
+    request = {**parameters(llm, logprobs=True), "messages": messages, "response_format": shape}
+
+    async def run() -> Completion:
+        with explained(llm.server):
+            async with AsyncExitStack() as stack:
+                answer = await whole((await _send(llm, request, stack)).iter_bytes())
+        completion = Completion(tokens=tokens_in(answer))
+        completion.take(answer, llm.server)
+        return completion
+
+    return await on_own_loop(run())
+
+
+async def stream(
+    llm: Llm,
+    messages: Messages,
+    tools: Sequence[dict[str, Any]],
+    on_text: Callable[[str], None],
+    *,
+    first_seconds: float,
+    stall_seconds: float,
+) -> Completion:
+    """Calls `on_text`, on the caller's own loop, with each stretch of text as it comes."""
+    request = {**parameters(llm, tools=bool(tools)), "messages": messages}
+    request |= {"stream": True, "stream_options": {"include_usage": True}}
+    if tools:
+        request |= {"tools": tools, "tool_choice": "auto", "parallel_tool_calls": False}
+
+    loop = asyncio.get_running_loop()
+    texts: asyncio.Queue[str | None] = asyncio.Queue()
+
+    def pass_on(text: str) -> None:
+        with contextlib.suppress(RuntimeError):  # The caller's loop has closed, and this is being cancelled.
+            loop.call_soon_threadsafe(texts.put_nowait, text)
+
+    reading = loop.create_task(on_own_loop(_stream(llm, request, pass_on, first_seconds, stall_seconds)))
+    reading.add_done_callback(lambda task: (task.cancelled() or task.exception(), texts.put_nowait(None)))
+    try:
+        while (text := await texts.get()) is not None:
+            on_text(text)
+        return reading.result()
+    finally:
+        reading.cancel()
+
+
+async def _stream(
+    llm: Llm, request: dict[str, Any], pass_on: Callable[[str], None], first: float, stall: float
+) -> Completion:
+    completion, now, begun, finished = Completion(), asyncio.get_running_loop().time, False, False
+    latest = now() + first + STREAM_SECONDS
+    try:
+        async with asyncio.timeout(first) as deadline, AsyncExitStack() as stack:
+            with explained(llm.server):
+                async for chunk in _chunks(await _send(llm, request, stack)):
+                    if text := completion.take(chunk or {}, llm.server):
+                        pass_on(text)
+                    if not finished and (chunk is None or completion.finish):
+                        finished = True
+                        deadline.reschedule(now() + TAIL_SECONDS)
+                    # Keep-alives and blanks aren't progress: the caller hears nothing of them.
+                    elif not finished and (text.strip() or _calls_a_tool(chunk)):
+                        begun = True
+                        deadline.reschedule(min(now() + stall, latest))
+    except TimeoutError:
+        if not finished:
+            late = (
+                "stalled halfway through its reply" if begun else f"didn't begin its reply within {first:g} s"
+            )
+            raise ModelFailed(f"The model {late}.") from None
+    except ModelFailed:
+        if not finished:
+            raise
+    if not finished:
+        raise ModelFailed("The model server's answer broke off.")
+    return completion
+
+
+def _calls_a_tool(chunk: Any) -> bool:
+    return bool(dig(chunk, "choices", 0, "delta", "tool_calls", kind=list))
+
+
+async def _chunks(response: Any) -> AsyncIterator[dict[str, Any] | None]:
+    """Each chunk of the answer, and None where the server says that it is whole."""
+    if response.headers.get("Content-Type", "").startswith(("application/json", "text/html")):
+        yield await whole(response.iter_bytes())
+        yield None
+        return
+    async for data in events(response.iter_bytes()):
+        yield None if data == b"[DONE]" else parsed(data)
+
+
+async def _send(llm: Llm, request: dict[str, Any], stack: AsyncExitStack) -> Any:
+    """Opens the response. A parameter that the server refuses is left out, now and from then on."""
+    create = client_for(llm.server).chat.completions.with_streaming_response.create
+    dropped = set(_refused.get((llm.server, llm.model), ()))
+    while True:
+        sent = without(request, dropped)
+        # As `extra_body`, the SDK doesn't walk the conversation for type annotations on every request.
+        plain = {"model": llm.model, "messages": [], "stream": bool(sent.get("stream")), "extra_body": sent}
+        try:
+            with explained(llm.server):
+                response = await stack.enter_async_context(create(**plain))
+        except ModelFailed as failure:
+            if (name := refused(failure, sent)) is None or name in dropped:
+                raise
+            dropped.add(name)
+        else:
+            _refused[llm.server, llm.model] = dropped
+            return response

@@ -1,0 +1,127 @@
+"""A model server, its one client, and the loop on which all such requests run.
+
+The SDK takes a second to import, and its connections belong to one event loop. With a loop of their own,
+every call and command shares them, and the audio loop never waits for either.
+"""
+
+import asyncio
+import os
+import threading
+from collections.abc import Coroutine, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import httpx2
+
+from integrations import guard, http
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
+
+T = TypeVar("T")
+
+OPENAI_URL = "https://api.openai.com/v1"
+# The SDK adds the install's organisation and custom headers, which a server that staff added must not see.
+PLAIN_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
+
+
+class ModelFailed(Exception):
+    """The model gave nothing usable. The message is fit for staff, and holds no key."""
+
+    def __init__(self, message: str, *, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    key: str = field(default="", repr=False)
+    # An address from the environment is the operator's own. One typed into the admin passes the guard.
+    guarded: bool = True
+
+
+_starting = threading.Lock()
+
+
+@cache
+def _loop(pid: int) -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="llm", daemon=True).start()
+    return loop
+
+
+def _start(work: Coroutine[Any, Any, T]) -> Future[T]:
+    with _starting:
+        loop = _loop(os.getpid())
+    return asyncio.run_coroutine_threadsafe(work, loop)
+
+
+async def on_own_loop(work: Coroutine[Any, Any, T]) -> T:
+    """Cancelling this cancels `work`, which closes its connection."""
+    return await asyncio.wrap_future(_start(work))
+
+
+async def connect(server: Server) -> None:
+    """Gets the client ready, so that importing the SDK isn't counted against a request's deadline."""
+
+    async def build() -> None:
+        with explained(server):
+            client_for(server)
+
+    await on_own_loop(build())
+
+
+@lru_cache(maxsize=256)
+def client_for(server: Server) -> "AsyncOpenAI":
+    from openai import AsyncOpenAI
+
+    async def only_plain_headers(request: httpx2.Request) -> None:
+        for name in set(request.headers) - PLAIN_HEADERS:
+            del request.headers[name]
+        if server.key:
+            request.headers["Authorization"] = f"Bearer {server.key}"
+
+    door = None
+    if server.guarded:
+        door = http.async_client()
+        door.event_hooks = {"request": [only_plain_headers]}
+    client = AsyncOpenAI(
+        base_url=server.url, api_key=server.key or "none", max_retries=0, timeout=None, http_client=door
+    )
+    client.chat.completions.with_streaming_response  # noqa: B018  The SDK imports each part on first use.
+    return client
+
+
+@contextmanager
+def explained(server: Server) -> Iterator[None]:
+    """Turns whatever the SDK raises into ModelFailed."""
+    import openai
+
+    try:
+        yield
+    except openai.APIStatusError as error:
+        # A refusal of the key often quotes a part of it.
+        said = "It refused the key." if error.status_code == 401 else quoted(error.body, server)
+        message = f"The model server answered {error.status_code}. {said}".strip()
+        raise ModelFailed(message, status=error.status_code) from None
+    except (openai.APIConnectionError, guard.Refused) as error:
+        cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
+        why = str(cause) if isinstance(cause, guard.Refused) else "Check its address, and that it is running."
+        raise ModelFailed(f"The model server couldn't be reached. {why}") from None
+    except (httpx2.HTTPError, OSError):
+        raise ModelFailed("The model server's answer broke off.") from None
+    except (openai.OpenAIError, httpx2.InvalidURL, UnicodeError):
+        raise ModelFailed("The model server's address or key can't be sent as written.") from None
+
+
+def quoted(error: Any, server: Server) -> str:
+    """The server's own words about an error, kept short."""
+    if isinstance(error, dict):
+        error = " ".join(str(error[key]) for key in ("message", "detail", "param") if error.get(key))
+    text = " ".join(str(error or "").split())
+    text = text.replace(server.key, "****") if len(server.key) > 7 else text
+    return f"It said: {text[:300]}" if text and not text.startswith("<") else ""

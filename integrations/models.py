@@ -1,0 +1,153 @@
+"""What staff connect in the admin: model servers, and the secrets that tools send."""
+
+import re
+from base64 import b64encode
+
+import httpx2
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
+from django.db import models
+
+from integrations import http
+from integrations.llm import Server
+from integrations.secrets import EncryptedField
+
+BUILT_IN_PROVIDERS = ("builtin", "openai", "openai_decisions")
+
+validate_name = RegexValidator(r"\A[\w.-]+\Z", "Use letters, digits, _, - and . only.")
+validate_secret = RegexValidator(
+    r"[\x00-\x1f\x7f]", "This holds a line break or a tab. Paste it again.", inverse_match=True
+)
+
+
+class Provider(models.Model):
+    """A server that speaks OpenAI's Chat Completions."""
+
+    workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="providers")
+    name = models.CharField(
+        max_length=128, validators=[validate_name], help_text="What a flow gives as its provider."
+    )
+    base_url = models.CharField(
+        "base URL", max_length=500, help_text="Such as https://api.groq.com/openai/v1."
+    )
+    api_key = EncryptedField(
+        "API key",
+        blank=True,
+        validators=[RegexValidator(r"\A[!-~]+\Z", "A key has no spaces or accents. Paste it again.")],
+        help_text="Stored encrypted, and never shown again.",
+    )
+    model = models.CharField(max_length=128, help_text="The model to use where a flow names none.")
+    is_default = models.BooleanField(
+        "default", default=False, help_text="Decide and reply with it in flows that name no provider."
+    )
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["workspace", "name"],
+                name="provider_name",
+                violation_error_message="A provider already has this name.",
+            ),
+            models.UniqueConstraint(
+                fields=["workspace"],
+                condition=models.Q(is_default=True),
+                name="one_default_provider",
+                violation_error_message="Another provider is the default. Turn that off first.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        if self.name in BUILT_IN_PROVIDERS:
+            raise ValidationError({"name": "A built-in provider has this name. Choose another."})
+        self.base_url = self.base_url.rstrip("/").removesuffix("/chat/completions")
+        if not self.base_url:
+            return
+        try:
+            http.check_url(self.base_url)
+        except ValueError as error:
+            raise ValidationError({"base_url": str(error)}) from None
+        if httpx2.URL(self.base_url).userinfo:
+            raise ValidationError({"base_url": "Put the password in the API key box, where it is encrypted."})
+
+    @property
+    def server(self) -> Server:
+        return Server(self.base_url, self.api_key)
+
+
+class Credential(models.Model):
+    """A secret that a flow's tool names, so that no flow holds one."""
+
+    class Kind(models.TextChoices):
+        BEARER = "bearer", "Bearer token"
+        HEADER = "header", "Header"
+        BASIC = "basic", "User name and password"
+
+    workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="credentials")
+    name = models.CharField(
+        max_length=128, validators=[validate_name], help_text="What a tool gives as its credential."
+    )
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.BEARER)
+    header = models.CharField(
+        max_length=100,
+        blank=True,
+        validators=[
+            RegexValidator(r"\A[A-Za-z0-9_-]+\Z", "Give the header's name alone, such as X-Api-Key.")
+        ],
+        help_text="Its name, such as X-Api-Key.",
+    )
+    username = models.CharField("user name", max_length=200, blank=True)
+    secret = EncryptedField(
+        validators=[validate_secret], help_text="The token, key or password. Stored encrypted."
+    )
+    hosts = models.CharField(
+        max_length=1000,
+        blank=True,
+        help_text="Where it may be sent, such as api.example.com, *.example.com. Leave empty for anywhere.",
+    )
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["workspace", "name"],
+                name="credential_name",
+                violation_error_message="A credential already has this name.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        if self.kind == self.Kind.HEADER and not self.header:
+            raise ValidationError({"header": "Name the header that carries the secret."})
+        if self.kind == self.Kind.BASIC and ":" in self.username:
+            raise ValidationError({"username": "A user name can't hold a colon."})
+        if wrong := [
+            h for h in self.host_list if not re.fullmatch(r"(\*\.)?[\w.-]+|[\da-f]*:[\da-f]*:[\da-f:]*", h)
+        ]:
+            raise ValidationError(
+                {"hosts": f"“{wrong[0]}” isn't a host. Leave out https://, the port and the path."}
+            )
+
+    @property
+    def host_list(self) -> list[str]:
+        return self.hosts.lower().replace(",", " ").split()
+
+    def may_go_to(self, host: str) -> bool:
+        host = host.lower().removesuffix(".")
+        return not self.host_list or any(
+            host.endswith(allowed[1:]) if allowed.startswith("*.") else host == allowed
+            for allowed in self.host_list
+        )
+
+    def as_header(self) -> tuple[str, str]:
+        if self.kind == self.Kind.HEADER:
+            return self.header, self.secret
+        if self.kind == self.Kind.BASIC:
+            return "Authorization", "Basic " + b64encode(f"{self.username}:{self.secret}".encode()).decode()
+        return "Authorization", f"Bearer {self.secret.removeprefix('Bearer ')}"
