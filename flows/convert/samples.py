@@ -1,0 +1,79 @@
+"""Sample words for reply steps, which are what an install with no LLM says."""
+
+import re
+
+from flows.convert.draft import Draft
+from flows.convert.wording import HEDGED
+
+QUOTED = re.compile(
+    r"\b(?:say|ask|greet|tell|respond|reply|start|begin|open)\w*[^\"“.!?\n]{0,40}?[\s:,]\s*"
+    r"(?:[\"“]([^\"”]{6,600})[\"”]|['‘](.{6,600}?[.!?।])['’](?!\w))",
+    re.I,
+)
+CALLER = r"(?:the (?:caller|customer|user|patient|client)|them)"
+ASKS = re.compile(
+    rf"(?:^|[.:\n] *)(?P<greets>(?:start by )?greet(?:ing)? {CALLER}(?: \w+ly)?,? and )?ask(?:ing)?(?: {CALLER})? "
+    r"(?P<how>for|to|if|whether|what|which|when|where|how) (?P<rest>[\w ,'’{}-]{3,120})(?=\.(?:\s|$)|$)",
+    re.I,
+)
+# Past these the sentence is about the agent's own work, or names the caller in a way that we can't turn round.
+UNTURNABLE = re.compile(
+    r"\b(?:then|caller|customer|user|patient|client|he|she|his|her|tool|ask|tell|if)\b|, and|_", re.I
+)
+TURNED = {
+    "they": "you",
+    "them": "you",
+    "their": "your",
+    "theirs": "yours",
+    "themselves": "yourself",
+    "you": "I",
+    "your": "my",
+}
+
+
+def add_samples(draft: Draft) -> None:
+    english = draft.flow["languages"][:1] in ([], ["en"])
+    worded, silent = [], []
+    for step in draft.steps.values():
+        if step["kind"] != "reply" or "samples" in step:
+            continue
+        instructions = step.get("instructions", "")
+        if quoted := quoted_speech(instructions):
+            step["samples"] = quoted
+        elif step.get("uses") in ("end_call", "transfer"):
+            continue  # These have built-in words.
+        elif english and (question := question_in(instructions)):
+            step["samples"] = question
+            worded.append(step["id"])
+        else:
+            silent.append(step["id"])
+    if worded:
+        draft.notes.add("", f"These steps got a sample worded from their instructions: {', '.join(worded)}.")
+    if silent:
+        draft.notes.add(
+            "", f"These steps have no words of their own, so need an LLM or a sample: {', '.join(silent)}."
+        )
+
+
+def quoted_speech(instructions: str) -> str:
+    """The first words that the instructions tell the agent to say, whatever the caller does."""
+    found = QUOTED.search(instructions)
+    if not found:
+        return ""
+    words = found[1] or found[2]
+    lead = re.split(r"[.!?\n]", instructions[: found.start(1 if found[1] else 2)])[-1]
+    return words.strip() if " " in words and "[" not in words and not HEDGED.search(lead) else ""
+
+
+def question_in(instructions: str) -> str:
+    """`Ask for their name.` as `Please tell me your name.` Only a question: a statement might be untrue."""
+    found = ASKS.search(instructions[:400])
+    if not found or HEDGED.search(instructions[: found.start()].rpartition(".")[2]):
+        return ""
+    rest = re.sub(rf"{CALLER}['’]s", "their", found["rest"].strip(), flags=re.I)
+    if UNTURNABLE.search(re.sub(r"\{\w+\}", "", rest)):
+        return ""
+    rest = re.sub(r"\w+", lambda word: TURNED.get(word[0].lower(), word[0]), rest).replace("I are", "I am")
+    how = found["how"].lower()
+    lead = {"for": "Please tell me", "to": "Please"}.get(how, f"Please tell me {how}")
+    return f"{'Hello. ' if found['greets'] else ''}{lead} {rest}."

@@ -1,0 +1,25 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from flows.convert import ConvertError, convert
+from flows.files import FileError, read_json
+
+
+class Command(BaseCommand):
+    help = "Print a Bolna, Retell or Vapi flow in Callpath's format. What didn't carry over goes to standard error."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", help="The exported agent, as JSON")
+
+    def handle(self, *args: Any, file: str, **options: Any) -> None:
+        try:
+            converted = convert(read_json(file))
+        except (FileError, ConvertError) as error:
+            raise CommandError(f"{file}: {error}") from None
+        self.stdout.write(json.dumps(converted.flow, indent=2, ensure_ascii=False))
+        for note in converted.notes:
+            self.stderr.write(note, style_func=str)
