@@ -23,6 +23,7 @@ DEBUG = env.bool("CALLPATH_DEBUG", False)
 # Lazy, so that a command which signs nothing writes nothing to the home.
 SECRET_KEY = os.environ.get("CALLPATH_SECRET_KEY") or lazy(kept_key, str)(CALLPATH_HOME / "secret.key")
 CALLPATH_ENCRYPTION_KEY = os.environ.get("CALLPATH_ENCRYPTION_KEY", "")
+CALLPATH_ADMIN_PASSWORD = os.environ.get("CALLPATH_ADMIN_PASSWORD", "")
 
 CALLPATH_PUBLIC_URL = env.str("CALLPATH_PUBLIC_URL", "").strip().rstrip("/")
 _public = urlsplit(CALLPATH_PUBLIC_URL)
@@ -46,6 +47,7 @@ for _network in CALLPATH_ALLOWED_NETWORKS:
         ) from error
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_list("CALLPATH_ALLOWED_HOSTS")]
+CALLPATH_HOSTS_ARE_NAMED = bool(_list("CALLPATH_ALLOWED_HOSTS"))
 if _public.hostname:
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
@@ -166,7 +168,7 @@ CHANNEL_LAYERS = {
 
 # `serve` turns this on when there is no Redis.
 CALLPATH_EMBEDDED_WORKER = False
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_connect_timeout": 1, "socket_timeout": 15} if REDIS_URL else {"polling_interval": 0.05}
 )
@@ -211,6 +213,7 @@ UNFOLD = {
     "SHOW_VIEW_ON_SITE": False,
     "STYLES": ["/static/flows/admin.css"],
     "SIDEBAR": {"navigation": "config.sidebar.navigation"},
+    "DASHBOARD_CALLBACK": "flows.admin.home.context",
     "COLORS": {
         "primary": {
             "50": "#eef2ff", "100": "#e0e7ff", "200": "#c7d2fe", "300": "#a5b4fc", "400": "#818cf8",

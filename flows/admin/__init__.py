@@ -1,0 +1,1 @@
+from flows.admin import access, agents  # noqa: F401

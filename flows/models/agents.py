@@ -66,17 +66,14 @@ class Agent(models.Model):
         with transaction.atomic():
             if self._state.adding:
                 self.save()
-            current = self._lock()
-            if revision is not None and revision != self.revision:
-                raise StaleRevision(self.revision)
-            if not same(current, report.document):
+            if not same(self._lock(revision), report.document):
                 self._store(report.document)
         return report
 
-    def publish(self, note: str = "", by: Any = None) -> Version:
+    def publish(self, note: str = "", by: Any = None, revision: int | None = None) -> Version:
         """Freeze the draft for new calls. If it is what is already published, that version stays."""
         with transaction.atomic():
-            document = self._lock()
+            document = self._lock(revision)
             if self.published is None or not same(self.published.document, document):
                 last = self.versions.aggregate(last=models.Max("number"))["last"] or 0
                 self.published = self.versions.create(
@@ -103,9 +100,12 @@ class Agent(models.Model):
             for found in import_string(name)(flow, self.workspace)
         ]
 
-    def _lock(self) -> Document:
+    def _lock(self, revision: int | None) -> Document:
         self.published = Agent.objects.select_for_update(no_key=True).get(pk=self.pk).published
-        return self.document()
+        document = self.document()
+        if revision is not None and revision != self.revision:
+            raise StaleRevision(self.revision)
+        return document
 
     def _store(self, document: Document) -> None:
         self.name, self.body = document["name"], _without(_without(document, "steps"), "global_paths")
@@ -171,7 +171,7 @@ class Path(models.Model):
         return self.key
 
 
-def same(one: Document, other: Document) -> bool:
+def same(one: Any, other: Any) -> bool:
     # As JSON, because Python holds that true equals 1.
     return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
 

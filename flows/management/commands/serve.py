@@ -1,0 +1,81 @@
+import errno
+import signal
+import socket
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connection
+from django.utils.module_loading import import_string
+
+from flows import setup
+
+ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
+
+
+class Command(BaseCommand):
+    help = "Run Callpath: the admin, the API, live calls and, without REDIS_URL, the background work."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (127.0.0.1)")
+        parser.add_argument("--port", type=int, default=8000, help="the port (8000); 0 takes a free one")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        # First, so that a busy port never costs the one showing of the password.
+        with _listen(host, port) as listener:
+            address, port = listener.getsockname()[:2]
+            name = ANY_ADDRESS.get(address) or (f"[{address}]" if ":" in address else address)
+            settings.CALLPATH_OWN_URL = url = f"http://{name}:{port}"
+            settings.ALLOWED_HOSTS += [name, host]
+            if address in ANY_ADDRESS and not settings.CALLPATH_HOSTS_ARE_NAMED:
+                settings.ALLOWED_HOSTS += ["*"]
+            settings.CALLPATH_EMBEDDED_WORKER = not settings.REDIS_URL
+
+            application = import_string(settings.ASGI_APPLICATION)
+            setup.migrate()
+            # The key is made when it is first read.
+            str(settings.SECRET_KEY)
+            self._greet(url, setup.first_start())
+            connection.close()
+            _run(application, listener)
+
+    def _greet(self, url: str, password: str | None) -> None:
+        lines = [f"Callpath is at {url}/admin/", f"  API docs: {url}/api/v1/docs/"]
+        lines.append(f"  Data:     {settings.CALLPATH_HOME}")
+        if password and not settings.CALLPATH_ADMIN_PASSWORD:
+            lines += [f"  Username: {setup.ADMIN}", f"  Password: {password}"]
+            lines.append(f"This is shown once. To set another: callpath changepassword {setup.ADMIN}")
+        if settings.REDIS_URL:
+            lines.append("With REDIS_URL, also run `celery -A config worker` and `celery -A config beat`.")
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise CommandError(f"{port} isn't a port. Use one from 1 to 65535.")
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CommandError(
+                f"Port {port} is in use. Stop what uses it, or choose another with --port."
+            ) from None
+        raise CommandError(f"Can't listen on {host}, port {port}: {error.strerror}.") from None
+
+
+def _run(application: Any, listener: socket.socket) -> None:
+    # No access log: a socket's URL holds its token.
+    config = uvicorn.Config(
+        application, lifespan="on", log_config=None, access_log=False, timeout_graceful_shutdown=10
+    )
+    server = uvicorn.Server(config)
+    # Uvicorn raises the signal again once it has stopped, which would turn a clean stop into a failure.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: setattr(server, "should_exit", True))
+    server.run([listener])
+    if not server.started:
+        raise CommandError("The server didn't start. The cause is above.")
