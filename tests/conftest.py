@@ -177,7 +177,7 @@ def page(browser, server, staff):
 
 @pytest.fixture
 def callpath(tmp_path):
-    """Runs the command as a user would, in a new home with no other service. `callpath.env` is its setting."""
+    """Runs the command as a user would, in a new home with no other service."""
 
     def run(*arguments, input=None, **env):
         command = [sys.executable, REPO / "manage.py", *map(str, arguments)]

@@ -124,7 +124,7 @@ class SopAdmin(ModelAdmin):
     )
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        about = "What all your agents know and follow. An agent can add to a section, or replace it, in its settings."
+        about = "What all your agents know and follow. Each can add to or replace a section."
         fields = list(SOP_SECTIONS) if self.has_change_permission(request) else ["as_text"]
         return [(None, {"description": about, "fields": fields})]
 

@@ -1,4 +1,4 @@
-"""A form over one part of a flow. It writes back only what was changed, so it loses nothing it doesn't show."""
+"""A form over one part of a flow. It writes back only what was changed, and keeps the rest as it was."""
 
 import copy
 from collections.abc import Iterator

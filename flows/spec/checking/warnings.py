@@ -62,16 +62,17 @@ def _flow_warnings(flow: Flow) -> Iterator[str]:
 
 
 def _language_warnings(flow: Flow, what: str, spoken: Spoken) -> Iterator[str]:
-    if isinstance(spoken, dict) and spoken:
-        if missing := [language for language in flow.languages if not spoken.get(language)]:
-            yield f"{what} is missing in {', '.join(missing)}, so another language would play. Add it."
+    if not (isinstance(spoken, dict) and spoken):
+        return
+    if missing := [language for language in flow.languages if not spoken.get(language)]:
+        yield f"{what} is missing in {', '.join(missing)}, so another language would play. Add it."
 
 
 def _step_warnings(flow: Flow, step: Step) -> Iterator[str]:
     yield from _language_warnings(flow, "The line", getattr(step, "line", ""))
-    if step.decision_model.model_dump(exclude_none=True):
-        if not in_order((*step.paths, *flow.global_paths), AiPath):
-            yield 'Its "decision_model" is never used, since it has no ai path. Remove it, or add one.'
+    has_own_model = step.decision_model.model_dump(exclude_none=True)
+    if has_own_model and not in_order((*step.paths, *flow.global_paths), AiPath):
+        yield 'Its "decision_model" is never used, since it has no ai path. Remove it, or add one.'
     if hands_over(step) and not (getattr(step, "number", "") or flow.settings.handover_number):
         yield 'It has no "number" to transfer to, so a voice call would fail here. Add one.'
     if is_closing(step) and step.paths and step.id != flow.first:
@@ -133,7 +134,7 @@ def _path_warnings(place: Place, known: set[str] | None) -> Iterator[str]:
     if isinstance(path, RulePath) and known is not None:
         for name in dict.fromkeys(rule.field for rule in path.rules):
             if name.partition(".")[0] not in known:
-                yield f"tests {name}, which nothing sets. If the call is sent it, write recipient_data.{name}."
+                yield f"tests {name}, which nothing sets. For call data, write recipient_data.{name}."
 
 
 def _order_warnings(flow: Flow, group: list[Place]) -> Iterator[Finding]:

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The voice extra holds the built-in ears and voice. `make install EXTRAS=dev` leaves them out.
+EXTRAS ?= dev$(shell grep -q '^voice = ' pyproject.toml && echo ,voice)
+UV := $(or $(shell command -v uv),$(BIN)/uv)
+
+.PHONY: install run test lint constraints
+
+install: .venv/.installed
+	$(BIN)/callpath fetchmodels
+
+run: install
+	$(BIN)/callpath serve $(ARGS)
+
+test: install
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Keeps each pin that still fits. To move one: make constraints ARGS='--upgrade-package django'
+constraints: | $(UV)
+	$(UV) pip compile --quiet pyproject.toml --all-extras --python-version 3.11 \
+		--no-header --no-annotate --output-file constraints.txt $(ARGS)
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python $(UV)
+	$(UV) pip install --python $(BIN)/python --constraint constraints.txt --editable '.[$(EXTRAS)]'
+	touch $@
+
+$(BIN)/uv: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Callpath needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
