@@ -1,0 +1,104 @@
+"""A line as sentences, each knowing both its written words and its spoken ones."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import accumulate
+from typing import NamedTuple
+
+from flows.spec.text import Piece
+from integrations.speech.saying.values import values_in
+
+ENDING = re.compile(r"""[.!?…।॥。！？؟]["'”’)]*\s+$|\n\s*$""")
+ABBREVIATION = re.compile(r"\W*(?:mrs?|ms|dra?|sra?|srta|prof|st|rs|vs|uds?|डॉ|(?:\w\.)*[^\W\d])\.\s+", re.I)
+CLAUSE = re.compile(r"[,;:—]\s+$")
+# The caller waits for the whole of the first sentence to be made, so a long one is cut at a comma.
+FIRST_CLAUSE, CLAUSE_LENGTH, LONGEST = 30, 120, 250
+UNSPOKEN = re.compile("[*_`\U0001f000-\U0001faff\u2600-\u27bf\ufe0f\ud800-\udfff]+")
+
+
+class Word(NamedTuple):
+    """With the space after it. A value counts as one word, however many it takes to say."""
+
+    written: str
+    said: str
+
+
+@dataclass(frozen=True)
+class Sentence:
+    words: tuple[Word, ...]
+
+    @property
+    def written(self) -> str:
+        return "".join(word.written for word in self.words)
+
+    @property
+    def said(self) -> str:
+        text = " ".join(UNSPOKEN.sub(" ", "".join(word.said for word in self.words)).split())
+        return text if re.search(r"\w", text) else ""
+
+    def up_to(self, share: float) -> str:
+        """The written words that are over once this share of the sound has played, going by their length."""
+        ends = list(accumulate(len(word.said) for word in self.words))
+        return "".join(w.written for w, end in zip(self.words, ends, strict=True) if end <= share * ends[-1])
+
+
+def sentences(pieces: Sequence[Piece], language: str, today: date | None = None) -> list[Sentence]:
+    return _group(list(_words(pieces, language, today or date.today())), first=True)
+
+
+class Splitter:
+    """Gives a reply's sentences while it is still being written."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._text = ""
+        self._first = True
+
+    def feed(self, text: str) -> list[Sentence]:
+        self._text += text
+        if not re.search(r"\s", text):
+            return []
+        found = self._split()
+        if found and not _ends(found[-1].words[-1]):
+            found.pop()
+        self._text = self._text[sum(len(sentence.written) for sentence in found) :]
+        self._first = self._first and not found
+        return found
+
+    def finish(self) -> list[Sentence]:
+        found, self._text = self._split(), ""
+        return found
+
+    def _split(self) -> list[Sentence]:
+        return _group(list(_words([Piece(self._text)], self._language, date.today())), self._first)
+
+
+def _words(pieces: Sequence[Piece], language: str, today: date) -> Iterator[Word]:
+    text = "".join(piece.text for piece in pieces)
+    values = {span.start: span for span in values_in(pieces, language, today)}
+    start, at, said = 0, 0, ""
+    while at < len(text):
+        _, at, part = values.get(at) or (at, at + 1, text[at])
+        said += part
+        if at == len(text) or (text[at - 1].isspace() and not text[at].isspace()):
+            yield Word(text[start:at], said)
+            start, said = at, ""
+
+
+def _ends(word: Word) -> bool:
+    return bool(ENDING.search(word.written)) and not ABBREVIATION.fullmatch(word.written)
+
+
+def _group(words: list[Word], first: bool) -> list[Sentence]:
+    found: list[Sentence] = []
+    start, length = 0, 0
+    for end, word in enumerate(words, 1):
+        length += len(word.said)
+        enough = FIRST_CLAUSE if first and not found else CLAUSE_LENGTH
+        at_clause = length >= enough and CLAUSE.search(word.written)
+        if _ends(word) or at_clause or length >= LONGEST or end == len(words):
+            found.append(Sentence(tuple(words[start:end])))
+            start, length = end, 0
+    return found

@@ -1,0 +1,121 @@
+"""Finds the values in a line, by their declared type or by their shape, and words each one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from flows.spec.fields import read_date, read_time
+from flows.spec.text import Piece
+from integrations.speech.saying.languages import Hindi, Spanish, Wording, wording
+
+CURRENCIES = {
+    "$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "rs": "INR", "rs.": "INR",
+    "usd": "USD", "eur": "EUR", "gbp": "GBP", "inr": "INR", "mxn": "MXN",
+    "dollars": "USD", "dólares": "USD", "डॉलर": "USD", "euros": "EUR", "pesos": "MXN",
+    "rupees": "INR", "rupias": "INR", "रुपये": "INR", "रुपए": "INR",
+}  # fmt: skip
+_CURRENCY = "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True)))
+_AMOUNT = r"-?\d(?:[\d,.]{0,18}\d)?"
+# "$2 million" reads better as it is written.
+_SCALE = r"(?![\w]|[.,]\d| (?:thousand|million|billion|lakh|crore|mil|हज़ार|लाख|करोड़))"
+MONEY = re.compile(
+    rf"(?<![\w.,])(?:(?P<before>[$€£₹]|rs\.?|usd|eur|gbp|inr|mxn) ?)?(?P<amount>{_AMOUNT}){_SCALE}"
+    rf"(?: ?(?P<after>{_CURRENCY})(?!\w))?",
+    re.IGNORECASE,
+)
+DATE = re.compile(r"(?<![\w-])\d{4}-\d\d-\d\d(?![\w-])")
+# A time such as 3:30 may be either half of the day, so only its type can settle it.
+TIME = re.compile(r"(?<![\w:])(?:0\d|1[3-9]|2[0-3]):[0-5]\d(?![\w:]| ?[ap]\.?m\b)", re.IGNORECASE)
+PHONE = re.compile(
+    r"(?<![\w.,])(?:\+\d[\d ()-]{6,18}\d|\(?\d{3}\)?[ -]\d{3}-\d{4}|\d{7,}|0\d{2,})(?!\w|[.,]\d)"
+)
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    said: str
+
+
+def values_in(pieces: Sequence[Piece], language: str, today: date) -> list[Span]:
+    """Where each value is in the line, in order."""
+    text, words = "".join(piece.text for piece in pieces), wording(language)
+    typed = list(_typed(pieces, words, today))
+    # A currency beside a typed amount belongs to it, so money goes first.
+    found: list[Span] = []
+    for span in [*_money(text, words), *typed, *_shaped(text, words, today)]:
+        if all(span.end <= other.start or other.end <= span.start for other in found):
+            found.append(_fitted(span, text, words))
+    return sorted(found)
+
+
+def _typed(pieces: Sequence[Piece], words: Wording, today: date) -> Iterator[Span]:
+    end = 0
+    for piece in pieces:
+        start, end, value = end, end + len(piece.text), piece.text.strip()
+        if piece.type == "digits":
+            yield Span(start, end, _digits(value, words))
+        elif piece.type == "date" and (day := read_date(value)):
+            yield Span(start, end, _day(day, words, today))
+        elif piece.type == "time" and (time := read_time(value)):
+            yield Span(start, end, words.time(int(time[:2]), int(time[3:])))
+        elif piece.type in ("number", "money") and (amount := _amount(value, words)) is not None:
+            yield Span(start, end, words.number(amount))
+
+
+def _money(text: str, words: Wording) -> Iterator[Span]:
+    for found in MONEY.finditer(text):
+        sign = found["after"] or found["before"]
+        if sign and (amount := _amount(found["amount"], words)) is not None and words.units:
+            yield Span(*found.span(), words.money(amount, CURRENCIES.get(sign.lower(), sign)))
+
+
+def _shaped(text: str, words: Wording, today: date) -> Iterator[Span]:
+    for found in DATE.finditer(text):
+        if day := read_date(found[0]):
+            yield Span(*found.span(), _day(day, words, today))
+    for found in TIME.finditer(text):
+        yield Span(*found.span(), words.time(int(found[0][:2]), int(found[0][3:])))
+    for found in PHONE.finditer(text):
+        yield Span(*found.span(), _digits(found[0], words))
+
+
+def _fitted(span: Span, text: str, words: Wording) -> Span:
+    """Mends the author's words around a time, which were written for any time."""
+    if isinstance(words, Hindi) and re.search("(बजे|मिनट)$", span.said) and text.startswith(" बजे", span.end):
+        return span._replace(end=span.end + len(" बजे"))
+    if (
+        isinstance(words, Spanish)
+        and re.match("una (y|de) ", span.said)
+        and text.endswith("las ", 0, span.start)
+    ):
+        return Span(span.start - len("las "), span.end, f"la {span.said}")
+    return span
+
+
+def _day(day: date, words: Wording, today: date) -> str:
+    """A date that is near gets its weekday, and one that is far its year."""
+    return words.day(day, with_year=abs((day - today).days) > 180)
+
+
+def _amount(text: str, words: Wording) -> Decimal | None:
+    if re.fullmatch(r"-?\d{1,3}(\.\d{3})*,\d\d?", text) or (
+        isinstance(words, Spanish)
+        and re.fullmatch(r"-?[1-9]\d{0,2}(\.\d{3}){2,}|-?[1-9]\d{0,2}\.\d\d0", text)
+    ):
+        text = text.replace(".", "").replace(",", ".")
+    plain = text.replace(",", "")
+    return Decimal(plain) if re.fullmatch(r"-?\d{1,15}(\.\d{1,15})?", plain) else None
+
+
+def _digits(text: str, words: Wording) -> str:
+    """One by one, with a breath between groups: the writer's own, else threes and a last four."""
+    groups = []
+    for run in re.findall(r"\+|\d+|[^\W\d_]", text):
+        if run.isdecimal():
+            groups += [words.digits(group) for group in re.findall(r"\d{1,4}$|\d{3}", run)]
+        else:
+            groups.append(words.plus if run == "+" else run.upper())
+    return ", ".join(groups).replace(f"{words.plus},", words.plus)

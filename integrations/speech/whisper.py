@@ -1,0 +1,180 @@
+"""The built-in listener.
+
+Whisper was trained on 30 s windows. Encoding one takes most of a second, and given a shorter one it repeats
+itself. So only the speech is encoded, and the rest of the window is an encoding of silence, made once.
+"""
+
+import asyncio
+import re
+import threading
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from flows.spec.base import base_language
+from integrations.speech import whisper_files
+from integrations.speech.audio import LISTENING_RATE, Sound
+from integrations.speech.base import NOT_INSTALLED, Hint, SpeechFailed
+from integrations.speech.workers import JOBS_AT_ONCE, THREADS_PER_JOB, Urgency, Workers
+
+NAME = re.compile(r"(?:openai/)?(?:whisper-)?((?:tiny|base|small|medium)(?:\.en)?|large-v3(?:-turbo)?)")
+WINDOW = 30 * LISTENING_RATE
+MARGIN = 2 * LISTENING_RATE
+DOUBTFUL = -1.0  # a transcript's mean log-probability
+NO_SPEECH = 0.65
+# `base` does well in these. For the rest, Hindi among them, it takes `small`.
+EASY_LANGUAGES = {"en", "es", "fr", "de", "it", "pt"}
+
+# Whisper takes a prompt as what was said just before, and carries on in its manner.
+NUMBERS = "12. 7. 40. 3. 0. 5."
+PROMPTS = {
+    "en": {"yes_no": "Yes. No. Yes, please. No, thanks.", "number": f"The number: {NUMBERS}",
+           "digits": "The digits: 4 0 7 1. 9 2 5.", "date": "The date: Monday. May 3rd. Tomorrow.",
+           "time": "The time: 9 a.m. 2:30 p.m. Noon."},
+    "es": {"yes_no": "Sí. No. Sí, claro. No, gracias.", "number": f"El número: {NUMBERS}",
+           "digits": "Los dígitos: 4 0 7 1. 9 2 5.", "date": "La fecha: El lunes. El 3 de mayo. Mañana.",
+           "time": "La hora: A las 9. A las 2 y media de la tarde."},
+    "hi": {"yes_no": "हाँ। नहीं। जी हाँ। जी नहीं।", "number": "संख्या: 12, 7, 40, 3", "digits": "अंक: 4 0 7 1",
+           "date": "तारीख: सोमवार। 3 मई। कल।", "time": "समय: सुबह 9 बजे। शाम 5 बजे।",
+           "text": "नमस्ते, जी बताइए।"},  # With no prompt, Hindi often comes out in Urdu's script.
+}  # fmt: skip
+
+_workers = Workers("listening")
+_loading = threading.Lock()
+
+
+def size_of(name: str) -> str:
+    if not (found := NAME.fullmatch(name)):
+        raise SpeechFailed(f'"{name}" isn\'t a Whisper model. Try base.en, base, small or large-v3-turbo.')
+    return found[1]
+
+
+def model_for(languages: tuple[str, ...]) -> str:
+    codes = set(map(base_language, languages))
+    return "base.en" if codes == {"en"} else "base" if codes <= EASY_LANGUAGES else "small"
+
+
+class WhisperListener:
+    def __init__(self, name: str, languages: tuple[str, ...]) -> None:
+        self.name = size_of(name or model_for(languages))
+        self.languages = tuple(dict.fromkeys(map(base_language, languages)))
+        if self.name.endswith(".en") and self.languages != ("en",):
+            raise SpeechFailed(f"Whisper {self.name} hears only English. Use {self.name[:-3]} for this flow.")
+        self._model: Model | None = None
+
+    async def load(self) -> None:
+        self._model = self._model or await asyncio.to_thread(load, self.name)
+
+    async def hear(self, sound: Sound, hint: Hint, urgency: Urgency = Urgency.NOW) -> str:
+        await self.load()
+        model = self._model
+        assert model
+        return await _workers.run(urgency, lambda: model.hear(sound, hint, self.languages))
+
+    async def close(self) -> None:
+        """The model stays loaded, for the next call."""
+
+
+class Model:
+    def __init__(self, folder: Path) -> None:
+        import ctranslate2
+        from faster_whisper.feature_extractor import FeatureExtractor
+
+        self._view = ctranslate2.StorageView.from_array
+        self._whisper = ctranslate2.models.Whisper(
+            str(folder), compute_type="int8", intra_threads=THREADS_PER_JOB, inter_threads=JOBS_AT_ONCE
+        )
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._features = FeatureExtractor(feature_size=self._whisper.n_mels)
+        self._silence = self._encode(np.zeros(WINDOW, np.float32))
+
+    def hear(self, sound: Sound, hint: Hint, languages: tuple[str, ...]) -> str:
+        samples = sound.at(LISTENING_RATE).samples
+        windows = np.array_split(samples, len(samples) // WINDOW + 1)
+        return " ".join(filter(None, (self._hear(window, hint, languages) for window in windows)))
+
+    def _hear(self, samples: np.ndarray, hint: Hint, languages: tuple[str, ...]) -> str:
+        seconds = len(samples) / LISTENING_RATE
+        loudest = float(np.abs(samples).max(initial=0))
+        if loudest < 1e-3:
+            return ""
+        speech = self._encode(np.pad(samples * (0.5 / loudest), (0, MARGIN))[:WINDOW])
+        rest = self._silence[:, speech.shape[1] :][:, ::-2]  # Half of it does as well, and is quicker.
+        window = np.ascontiguousarray(np.concatenate([speech, rest], axis=1))
+        encoded = self._view(window)
+        language = self._language(encoded, hint, languages, seconds)
+        text, score, no_speech = self._decode(encoded, self._prompt(hint, language), seconds)
+        if hint.expects and score < DOUBTFUL:
+            # Led by the prompt, it would make an answer out of a cough.
+            text, score, no_speech = self._decode(encoded, self._prompt(Hint(), language), seconds)
+        if (no_speech > NO_SPEECH and score < DOUBTFUL * 0.8) or not re.search(r"\w", text):
+            return ""
+        return _without_echoes(text, seconds)
+
+    def _decode(self, encoded: Any, prompt: list[int], seconds: float) -> tuple[str, float, float]:
+        # The library allows half of `max_length` to be new. Scripts other than Latin take many tokens.
+        limit = min(448, 2 * (len(prompt) + 8 + int(seconds * (24 if self._whisper.is_multilingual else 8))))
+        result = self._whisper.generate(
+            encoded, [prompt], beam_size=1, max_length=limit, return_scores=True, return_no_speech_prob=True
+        )[0]
+        tokens = [token for token in result.sequences_ids[0] if token < self._id("endoftext")]
+        return self._tokenizer.decode(tokens).strip(), result.scores[0], result.no_speech_prob
+
+    def _id(self, name: str) -> Any:
+        return self._tokenizer.token_to_id(f"<|{name}|>")
+
+    def _encode(self, samples: np.ndarray) -> np.ndarray:
+        features = np.ascontiguousarray(self._features(samples, padding=0)[None])
+        return np.array(self._whisper.encode(self._view(features)))
+
+    def _language(self, encoded: Any, hint: Hint, languages: tuple[str, ...], seconds: float) -> str:
+        """The call's language, unless a whole sentence is clearly in another of the flow's."""
+        current = base_language(hint.language)
+        if len(languages) < 2 or seconds < 1.5 or not self._whisper.is_multilingual:
+            return current
+        chances = {token[2:-2]: chance for token, chance in self._whisper.detect_language(encoded)[0]}
+        if "ur" not in languages:
+            chances["hi"] += chances["ur"]  # They sound alike.
+        return max(languages, key=lambda code: chances.get(code, 0) * (3 if code == current else 1))
+
+    def _prompt(self, hint: Hint, language: str) -> list[int]:
+        known = PROMPTS.get(language, {})
+        before = (
+            f"{', '.join(hint.choices)}."
+            if hint.choices
+            else known.get(hint.expects or "") or known.get("text")
+        )
+        prompt = [self._id("startoftranscript")]
+        if before:
+            words = self._tokenizer.encode(f" {before[:600]}".replace("<|", ""), add_special_tokens=False)
+            prompt = [self._id("startofprev"), *words.ids[:100], *prompt]
+        if self._whisper.is_multilingual:
+            if self._id(language) is None:
+                raise SpeechFailed(f'Whisper doesn\'t know the language "{language}".')
+            prompt += [self._id(language), self._id("transcribe")]
+        return [*prompt, self._id("notimestamps")]
+
+
+def _without_echoes(text: str, seconds: float) -> str:
+    """Whisper sometimes writes a sentence more often than there was time to say it."""
+    found = re.fullmatch(r"(.+?[.?!।])(?: \1)+", text)
+    return found[1] if found and len(text.split()) > (seconds - 0.55) / 0.3 else text
+
+
+def load(name: str) -> Model:
+    size = size_of(name)
+    try:
+        # Outside the lock, so that one model's download holds up no call on another.
+        folder = whisper_files.prepare(f"openai/whisper-{size}")
+        with _loading:
+            return _open(folder)
+    except ImportError as error:
+        raise SpeechFailed(NOT_INSTALLED) from error
+    except Exception as error:  # The libraries that read these files raise bare exceptions.
+        raise SpeechFailed(f"Couldn't load Whisper {size}. {error}") from error
+
+
+_open = cache(Model)
