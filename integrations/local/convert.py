@@ -9,30 +9,57 @@ from safetensors.numpy import load_file
 
 from integrations.local.graph import Graph
 
+BERT_SEPARATOR = 102
+
 
 def convert(folder: Path) -> onnx.ModelProto:
     config = json.loads((folder / "config.json").read_bytes())
     graph = Graph(load_file(folder / "model.safetensors"), config)
-    build = {"bert": _bert, "mpnet": _mpnet, "deberta-v2": _deberta}[config["model_type"]]
+    builders = {
+        "BertModel": _bert,
+        "BertForSequenceClassification": _bert_ranker,
+        "MPNetForMaskedLM": _mpnet,
+        "DebertaV2ForSequenceClassification": _deberta,
+    }
+    build = builders[config["architectures"][0]]
     return graph.finish(build(graph))
 
 
 def _bert(g: Graph) -> list[str]:
     """A sentence embedding."""
-    places = g.weight("embeddings.position_embeddings.weight")
-    places += g.weight("embeddings.token_type_embeddings.weight")[0]
-    x = g.op("Add", g.words("embeddings.word_embeddings"), g.op("Gather", places, g.positions()))
-    x = g.norm(x, "embeddings.LayerNorm")
+    return [g.unit_mean(_bert_tokens(g, "", segments=0))]
+
+
+def _bert_ranker(g: Graph) -> list[str]:
+    """A cross-encoder's score for a pair of texts. The second begins after the first separator."""
+    separators = g.op("Cast", g.op("Equal", "ids", BERT_SEPARATOR), to=onnx.TensorProto.INT64)
+    x = _bert_tokens(g, "bert.", segments=g.op("Min", g.op("CumSum", separators, 1, exclusive=1), 1))
+    pooled = g.op("Tanh", g.linear(g.op("Gather", x, 0, axis=1), "bert.pooler.dense"))
+    return [_classify(g, pooled)]
+
+
+def _bert_tokens(g: Graph, prefix: str, segments: str | int) -> str:
+    places = g.op(
+        "Add",
+        g.op("Gather", g.weight(f"{prefix}embeddings.position_embeddings.weight"), g.positions()),
+        g.op("Gather", g.weight(f"{prefix}embeddings.token_type_embeddings.weight"), segments),
+    )
+    x = g.op("Add", g.words(f"{prefix}embeddings.word_embeddings"), places)
+    x = g.norm(x, f"{prefix}embeddings.LayerNorm")
     penalty = g.padding_penalty()
     for index in range(g.layers):
-        layer = f"encoder.layer.{index}"
+        layer = f"{prefix}encoder.layer.{index}"
         projections = [f"{layer}.attention.self.{part}" for part in ("query", "key", "value")]
         attended = _attention(g, x, projections, penalty)
         x = g.add_and_norm(
             x, attended, f"{layer}.attention.output.dense", f"{layer}.attention.output.LayerNorm"
         )
         x = g.feed_forward(x, layer)
-    return [g.unit_mean(x)]
+    return x
+
+
+def _classify(g: Graph, pooled: str) -> str:
+    return g.op("Gemm", pooled, g.weight("classifier.weight"), g.weight("classifier.bias"), transB=1)
 
 
 def _mpnet(g: Graph) -> list[str]:
@@ -67,7 +94,7 @@ def _attention(g: Graph, x: str, projections: list[str], bias: str) -> str:
 
 
 def _deberta(g: Graph) -> list[str]:
-    """A classifier's logits, and the summary of the text that it drew them from.
+    """A classifier's logits.
 
     Right for up to 128 tokens: past that DeBERTa groups distances, which this leaves out.
     """
@@ -109,5 +136,4 @@ def _deberta(g: Graph) -> list[str]:
         )
         x = g.feed_forward(x, layer)
 
-    pooled = g.gelu(g.linear(x, "pooler.dense"))
-    return [g.op("Gemm", pooled, g.weight("classifier.weight"), g.weight("classifier.bias"), transB=1), x]
+    return [_classify(g, g.gelu(g.linear(x, "pooler.dense")))]

@@ -17,3 +17,9 @@ def embed(texts: Sequence[str]) -> np.ndarray:
     if not texts:
         return np.zeros((0, DIMENSIONS), np.float32)
     return _encoder.run(texts)[0]
+
+
+def common_words() -> list[str]:
+    """The words that the model knows whole, in every language, commonest first."""
+    numbers = _encoder.load()[0].get_vocab()
+    return [token[1:] for token in sorted(numbers, key=numbers.__getitem__) if token[0] == "▁" and token[1:]]
