@@ -1,0 +1,175 @@
+"""Fits the built-in decision model's weights, and measures it on topics that the fit didn't see.
+
+python -m benchmarks.fit_decisions [--every N] [--misses]
+python -m benchmarks.fit_decisions --write     # replaces the shipped weights
+"""
+
+import argparse
+import json
+import random
+import statistics
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from calls.understanding.builtin.deciding import Candidate, Ranking, load, ranking
+from calls.understanding.builtin.deciding.evidence import FEATURES, Evidence, gather
+
+HERE = Path(__file__).resolve().parent
+PUBLIC = HERE.parent.parent / "shared" / "data" / "decisions.jsonl"
+WRITTEN = HERE / "data" / "decisions.txt"
+LANGUAGES = {"en": "English", "es": "Spanish", "hi": "Hindi", "hl": "Hindi in Latin letters"}
+RIDGE = 0.5
+
+
+@dataclass(frozen=True)
+class Turn:
+    group: str
+    question: str
+    reply: str
+    paths: tuple[Candidate, ...]
+    expect: str | None
+    language: str = "en"
+
+
+def public_turns() -> Iterator[Turn]:
+    for line in PUBLIC.read_text(encoding="utf-8").splitlines():
+        item = json.loads(line)
+        paths = tuple(Candidate(*path) for path in item["paths"].items())
+        yield Turn("Public", item["question"], item["reply"], paths, item["expect"])
+
+
+def written_turns() -> Iterator[Turn]:
+    question, paths = "", []
+    for line in WRITTEN.read_text(encoding="utf-8").splitlines():
+        mark, _, rest = line.partition(" ")
+        name, _, text = rest.partition(" ")
+        if mark == "?":
+            question, paths = rest, []
+        elif mark == "=":
+            paths.append(Candidate(name, text))
+        elif mark in LANGUAGES:
+            expect, language = None if name == "-" else name, mark.replace("hl", "hi")
+            for reply in text.split(" | "):
+                yield Turn(f"Written, {LANGUAGES[mark]}", question, reply, tuple(paths), expect, language)
+
+
+def with_examples(turns: Sequence[Turn], chosen: Sequence[Turn]) -> Iterator[Turn]:
+    """The chosen turns again, with up to three other callers' replies as each path's examples."""
+    shuffler, replies = random.Random(0), defaultdict(set)
+    for turn in turns:
+        for path in turn.paths:
+            if path.id == turn.expect:
+                replies[path].add(turn.reply)
+    for turn in chosen:
+        paths = []
+        for path in turn.paths:
+            others = sorted(reply for reply in replies[path] if reply.lower() != turn.reply.lower())
+            paths.append(replace(path, examples=tuple(shuffler.sample(others, min(3, len(others))))))
+        yield replace(turn, group="A third of all these, with examples", paths=tuple(paths))
+
+
+def topics(turns: Sequence[Turn]) -> list[str]:
+    """Conditions that are ever offered together are one topic, but for the person, offered everywhere."""
+    offers = [{path.condition for path in turn.paths if path.id != "person"} for turn in turns]
+    joined: dict[str, set[str]] = {}
+    for offer in offers:
+        topic = offer.union(*(joined.get(condition, ()) for condition in offer))
+        joined.update(dict.fromkeys(topic, topic))
+    return [min(joined[min(offer)]) for offer in offers]
+
+
+def fit(seen: Sequence[tuple[Turn, Evidence]]) -> ranking.Weights:
+    english = _softmax_regression(
+        [each for each in seen if each[1].reply.is_english], np.zeros(len(FEATURES))
+    )
+    # There are few turns in other languages, so their weights start from the English ones.
+    other = _softmax_regression([each for each in seen if not each[1].reply.is_english], english)
+    return {
+        name: dict(zip(FEATURES, weights.round(3).tolist(), strict=True))
+        for name, weights in [("english", english), ("other", other)]
+    }
+
+
+def _softmax_regression(seen: Sequence[tuple[Turn, Evidence]], prior: np.ndarray) -> np.ndarray:
+    """Newton's method. A turn whose right path missed the shortlist has nothing to teach."""
+    cases = [
+        (evidence.rows, ids.index(turn.expect))
+        for turn, evidence in seen
+        if turn.expect in (ids := [*(path.id for path in evidence.paths), None])
+    ]
+    ridge = RIDGE * np.diag(np.square(np.concatenate([rows for rows, _ in cases])).mean(axis=0) + 0.01)
+    weights = np.zeros(len(prior))
+    for _ in range(10):
+        slope, curve = ridge @ (weights - prior), ridge.copy()
+        for rows, right in cases:
+            scores = rows @ weights
+            chances = np.exp(scores - np.logaddexp.reduce(scores))
+            centred = rows - chances @ rows
+            slope -= centred[right]
+            curve += centred.T * chances @ centred
+        weights -= np.linalg.solve(curve, slope)
+    return weights
+
+
+def report(name: str, results: Sequence[tuple[Turn, Ranking]]) -> None:
+    right = np.array([got.choice == turn.expect for turn, got in results])
+    moved = np.array([got.choice is not None for _, got in results])
+    sure = np.array([got.confidence for _, got in results])
+    error = np.abs(np.bincount(np.minimum(sure * 10, 9).astype(int), sure - right)).sum() / len(results)
+    print(f"{name:40}{len(results):6}{right.mean():8.1%}{(moved & ~right).mean():13.1%}{error:13.3f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="use only every Nth turn")
+    parser.add_argument("--misses", action="store_true", help="print the turns that went wrong")
+    parser.add_argument("--write", action="store_true", help="save the weights fitted on all turns")
+    options = parser.parse_args()
+    if not PUBLIC.is_file():
+        sys.exit(f"The public turns are absent: {PUBLIC}")
+
+    load()
+    everything = [*public_turns(), *written_turns()]
+    plain = everything[:: options.every]
+    turns = [*plain, *with_examples(everything, plain[::3])]
+    seen, times = [], []
+    for turn in tqdm(turns, unit="turn", disable=None):
+        wall, processor = time.perf_counter(), time.process_time()
+        seen.append((turn, gather(turn.question, turn.reply, turn.paths, turn.language)))
+        if turn.group == "Public":
+            times.append((time.perf_counter() - wall, time.process_time() - processor))
+
+    topic_of = topics(turns)
+    weights = {
+        topic: fit([each for each, other in zip(seen, topic_of, strict=True) if other != topic])
+        for topic in set(topic_of)
+    }
+    results = [
+        (turn, ranking.weigh(evidence, turn.paths, weights[topic]))
+        for (turn, evidence), topic in zip(seen, topic_of, strict=True)
+    ]
+    print(f"Each of {len(weights)} topics, by weights fitted on the others")
+    print(f"{'':40}{'Turns':>6}{'Right':>8}{'Wrong moves':>13}{'Calibration':>13}")
+    for group in dict.fromkeys(turn.group for turn in turns):
+        report(group, [each for each in results if each[0].group == group])
+    report("The same third, without", results[: len(plain) : 3])
+    wall, processor = (1000 * statistics.median(column) for column in zip(*times, strict=True))
+    print(f"Median for a public turn: {wall:.0f} ms, and {processor:.0f} ms of processor time")
+
+    if options.misses:
+        for turn, got in results[: len(plain)]:
+            if got.choice != turn.expect:
+                print(f"{turn.reply!r} is {turn.expect}. {got.reason}")
+    if options.write:
+        ranking.WEIGHTS_FILE.write_text(json.dumps(fit(seen), indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+"""What callers say whatever the topic: a yes, a no, a question back.
+
+Such replies share no words with a condition, and the entailment model reads only English. So a reply is
+matched to a kind, in any language, and the kind's plain English wording is read against the condition.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from integrations.local import embedding
+
+# Model-written.
+_WORDINGS = {
+    "yes": """
+        Yes. | Yeah. | Yep. | Sure. | Okay. | Yes, please. | That's right. | Correct. | Exactly. | Sounds good.
+        That works for me. | Perfect. | Great. | Go ahead. | Of course. | I'd like that. | Fine. | All right.
+        That's the one I want. | Why not. | Definitely. | I confirm. | Please do. | Mm-hmm.
+        Sí. | Claro. | Vale. | De acuerdo. | Está bien. | Por supuesto. | Eso es. | Me parece bien. | Adelante.
+        हाँ | जी हाँ | जी | ठीक है | बिल्कुल | ज़रूर | सही है | अच्छा है | चलेगा | कर दो
+    """,
+    "no": """
+        No. | Nope. | Nah. | No, thanks. | Not really. | Not now. | I don't think so. | I'm not interested.
+        That's wrong. | I don't want that. | Don't. | Never. | I'd rather not. | No need. | No way.
+        No, gracias. | No quiero. | Ahora no. | Para nada. | No hace falta.
+        नहीं | जी नहीं | अभी नहीं | मत करो | रहने दो | ज़रूरत नहीं है | बिल्कुल नहीं
+    """,
+    "change": """
+        Actually, make it four. | Change it to another day. | Can we do a different time instead?
+        Sorry, I meant something else. | Please change that. | Make it later. | Make it for two people.
+        Actually, I'd like it on the 5th. | Use the other one instead. | Actually. | I changed my mind.
+        Mejor cámbielo a otro día. | Mejor que sean cuatro. | इसे बदल दीजिए | किसी और दिन कर दो
+    """,
+    "other": """
+        What else do you have? | Are there any others? | Show me another one. | Anything different?
+        Any more options? | Find me something else. | Is anything else available? | Are there other days?
+        ¿Tiene otra opción? | ¿Qué más hay? | कोई और विकल्प है? | कुछ और दिखाइए
+    """,
+    "question": """
+        How much is it? | Where is it? | What time is that? | What kind is it? | Who are you? | Why?
+        Does it include that? | What is this about? | What's the address? | How long is it? | When is it?
+        Who is calling? | Which one is that? | Tell me more about it. | Do they have that? | Is it free?
+        ¿Cuánto es? | ¿Quién habla? | ¿Dónde queda? | ¿De qué se trata? | ¿Por qué?
+        कितने का है? | कौन बोल रहा है? | यह कहाँ है? | क्या बात है? | क्यों?
+    """,
+    "repeat": """
+        Can you say that again? | Sorry? | What? | Pardon? | I didn't hear you. | Please repeat that.
+        ¿Cómo dice? | Repita, por favor. | क्या? | फिर से कहिए | सुनाई नहीं दिया
+    """,
+    "wait": """
+        Hold on. | One moment. | Wait a minute. | Just a second. | Espere. | Un segundo. | रुकिए | एक सेकंड
+    """,
+    "unsure": """
+        I don't know. | I'm not sure. | Maybe. | Hmm. | Um. | Let me think. | No sé. | Quizás. | मालूम नहीं | शायद
+    """,
+    "greeting": """
+        Hello? | Hi. | Good morning. | Are you there? | Hola. | Buenas tardes. | हेलो | नमस्ते
+    """,
+}
+ANSWERS = {
+    "yes": "Yes, that's good.",
+    "no": "No.",
+    "change": "No, change that.",
+    "other": "What else do you have?",
+}
+STALLS = {
+    "repeat": "Can you repeat that?",
+    "wait": "Hold on a moment.",
+    "unsure": "I don't know.",
+    "greeting": "Hello.",
+}
+DESCRIPTIONS = {
+    "yes": "a yes",
+    "no": "a no",
+    "change": "a correction",
+    "other": "a request for another option",
+    "question": "a question",
+    "repeat": "a request to repeat",
+    "wait": "a request to wait",
+    "unsure": "hesitation",
+    "greeting": "a greeting",
+}
+SHARPNESS = 16
+# A reply that is no nearer than this to any wording is probably of no kind.
+NEAR = 0.5
+
+
+def shares(vector: np.ndarray) -> dict[str, float]:
+    """How much a text is of each kind. What is short of 1 is of none."""
+    nearest = np.array([(wordings @ vector).max() for wordings in _vectors()])
+    odds = np.exp(SHARPNESS * (nearest - NEAR))
+    return dict(zip(_WORDINGS, (odds / (1 + odds.sum())).tolist(), strict=True))
+
+
+@cache
+def centre() -> np.ndarray:
+    """A condition that is near this is near every short reply, so its nearness says less."""
+    return np.concatenate(_vectors()).mean(axis=0)
+
+
+@cache
+def _vectors() -> list[np.ndarray]:
+    return [
+        embedding.embed([each.strip() for each in wordings.strip().replace("\n", "|").split("|")])
+        for wordings in _WORDINGS.values()
+    ]

@@ -1,0 +1,76 @@
+"""A caller's words, made ready for the models."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from calls.understanding.builtin.requests import spoken_language
+from integrations.local import embedding
+
+from . import hinglish
+
+LONGEST = 10_000
+# What the entailment model has room for, beside the question and a condition.
+READ = 300
+PASSAGE = 150
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    is_english: bool
+    is_excerpt: bool
+    vector: np.ndarray
+    # Of the first clause, which usually holds the answer: "Perfect. Do they have parking?"
+    opening: np.ndarray
+
+
+def prepare(words: str, language: str, conditions: np.ndarray) -> Reply:
+    text = tidy(words)
+    if is_excerpt := len(text) > READ:
+        text = _excerpt(text, conditions)
+    text = readable(text)
+    opening = re.split(r"[,.!?;।]+\s*(?=\S)", text)[0] or text
+    vectors = embedding.embed(list(dict.fromkeys([text, opening])))
+    return Reply(text, _is_english(text, language), is_excerpt, vectors[0], vectors[-1])
+
+
+def tidy(text: str) -> str:
+    if len(text) > LONGEST:
+        text = f"{text[: LONGEST // 2]} {text[-LONGEST // 2 :]}"
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    # The models take capitals for names, not for shouting.
+    return text.lower() if text.isupper() else text
+
+
+def readable(text: str) -> str:
+    return hinglish.to_devanagari(text) if hinglish.is_hinglish(text) else text
+
+
+def _is_english(text: str, language: str) -> bool:
+    if any(letter in "¿¡" or (letter.isalpha() and letter > "\u024f") for letter in text):
+        return False
+    language = spoken_language(text, language, ("en", "es")) or language
+    # Hindi would be in Devanagari by now.
+    return language.lower().startswith(("en", "hi"))
+
+
+def _excerpt(text: str, conditions: np.ndarray) -> str:
+    """The two passages that are nearest to any condition, in the order that they were said."""
+    passages = _passages(re.split(r"(?<=[.!?।]) ", text))
+    nearness = (embedding.embed([readable(each) for each in passages]) @ conditions.T).max(axis=1)
+    return " ".join(passages[index] for index in sorted(np.argsort(-nearness)[:2]))
+
+
+def _passages(sentences: Sequence[str]) -> list[str]:
+    passages = [""]
+    for sentence in dict.fromkeys(sentences):
+        for piece in textwrap.wrap(sentence, PASSAGE):
+            if passages[-1] and len(passages[-1]) + len(piece) > PASSAGE // 2:
+                passages.append("")
+            passages[-1] = f"{passages[-1]} {piece}".lstrip()
+    return passages
