@@ -41,6 +41,9 @@ def move(run: Run, to: str, by: By, reason: str, **details: Any) -> None:
         run.note("fault", f"The call moved {limits.MOVES} times without listening, so the flow is circling.")
         return endings.close(run, "trouble", "failed")
     run.record(to, by, reason, **details)
+    shared = run.flow.global_paths
+    if any(p.id == details.get("path") for p in shared) and all(p.to != state.step for p in shared):
+        state.global_from = state.step
     state.step, state.then, state.arrived = to, "enter", state.counter
     state.moves += 1
     state.turn = state.ending = state.correcting = state.transferring = None

@@ -52,6 +52,7 @@ class Run:
             "_message": state.message,
             "_last_event": state.last_event,
             "_result": state.result,
+            "_global_from": state.global_from,
         }
         return Scope(self.flow, values, state.language)
 

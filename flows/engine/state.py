@@ -102,6 +102,7 @@ class State:
     message: str = ""
     last_event: str | None = None
     result: str | None = None
+    global_from: str | None = None
     step_turns: int = 0
     total_turns: int = 0
     silence_repeats: int = 0

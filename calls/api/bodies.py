@@ -1,0 +1,86 @@
+"""What clients send to the calls API, and the answers that aren't a call."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from calls.live import tokens
+from calls.models import Call
+from calls.phones import e164
+from calls.serializers import CallSerializer, ObjectField
+from flows.api.base import WorkspaceRelatedField
+from flows.models import Agent
+from flows.spec.limits import TURN_CHARACTERS
+
+OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
+
+
+class PhoneField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        try:
+            return e164(super().to_internal_value(data))
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
+class DataField(ObjectField):
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        if not isinstance(data, dict):
+            raise serializers.ValidationError("This must be a JSON object.")
+        return data
+
+
+class NewCallSerializer(serializers.Serializer):
+    agent = WorkspaceRelatedField(queryset=Agent.objects.all())
+    channel = serializers.ChoiceField(Call.Channel.choices)
+    to = PhoneField(source="to_number", allow_blank=True, **OPTIONAL)
+    data = DataField(**OPTIONAL)  # type: ignore[assignment]
+    external_id = serializers.CharField(max_length=255, allow_blank=True, **OPTIONAL)
+
+    def get_fields(self) -> dict[str, Any]:
+        return {
+            **super().get_fields(),
+            "from": PhoneField(source="from_number", allow_blank=True, **OPTIONAL),
+        }
+
+    def validate_agent(self, agent: Agent) -> Agent:
+        if agent.published is None:
+            raise serializers.ValidationError("This agent has no published version. Publish it first.")
+        return agent
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if given["channel"] == Call.Channel.PHONE and not given.get("to_number"):
+            raise serializers.ValidationError({"to": "A phone call needs a number to ring."})
+        return {name: value for name, value in given.items() if value}
+
+
+class OwnCallSerializer(CallSerializer):
+    socket_url = serializers.SerializerMethodField()
+
+    class Meta(CallSerializer.Meta):
+        fields = [*CallSerializer.Meta.fields, "socket_url"]
+
+    def get_socket_url(self, call: Call) -> str | None:
+        if call.has_ended or call.channel == Call.Channel.PHONE:
+            return None
+        return tokens.socket_url(call, self.context["request"])
+
+
+class MessageSerializer(serializers.Serializer):
+    text = serializers.CharField(max_length=TURN_CHARACTERS)
+
+
+class RepliesSerializer(serializers.Serializer):
+    said = serializers.ListField(child=serializers.CharField())
+    step = serializers.CharField()
+    outcome = serializers.CharField(allow_null=True)
+
+
+class EventSerializer(serializers.Serializer):
+    event = serializers.CharField(max_length=128)
+    data = DataField(**OPTIONAL)  # type: ignore[assignment]
+
+
+class ReceiptSerializer(serializers.Serializer):
+    result = serializers.ChoiceField(["moved", "stored", "pending", "duplicate"])
+    step = serializers.CharField()

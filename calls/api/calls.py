@@ -1,0 +1,134 @@
+from typing import Any
+
+import django_filters
+from asgiref.sync import async_to_sync
+from django.db.models import QuerySet
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins
+from rest_framework.decorators import action
+from rest_framework.exceptions import APIException, NotFound, ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from calls.api import bodies
+from calls.lifecycle import CallRefused, create_call
+from calls.live import inbox
+from calls.models import Call, InboxItem, Utterance
+from calls.serializers import with_timeline
+from flows import engine
+from flows.api.base import Conflict, WorkspaceViewSet
+from flows.api.idempotency import Answered
+from flows.engine.inputs import Event, Heard
+
+
+class StillBusy(APIException):
+    status_code = 504
+    default_detail = "The message is stored, but has no answer yet. Read the call to see it when it comes."
+
+
+class CallFilter(django_filters.FilterSet):
+    agent = django_filters.UUIDFilter("agent_id")
+    campaign = django_filters.UUIDFilter("campaign_id")
+    to = django_filters.CharFilter("to_number")
+    after = django_filters.IsoDateTimeFilter("created_at", "gte")
+    before = django_filters.IsoDateTimeFilter("created_at", "lt")
+    confidence_under = django_filters.NumberFilter("lowest_confidence", "lt")
+
+    class Meta:
+        model = Call
+        fields = ["status", "outcome", "channel", "direction", "purpose", "external_id"]
+
+
+class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceViewSet):
+    queryset = Call.objects.all()
+    serializer_class = bodies.OwnCallSerializer
+    filterset_class = CallFilter
+
+    def get_queryset(self) -> QuerySet[Call]:
+        calls = super().get_queryset()
+        return with_timeline(calls) if self.action in ("list", "retrieve") else calls
+
+    @extend_schema(request=bodies.NewCallSerializer, responses={201: bodies.OwnCallSerializer})
+    def create(self, request: Request) -> Response:
+        """Start a chat, a browser call or a phone call on the agent's published version."""
+        given = self._valid(bodies.NewCallSerializer)
+        version, channel = given.pop("agent").published, given.pop("channel")
+        try:
+            if channel == Call.Channel.PHONE:
+                from calls.phone.placing import place_call
+
+                call = place_call(version, **given)
+            else:
+                call = create_call(version, channel, **given)
+        except CallRefused as error:
+            raise ValidationError({"detail": str(error)}) from None
+        if channel == Call.Channel.CHAT:
+            async_to_sync(inbox.attend)(call.pk)
+        return Response(self._as_it_is_now(call), 201)
+
+    @extend_schema(request=bodies.MessageSerializer, responses=bodies.RepliesSerializer)
+    @action(["post"], detail=True)
+    def messages(self, request: Request, pk: str) -> Response:
+        """Say something in a chat, and get the agent's replies to it."""
+        call, given = self._open_call(), self._valid(bodies.MessageSerializer)
+        if call.channel != Call.Channel.CHAT:
+            raise ValidationError({"detail": "Only a chat takes messages."})
+        item = self._deliver(call, Heard(text=given["text"]))
+        if item.status != InboxItem.Status.ANSWERED:
+            raise StillBusy
+        replies = call.transcript.filter(speaker=Utterance.Speaker.AGENT, cause=item.pk)
+        said = list(replies.values_list("text", flat=True))
+        return Response({"said": said, "step": call.step, "outcome": call.outcome or None})
+
+    @extend_schema(request=bodies.EventSerializer, responses=bodies.ReceiptSerializer)
+    @action(["post"], detail=True)
+    def events(self, request: Request, pk: str) -> Response:
+        """Send an event into the call. Sent again under one Idempotency-Key, it is a `duplicate`."""
+        call, given = self._open_call(), self._valid(bodies.EventSerializer)
+        data = given.get("data") or {}
+        if reason := engine.refusal(call.version.flow, data):
+            raise ValidationError({"detail": reason})
+        item = self._deliver(call, Event(name=given["event"], data=data))
+        return Response({"result": item.receipt or "pending", "step": call.step})
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def end(self, request: Request, pk: str) -> Response:
+        """Hang up. A call that has ended already is left as it is."""
+        call = self.get_object()
+        async_to_sync(inbox.end)(call)
+        return Response(self._as_it_is_now(call))
+
+    @extend_schema(responses={(200, "audio/wav"): OpenApiTypes.BINARY})
+    @action(["get"], detail=True)
+    def recording(self, request: Request, pk: str) -> FileResponse:
+        if not (recording := self.get_object().recording):
+            raise NotFound("This call has no recording.")
+        return FileResponse(recording.open("rb"), content_type="audio/wav")
+
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, Answered) and self.action == "events" and "result" in exc.response.data:
+            exc.response.data["result"] = "duplicate"
+        return super().handle_exception(exc)
+
+    def _valid(self, serializer: Any) -> dict[str, Any]:
+        given = serializer(data=self.request.data, context=self.get_serializer_context())
+        given.is_valid(raise_exception=True)
+        return dict(given.validated_data)
+
+    def _open_call(self) -> Call:
+        if (call := self.get_object()).has_ended:
+            raise Conflict("The call has ended.")
+        return call
+
+    def _deliver(self, call: Call, happened: Heard | Event) -> InboxItem:
+        item = async_to_sync(inbox.deliver)(call, happened)
+        if item.status == InboxItem.Status.TOO_LATE:
+            raise Conflict("The call has ended.")
+        call.refresh_from_db(fields=["step", "outcome"])
+        return item
+
+    def _as_it_is_now(self, call: Call) -> dict[str, Any]:
+        return self.get_serializer(with_timeline(Call.objects.all()).get(pk=call.pk)).data

@@ -1,0 +1,96 @@
+"""Sending an input to a call, whichever process has it, if any does."""
+
+import asyncio
+import contextvars
+import json
+import time
+from collections.abc import Collection, Coroutine
+from typing import Any
+
+from asgiref.sync import async_to_sync
+from django.db import transaction
+
+from calls import lifecycle
+from calls.live import running, watching
+from calls.live.database import query
+from calls.live.lease import Lease
+from calls.models import Call, InboxItem
+from flows.engine import inputs
+
+Status = InboxItem.Status
+PATIENCE = 150  # seconds: longer than the slowest tool may take
+VOICE_PATIENCE = 5
+_under_way: set[asyncio.Task[None]] = set()
+
+
+def put(call_id: Any, happened: inputs.Input) -> InboxItem:
+    """Store an input for the call's owner, and don't wait. A voice call's carrier reports this way."""
+    item = _store(call_id, happened)
+    transaction.on_commit(lambda: async_to_sync(_nudge)(call_id), robust=True)
+    return item
+
+
+async def deliver(call: Call, happened: inputs.Input) -> InboxItem:
+    """Store an input, and wait until an event has been taken, or anything else has been answered.
+
+    An idle chat has no owner, so the sender runs it. The item's status says how far it got.
+    """
+    item = await query(_store, call.pk, happened)
+    is_event, is_chat = isinstance(happened, inputs.Event), call.channel == Call.Channel.CHAT
+    enough = {Status.ANSWERED, Status.TOO_LATE, *([Status.TAKEN] if is_event else [])}
+    if is_chat:
+        return await _wait(item, enough, PATIENCE, runs_it=True)
+    await _nudge(call.pk)
+    return await _wait(item, enough, VOICE_PATIENCE if call.status == Call.Status.LIVE else 0, runs_it=False)
+
+
+async def see_through(item: InboxItem) -> None:
+    """Make sure that an item which was `put` into a chat gets answered."""
+    await _wait(item, {Status.ANSWERED, Status.TOO_LATE}, PATIENCE, runs_it=True)
+
+
+async def attend(call_id: Any) -> bool:
+    """Connect a new chat, or do what an idle one has waiting. False when another process has it."""
+    if lease := await query(Lease.claim, call_id):
+        await _to_the_end(running.run_chat(lease))
+    return lease is not None
+
+
+async def end(call: Call) -> None:
+    """Hang up on a call in any state."""
+    if await query(lifecycle.end_unconnected, call.pk, "hung_up"):
+        return
+    if call.channel != Call.Channel.CHAT and (lease := await query(Lease.claim, call.pk)):
+        return await _to_the_end(running.end_without_line(lease, inputs.HungUp()))
+    call.status = Call.Status.LIVE
+    await deliver(call, inputs.HungUp())
+
+
+async def _wait(item: InboxItem, enough: Collection[str], seconds: float, *, runs_it: bool) -> InboxItem:
+    give_up = time.monotonic() + seconds
+    while item.status not in enough and time.monotonic() < give_up:
+        if not (runs_it and await attend(item.call_id)):
+            await asyncio.sleep(0.03)
+        await query(item.refresh_from_db, fields=["status", "receipt"])
+    return item
+
+
+async def _to_the_end(work: Coroutine[Any, Any, None]) -> None:
+    """A client that goes away mustn't cut a turn short."""
+    task = asyncio.create_task(work, context=contextvars.Context())
+    _under_way.add(task)
+    task.add_done_callback(_under_way.discard)
+    await asyncio.shield(task)
+
+
+async def _nudge(call_id: Any) -> None:
+    await watching.send(watching.owner(call_id), {"type": "inbox.filled"})
+
+
+@transaction.atomic
+def _store(call_id: Any, happened: inputs.Input) -> InboxItem:
+    # Under the call's lock, so that no item slips in after the last ones were turned away.
+    status = Call.objects.select_for_update().values_list("status", flat=True).get(pk=call_id)
+    if status == Call.Status.ENDED:
+        return InboxItem(call_id=call_id, status=Status.TOO_LATE)
+    return InboxItem.objects.create(call_id=call_id, body=json.dumps(inputs.to_json(happened)))

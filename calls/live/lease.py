@@ -1,0 +1,83 @@
+"""The right to run a call. One process has it at a time, and loses it by falling silent."""
+
+import json
+import uuid
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from calls.models import Call, InboxItem
+from flows import engine
+from flows.engine import State, inputs
+from flows.spec import Flow
+
+LEASE = timedelta(seconds=8)
+
+
+class LeaseLost(Exception):
+    """Another process has the call now, so this one may write nothing more."""
+
+
+@dataclass
+class Lease:
+    call: Call
+    state: State
+    interrupted: bool  # its last owner stopped without letting go
+    until: datetime
+    _fetched: set[int] = field(default_factory=set)
+
+    @classmethod
+    def claim(cls, call_id: Any) -> "Lease | None":
+        now, token = timezone.now(), uuid.uuid4().hex
+        free = Call.objects.filter(Q(owner="") | Q(lease_until__lt=now), pk=call_id)
+        if not free.exclude(status=Call.Status.ENDED).update(owner=token, lease_until=now + LEASE):
+            return None
+        call = Call.objects.defer(None).select_related("version", "workspace").get(pk=call_id)
+        call.owner = token
+        state = State.from_json(json.loads(call.state)) if call.state else first_state(call)
+        interrupted = state.started_at is not None and (state.is_busy or state.channel == "voice")
+        return cls(call, state, interrupted, now + LEASE)
+
+    def mine(self) -> QuerySet[Call]:
+        return Call.objects.filter(pk=self.call.pk, owner=self.call.owner)
+
+    def renew(self) -> None:
+        now = timezone.now()
+        if self.until - now < LEASE * 0.75:
+            if not self.mine().update(lease_until=now + LEASE):
+                raise LeaseLost
+            self.until = now + LEASE
+
+    def fetch(self) -> list[inputs.Input]:
+        """What has come into the inbox since the last look."""
+        waiting = self.call.inbox.filter(status=InboxItem.Status.WAITING)
+        items = [item for item in waiting if item.pk not in self._fetched]
+        self._fetched.update(item.pk for item in items)
+        return [replace(inputs.from_json(json.loads(item.body)), ref=item.pk) for item in items]
+
+    def release(self) -> None:
+        self.mine().update(owner="", lease_until=None)
+
+    def abandon(self) -> None:
+        """Leave it run out, so that the next owner needn't wait and the sweep knows since when."""
+        self.mine().update(lease_until=timezone.now())
+
+
+def first_state(call: Call, flow: Flow | None = None) -> State:
+    """The call before its first input; with `flow`, as it would have been on that one."""
+    return engine.begin(
+        flow or call.version.flow,
+        channel="chat" if call.channel == Call.Channel.CHAT else "voice",
+        data=call.data,
+        call={
+            "id": str(call.pk),
+            "from": call.from_number,
+            "to": call.to_number,
+            "direction": call.direction,
+            "attempt": call.attempt,
+        },
+        zone=call.workspace.zone,
+    )

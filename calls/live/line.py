@@ -1,0 +1,79 @@
+"""The caller's end of a call, as its loop sees it."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from flows.engine.effects import Ended, Expect
+from flows.engine.inputs import Input, Played
+from flows.spec.text import Piece
+
+
+class Line(Protocol):
+    """Only `hang_up` may wait. One speech is under way at a time, named by its id."""
+
+    def open(self, post: Callable[[Input], None]) -> None:
+        """From now on, `post` whatever the caller does. The loop itself sends `Connected`."""
+
+    def begin(self, speech: int, language: str, *, fixed: bool) -> None:
+        """A fixed line's pieces all follow at once. A model's come as it writes them."""
+
+    def say(self, speech: int, piece: Piece) -> None: ...
+
+    def finish(self, speech: int) -> None:
+        """There are no more pieces. Post `Played` when the caller has heard the last."""
+
+    def drop(self, speech: int) -> None:
+        """Fall silent at once, and post nothing for it. The id may be one that isn't under way."""
+
+    def played(self) -> str:
+        """What the caller has heard so far of the speech under way."""
+
+    def timings(self, speech: int) -> dict[str, int]:
+        """Where the wait before this speech went, in ms. Asked once, when it is over."""
+
+    def expect(self, expected: Expect) -> None: ...
+
+    def transfer(self, number: str) -> None:
+        """Post `TransferEnded` when the person has picked up, or hasn't."""
+
+    async def hang_up(self, ended: Ended) -> None:
+        """The outcome is stored by now."""
+
+
+class ChatLine:
+    """Text is heard the moment it is whole. `on_writing` sees a model's reply as it streams."""
+
+    def __init__(self, on_writing: Callable[[int, str], None] | None = None) -> None:
+        self._on_writing = on_writing
+        self._streaming = False
+
+    def open(self, post: Callable[[Input], None]) -> None:
+        self._post = post
+
+    def begin(self, speech: int, language: str, *, fixed: bool) -> None:
+        self._streaming = not fixed
+
+    def say(self, speech: int, piece: Piece) -> None:
+        if self._streaming and self._on_writing:
+            self._on_writing(speech, piece.text)
+
+    def finish(self, speech: int) -> None:
+        self._post(Played(id=speech))
+
+    def drop(self, speech: int) -> None:
+        pass
+
+    def played(self) -> str:
+        return ""
+
+    def timings(self, speech: int) -> dict[str, int]:
+        return {}
+
+    def expect(self, expected: Expect) -> None:
+        pass
+
+    def transfer(self, number: str) -> None:
+        pass
+
+    async def hang_up(self, ended: Ended) -> None:
+        pass

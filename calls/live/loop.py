@@ -1,0 +1,172 @@
+"""One call's loop. It takes one input at a time, and owns every task that the call starts."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+from calls.live.line import Line
+from calls.understanding import Mind
+from flows import engine
+from flows.engine import State, effects, inputs
+from flows.engine.secrets import scrub
+from flows.spec import Flow
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An input as it may be stored, and what came of it."""
+
+    happened: inputs.Input
+    effects: list[effects.Effect]
+    timings: dict[int, dict[str, int]] = field(default_factory=dict)
+    too_late: bool = False
+
+
+class Store(Protocol):
+    async def save(self, state: State, entries: list[Entry]) -> None:
+        """Keep these together or not at all. An error ends the loop."""
+
+
+ToolRunner = Callable[[effects.CallTool], Awaitable[inputs.ToolAnswered]]
+
+
+class CallLoop:
+    def __init__(
+        self, flow: Flow, state: State, *, mind: Mind, line: Line, store: Store, call_tool: ToolRunner
+    ) -> None:
+        self.flow = flow
+        self.state = state
+        self._mind = mind
+        self._line = line
+        self._store = store
+        self._call_tool = call_tool
+        self._queue: asyncio.Queue[inputs.Input] = asyncio.Queue()
+        self._models: dict[int, asyncio.Task[None]] = {}
+        self._tools: dict[int, effects.CallTool] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        self._unsaved: list[Entry] = []
+        self._saving = asyncio.Lock()
+
+    def post(self, happened: inputs.Input) -> None:
+        self._queue.put_nowait(happened)
+
+    async def run(self, *, until_idle: bool = False) -> None:
+        """Returns with everything stored, once the call has ended or, if asked, waits for the caller."""
+        self._line.open(self.post)
+        self._set_timer(self.state.wake_at)
+        try:
+            async with asyncio.TaskGroup() as self._tasks:
+                while not self._is_done(until_idle):
+                    await self._take(await self._queue.get())
+                for task in self._models.values():
+                    task.cancel()
+            await self._save()
+        except ExceptionGroup as group:
+            raise group.exceptions[0] from None
+        finally:
+            self._set_timer(None)
+
+    def _is_done(self, until_idle: bool) -> bool:
+        # A tool that the call no longer waits for is still heard out, so that its log is true.
+        if self._tools or not self._queue.empty():
+            return False
+        return bool(self.state.outcome) or (until_idle and not self.state.is_busy)
+
+    async def _take(self, happened: inputs.Input) -> None:
+        before = self.state
+        happened = replace(happened, at=time.time(), played=self._line.played() if before.speech else "")
+        try:
+            self.state, wanted = engine.advance(self.flow, before, happened)
+        except Exception:
+            logger.exception("The engine failed on call %s.", before.call.get("id"))
+            happened = inputs.Faulted(
+                at=happened.at, ref=happened.ref, message="An internal error.", fatal=True
+            )
+            self.state, wanted = engine.advance(self.flow, before, happened)
+
+        stored = engine.redact(self.flow, before, happened)
+        if isinstance(stored, inputs.ToolAnswered) and (tool := self._tools.pop(stored.id, None)):
+            # By the tool's own secrets, since the call's are wiped if it has ended meanwhile.
+            answer, failure = scrub([stored.answer, stored.failure], tool.secrets)
+            stored = replace(stored, answer=answer, failure=failure)
+        spoken = [e.id for e in wanted if isinstance(e, effects.Said) and e.speaker == "agent"]
+        timings = {speech: self._line.timings(speech) for speech in spoken}
+        self._unsaved.append(
+            Entry(stored, wanted, timings, too_late=before.line_closed or bool(before.outcome))
+        )
+
+        for effect in wanted:
+            await self._carry_out(effect)
+        shows = any(isinstance(effect, effects.Note) for effect in wanted)
+        if shows or happened.ref is not None or (before.is_busy and not self.state.is_busy):
+            # Written behind: the caller doesn't wait for the database.
+            self._tasks.create_task(self._save())
+
+    async def _carry_out(self, effect: effects.Effect) -> None:
+        line = self._line
+        match effect:
+            case effects.Speak():
+                line.begin(effect.id, effect.language, fixed=True)
+                for piece in effect.pieces:
+                    line.say(effect.id, piece)
+                line.finish(effect.id)
+            case effects.Reply():
+                line.begin(effect.id, effect.language, fixed=False)
+                self._ask(effect.id, self._reply(effect))
+            case effects.Read() | effects.Decide():
+                self._ask(effect.id, self._understand(effect))
+            case effects.CallTool():
+                self._tools[effect.id] = effect
+                self._tasks.create_task(self._run_tool(effect))
+            case effects.Drop():
+                line.drop(effect.id)
+                if task := self._models.pop(effect.id, None):
+                    task.cancel()
+            case effects.Expect():
+                line.expect(effect)
+            case effects.SetTimer():
+                self._set_timer(effect.at)
+            case effects.Transfer():
+                line.transfer(effect.number)
+            case effects.OptOut():
+                await self._save()
+            case effects.Ended():
+                await self._save()
+                await line.hang_up(effect)
+
+    def _ask(self, effect_id: int, asking: Coroutine[Any, Any, None]) -> None:
+        task = self._models[effect_id] = self._tasks.create_task(asking)
+        task.add_done_callback(lambda _: self._models.pop(effect_id, None))
+
+    async def _understand(self, effect: effects.Read | effects.Decide) -> None:
+        self.post(await self._mind.understand(effect))
+
+    async def _reply(self, effect: effects.Reply) -> None:
+        replied = await self._mind.reply(effect, lambda piece: self._line.say(effect.id, piece))
+        self.post(replied)
+        if not replied.text.strip():
+            self._line.drop(effect.id)
+        elif not replied.failure:
+            self._line.finish(effect.id)
+
+    async def _run_tool(self, effect: effects.CallTool) -> None:
+        await self._save()
+        self.post(await self._call_tool(effect))
+
+    def _set_timer(self, at: float | None) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if at is not None:
+            later = asyncio.get_running_loop().call_later
+            self._timer = later(max(0, at - time.time()), self.post, inputs.TimePassed())
+
+    async def _save(self) -> None:
+        async with self._saving:
+            entries, self._unsaved = self._unsaved, []
+            if entries:
+                await self._store.save(self.state, entries)

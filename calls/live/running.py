@@ -1,0 +1,150 @@
+"""Running a stored call under its lease: a voice call to its end, a chat for as long as it has work."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Coroutine
+from typing import Any
+
+from channels.layers import get_channel_layer
+from django.db import InterfaceError, OperationalError
+
+from calls.live import watching
+from calls.live.database import query
+from calls.live.lease import LEASE, Lease, LeaseLost
+from calls.live.line import ChatLine, Line
+from calls.live.loop import CallLoop
+from calls.live.store import DatabaseStore
+from calls.models import Call
+from calls.tools import call_tool
+from calls.understanding import Mind
+from flows.engine import effects, inputs
+
+logger = logging.getLogger(__name__)
+
+# A chat is only ever run while it is busy, so it can afford to look often.
+CHAT_LOOKS_EVERY = 0.05
+VOICE_LOOKS_EVERY = 2.0
+
+
+async def run_voice(call_id: Any, line: Line) -> bool:
+    """Connect the call to this line, or carry it on from where its last process stopped.
+
+    Returns when the call is over and stored; False at once when it has ended, or another process has it.
+    Cancelled, it leaves the call for another process to take.
+    """
+    loop = asyncio.get_running_loop()
+    give_up = loop.time() + LEASE.total_seconds() + 1
+    while not (lease := await query(Lease.claim, call_id)):
+        if loop.time() > give_up or await query(_has_ended, call_id):
+            return False
+        await asyncio.sleep(0.2)
+    nudged = asyncio.Event()
+    async with _beside(_hear_nudges(call_id, nudged)):
+        return await _run(lease, line, nudged, VOICE_LOOKS_EVERY, until_idle=False)
+
+
+async def run_chat(lease: Lease) -> None:
+    stretches: asyncio.Queue[tuple[int, str]] = asyncio.Queue()
+    line = ChatLine(lambda speech, text: stretches.put_nowait((speech, text)))
+    async with _beside(_show_writing(lease.call.pk, stretches)):
+        await _run(lease, line, asyncio.Event(), CHAT_LOOKS_EVERY, until_idle=True)
+
+
+async def end_without_line(lease: Lease, ending: inputs.HungUp | inputs.Faulted) -> None:
+    """End a voice call that no process is running."""
+    await _run(lease, ChatLine(), asyncio.Event(), VOICE_LOOKS_EVERY, until_idle=False, first=ending)
+
+
+async def _run(
+    lease: Lease,
+    line: Line,
+    nudged: asyncio.Event,
+    look_every: float,
+    *,
+    until_idle: bool,
+    first: inputs.Input | None = None,
+) -> bool:
+    call, state = lease.call, lease.state
+
+    async def run_tool(effect: effects.CallTool) -> inputs.ToolAnswered:
+        return await call_tool(
+            effect, workspace_id=call.workspace_id, idempotency_key=f"{call.pk}-{effect.id}"
+        )
+
+    let_go = lease.abandon
+    try:
+        mind, waiting = await query(lambda: (Mind.for_workspace(call.workspace), lease.fetch()))
+        loop = CallLoop(
+            call.version.flow, state, mind=mind, line=line, store=DatabaseStore(lease), call_tool=run_tool
+        )
+        if first:
+            loop.post(first)
+        if state.started_at is None:
+            loop.post(inputs.Connected())
+        elif lease.interrupted:
+            loop.post(inputs.Resumed())
+        elif call.wake_at and call.wake_at < lease.until - LEASE:
+            loop.post(inputs.TimePassed())
+        for happened in waiting:
+            loop.post(happened)
+        async with _beside(_keep(lease, loop, nudged, look_every)):
+            await loop.run(until_idle=until_idle)
+        let_go = lease.release
+    except LeaseLost:
+        logger.warning("Call %s has passed to another process.", call.pk)
+    finally:
+        await asyncio.shield(query(let_go))
+    return let_go == lease.release
+
+
+async def _keep(lease: Lease, loop: CallLoop, nudged: asyncio.Event, look_every: float) -> None:
+    """Renew the lease, and pass on what comes into the inbox."""
+
+    def look() -> list[inputs.Input]:
+        lease.renew()
+        return lease.fetch()
+
+    while True:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(nudged.wait(), look_every)
+        nudged.clear()
+        # While the database is away, nobody else can take the lease either.
+        with contextlib.suppress(OperationalError, InterfaceError):
+            for happened in await query(look):
+                loop.post(happened)
+
+
+async def _hear_nudges(call_id: Any, nudged: asyncio.Event) -> None:
+    layer, group = get_channel_layer(), watching.owner(call_id)
+    # Without Redis the call goes on, and finds its inbox at the next look.
+    with contextlib.suppress(Exception):
+        name = await layer.new_channel()
+        await layer.group_add(group, name)
+        try:
+            while await layer.receive(name):
+                nudged.set()
+        finally:
+            await layer.group_discard(group, name)
+
+
+async def _show_writing(call_id: Any, stretches: asyncio.Queue[tuple[int, str]]) -> None:
+    while True:
+        speech, text = await stretches.get()
+        await watching.send(watching.watchers(call_id), {"type": "call.writing", "id": speech, "text": text})
+
+
+@contextlib.asynccontextmanager
+async def _beside(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    """Run this for as long as the block runs. If it fails, so does the block."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            task = group.create_task(work)
+            yield
+            task.cancel()
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+
+
+def _has_ended(call_id: Any) -> bool:
+    return not Call.objects.filter(pk=call_id).exclude(status=Call.Status.ENDED).exists()

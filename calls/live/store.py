@@ -1,0 +1,149 @@
+"""Writing a stretch of a call: its inputs, its timeline and its state, in one transaction."""
+
+import asyncio
+import json
+import logging
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from calls import lifecycle
+from calls.live import watching
+from calls.live.database import query
+from calls.live.lease import Lease, LeaseLost
+from calls.live.loop import Entry
+from calls.models import Call, CallInput, Decision, InboxItem, Note, ToolCall, Utterance
+from flows.engine import State, effects, inputs
+
+logger = logging.getLogger(__name__)
+
+# Long enough for a database to restart.
+RETRY_DELAYS = (0.1, 0.5, 1, 2, 4, 8, 8, 8)
+
+
+class DatabaseStore:
+    def __init__(self, lease: Lease) -> None:
+        self.lease = lease
+        self.call = lease.call
+
+    async def save(self, state: State, entries: list[Entry]) -> None:
+        for delay in (*RETRY_DELAYS, None):
+            try:
+                await query(self._write, state, entries)
+                break
+            except (OperationalError, InterfaceError) as error:
+                if delay is None:
+                    raise
+                logger.warning("Call %s waits for the database: %s", self.call.pk, error)
+                await asyncio.sleep(delay)
+        self.call.inputs_taken += len(entries)
+        await watching.tell(self.call.pk)
+
+    @transaction.atomic
+    def _write(self, state: State, entries: list[Entry]) -> None:
+        call, first = self.call, self.call.inputs_taken + 1
+        row = (
+            self.lease.mine()
+            .select_for_update()
+            .values("inputs_taken", "status", "lowest_confidence")
+            .first()
+        )
+        if row is None:
+            raise LeaseLost
+        if row["inputs_taken"] >= first:
+            return  # The last try was committed, though its answer was lost.
+
+        CallInput.objects.bulk_create(
+            CallInput(call=call, number=number, body=inputs.to_json(entry.happened))
+            for number, entry in enumerate(entries, first)
+        )
+        decisions = [decision for entry in entries for decision in self._write_entry(entry)]
+        confidences = [decision.lowest_confidence for decision in decisions]
+        answers = [entry.happened for entry in entries if isinstance(entry.happened, inputs.ModelAnswer)]
+        ends = state.outcome and row["status"] != Call.Status.ENDED
+        self.lease.mine().update(
+            **_progress(state),
+            **({"ended_at": timezone.now()} if ends else {}),
+            inputs_taken=first + len(entries) - 1,
+            lowest_confidence=min(
+                (c for c in (*confidences, row["lowest_confidence"]) if c is not None), default=None
+            ),
+            doubts=F("doubts") + sum(decision.doubtful for decision in decisions),
+            input_tokens=F("input_tokens") + sum(answer.input_tokens for answer in answers),
+            output_tokens=F("output_tokens") + sum(answer.output_tokens for answer in answers),
+        )
+        if not state.is_busy:
+            call.inbox.filter(status=InboxItem.Status.TAKEN).update(status=InboxItem.Status.ANSWERED)
+        if state.started_at and row["status"] in (Call.Status.QUEUED, Call.Status.RINGING):
+            lifecycle.started(call)
+        if ends:
+            lifecycle.ended(call.pk)
+
+    def _write_entry(self, entry: Entry) -> list[Decision]:
+        call, happened, decisions = self.call, entry.happened, []
+        running = call.tool_calls.filter(status=ToolCall.Status.RUNNING)
+        if isinstance(happened, inputs.Resumed):
+            running.update(status=ToolCall.Status.ERROR, error="The server stopped before it answered.")
+        elif isinstance(happened, inputs.ToolAnswered):
+            status = ToolCall.Status.ERROR if happened.failure else ToolCall.Status.OK
+            running.filter(number=happened.id).update(
+                status=status, answer=happened.answer, error=happened.failure, ms=happened.ms
+            )
+        if happened.ref is not None:
+            receipt = next((e.result for e in entry.effects if isinstance(e, effects.Receipt)), "")
+            status = InboxItem.Status.TOO_LATE if entry.too_late else InboxItem.Status.TAKEN
+            call.inbox.filter(pk=happened.ref).update(status=status, body="", receipt=receipt)
+
+        for effect in entry.effects:
+            match effect:
+                case effects.Said():
+                    timings = entry.timings.get(effect.id, {})
+                    Utterance.objects.create(
+                        call=call, **_columns(effect), cause=effect.cause, timings=timings
+                    )
+                case effects.Decided():
+                    decision = Decision(call=call, **_columns(effect))
+                    decision.doubtful = decision.is_doubtful()
+                    decision.save()
+                    decisions.append(decision)
+                case effects.Noted():
+                    Note.objects.create(call=call, **_columns(effect))
+                case effects.CallTool():
+                    place = {"number": effect.id, "at": _moment(happened.at), "step": effect.step}
+                    ToolCall.objects.create(call=call, **place, name=effect.name, arguments=effect.shown)
+                case effects.OptOut():
+                    lifecycle.opted_out(call, effect.words)
+        return decisions
+
+
+def _progress(state: State) -> dict[str, Any]:
+    return {
+        "status": Call.Status.ENDED
+        if state.outcome
+        else Call.Status.LIVE
+        if state.started_at
+        else F("status"),
+        "step": state.step,
+        "language": state.language,
+        "outcome": state.outcome or "",
+        "collected_fields": state.values,
+        "transferred_to": (state.transferred_to or "")[:64],
+        "started_at": _moment(state.started_at),
+        "wake_at": _moment(state.wake_at),
+        "state": "" if state.outcome else json.dumps(state.to_json()),
+    }
+
+
+def _columns(note: effects.Note) -> dict[str, Any]:
+    columns = asdict(note)
+    del columns["cause"]
+    columns |= {"number": columns.pop("id"), "at": _moment(note.at)}
+    return columns | {name: "" for name in ("to", "path", "request", "flag") if columns.get(name, "") is None}
+
+
+def _moment(seconds: float | None) -> datetime | None:
+    return None if seconds is None else datetime.fromtimestamp(seconds, UTC)

@@ -1,0 +1,121 @@
+import asyncio
+import json
+import sys
+import uuid
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+
+from calls.live.line import ChatLine
+from calls.live.loop import CallLoop, Entry
+from calls.tools import call_tool
+from calls.understanding import Mind
+from flows import engine
+from flows.engine import State, effects, inputs
+from flows.examples.shop.loopback import own_shop
+from flows.files import FileError, parse_json, read_json
+from flows.spec import Flow, FlowError, load
+from flows.spec.limits import TURN_CHARACTERS, UNSTORABLE, data_fault
+from flows.spec.values import missing_variables
+
+HELP = "Type what the caller says. /event NAME [JSON] sends an event, and /end or Ctrl-D hangs up."
+
+
+class Command(BaseCommand):
+    help = "Talk to a flow in the terminal, and see each decision. Its tools are really called."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("flow", metavar="FLOW")
+        parser.add_argument("--data", default="{}", help="What the call is sent, as a JSON object.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            flow = load(read_json(options["flow"]))
+        except (FileError, FlowError) as error:
+            raise CommandError(f"{options['flow']}: {error}") from None
+        try:
+            data = _as_data(options["data"], "--data")
+        except FileError as error:
+            raise CommandError(error) from None
+        if missing := missing_variables(flow, data):
+            raise CommandError(f"The flow requires {', '.join(missing)}. Give it with --data.")
+        self.stderr.write(HELP, style_func=str)
+        with own_shop(), asyncio.Runner() as runner:
+            loop = self.make_loop(flow, data)
+            loop.post(inputs.Connected())
+            runner.run(loop.run(until_idle=True))
+            while not loop.state.outcome:
+                loop.post(self.next_input())
+                runner.run(loop.run(until_idle=True))
+
+    def make_loop(self, flow: Flow, data: dict[str, Any]) -> CallLoop:
+        call = {"id": str(uuid.uuid4()), "direction": "inbound", "attempt": 1}
+        state = engine.begin(flow, channel="chat", data=data, call=call, zone=settings.TIME_ZONE)
+
+        async def run_tool(effect: effects.CallTool) -> inputs.ToolAnswered:
+            return await call_tool(effect, workspace_id=None, idempotency_key=f"{call['id']}-{effect.id}")
+
+        return CallLoop(flow, state, mind=Mind.standalone(), line=ChatLine(), store=self, call_tool=run_tool)
+
+    def next_input(self) -> inputs.Input:
+        while True:
+            try:
+                text = UNSTORABLE.sub("", input("you> " if sys.stdin.isatty() else "")).strip()
+                command, name, data = [*text.split(maxsplit=2), "", "", ""][:3]
+                if command == "/end":
+                    return inputs.HungUp()
+                if command == "/event" and name:
+                    return inputs.Event(name=name, data=_as_data(data or "{}", "The event's data"))
+                if len(text) > TURN_CHARACTERS:
+                    raise FileError(f"A message can hold {TURN_CHARACTERS:,} characters.")
+                if text:
+                    return inputs.Heard(text=text)
+            except (EOFError, KeyboardInterrupt):
+                return inputs.HungUp()
+            except (FileError, UnicodeDecodeError) as error:
+                self.stderr.write(str(error))
+
+    async def save(self, state: State, entries: list[Entry]) -> None:
+        """The terminal is this call's only store."""
+        for entry in entries:
+            if isinstance(answered := entry.happened, inputs.ToolAnswered):
+                self.aside(f"it answered {answered.failure or _json(answered.answer)[:500]}")
+            for effect in entry.effects:
+                self.show(effect)
+
+    def show(self, effect: effects.Effect) -> None:
+        match effect:
+            case effects.Said() if effect.speaker == "agent":
+                self.stdout.write(f"agent> {effect.text}")
+            case effects.Said() if not sys.stdin.isatty():
+                self.stdout.write(f"you> {effect.text}")
+            case effects.Decided():
+                where = f"{effect.step} → {effect.to}" if effect.to else f"{effect.step} stays"
+                self.aside(f"{where}, by {effect.by}, confidence {effect.confidence:.2f}: {effect.reason}")
+                if effect.collected:
+                    self.aside(f"collected {_json(effect.collected)}")
+            case effects.CallTool():
+                self.aside(f"called {effect.name} with {_json(effect.shown)}")
+            case effects.Noted():
+                self.aside(f"{effect.kind}: {effect.text}")
+            case effects.Receipt(result="refused"):
+                self.aside(effect.reason)
+            case effects.Ended():
+                self.stdout.write(f"The call ended: {effect.outcome}.")
+
+    def aside(self, text: str) -> None:
+        self.stdout.write(self.style.HTTP_NOT_MODIFIED(f"    [{text}]"))
+
+
+def _as_data(text: str, what: str) -> dict[str, Any]:
+    data = parse_json(text, what)
+    if fault := data_fault(data) or (not isinstance(data, dict) and "must be a JSON object"):
+        raise FileError(f"{what} {fault}.")
+    return data
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

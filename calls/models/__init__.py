@@ -1,0 +1,5 @@
+from calls.models.calls import Call, CallInput, InboxItem
+from calls.models.do_not_call import DoNotCall
+from calls.models.timeline import Decision, Note, ToolCall, Utterance
+
+__all__ = ["Call", "CallInput", "Decision", "DoNotCall", "InboxItem", "Note", "ToolCall", "Utterance"]

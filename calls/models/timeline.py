@@ -1,0 +1,122 @@
+"""What happened on a call. The four kinds of row share one order, by `number`."""
+
+from django.db import models
+
+from calls.models.calls import Call
+from flows.models.fields import DocumentField
+
+DOUBTFUL = 0.7
+
+
+class Moment(models.Model):
+    number = models.PositiveIntegerField()
+    at = models.DateTimeField()
+    step = models.CharField(max_length=128)
+
+    class Meta:
+        abstract = True
+        default_permissions = ()
+        ordering = ["number"]
+
+
+class Utterance(Moment):
+    """A line of the transcript. The agent's holds only what was played."""
+
+    class Speaker(models.TextChoices):
+        AGENT = "agent"
+        CALLER = "caller"
+
+    call = models.ForeignKey(Call, models.CASCADE, related_name="transcript")
+    speaker = models.CharField(max_length=8, choices=Speaker)
+    text = models.TextField()
+    cut = models.BooleanField(default=False, help_text="The caller interrupted it.")
+    aside = models.BooleanField(default=False, help_text="Said over the agent, and it decided nothing.")
+    passages = models.JSONField(default=list, help_text="The knowledge that it was written from.")
+    timings = models.JSONField(default=dict, help_text="By voice, where the wait before it went, in ms.")
+    cause = models.BigIntegerField(null=True)  # the inbox item that it answers
+
+    def __str__(self) -> str:
+        return f"{self.speaker}: {self.text[:60]}"
+
+
+class Decision(Moment):
+    """Why the call left `step` for `to`, or stayed."""
+
+    class By(models.TextChoices):
+        REQUEST = "request"
+        RULE = "rule"
+        AI = "ai", "AI"
+        ALWAYS = "always"
+        NEXT = "next"
+        EVENT = "event"
+        STAY = "stay"
+
+    class Flag(models.TextChoices):
+        FAILED_SAFE = "failed_safe", "Failed safe"
+        UNDER_FLOOR = "under_floor", "Under its floor"
+        MISSING_FIELDS = "missing_fields", "Waiting for fields"
+        UNCLEAR = "unclear", "Unclear answer"
+
+    call = models.ForeignKey(Call, models.CASCADE, related_name="decisions")
+    to = models.CharField(max_length=128, blank=True)
+    by = models.CharField(max_length=8, choices=By)
+    path = models.TextField(blank=True)
+    request = models.CharField(max_length=16, blank=True)
+    reason = models.TextField()
+    confidence = models.FloatField()
+    measured = models.BooleanField(null=True, help_text="False when the model rated itself.")
+    model = models.TextField(blank=True)
+    ms = models.PositiveIntegerField(default=0)
+    flag = models.CharField(max_length=16, choices=Flag, blank=True)
+    doubtful = models.BooleanField(default=False)
+    alternatives = models.JSONField(default=list)
+    collected = DocumentField(default=dict)
+    answer = models.JSONField(null=True, help_text="How the caller's typed answer was read.")
+
+    def __str__(self) -> str:
+        return f"{self.step} → {self.to or 'stay'}"
+
+    @property
+    def lowest_confidence(self) -> float:
+        """A rule is only as sure as the answer that it read."""
+        return min(self.confidence, self.answer["confidence"]) if self.answer else self.confidence
+
+    def is_doubtful(self) -> bool:
+        worrying = (self.Flag.FAILED_SAFE, self.Flag.UNDER_FLOOR, self.Flag.UNCLEAR)
+        return self.flag in worrying or self.lowest_confidence < DOUBTFUL
+
+
+class ToolCall(Moment):
+    """Stored before the request is sent, so that it is never sent twice."""
+
+    class Status(models.TextChoices):
+        RUNNING = "running"
+        OK = "ok", "OK"
+        ERROR = "error"
+
+    call = models.ForeignKey(Call, models.CASCADE, related_name="tool_calls")
+    name = models.TextField()
+    arguments = DocumentField(default=dict)
+    status = models.CharField(max_length=8, choices=Status, default=Status.RUNNING)
+    answer = DocumentField(null=True)
+    error = models.TextField(blank=True)
+    ms = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Note(Moment):
+    """An event that arrived, or a fault."""
+
+    class Kind(models.TextChoices):
+        EVENT = "event"
+        FAULT = "fault"
+
+    call = models.ForeignKey(Call, models.CASCADE, related_name="notes")
+    kind = models.CharField(max_length=8, choices=Kind)
+    text = models.TextField()
+    data = DocumentField(default=dict)
+
+    def __str__(self) -> str:
+        return self.text[:60]

@@ -1,0 +1,14 @@
+"""Phone numbers are kept in E.164 alone, so that the do-not-call list can't miss another spelling."""
+
+import phonenumbers
+
+
+def e164(text: str, region: str | None = None) -> str:
+    """Raises ValueError, with a message for the user, for what can't be a phone number."""
+    try:
+        number = phonenumbers.parse(text, region)
+    except phonenumbers.NumberParseException:
+        number = None
+    if number is None or phonenumbers.is_possible_number_with_reason(number) != 0:
+        raise ValueError("That isn't a phone number. Give it with its country code, like +12025550123.")
+    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)

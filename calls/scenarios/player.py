@@ -1,0 +1,178 @@
+"""Playing a scenario. It dials nobody, calls no real tool and stores nothing."""
+
+import json
+import time
+from collections import deque
+from dataclasses import dataclass, field, replace
+from datetime import UTC
+from typing import Any
+
+from calls.scenarios.format import Scenario, Turn
+from calls.scenarios.world import World
+from calls.understanding import Mind
+from flows import engine
+from flows.engine import State, effects, inputs
+from flows.engine.timers import SLACK
+from flows.spec import Flow
+from flows.spec.limits import data_fault
+from flows.spec.values import dig, missing_variables
+
+# A step may repeat every second for as long as a silence lasts.
+MOST_TIMERS = 10_000
+
+
+@dataclass
+class Result:
+    name: str
+    turns: list[dict[str, Any]] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    notes: list[effects.Note] = field(default_factory=list)  # the transcript and the decisions
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+
+@dataclass(frozen=True)
+class Moment:
+    """All that the player knows, so that it can go back to where a line began."""
+
+    state: State
+    now: float
+    said: tuple[str, ...] = ()
+    tools: tuple[dict[str, Any], ...] = ()
+    decisions: int = 0
+    notes: tuple[effects.Note, ...] = ()
+
+
+async def play(flow: Flow, scenario: Scenario, mind: Mind | None = None, *, zone: str = "UTC") -> Result:
+    """With no `mind`, no model runs: what isn't assumed is no path, no answer and no request."""
+    result = Result(scenario.name)
+    if fault := data_fault(scenario.data):
+        result.failures.append(f"The call is refused: its data {fault}.")
+    if missing := missing_variables(flow, scenario.data):
+        result.failures.append(f"The call is refused: its data lacks {', '.join(missing)}.")
+    if result.failures:
+        return result
+
+    call = {"id": "scenario", "direction": "inbound", "attempt": 1}
+    state = engine.begin(flow, channel=scenario.channel, data=scenario.data, call=call, zone=zone)
+    start = scenario.now.replace(tzinfo=scenario.now.tzinfo or UTC).timestamp() if scenario.now else None
+    player = Player(flow, Moment(state, start or int(time.time())))
+    for number, turn in enumerate(scenario.turns, 1):
+        talked_over = number < len(scenario.turns) and scenario.turns[number].over
+        await player.take(turn, World(turn.assume, mind), talked_over and scenario.channel == "voice")
+        observed = player.observed()
+        result.turns.append(observed)
+        result.notes += player.moment.notes
+        result.failures += [f"Turn {number}: {miss}" for miss in _misses(turn.expect, observed)]
+    return result
+
+
+class Player:
+    def __init__(self, flow: Flow, moment: Moment) -> None:
+        self.flow = flow
+        self.moment = moment
+        self._last_line: Moment | None = None
+
+    async def take(self, turn: Turn, world: World, talked_over: bool) -> None:
+        self.moment = Moment(self.moment.state, self.moment.now)
+        self._world, self._last_line = world, None
+        if turn.connect:
+            await self._feed(inputs.Connected())
+            # The pause before the welcome is no silence of the caller's.
+            if (wait := self.moment.state.wait) and wait.until:
+                await self._wait(wait.until - self.moment.now)
+        elif turn.say is not None:
+            await self._feed(inputs.Heard(text=turn.say))
+        elif turn.silence is not None:
+            await self._feed(inputs.TimePassed())
+            await self._wait(turn.silence)
+        elif turn.event is not None:
+            await self._feed(inputs.Event(name=turn.event, data=turn.data))
+        elif turn.hang_up:
+            await self._feed(inputs.HungUp())
+        for key in turn.keys or "":
+            await self._feed(inputs.Pressed(key=key))
+        if talked_over and self._last_line:
+            self.moment = self._last_line
+
+    def observed(self) -> dict[str, Any]:
+        moment, state = self.moment, self.moment.state
+        return {
+            "step": state.step,
+            "said": list(moment.said),
+            "outcome": state.outcome,
+            "values": state.values,
+            "decisions": moment.decisions,
+            "tools": list(moment.tools),
+            "language": state.language,
+            "transferred_to": state.transferred_to,
+        }
+
+    async def _wait(self, seconds: float) -> None:
+        until = self.moment.now + seconds
+        for _ in range(MOST_TIMERS):
+            if (due := self.moment.state.wake_at) is None or due > until + SLACK:
+                break
+            self.moment = replace(self.moment, now=max(due, self.moment.now))
+            await self._feed(inputs.TimePassed())
+        self.moment = replace(self.moment, now=until)
+
+    async def _feed(self, first: inputs.Input) -> None:
+        """Models and tools answer at once. Then each line is heard to its end."""
+        waiting = deque([first])
+        while waiting:
+            happened = replace(waiting.popleft(), at=self.moment.now)
+            state, wanted = engine.advance(self.flow, self.moment.state, happened)
+            self.moment = replace(self.moment, state=state)
+            for effect in wanted:
+                if answer := await self._answer(effect):
+                    waiting.append(answer)
+            if not waiting and state.speech:
+                self._last_line = self.moment
+                waiting.append(inputs.Played(id=state.speech.id))
+
+    async def _answer(self, effect: effects.Effect) -> inputs.Input | None:
+        moment, world = self.moment, self._world
+        match effect:
+            case effects.Speak():
+                self.moment = replace(moment, said=(*moment.said, effect.text))
+            case effects.Reply():
+                replied = await world.reply(effect)
+                if replied.text and not replied.failure:
+                    self.moment = replace(moment, said=(*moment.said, replied.text))
+                return replied
+            case effects.Read() | effects.Decide():
+                self.moment = replace(moment, decisions=moment.decisions + isinstance(effect, effects.Decide))
+                return await world.understand(effect)
+            case effects.CallTool():
+                called = {"name": effect.name, "arguments": effect.arguments}
+                self.moment = replace(moment, tools=(*moment.tools, called))
+                return world.call_tool(effect)
+            case effects.Transfer():
+                return world.transfer()
+            case effects.Note():
+                self.moment = replace(moment, notes=(*moment.notes, effect))
+        return None
+
+
+def _misses(expect: dict[Any, Any], observed: dict[str, Any]) -> list[str]:
+    pairs = [(key, wanted, observed[key]) for key, wanted in expect.items() if key != "values"]
+    pairs += [
+        (name, wanted, dig(observed["values"], name)) for name, wanted in expect.get("values", {}).items()
+    ]
+    return [
+        f"{name} should be {json.dumps(wanted, ensure_ascii=False)}, but is {json.dumps(got, ensure_ascii=False)}."
+        for name, wanted, got in pairs
+        if not _same(wanted, got)
+    ]
+
+
+def _same(wanted: Any, got: Any) -> bool:
+    """As JSON sees it: 4 is 4.0, but 1 isn't true."""
+    if isinstance(wanted, dict) and isinstance(got, dict):
+        return wanted.keys() == got.keys() and all(_same(wanted[key], got[key]) for key in wanted)
+    if isinstance(wanted, list) and isinstance(got, list):
+        return len(wanted) == len(got) and all(map(_same, wanted, got))
+    return bool(wanted == got) and isinstance(wanted, bool) == isinstance(got, bool)

@@ -1,0 +1,68 @@
+"""The outside world during one turn: what the scenario assumes, and else the models, or nothing."""
+
+from dataclasses import replace
+from typing import Any
+
+from calls.scenarios.format import Assume, AssumedChoice
+from calls.understanding import Mind
+from flows.engine.effects import CallTool, Decide, Read, Reply
+from flows.engine.inputs import Answer, Asked, Choice, Replied, ToolAnswered, TransferEnded, Understood
+
+ASSUMED = "assumed"
+
+
+class World:
+    def __init__(self, assume: Assume, mind: Mind | None) -> None:
+        self.assume = assume
+        self.mind = mind
+        self._choices = list(assume.choices)
+        self._tools = list(assume.tools)
+
+    async def understand(self, effect: Read | Decide) -> Understood:
+        assume, given = self.assume, self._assumed(effect)
+        if effect.requests and (assume.gives("request") or assume.language):
+            asked = assume.request and Asked(
+                request=assume.request, wrong_number=assume.wrong_number, callback_at=assume.callback_at
+            )
+            given |= {"asked": asked, "language": assume.language}
+        if self.mind and not given:
+            return await self.mind.understand(effect)
+        base = Understood(id=effect.id, model=ASSUMED, choice=Choice())
+        if self.mind and not given.keys() & {"choice", "answer", "extracted"}:
+            base = await self.mind.understand(effect)
+        return replace(base, **given)
+
+    async def reply(self, effect: Reply) -> Replied:
+        if self.mind:
+            return await self.mind.reply(effect, lambda piece: None)
+        return Replied(id=effect.id, text="[answer]" if effect.purpose == "answer" else f"[{effect.step}]")
+
+    def call_tool(self, effect: CallTool) -> ToolAnswered:
+        answer = self._tools.pop(0) if self._tools else "failure"
+        if answer == "failure":
+            return ToolAnswered(id=effect.id, failure="The scenario assumes a failure.")
+        return ToolAnswered(id=effect.id, answer=answer)
+
+    def transfer(self) -> TransferEnded:
+        return TransferEnded(failure="The scenario assumes a failure." if self.assume.transfer else "")
+
+    def _assumed(self, effect: Read | Decide) -> dict[str, Any]:
+        assume = self.assume
+        if isinstance(effect, Decide):
+            return _as_choice(self._choices.pop(0), effect) if self._choices else {}
+        if (effect.answer or effect.reads) and (assume.gives("answer") or assume.about):
+            return {"answer": Answer(value=assume.answer, about=assume.about)}
+        return {"extracted": assume.extract} if effect.extract and assume.extract is not None else {}
+
+
+def _as_choice(assumed: AssumedChoice | str, effect: Decide) -> dict[str, Any]:
+    if not isinstance(assumed, AssumedChoice):
+        return {
+            "choice": Choice(),
+            "failure": "The scenario assumes a failure." if assumed == "failure" else "",
+        }
+    leading = [offer for offer in effect.offers if offer.to == assumed.to]
+    # Of several paths to one step, the one that collects just what is assumed.
+    leading.sort(key=lambda offer: {field.name for field in offer.collect} != set(assumed.fields))
+    path = assumed.path or (leading[0].id if leading else assumed.to and f"to {assumed.to}")
+    return {"choice": Choice(path=path, confidence=assumed.confidence, fields=dict(assumed.fields))}

@@ -1,0 +1,112 @@
+"""A call as clients see it, in the API and in webhooks."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.urls import reverse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from calls.models import Call, Decision, Note, ToolCall, Utterance
+
+
+@extend_schema_field({"type": "string", "nullable": True})
+class TextOrNull(serializers.ReadOnlyField):
+    def to_representation(self, value: str) -> str | None:
+        return value or None
+
+
+@extend_schema_field(OpenApiTypes.OBJECT)
+class ObjectField(serializers.JSONField):
+    pass
+
+
+class UtteranceSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Utterance
+        fields = ["speaker", "text", "step", "at", "cut", "aside", "passages", "timings"]
+
+
+class DecisionSerializer(serializers.ModelSerializer):
+    to = TextOrNull()
+    path = TextOrNull()
+    request = TextOrNull()
+    model = TextOrNull()
+    flag = TextOrNull()
+    collected = ObjectField()
+
+    class Meta:
+        model = Decision
+        fields = [
+            "id", "to", "by", "reason", "confidence", "model", "ms", "at", "path", "request", "measured",
+            "flag", "doubtful", "alternatives", "collected", "answer",
+        ]  # fmt: skip
+
+    def get_fields(self) -> dict[str, Any]:
+        return {**super().get_fields(), "from": serializers.CharField(source="step")}
+
+
+class ToolCallSerializer(serializers.ModelSerializer):
+    arguments = ObjectField()
+    answer = serializers.JSONField(allow_null=True)
+    error = TextOrNull()
+
+    class Meta:
+        model = ToolCall
+        fields = ["name", "arguments", "status", "answer", "error", "step", "at", "ms"]
+
+
+class NoteSerializer(serializers.ModelSerializer):
+    data = ObjectField()  # type: ignore[assignment]
+
+    class Meta:
+        model = Note
+        fields = ["kind", "text", "data", "step", "at"]
+
+
+class CallSerializer(serializers.ModelSerializer):
+    agent = serializers.UUIDField(source="agent_id")
+    version = serializers.IntegerField(source="version.number", allow_null=True)
+    external_id = TextOrNull()
+    to = TextOrNull(source="to_number")
+    data = ObjectField()  # type: ignore[assignment]
+    campaign = serializers.UUIDField(source="campaign_id", allow_null=True)
+    contact = serializers.IntegerField(source="contact_id", allow_null=True)
+    outcome = TextOrNull()
+    transferred_to = TextOrNull()
+    collected_fields = ObjectField()
+    recording_url = serializers.SerializerMethodField()
+    transcript = UtteranceSerializer(many=True)
+    decisions = DecisionSerializer(many=True)
+    tool_calls = ToolCallSerializer(many=True)
+    notes = NoteSerializer(many=True)
+
+    class Meta:
+        model = Call
+        fields = [
+            "id", "external_id", "agent", "version", "purpose", "channel", "direction", "to", "data",
+            "campaign", "contact", "attempt", "created_at", "started_at", "ended_at", "status", "step",
+            "language", "outcome", "opted_out", "transferred_to", "collected_fields", "lowest_confidence",
+            "input_tokens", "output_tokens", "recording_url", "transcript", "decisions", "tool_calls",
+            "notes",
+        ]  # fmt: skip
+
+    def get_fields(self) -> dict[str, Any]:
+        return {**super().get_fields(), "from": TextOrNull(source="from_number")}
+
+    def get_recording_url(self, call: Call) -> str | None:
+        # By the setting too, because `call.ended` goes out a moment before the file is closed.
+        recorded = call.channel != Call.Channel.CHAT and call.started_at and call.version.flow.settings.record
+        if not (call.recording or recorded):
+            return None
+        path = reverse("call-recording", args=[call.pk])
+        request = self.context.get("request")
+        if request and not settings.CALLPATH_PUBLIC_URL:
+            return request.build_absolute_uri(path)
+        return f"{settings.CALLPATH_PUBLIC_URL or settings.CALLPATH_OWN_URL}{path}"
+
+
+def with_timeline(calls: QuerySet[Call]) -> QuerySet[Call]:
+    return calls.prefetch_related("version", "transcript", "decisions", "tool_calls", "notes")

@@ -1,0 +1,57 @@
+"""The sweep that finds calls which nobody is looking after."""
+
+from datetime import timedelta
+
+from asgiref.sync import async_to_sync
+from celery import shared_task
+from django.db.models import Q
+from django.utils import timezone
+
+from calls import lifecycle
+from calls.live import inbox, running, tokens
+from calls.live.lease import Lease
+from calls.models import Call, InboxItem
+from flows.engine.inputs import Faulted
+from integrations.jobs import nudge, sweep
+
+# How long a carrier or a browser has to bring a call back after its server stopped.
+RECONNECT = timedelta(seconds=30)
+OVERDUE = timedelta(seconds=5)
+BATCH = 200
+
+
+@sweep
+def sweep_calls() -> None:
+    now = timezone.now()
+    open_calls = Call.objects.filter(status__in=[Call.Status.QUEUED, Call.Status.LIVE])
+    unread = InboxItem.objects.filter(status=InboxItem.Status.WAITING, created_at__lt=now - OVERDUE)
+    chats = open_calls.filter(Q(owner="") | Q(lease_until__lt=now), channel=Call.Channel.CHAT).filter(
+        Q(wake_at__lte=now)
+        | Q(lease_until__lt=now)
+        | Q(pk__in=unread.values("call"))
+        | Q(status=Call.Status.QUEUED, created_at__lt=now - OVERDUE)
+    )
+    for call_id in chats.values_list("pk", flat=True)[:BATCH]:
+        nudge(attend_chat, str(call_id))
+
+    voice = open_calls.exclude(channel=Call.Channel.CHAT)
+    lost = voice.filter(status=Call.Status.LIVE, lease_until__lt=now - RECONNECT)
+    for call_id in lost.values_list("pk", flat=True)[:BATCH]:
+        nudge(end_lost_call, str(call_id))
+
+    expired = now - timedelta(seconds=tokens.SECONDS)
+    unopened = voice.filter(channel=Call.Channel.WEB, status=Call.Status.QUEUED, created_at__lt=expired)
+    for call_id in unopened.values_list("pk", flat=True)[:BATCH]:
+        lifecycle.end_unconnected(call_id, "no_answer")
+
+
+@shared_task
+def attend_chat(call_id: str) -> None:
+    async_to_sync(inbox.attend)(call_id)
+
+
+@shared_task
+def end_lost_call(call_id: str) -> None:
+    if lease := Lease.claim(call_id):
+        fault = Faulted(message="The call's server stopped, and the call didn't come back.", fatal=True)
+        async_to_sync(running.end_without_line)(lease, fault)
