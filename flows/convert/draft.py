@@ -53,6 +53,10 @@ class Draft:
         self.wanted: dict[str, list[tuple[Json, bool]]] = defaultdict(list)
         self._ids: set[str] = set()
 
+    @property
+    def is_english(self) -> bool:
+        return self.flow["languages"][:1] in ([], ["en"])
+
     def note(self, step: Json, message: str) -> None:
         self.notes.add(f"Step {step['id']}", message)
 

@@ -6,9 +6,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from flows.convert.conditions import NOT_CONTAINS, judged_by_model
 from flows.convert.draft import Draft, Json, always, describe, on_failure, tidy
+from flows.convert.gathering import gather_wanted
 from flows.convert.samples import add_samples
 from flows.convert.source import Source
-from flows.convert.values import gather_wanted, settle_names
+from flows.convert.values import settle_names
 from flows.convert.wording import only_closes
 from flows.spec import Flow
 from flows.spec.checking.tools import TOOL_NAME

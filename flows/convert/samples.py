@@ -12,11 +12,12 @@ QUOTED = re.compile(
 )
 CALLER = r"(?:the (?:caller|customer|user|patient|client)|them)"
 ASKS = re.compile(
-    rf"(?:^|[.:\n] *)(?P<greets>(?:start by )?greet(?:ing)? {CALLER}(?: \w+ly)?,? and )?ask(?:ing)?(?: {CALLER})? "
+    rf"(?:^|[.:\n] *)(?P<greets>(?:start by )?greet(?:ing)? {CALLER}(?: \w+ly)?,? and )?"
+    rf"ask(?:ing)?(?: {CALLER})? "
     r"(?P<how>for|to|if|whether|what|which|when|where|how) (?P<rest>[\w ,'’{}-]{3,120})(?=\.(?:\s|$)|$)",
     re.I,
 )
-# Past these the sentence is about the agent's own work, or names the caller in a way that we can't turn round.
+# With these the sentence goes on to the agent's own work, or can't be turned to face the caller.
 UNTURNABLE = re.compile(
     r"\b(?:then|caller|customer|user|patient|client|he|she|his|her|tool|ask|tell|if)\b|, and|_", re.I
 )
@@ -32,7 +33,6 @@ TURNED = {
 
 
 def add_samples(draft: Draft) -> None:
-    english = draft.flow["languages"][:1] in ([], ["en"])
     worded, silent = [], []
     for step in draft.steps.values():
         if step["kind"] != "reply" or "samples" in step:
@@ -42,7 +42,7 @@ def add_samples(draft: Draft) -> None:
             step["samples"] = quoted
         elif step.get("uses") in ("end_call", "transfer"):
             continue  # These have built-in words.
-        elif english and (question := question_in(instructions)):
+        elif draft.is_english and (question := question_in(instructions)):
             step["samples"] = question
             worded.append(step["id"])
         else:

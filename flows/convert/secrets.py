@@ -21,15 +21,17 @@ ABOUT_A_SECRET = re.compile(
 # In a request these are secrets too; elsewhere they are ordinary words.
 SECRET_IN_REQUEST = re.compile(r"(?:^|_)(?:key|pass|sig)$|^code$")
 PLAIN_HEADER = re.compile(r"content-type|accept(-\w+)?|user-agent|cache-control|prefer|[\w-]*version", re.I)
-PLAIN_QUERY = re.compile(r"[A-Za-z_/,+-]{0,20}|[\d.:,-]{1,10}|v\d")
+PLAIN_QUERY = re.compile(r"[A-Za-z_/, +-]{0,20}|[\d.:,-]{1,10}|v\d")
 PLACEHOLDER = re.compile(r"\{\{[^{}]{1,200}\}\}|\{[\w.]{1,200}\}|%\(\w{1,200}\)[sdf]")
 TYPE_NAMES = ("string", "number", "integer", "boolean", "object", "array")
-REQUEST_PARTS = ("param", "body", "parameters", "query_params", "default_dynamic_variables", "variableValues")
+DEFAULTS = ("default_dynamic_variables", "variableValues", "recipient_data")
+REQUEST_PARTS = ("param", "body", "parameters", "query_params", *DEFAULTS)
 # Where a JSON Schema, or a key and value pair, keeps the value of the thing that it names.
 VALUE_KEYS = ("value", "default", "const")
 
 URL = re.compile(
-    r"\b(?:https?|wss?|sips?|postgres(?:ql)?|mongodb(?:\+srv)?|mysql|redis)://(?:\{\{[^{}]*\}\}|[^\s\"<>])+",
+    r"\b(?:https?|wss?|sips?|postgres(?:ql)?|mongodb(?:\+srv)?|mysql|redis)://"
+    r"(?:\{\{[^{}]*\}\}|[^\s\"<>])+",
     re.I,
 )
 TOKEN = re.compile(
@@ -38,7 +40,8 @@ TOKEN = re.compile(
     r"|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*|AKIA[A-Z0-9]{16}|AIza[\w-]{30,})"
 )
 LABELLED = re.compile(
-    r"\b(?:bearer|basic(?= [A-Za-z0-9+/=]{16})|(?:api[ _-]?key|token|secret|password)[\"']?(?: is|\s?[:=]))\s{0,3}[\"']?"
+    r"\b(?:bearer|basic(?= [A-Za-z0-9+/=]{16})"
+    r"|(?:api[ _-]?key|token|secret|password)[\"']?(?: is|\s?[:=]))\s{0,3}[\"']?"
     r"((?=[\w+/=.@!-]{0,80}[\d=])[\w+/=.@!-]{7,}[\w=!])",
     re.I,
 )
@@ -92,6 +95,7 @@ class _Finder:
     def __init__(self) -> None:
         self.found: set[str] = set()
         self.variables: set[str] = set()
+        self.defaults: set[str] = set()
 
     def clean(self, value: Any, in_request: bool = False) -> Any:
         if isinstance(value, list):
@@ -112,6 +116,11 @@ class _Finder:
     def _entry(self, key: str, value: Any, in_request: bool) -> Any:
         if key in ("param", "headers", "tools") and isinstance(value, str):
             value = _embedded(value)
+        if key in DEFAULTS and isinstance(value, dict):
+            self.defaults.update(value)
+        if key == "url" and isinstance(value, str):
+            # It may hold spaces, or have a variable in place of its scheme and host.
+            return self._text(self._url(value))
         if key.lower().endswith("headers"):
             return self._headers(value)
         if key in ("response_variables", "variable_types"):
@@ -128,18 +137,21 @@ class _Finder:
         if isinstance(value, list):
             return [self._hide(item, everywhere=everywhere) for item in value]
         if isinstance(value, dict):
+            if isinstance(only := value.get("enum"), list) and len(only) == 1:
+                value = {k: v for k, v in value.items() if k != "enum"} | {"const": only[0]}
             if {"type", "description", "properties", "$var"} & set(value):
                 return {
                     k: self._hide(v) if k in VALUE_KEYS else self._entry(k, v, True) for k, v in value.items()
                 }
             return {k: self._hide(v, everywhere=everywhere and is_secret_name(k)) for k, v in value.items()}
-        if value is None or isinstance(value, bool) or value in ("", *TYPE_NAMES):
+        if value is None or isinstance(value, bool) or value in ("", REMOVED, *TYPE_NAMES):
             return value
         text = str(value)
         if everywhere:
             self.variables.update(name.strip("{} ") for name in PLACEHOLDER.findall(text))
         if PLACEHOLDER.fullmatch(text):
-            return value
+            # Without a default it is sent with each call, and the flow holds only its name.
+            return REMOVED if everywhere and text.strip("{} ") in self.defaults else value
         core = re.sub(r"(?i)^(bearer|basic|token) +", "", text.strip())
         # A plain short word, such as "test", is also an ordinary word in a prompt.
         distinctive = len(core) >= 12 or (len(core) >= 6 and not core.isalpha())
@@ -178,17 +190,16 @@ class _Finder:
 
     def _url(self, url: str) -> str:
         address = url.rstrip(".,;)'")
-        scheme, _, rest = address.partition("://")
-        rest, mark, query = rest.partition("?")
-        host, slash, path = rest.partition("/")
+        scheme = address[: address.index("://") + 3] if re.match(r"[\w+]+://", address) else ""
+        place, *tail = re.split(r"([?&#])", address.removeprefix(scheme))
+        host, slash, path = place.partition("/")
         login, at, host = host.rpartition("@")
         if at:
             self._hide(login.rpartition(":")[2])
         path = "/".join(self._hide(part) if _looks_random(part) else part for part in path.split("/"))
-        pairs = []
-        for pair in query.split("&"):
-            name, equals, value = pair.partition("=")
-            pairs.append(
+        for index in range(1, len(tail), 2):
+            name, equals, value = tail[index].partition("=")
+            tail[index] = (
                 f"{name}={self._query_value(name, value)}" if equals else self._query_value("", name)
             )
-        return f"{scheme}://{REMOVED if at else ''}{at}{host}{slash}{path}{mark}{'&'.join(pairs)}{url[len(address) :]}"
+        return "".join([scheme, REMOVED if at else "", at, host, slash, path, *tail, url[len(address) :]])

@@ -14,6 +14,7 @@ from flows.convert.wording import dotted, identifier, value_name
 from flows.spec.checking.tools import HEADER_NAME, OWN_HEADERS
 from flows.spec.fields import is_reserved
 from flows.spec.naming import RESERVED_TOOL_NAMES, unused
+from flows.spec.text import names_in
 
 # The .invalid domain never resolves, so an unfinished tool fails rather than reaching a stranger.
 NO_ADDRESS = "https://replace-me.invalid/"
@@ -51,7 +52,7 @@ def add_tool(
         name=ours,
         description=description,
         method=method,
-        url=_address(source, url, secrets),
+        url=_address(source, _with_host(draft, source, url), secrets),
         headers=_headers(source, _public(headers or {}, "the header", secrets)),
         parameters=parameters,
         fixed=_public(constants | (fixed or {}), "the argument", secrets),
@@ -61,7 +62,7 @@ def add_tool(
         tool["credential"] = f"{ours}_credential"
         source.note(
             f"Left out, because a flow never holds what may be a secret: {', '.join(secrets)}. "
-            f'Store the secret as a credential called "{tool["credential"]}".'
+            f'Store the secret as a credential called "{tool["credential"]}", which is sent as a header.'
         )
     return tool
 
@@ -95,7 +96,21 @@ def _headers(source: Source, headers: Json) -> dict[str, str]:
     return kept
 
 
+def _with_host(draft: Draft, source: Source, url: str) -> str:
+    """A call's data mustn't choose who is called, so a variable in the host gives way to its default."""
+    start = re.match(r"(?:https?://)?[^/?]*", url)
+    host = start[0] if start else ""
+    for name in names_in(host):
+        if isinstance(default := draft.defaults.get(name), str):
+            source.note(f"A host can't be a variable, so {name} in its address is now fixed at its default.")
+            url = url.replace(f"{{{name}}}", default, 1)
+    return url
+
+
 def _address(source: Source, url: str, secrets: list[str]) -> str:
+    url, _, fragment = url.partition("#")
+    if REMOVED in fragment:
+        secrets.append("what followed # in its address")
     base, _, query = url.partition("?")
     if f"{REMOVED}@" in base:
         secrets.append("the login in its address")

@@ -152,6 +152,7 @@ def _rule_path(draft: Draft, edge: Source, label: str) -> Json | None:
         return rule_path(rules, any_of=any_of) | tidy(label=label)
     tests = "; ".join(" ".join(map(str, rule.values())) for rule in rules)
     edge.note(
-        f'The expression of "{label or edge.text("to_node_id")}" is broken ({tests or "empty"}), so the edge was left out.'
+        f'The expression of "{label or edge.text("to_node_id")}" is broken ({tests or "empty"}), '
+        "so the edge was left out."
     )
     return None

@@ -63,7 +63,7 @@ class Toolbox:
             url=url,
             description=offer.description,
             method=call.text("method"),
-            headers=draft.translate(_braces(call.mapping("headers")), call),
+            headers={k: draft.translate(_braces(v), call) for k, v in call.mapping("headers").items()},
             schema=schema,
             fixed=fixed,
             signs_in=bool(call.raw("api_token")),
@@ -75,7 +75,8 @@ class Toolbox:
         properties = dict(properties) if isinstance(properties, dict) else {}
         required = list(required) if isinstance(required, list) else []
         declared, fixed = dict(properties), {}
-        for key, value in _braces(template).items():
+        for key, given in template.items():
+            value = _braces(given)
             whole = VARIABLE.fullmatch(value) if isinstance(value, str) else None
             if whole and whole[1] in declared and not is_reserved(self._ours(whole[1], source)):
                 properties.pop(whole[1], None)
@@ -92,7 +93,7 @@ class Toolbox:
         return self.draft.dialect.variable(name, source).strip("{}")
 
     def use(self, step: Json, node: Source) -> None:
-        """Carry over the tool that a node must call, and name those that its prompt mentions and that are missing."""
+        """Carry over the tool that a node must call."""
         for name in re.findall(r"(?<![\w.])@(\w+_\w+)", step.get("instructions", "")):
             if name not in self.offers and name != "end_call":
                 node.note(f"Its prompt mentions the tool {name}, which the source doesn't define.")

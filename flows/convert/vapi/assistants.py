@@ -18,7 +18,8 @@ def read_squad(draft: Draft, source: Source) -> None:
     source.skip(*RECORD_KEYS)
     members = source.children("members") or [source]
     assistants = [member if member is source else member.child("assistant") for member in members]
-    ids, by_name = [], {}
+    ids: list[str] = []
+    by_name: dict[str, str] = {}
     for member, assistant in zip(members, assistants, strict=True):
         names = [assistant.text("name"), assistant.text("id"), member.text("assistantId")]
         ids.append(draft.new_id("conversation" if member is source else names[0] or "assistant"))

@@ -100,7 +100,7 @@ def _steps(draft: Draft, step_id: str, node: Source) -> list[Json]:
             fields = merged(
                 schema_fields(draft, node.child("output")), schema_fields(draft, node.child("schema"))
             )
-            wanted = "; ".join(field.get("meaning", field["name"]) for field in fields)
+            wanted = "; ".join(field.get("meaning") or field["name"] for field in fields)
             return [draft.add(step_id, "reply", instructions=f"Ask the caller for: {wanted}", extract=fields)]
         case "transfer":
             return [transfer_step(draft, step_id, node, node.child("destination"))]

@@ -9,7 +9,7 @@ from flows.files import FileError, read_json
 
 
 class Command(BaseCommand):
-    help = "Print a Bolna, Retell or Vapi flow in Callpath's format. What didn't carry over goes to standard error."
+    help = "Print a Bolna, Retell or Vapi flow in Callpath's format, with notes on standard error."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -1,0 +1,92 @@
+import json
+
+import pytest
+
+from flows.convert import convert
+from tests.flows.convert.chat import noted
+from tests.flows.convert.sources import EVERY, KEY, equation, retell, schema, talk
+
+
+def everything(converted):
+    return json.dumps([converted.flow, converted.notes])
+
+
+def with_tool(prompt="Use find.", **keys):
+    tool = {"type": "custom", "name": "find", "url": "https://a.example/find", **keys}
+    return retell(talk("a", prompt), tools=[tool])
+
+
+@pytest.mark.parametrize("make", EVERY)
+def test_no_platform_lets_a_secret_through(make):
+    assert KEY not in everything(convert(make()))
+
+
+@pytest.mark.parametrize("secret", ["hunter2", "Zx81-ab_99.Qr"])
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"headers": {"Authorization": "Bearer SECRET"}},
+        {"headers": {"X-Anything": "SECRET"}},
+        {"url": "https://bob:SECRET@a.example/find"},
+        {"url": "https://SECRET@a.example/find"},
+        {"url": "https://a.example/find?apiKey=SECRET"},
+        {"url": "https://a.example/find?k=SECRET"},
+        {"url": "https://a.example/find?SECRET"},
+        {"url": "https://a.example/find#access_token=SECRET"},
+        {"url": "{{base}}/find?key=SECRET", "headers": {"Cookie": "s=SECRET"}},
+        {"query_params": {"code": "SECRET"}},
+        {"parameters": schema([], client_secret={"type": "string", "const": "SECRET"})},
+        {"parameters": schema([], key={"type": "string", "default": "SECRET"})},
+        {"parameters": schema([], token={"type": "string", "enum": ["SECRET"]})},
+        {"parameters": schema([], login=schema([], password={"type": "string", "value": "SECRET"}))},
+    ],
+)
+def test_a_tools_secret_becomes_a_named_credential(keys, secret):
+    converted = convert(with_tool(**json.loads(json.dumps(keys).replace("SECRET", secret))))
+    assert secret not in everything(converted)
+    assert converted.flow["tools"][0]["credential"] == "find_credential"
+    assert noted(converted, "find_credential")
+
+
+def test_a_secret_in_a_hooks_path_is_removed():
+    converted = convert(with_tool(url=f"https://hooks.example/services/{KEY}{KEY}"))
+    assert converted.flow["tools"][0]["url"] == "https://hooks.example/services/REMOVED"
+
+
+def test_a_secret_is_also_removed_where_a_prompt_repeats_it():
+    made_up = "sk-" + "a1b2" * 6
+    converted = convert(with_tool(f"Sign in with {KEY} or {made_up}.", headers={"X-Api-Key": KEY}))
+    assert converted.flow["steps"][0]["instructions"] == "Sign in with [secret-removed] or [secret-removed]."
+    assert noted(converted, "[secret-removed]")
+
+
+def test_a_variable_that_a_secret_header_reads_loses_its_default():
+    source = with_tool(headers={"Authorization": "Bearer {{crm}}"})
+    converted = convert(source | {"default_dynamic_variables": {"crm": "opensesame", "shop": "Spokes"}})
+    assert "opensesame" not in everything(converted)
+    assert converted.flow["variables"] == {"recipient_data.shop": {"default": "Spokes"}}
+
+
+def test_what_only_sounds_secret_is_kept():
+    prompt = "Use find. Ask for their password, then basic information_2 at https://a.example/help?lang=en."
+    parameters = schema(
+        [], password={"type": "string"}, auth={"type": "string", "enum": ["phone_number", "pin"]}
+    )
+    source = with_tool(prompt, url="https://a.example/find?id={{id}}&page=2", parameters=parameters)
+    source["nodes"][0]["edges"] = [equation("a", ("{{auth_status}}", "==", "not_verified"))]
+    flow = convert(source | {"default_dynamic_variables": {"auth_status": "not_verified"}}).flow
+    assert flow["steps"][0]["instructions"] == prompt
+    assert flow["steps"][0]["paths"][0]["rules"][0]["value"] == "not_verified"
+    assert flow["tools"][0]["url"] == "https://a.example/find?id={id}&page=2"
+    assert flow["tools"][0]["parameters"]["properties"] == parameters["properties"]
+    assert "credential" not in flow["tools"][0]
+
+
+def test_a_secret_default_in_an_address_becomes_a_credential_and_the_host_is_fixed():
+    source = with_tool(url=f"{{{{base}}}}/find?q=a b&key={{{{crm}}}}&sig={KEY}")
+    converted = convert(
+        source | {"default_dynamic_variables": {"crm": "opensesame", "base": "https://b.example"}}
+    )
+    (tool,) = converted.flow["tools"]
+    assert (tool["url"], tool["credential"]) == ("https://b.example/find?q=a b", "find_credential")
+    assert "opensesame" not in everything(converted)
