@@ -76,4 +76,4 @@ class Transport(Protocol):
         """
 
     async def hang_up(self) -> None:
-        """Called once, last, however the call ended. After a transfer it must leave the two talking."""
+        """Called once, when the call has ended. After a transfer it must leave the two talking."""

@@ -76,12 +76,11 @@ def over_the_phone(sound: Sound) -> Sound:
     return Sound(from_mulaw(to_mulaw(sound.at(PHONE_RATE).samples)), PHONE_RATE)
 
 
-def to_wav(samples: np.ndarray, rate: int) -> bytes:
-    """A 16-bit WAV file. Samples in two columns make a stereo one."""
+def to_wav(pcm: bytes, rate: int, channels: int = 1) -> bytes:
     file = io.BytesIO()
     with wave.open(file, "wb") as writer:
-        writer.setparams((1 if samples.ndim == 1 else samples.shape[1], 2, rate, 0, "NONE", ""))
-        writer.writeframes(to_pcm(samples))
+        writer.setparams((channels, 2, rate, 0, "NONE", ""))
+        writer.writeframes(pcm)
     return file.getvalue()
 
 

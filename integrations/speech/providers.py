@@ -49,7 +49,8 @@ def voice_for(flow: Flow, language: str) -> Voice:
     own: dict[str, Any] = {"voice": chosen} if isinstance(chosen, str) else chosen
     if unknown := sorted(own.keys() - {"provider", "voice", "model", "speed"}):
         raise SpeechFailed(
-            f'The voice for "{language}" has the unknown key "{unknown[0]}". Use provider, voice, model or speed.'
+            f'The voice for "{language}" has the unknown key "{unknown[0]}". '
+            "Use provider, voice, model or speed."
         )
     speed = own.get("speed", 1)
     if not isinstance(speed, int | float) or not 0.5 <= speed <= 1.5:
@@ -67,7 +68,8 @@ def voice_for(flow: Flow, language: str) -> Voice:
         return Voice(language, provider, name or usual[0], model or usual[1], speed)
     if not (name := name or piper.VOICES.get(base_language(language), "")):
         raise SpeechFailed(
-            f'There is no voice for the language "{language}". Name one under models.voices or in CALLPATH_VOICES.'
+            f'There is no voice for the language "{language}". '
+            "Name one under models.voices or in CALLPATH_VOICES."
         )
     piper.file_of(name)
     return Voice(language, provider, name, speed=speed)
@@ -79,6 +81,12 @@ def listener_for(choice: Model, languages: tuple[str, ...]) -> Listener:
     if _known(choice.provider) == "openai":
         return RemoteListener(_server(), choice.model or "", languages)
     return whisper.WhisperListener(choice.model or "", languages)
+
+
+def local_listener(choice: Model, languages: tuple[str, ...]) -> Listener:
+    """For sound that must not leave this machine."""
+    usual = listener_for(choice, languages)
+    return usual if isinstance(usual, whisper.WhisperListener) else whisper.WhisperListener("", languages)
 
 
 def publish_warnings(flow: Flow, workspace: object = None) -> list[str]:

@@ -14,7 +14,7 @@ import openai
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from flows.spec.base import base_language
-from integrations.speech.audio import Sound, from_pcm, to_wav
+from integrations.speech.audio import Sound, from_pcm, to_pcm, to_wav
 from integrations.speech.base import Hint, SpeechFailed
 from integrations.speech.workers import Urgency
 
@@ -111,7 +111,7 @@ class RemoteListener(_Remote):
                 options["language"] = self.languages[0]
             if prompt := ", ".join(hint.choices) or hint.question:  # Whisper takes it as earlier speech.
                 options["prompt"] = prompt[-300:]
-        file = ("turn.wav", to_wav(*sound), "audio/wav")
+        file = ("turn.wav", to_wav(to_pcm(sound.samples), sound.rate), "audio/wav")
         async with self._asking() as client:
             answer = await client.audio.transcriptions.create(model=self.model, file=file, **options)
         if not isinstance(text := getattr(answer, "text", None), str):
@@ -189,7 +189,7 @@ class RealtimeSpeaker(RemoteSpeaker):
 
 
 def _same_words(wanted: str, said: str) -> bool:
-    """Spacing and punctuation are free. A changed word isn't, unless one side spells out the other's digits."""
+    """Spacing and punctuation are free. A changed word isn't, unless it is a numeral spelled out."""
     a, b = (re.findall(r"[\w\u0900-\u0963]+", text.casefold()) for text in (wanted, said))
     for _, a_from, a_to, b_from, b_to in SequenceMatcher(None, a, b, autojunk=False).get_opcodes():
         ours, theirs = "".join(a[a_from:a_to]), "".join(b[b_from:b_to])

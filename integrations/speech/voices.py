@@ -3,12 +3,15 @@
 import asyncio
 import threading
 from collections import OrderedDict
+from contextlib import suppress
 
 import numpy as np
 
+from flows.spec.base import base_language
 from flows.spec.flow import Flow
+from integrations.speech import piper
 from integrations.speech.audio import Sound
-from integrations.speech.base import Speaker
+from integrations.speech.base import Speaker, SpeechFailed
 from integrations.speech.providers import Voice, voice_for
 from integrations.speech.workers import Urgency
 
@@ -64,6 +67,15 @@ class Voices:
             if keep:
                 cache.put(key, samples)
         return samples
+
+    async def say_without_provider(self, text: str, language: str) -> np.ndarray:
+        """For the line after a failure: as it was cached, or else in the built-in voice."""
+        with suppress(SpeechFailed):
+            if (samples := cache.get((text, voice_for(self._flow, language), self._rate))) is not None:
+                return samples
+        if not (name := piper.VOICES.get(base_language(language))):
+            return await self.say(text, language, keep=False)
+        return await asyncio.to_thread(self._finish, await piper.PiperSpeaker(name).say(text))
 
     async def close(self) -> None:
         for speaker in self._speakers.values():

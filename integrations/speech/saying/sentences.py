@@ -53,26 +53,29 @@ class Splitter:
 
     def __init__(self, language: str) -> None:
         self._language = language
-        self._text = ""
+        self._pieces: list[Piece] = []
         self._first = True
 
-    def feed(self, text: str) -> list[Sentence]:
-        self._text += text
-        if not re.search(r"\s", text):
-            return []
-        found = self._split()
+    def feed(self, piece: Piece) -> list[Sentence]:
+        self._pieces.append(piece)
+        found = self._split() if re.search(r"\s", piece.text) else []
         if found and not _ends(found[-1].words[-1]):
             found.pop()
-        self._text = self._text[sum(len(sentence.written) for sentence in found) :]
+        used = sum(len(sentence.written) for sentence in found)
+        while used:
+            text, kind = self._pieces.pop(0)
+            if len(text) > used:
+                self._pieces.insert(0, Piece(text[used:], kind))
+            used = max(0, used - len(text))
         self._first = self._first and not found
         return found
 
     def finish(self) -> list[Sentence]:
-        found, self._text = self._split(), ""
+        found, self._pieces = self._split(), []
         return found
 
     def _split(self) -> list[Sentence]:
-        return _group(list(_words([Piece(self._text)], self._language, date.today())), self._first)
+        return _group(list(_words(self._pieces, self._language, date.today())), self._first)
 
 
 def _words(pieces: Sequence[Piece], language: str, today: date) -> Iterator[Word]:

@@ -46,7 +46,9 @@ def values_in(pieces: Sequence[Piece], language: str, today: date) -> list[Span]
     # A currency beside a typed amount belongs to it, so money goes first.
     found: list[Span] = []
     for span in [*_money(text, words), *typed, *_shaped(text, words, today)]:
-        if all(span.end <= other.start or other.end <= span.start for other in found):
+        if span.start < span.end and all(
+            span.end <= other.start or other.end <= span.start for other in found
+        ):
             found.append(_fitted(span, text, words))
     return sorted(found)
 

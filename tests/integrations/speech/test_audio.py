@@ -1,6 +1,3 @@
-import io
-import wave
-
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -41,10 +38,3 @@ def test_a_stream_is_resampled_with_no_clicks_and_little_delay():
     wanted = 0.5 * np.sin(2 * np.pi * 440 * np.arange(len(out)) / 16000)
     assert len(out) >= 16000 - 1200
     assert np.abs(out - wanted)[200:].max() < 0.02
-
-
-def test_two_columns_make_a_stereo_file():
-    with wave.open(io.BytesIO(audio.to_wav(np.stack([TONE, TONE * 0], axis=1), 8000))) as file:
-        samples = audio.from_pcm(file.readframes(8000)).reshape(-1, file.getnchannels())
-    assert np.allclose(samples[:, 0], TONE, atol=1e-4)
-    assert not samples[:, 1].any()

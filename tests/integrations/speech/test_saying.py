@@ -83,7 +83,7 @@ def test_untyped_text_changes_only_where_its_shape_leaves_no_doubt(written, word
 def test_a_reply_comes_out_a_sentence_at_a_time():
     splitter = Splitter("en")
     chunks = ["Dr. Rao costs $1", "2.", "50. Is", " that", " fine?"]
-    found = [[sentence.written for sentence in splitter.feed(chunk)] for chunk in chunks]
+    found = [[sentence.written for sentence in splitter.feed(Piece(chunk))] for chunk in chunks]
     assert found == [[], [], ["Dr. Rao costs $12.50. "], [], []]
     assert [sentence.written for sentence in splitter.finish()] == ["Is that fine?"]
 
@@ -101,7 +101,9 @@ def test_part_of_a_sentence_is_its_written_words_so_far():
 )
 def test_no_written_word_is_lost_or_refused(chunks, language, kind):
     splitter = Splitter(language)
-    streamed = [sentence for chunk in chunks for sentence in splitter.feed(chunk)] + splitter.finish()
+    streamed = [
+        sentence for chunk in chunks for sentence in splitter.feed(Piece(chunk, kind))
+    ] + splitter.finish()
     whole = sentences([Piece(chunk, kind) for chunk in chunks if chunk], language)
     for found in streamed, whole:
         assert "".join(sentence.written for sentence in found) == "".join(chunks)

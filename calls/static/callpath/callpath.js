@@ -1,0 +1,276 @@
+/* Puts a Callpath agent on a web page, by voice or as chat. docs/voice.md says how to use it. */
+(() => {
+  "use strict";
+
+  const RATE = 16000;
+  const CUSHION = 0.04; // seconds of slack before a first sound, so that the next chunk is in time
+  const RETRIES = [500, 1000, 2000, 4000, 8000];
+
+  // Averages the microphone down to 16 kHz, in frames of 20 ms. A context made at that rate would be
+  // simpler, but Firefox refuses to connect a microphone to one.
+  const CAPTURE = `registerProcessor("callpath-capture", class extends AudioWorkletProcessor {
+    frame = new Int16Array(320); filled = 0; sum = 0; weight = 0;
+    process([[samples]]) {
+      const step = sampleRate / ${RATE};
+      for (const sample of samples ?? []) {
+        for (let left = 1; left > 1e-9; ) {
+          const share = Math.min(left, step - this.weight);
+          this.sum += sample * share; this.weight += share; left -= share;
+          if (this.weight < step - 1e-9) break;
+          this.frame[this.filled++] = Math.max(-1, Math.min(1, this.sum / step)) * 32767;
+          this.sum = this.weight = 0;
+          if (this.filled === 320) { this.port.postMessage(this.frame.slice().buffer); this.filled = 0; }
+        }
+      }
+      return true;
+    }
+  });`;
+
+  /** The microphone and the loudspeaker. */
+  class Sound {
+    #context = new AudioContext();
+    #playing = new Set();
+    #until = 0;
+    #stream;
+
+    async open(onFrame) {
+      if (!navigator.mediaDevices) throw new Error("The microphone needs a page on HTTPS or on localhost.");
+      const audio = { echoCancellation: true, noiseSuppression: true, autoGainControl: true, channelCount: 1 };
+      this.#stream = await navigator.mediaDevices.getUserMedia({ audio }).catch((cause) => {
+        const refused = cause.name === "NotAllowedError";
+        throw new Error(refused ? "Allow this page to use the microphone." : "No microphone could be opened.", { cause });
+      });
+      const module = URL.createObjectURL(new Blob([CAPTURE], { type: "text/javascript" }));
+      await this.#context.audioWorklet.addModule(module).finally(() => URL.revokeObjectURL(module));
+      const options = { numberOfOutputs: 0, channelCount: 1, channelCountMode: "explicit" };
+      const capture = new AudioWorkletNode(this.#context, "callpath-capture", options);
+      capture.port.onmessage = ({ data }) => onFrame(data);
+      this.#context.createMediaStreamSource(this.#stream).connect(capture);
+      this.#context.resume();
+    }
+
+    play(pcm) {
+      const samples = Float32Array.from(new Int16Array(pcm), (value) => value / 32768);
+      const buffer = this.#context.createBuffer(1, samples.length, RATE);
+      buffer.copyToChannel(samples, 0);
+      this.#queue(buffer);
+    }
+
+    /** Calls back when all that is queued has played, unless it is cleared first. */
+    mark(done) {
+      this.#queue(this.#context.createBuffer(1, RATE / 100, RATE), done);
+    }
+
+    clear() {
+      for (const source of this.#playing) {
+        source.onended = null;
+        source.stop();
+      }
+      this.#playing.clear();
+      this.#until = 0;
+    }
+
+    mute(muted) {
+      for (const track of this.#stream?.getTracks() ?? []) track.enabled = !muted;
+    }
+
+    close() {
+      for (const track of this.#stream?.getTracks() ?? []) track.stop();
+      if (this.#context.state !== "closed") this.#context.close();
+    }
+
+    #queue(buffer, done) {
+      const now = this.#context.currentTime;
+      const source = new AudioBufferSourceNode(this.#context, { buffer });
+      source.connect(this.#context.destination);
+      source.onended = () => {
+        this.#playing.delete(source);
+        done?.();
+      };
+      if (this.#until < now) this.#until = now + CUSHION;
+      source.start(this.#until);
+      this.#until += buffer.duration;
+      this.#playing.add(source);
+    }
+  }
+
+  /** One call. Its events are `said`, `writing`, `status`, `error` and, once and last, `ended`. */
+  class Call extends EventTarget {
+    outcome = null;
+    #url;
+    #socket;
+    #sound;
+    #over = false;
+    #retries = 0;
+    #seen = new Set();
+    #unsent = [];
+
+    constructor(socketUrl) {
+      super();
+      this.#url = new URL(socketUrl, location.href);
+      this.#url.protocol = this.#url.protocol.replace("http", "ws");
+      this.isVoice = this.#url.pathname.endsWith("/voice/");
+      this.#start().catch((error) => this.#finish(error.message));
+    }
+
+    on(name, listener) {
+      this.addEventListener(name, ({ detail }) => listener(detail));
+      return this;
+    }
+
+    send(text) {
+      this.#tell({ type: "message", text });
+    }
+
+    press(keys) {
+      for (const key of keys) this.#tell({ type: "key", key });
+    }
+
+    mute(muted = true) {
+      this.#sound?.mute(muted);
+    }
+
+    end() {
+      this.#sound?.close();
+      if (this.#socket) this.#tell({ type: "end" });
+      else this.#finish();
+    }
+
+    async #start() {
+      if (this.isVoice) {
+        this.#sound = new Sound();
+        await this.#sound.open((frame) => this.#socket?.readyState === WebSocket.OPEN && this.#socket.send(frame));
+      }
+      if (this.#over) this.#sound?.close();
+      else this.#connect();
+    }
+
+    #connect() {
+      const socket = (this.#socket = new WebSocket(this.#url));
+      socket.binaryType = "arraybuffer";
+      socket.onopen = () => this.#unsent.splice(0).forEach((frame) => this.#tell(frame));
+      socket.onmessage = ({ data }) => (typeof data === "string" ? this.#take(JSON.parse(data)) : this.#sound.play(data));
+      socket.onclose = ({ code }) => {
+        if (this.outcome) this.#finish();
+        else if (!this.isVoice && this.#retries < RETRIES.length) setTimeout(() => this.#connect(), RETRIES[this.#retries++]);
+        else this.#finish(code === 4409 ? "This call is open somewhere else." : "The connection was lost, or its link has expired.");
+      };
+    }
+
+    #take({ type, ...frame }) {
+      if (type === "mark") return this.#sound.mark(() => this.#tell({ type, ...frame }));
+      if (type === "clear") return this.#sound.clear();
+      if (type === "said") {
+        // A chat that reconnects is sent its transcript again.
+        if (this.#seen.has(frame.id)) return;
+        this.#seen.add(frame.id);
+      }
+      if (type === "status") {
+        this.#url.searchParams.set("token", frame.token);
+        this.#retries = 0;
+        if (frame.status === "ended") this.outcome = frame.outcome;
+      }
+      this.#emit(type, frame);
+    }
+
+    #tell(frame) {
+      if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(frame));
+      else if (!this.#over) this.#unsent.push(frame);
+    }
+
+    #finish(message) {
+      if (this.#over) return;
+      this.#over = true;
+      this.#sound?.close();
+      if (message) this.#emit("error", { message });
+      this.#emit("ended", { outcome: this.outcome });
+    }
+
+    #emit(name, detail) {
+      this.dispatchEvent(new CustomEvent(name, { detail }));
+    }
+  }
+
+  const PANEL = `
+    <style>
+      :host { display: block; max-width: 26rem; font: 15px/1.4 system-ui, sans-serif; }
+      section { border: 1px solid #8886; border-radius: 12px; padding: 12px; display: grid; gap: 10px; }
+      ol { list-style: none; margin: 0; padding: 0; max-height: 20rem; overflow-y: auto; display: grid; gap: 6px; }
+      li { padding: 6px 10px; border-radius: 10px; background: #8882; max-width: 85%; justify-self: start;
+           white-space: pre-wrap; overflow-wrap: anywhere; }
+      li.caller, button.main { background: var(--callpath-color, #2563eb); color: white; }
+      li.caller { justify-self: end; }
+      form, footer { display: flex; gap: 8px; align-items: center; }
+      input, p { flex: 1; min-width: 0; margin: 0; }
+      input, button { font: inherit; color: inherit; background: none; border: 1px solid #8886; border-radius: 8px; padding: 6px 12px; }
+      button { cursor: pointer; }
+      .keys { display: grid; grid-template-columns: repeat(6, 1fr); gap: 6px; }
+      [hidden], ol:empty { display: none; }
+    </style>
+    <section>
+      <ol aria-live="polite" aria-label="Transcript"></ol>
+      <form hidden><input aria-label="Message" autocomplete="off" required><button class="main">Send</button></form>
+      <div class="keys" role="group" aria-label="Keypad" hidden></div>
+      <footer><p role="status"></p><button class="main" id="start"></button><button id="end" hidden>End</button></footer>
+    </section>`;
+
+  /** A ready-made panel. `socketUrl` is a function that gets a new call's from the page's own server. */
+  function mount(element, { socketUrl, label = "Start" }) {
+    const root = element.attachShadow({ mode: "open" });
+    root.innerHTML = PANEL;
+    const [lines, form, input, keys, status, start, end] =
+      ["ol", "form", "input", ".keys", "p", "#start", "#end"].map((selector) => root.querySelector(selector));
+    let call;
+
+    function show({ id, speaker = "agent", text }, isPart) {
+      const line = [...lines.children].find((other) => other.number === id) ?? document.createElement("li");
+      Object.assign(line, { number: id, className: speaker, textContent: (isPart ? line.textContent : "") + text });
+      // A line is sent when it is over, and its id says when it began.
+      lines.insertBefore(line, [...lines.children].find((other) => other.number > id) ?? null);
+      lines.scrollTop = lines.scrollHeight;
+    }
+
+    function setLive(live) {
+      start.hidden = live;
+      end.hidden = !live;
+      form.hidden = !live || call.isVoice;
+      keys.hidden = !live || !call.isVoice;
+    }
+
+    start.textContent = label;
+    start.onclick = async () => {
+      start.hidden = true;
+      status.textContent = "Connecting…";
+      lines.replaceChildren();
+      try {
+        call = new Call(await socketUrl());
+      } catch {
+        status.textContent = "Couldn't start. Please try again.";
+        return setLive(false);
+      }
+      let problem = "";
+      call
+        .on("said", (line) => show(line, false))
+        .on("writing", (part) => show(part, true))
+        .on("status", (now) => now.status === "live" && (status.textContent = problem = ""))
+        .on("error", ({ message }) => (status.textContent = problem = message))
+        .on("ended", () => {
+          status.textContent = problem || "Ended.";
+          setLive(false);
+        });
+      setLive(true);
+      input.focus();
+    };
+    end.onclick = () => call.end();
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      if (input.value.trim()) call.send(input.value);
+      form.reset();
+    };
+    for (const key of "1234567890*#") {
+      keys.append(Object.assign(document.createElement("button"), { textContent: key, onclick: () => call.press(key) }));
+    }
+  }
+
+  window.Callpath = { connect: (socketUrl) => new Call(socketUrl), mount };
+})();

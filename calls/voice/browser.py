@@ -1,0 +1,135 @@
+"""A call from a web page. docs/voice.md has its frames."""
+
+import asyncio
+import json
+import logging
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from channels.consumer import get_handler_name
+
+from calls.live.consumers import CallWatcher
+from calls.models import Call
+from calls.voice import pipeline
+from calls.voice.line import KEYS
+from calls.voice.transport import Audio, Closed, Incoming, Key, Marked, TransferFailed
+from integrations.speech.audio import from_pcm, to_pcm
+from integrations.speech.base import NOT_INSTALLED, is_installed
+
+logger = logging.getLogger(__name__)
+
+RATE = 16_000
+LARGEST_FRAME = 2 * 30 * RATE
+MOST_BAD_FRAMES = 20
+MOST_WAITING = 10_000
+FRAMES = (
+    'Send 16-bit mono PCM at 16 kHz, {"type": "key", "key": "1"}, {"type": "mark", "name": "…"} '
+    'or {"type": "end"}.'
+)
+
+
+class BrowserTransport:
+    rate = RATE
+
+    def __init__(self, socket: CallWatcher) -> None:
+        self.incoming: asyncio.Queue[Incoming] = asyncio.Queue()
+        self.is_open = True
+        self.hung_up = False
+        self._socket = socket
+
+    async def receive(self) -> Incoming:
+        return await self.incoming.get()
+
+    async def send(self, samples: np.ndarray) -> None:
+        await self._send(bytes_data=to_pcm(samples))
+
+    async def mark(self, name: str) -> None:
+        await self._send(text_data=json.dumps({"type": "mark", "name": name}))
+
+    async def clear(self) -> None:
+        await self._send(text_data=json.dumps({"type": "clear"}))
+
+    async def transfer(self, number: str) -> None:
+        raise TransferFailed("A call from a browser can't be put through to a phone.")
+
+    async def hang_up(self) -> None:
+        """The socket closes once it has been told the outcome."""
+        self.hung_up = True
+
+    def close(self, fault: str = "") -> None:
+        if self.is_open:
+            self.is_open = False
+            self.incoming.put_nowait(Closed(fault))
+
+    async def _send(self, **frame: Any) -> None:
+        if self.is_open:
+            with suppress(OSError, RuntimeError):  # The socket has closed, and word of that is on its way.
+                await self._socket.send(**frame)
+
+
+class BrowserConsumer(CallWatcher):
+    channels = (Call.Channel.WEB,)
+    _running: asyncio.Task[None] | None = None
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Channels' own visits the database's thread for each frame, so one slow query stalls every call."""
+        await getattr(self, get_handler_name(message))(message)
+
+    async def admitted(self) -> None:
+        self._transport, self._bad_frames = BrowserTransport(self), 0
+        if not is_installed():
+            await self.tell("error", message=NOT_INSTALLED)
+            self._transport.close(NOT_INSTALLED)
+        self._running = asyncio.create_task(self._run())
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        transport = self._transport
+        if not transport.is_open:
+            return
+        incoming = _read_sound(bytes_data) if text_data is None else _read_text(text_data)
+        if isinstance(incoming, Closed):
+            transport.close()
+        elif incoming and transport.incoming.qsize() < MOST_WAITING:
+            transport.incoming.put_nowait(incoming)
+        elif not incoming:
+            self._bad_frames += 1
+            await self.tell("error", message=FRAMES)
+            if self._bad_frames >= MOST_BAD_FRAMES:
+                transport.close("The page kept sending frames that couldn't be read.")
+
+    async def call_over(self) -> None:
+        if self._running:  # So that a page which then asks for the recording finds it.
+            await asyncio.wait([self._running], timeout=2)
+        await super().call_over()
+
+    async def disconnect(self, code: int) -> None:
+        await super().disconnect(code)
+        if self._running:
+            self._transport.close()
+            await self._running
+
+    async def _run(self) -> None:
+        try:
+            await pipeline.run(self.call.pk, self._transport)
+        except Exception:
+            logger.exception("Call %s failed.", self.call.pk)
+        if self._transport.is_open and not self._transport.hung_up:
+            await self.close(4409)  # Another socket has the call.
+
+
+def _read_sound(data: bytes | None) -> Audio | None:
+    whole = data is not None and len(data) % 2 == 0 and len(data) <= LARGEST_FRAME
+    return Audio(from_pcm(data or b"")) if whole else None
+
+
+def _read_text(text: str) -> Incoming | None:
+    with suppress(ValueError):
+        match json.loads(text) if len(text) < 500 else None:
+            case {"type": "key", "key": str(key)} if key in KEYS:
+                return Key(key)
+            case {"type": "mark", "name": str(name)}:
+                return Marked(name)
+            case {"type": "end"}:
+                return Closed()
+    return None

@@ -1,0 +1,234 @@
+"""A call's line, in sound: what joins its loop to a transport."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from django.conf import settings
+
+from calls.voice import transport as wire
+from calls.voice import warming
+from calls.voice.listening import Listening, Utterance
+from calls.voice.mailbox import Mailbox
+from calls.voice.playback import Playback, Speech
+from calls.voice.recording import Recording
+from calls.voice.timings import Stopwatch
+from flows.engine import State, inputs
+from flows.engine.effects import Ended, Expect
+from flows.engine.secrets import is_secret_step
+from flows.spec import Flow
+from flows.spec.text import Piece
+from integrations.speech import Hint, Listener, SpeechFailed, providers
+from integrations.speech.saying import Splitter
+from integrations.speech.voices import Voices
+from integrations.speech.workers import Urgency
+
+logger = logging.getLogger(__name__)
+
+KEYS = frozenset("0123456789*#")
+LAST_WORDS_SECONDS = 5
+TRANSFER_SECONDS = 180
+
+
+class VoiceLine:
+    """It is the loop's `Line` and the listener's `Audience`. `close` ends every task that it starts."""
+
+    def __init__(self, flow: Flow, state: State, transport: wire.Transport, *, may_be_mailbox: bool) -> None:
+        self.hint = Hint(state.language)
+        self.secret = is_secret_step(flow, state)
+        self.hung_up = False
+        self.recording = Recording(transport.rate) if flow.settings.record else None
+        self._flow, self._first_state, self._transport = flow, state, transport
+        self._voices = Voices(flow, transport.rate)
+        self._listeners: dict[bool, Listener] = {}
+        self._mailbox = Mailbox(may_be_mailbox and flow.settings.voicemail != "off")
+        self._listening = Listening(
+            self, self._listener, self._mailbox, transport.rate, settings.CALLPATH_END_OF_TURN
+        )
+        self._playback = Playback(transport, self.recording)
+        self._stopwatch = Stopwatch()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._speech: Speech | None = None  # the latest, which may be over
+        self._speaking: asyncio.Task[None] | None = None
+        self._clearing: asyncio.Task[None] | None = None
+        self._voice_failed = False
+        self._early: list[inputs.Input] = []
+        self._post: Callable[[inputs.Input], None] = self._early.append
+
+    async def prepare(self) -> None:
+        """The listener loads meanwhile, and may take until the welcome is over."""
+        self._start(self._load_listener())
+        self._start(self._receive())
+        await warming.prepare_opening(self._voices, self._flow, self._first_state)
+
+    async def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        for part in (self._voices, *self._listeners.values()):
+            await part.close()
+
+    # What the loop asks for.
+
+    def open(self, post: Callable[[inputs.Input], None]) -> None:
+        self._post = post
+        for happened in self._early:
+            post(happened)
+        if self.recording:
+            self.recording.begin(time.time() - (self._first_state.started_at or time.time()))
+        self._start(warming.prepare_the_rest(self._voices, self._flow, self._first_state))
+
+    def begin(self, speech: int, language: str, *, fixed: bool) -> None:
+        if self._speech:
+            self.drop(self._speech.id)
+        stand_in, self._voice_failed = self._voice_failed, False
+
+        async def synthesise(text: str, urgency: Urgency) -> np.ndarray:
+            if stand_in:
+                return await self._voices.say_without_provider(text, language)
+            return await self._voices.say(text, language, keep=fixed, urgency=urgency)
+
+        self._speech = Speech(speech, Splitter(language), synthesise)
+        self._speaking = self._start(self._speak(self._speech))
+
+    def say(self, speech: int, piece: Piece) -> None:
+        if self._speech and self._speech.id == speech:
+            self._speech.add(piece)
+            self.hint = replace(self.hint, question=(self.hint.question + piece.text)[-300:])
+
+    def finish(self, speech: int) -> None:
+        if self._speech and self._speech.id == speech:
+            self._speech.add(None)
+            self.hint = replace(self.hint, question=f"{self.hint.question} ")
+
+    def drop(self, speech: int) -> None:
+        if self._speech and self._speech.id == speech and self._speaking and self.is_speaking:
+            self._speaking.cancel()
+            self._speaking = None
+            self._speech.ends, self._speech.cut = time.monotonic(), True
+            if self._speech.sent:
+                self._clearing = self._start(self._playback.clear())
+
+    def played(self) -> str:
+        return self._speech.heard_by(min(time.monotonic(), self._speech.ends)) if self._speech else ""
+
+    def timings(self, speech: int) -> dict[str, int]:
+        return self._stopwatch.take(speech)
+
+    def expect(self, expected: Expect) -> None:
+        self.hint = Hint(expected.language, expected.type, expected.choices)
+        self.secret = expected.secret
+        if self.secret and self.recording and self._listening.began:
+            self.recording.erase_caller(self._listening.began)
+
+    def transfer(self, number: str) -> None:
+        self._start(self._transfer(number))
+
+    async def hang_up(self, ended: Ended | None = None) -> None:
+        if not self.hung_up:
+            self.hung_up = True
+            try:
+                await self._transport.hang_up()
+            except Exception:  # The outcome is stored, and nothing is left to try.
+                logger.exception("Call %s could not be hung up.", self._first_state.call.get("id"))
+
+    # What the listener finds.
+
+    @property
+    def is_speaking(self) -> bool:
+        return bool(self._speaking and not self._speaking.done())
+
+    def talking(self, text: str) -> None:
+        self._post(inputs.Talking(text=text))
+
+    def heard(self, utterance: Utterance) -> None:
+        speech, timing = self._speech, None
+        if speech and (utterance.began < speech.ends or self.is_speaking):
+            timing = speech.timing_of(utterance.began, utterance.ended)
+        if utterance.text and not self.is_speaking and (timing in (None, "end") or (speech and speech.cut)):
+            self._stopwatch.turn(utterance.ended, utterance.closed, time.monotonic())
+        self._post(inputs.Heard(text=utterance.text, timing=timing))
+
+    def machine(self, ready: bool) -> None:
+        self._post(inputs.MachineAnswered(ready=ready))
+
+    def failed(self, message: str) -> None:
+        self._post(inputs.Faulted(message=message))
+
+    # Its tasks.
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._done)
+        return task
+
+    def _done(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            logger.error("The line of call %s failed.", self._first_state.call.get("id"), exc_info=error)
+            self._post(inputs.Faulted(message="The call's sound stopped on an internal error.", fatal=True))
+
+    def _listener(self, secret: bool) -> Listener:
+        if secret not in self._listeners:
+            make = providers.local_listener if secret else providers.listener_for
+            self._listeners[secret] = make(self._flow.models.listen, self._flow.languages)
+        return self._listeners[secret]
+
+    async def _load_listener(self) -> None:
+        with suppress(SpeechFailed):  # It fails again, and is recorded, when the caller speaks.
+            await self._listener(False).load()
+
+    async def _receive(self) -> None:
+        listening = self._start(self._listening.run())
+        while not isinstance(incoming := await self._transport.receive(), wire.Closed):
+            self._take(incoming)
+        if self._speech and self.is_speaking:
+            self.drop(self._speech.id)
+        self._listening.finish()
+        await asyncio.wait([listening], timeout=LAST_WORDS_SECONDS)
+        self._post(inputs.Faulted(message=incoming.fault, fatal=True) if incoming.fault else inputs.HungUp())
+
+    def _take(self, incoming: wire.Incoming) -> None:
+        now = time.monotonic()
+        match incoming:
+            case wire.Audio(samples):
+                self._listening.feed(samples)
+                if self.recording:
+                    self.recording.caller(samples, now, secret=self.secret or self._listening.secret)
+            case wire.Key(key) if key in KEYS:
+                self._stopwatch.turn(now, now, now)
+                self._post(inputs.Pressed(key=key))
+            case wire.Marked(name) if self._speech and name == str(self._speech.id):
+                self._speech.marked.set()
+            case wire.Machine(ready):
+                self._mailbox.found = True
+                self.machine(ready)
+
+    async def _speak(self, speech: Speech) -> None:
+        if self._clearing:
+            await asyncio.wait([self._clearing])
+        try:
+            await self._playback.play(
+                speech, lambda: self._stopwatch.first_sound(speech.id, speech.written, speech.begins)
+            )
+        except SpeechFailed as failure:
+            self._voice_failed, speech.ends = True, time.monotonic()
+            self.failed(f"Speaking failed: {failure}")
+        else:
+            self._post(inputs.Played(id=speech.id))
+
+    async def _transfer(self, number: str) -> None:
+        failure = ""
+        try:
+            await asyncio.wait_for(self._transport.transfer(number), TRANSFER_SECONDS)
+        except wire.TransferFailed as error:
+            failure = str(error) or "Nobody answered."
+        except TimeoutError:
+            failure = f"The carrier gave no result within {TRANSFER_SECONDS} s."
+        self._post(inputs.TransferEnded(failure=failure))

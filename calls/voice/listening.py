@@ -1,0 +1,214 @@
+"""Turns the caller's sound into words: a few while they still speak, and all of them when their turn ends."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from calls.voice.mailbox import Mailbox
+from calls.voice.patience import MID_SENTENCE, SHORTEST, patience
+from flows.engine.digits import mask_digits
+from integrations.speech import Hint, Listener, SpeechFailed
+from integrations.speech.activity import TAIL_FRAMES, Stretch
+from integrations.speech.audio import LISTENING_RATE, Resampler, Sound, silence
+from integrations.speech.silero import FRAME_SECONDS, Silero
+from integrations.speech.workers import Urgency
+
+PAUSE = TAIL_FRAMES * FRAME_SECONDS
+# Seconds of new speech between two glances: over the agent, at a greeting, and to rule out a steady noise.
+OVER_THE_AGENT, AT_A_GREETING, OTHERWISE = 0.25, 1.0, 3.0
+GLANCE_SECONDS = 6
+LONGEST_TURN = 60
+NO_FRAMES = 0.25  # Some carriers send nothing while the caller is quiet.
+BACKLOG_SECONDS = 120
+
+_detecting = ThreadPoolExecutor(2, "voice-activity")
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """A caller's turn, with when it began, when its last word ended, and when the pause ended it."""
+
+    text: str
+    began: float
+    ended: float
+    closed: float
+
+
+class Audience(Protocol):
+    """Who the words go to, and what they know about the call."""
+
+    hint: Hint
+    secret: bool
+
+    @property
+    def is_speaking(self) -> bool: ...
+
+    def talking(self, text: str) -> None: ...
+
+    def heard(self, utterance: Utterance) -> None: ...
+
+    def machine(self, ready: bool) -> None: ...
+
+    def failed(self, message: str) -> None: ...
+
+
+class Listening:
+    """Pauses are measured on the stream's clock, so a busy machine doesn't mistake its delay for one."""
+
+    def __init__(
+        self,
+        audience: Audience,
+        listener: Callable[[bool], Listener],
+        mailbox: Mailbox,
+        rate: int,
+        usual_pause: float,
+    ) -> None:
+        self._audience = audience
+        self._listener = listener  # given whether the sound is secret
+        self._mailbox = mailbox
+        self._rate = rate
+        self._usual_pause = usual_pause
+        self._incoming: asyncio.Queue[tuple[np.ndarray, float] | None] = asyncio.Queue()
+        self._backlog = 0
+        self._resampler = Resampler(rate, LISTENING_RATE)
+        self._silero = Silero()
+        self._stretch = Stretch()
+        self._glance: asyncio.Task[None] | None = None
+        self._whole: asyncio.Task[str | SpeechFailed] | None = None
+        self._noisy = False  # The last sound had no words, so the next must show some before it counts.
+        self._forget()
+
+    def feed(self, samples: np.ndarray) -> None:
+        if self._backlog < BACKLOG_SECONDS * self._rate:
+            self._backlog += len(samples)
+            self._incoming.put_nowait((samples, time.monotonic()))
+
+    def finish(self) -> None:
+        """No more sound will come. `run` returns once the last words are known."""
+        self._incoming.put_nowait(None)
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+        try:
+            while arrived := await self._next():
+                samples, at = arrived
+                frames = await loop.run_in_executor(_detecting, self._detect, samples)
+                for index, (frame, chance) in enumerate(frames, 1):
+                    await self._step(frame, chance, at - (len(frames) - index) * FRAME_SECONDS)
+            if self._stretch.begun:  # "Stop calling me", and a click.
+                await self._all_words()
+        finally:
+            self._forget()
+
+    async def _next(self) -> tuple[np.ndarray, float] | None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(NO_FRAMES):
+                arrived = await self._incoming.get()
+                self._backlog -= len(arrived[0]) if arrived else 0
+                return arrived
+        return silence(NO_FRAMES if self._incoming.empty() else 0, self._rate), time.monotonic()
+
+    def _detect(self, samples: np.ndarray) -> list[tuple[np.ndarray, float]]:
+        return self._silero.feed(self._resampler.feed(samples))
+
+    async def _step(self, frame: np.ndarray, chance: float, at: float) -> None:
+        stretch = self._stretch
+        stretch.add(frame, chance)
+        if self._mailbox.greeting_ends(frame, speaking=not stretch.quiet):
+            self._audience.machine(ready=True)
+        if not stretch.begun:
+            return
+        self.secret = self.secret or self._audience.secret
+        if self.began is None:
+            self.began = at - FRAME_SECONDS
+            if not self._noisy:
+                self._audience.talking("")
+
+        if not stretch.quiet:
+            self._ended = at
+            self._drop_whole()
+        if stretch.seconds >= LONGEST_TURN or self._only_noise:
+            self._end_turn(await self._all_words(), at)
+        elif stretch.quiet >= self._usual_pause * SHORTEST:
+            words = await self._all_words()
+            if isinstance(words, SpeechFailed) or stretch.quiet >= self._usual_pause * self._patience(words):
+                self._end_turn(words, at)
+        elif stretch.quiet >= PAUSE:
+            # The words are usually known by the time the pause proves to be the end. A long turn has
+            # too many pauses for that to be worth it.
+            if stretch.seconds < GLANCE_SECONDS:
+                self._all_words()
+        elif self._glance_is_due():
+            self._glanced = stretch.voiced
+            self._glance = asyncio.create_task(self._take_a_glance(stretch.sound(GLANCE_SECONDS)))
+
+    def _patience(self, words: str) -> float:
+        return max(patience(words, self._audience.hint), MID_SENTENCE if self._mailbox.suspects(words) else 0)
+
+    def _glance_is_due(self) -> bool:
+        if self._stretch.quiet or (self._glance and not self._glance.done()):
+            return False
+        urgent = self._audience.is_speaking and not self._mailbox.found
+        every = OVER_THE_AGENT if urgent else AT_A_GREETING if self._mailbox.is_listening else OTHERWISE
+        return self._stretch.voiced - self._glanced >= every
+
+    async def _take_a_glance(self, sound: Sound) -> None:
+        # With no hint: half a word, led by a prompt, would come out as an answer.
+        words = await self._transcribe(sound, Hint(self._audience.hint.language), Urgency.SOON)
+        if isinstance(words, str) and not (self._whole and self._whole.done()):
+            self._only_noise = not words and sound.seconds > OTHERWISE
+            self._tell(words)
+
+    def _all_words(self) -> asyncio.Task[str | SpeechFailed]:
+        async def listen(sound: Sound) -> str | SpeechFailed:
+            words = await self._transcribe(sound, self._audience.hint, Urgency.NOW)
+            if isinstance(words, str):
+                self._tell(words)
+            return words
+
+        self._whole = self._whole or asyncio.create_task(listen(self._stretch.sound()))
+        return self._whole
+
+    async def _transcribe(self, sound: Sound, hint: Hint, urgency: Urgency) -> str | SpeechFailed:
+        try:
+            words = await self._listener(self.secret).hear(sound, hint, urgency)
+        except SpeechFailed as failure:
+            return failure
+        # The call may have left the secret step by the time these words reach it.
+        return mask_digits(words) if self.secret else words
+
+    def _tell(self, words: str) -> None:
+        if self._mailbox.recognises(words, whole=False):
+            self._audience.machine(ready=False)
+        if words:
+            self._audience.talking(words)
+
+    def _end_turn(self, words: str | SpeechFailed, at: float) -> None:
+        if isinstance(words, SpeechFailed):
+            self._audience.failed(f"Listening failed: {words}")
+        else:
+            self._mailbox.recognises(words, whole=True)
+            self._noisy = not words
+            self._audience.heard(Utterance(words, self.began or at, self._ended, at))
+        self._forget()
+
+    def _drop_whole(self) -> None:
+        if self._whole:
+            self._whole.cancel()
+        self._whole = None
+
+    def _forget(self) -> None:
+        if self._glance:
+            self._glance.cancel()
+        self._drop_whole()
+        self._stretch.reset()
+        self.began: float | None = None  # when the turn under way began
+        self.secret = False  # whether any of it was spoken on a secret step
+        self._ended = self._glanced = 0.0
+        self._only_noise = False

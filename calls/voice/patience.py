@@ -1,0 +1,73 @@
+"""How long a pause must last to end the caller's turn, going by what they have said so far."""
+
+import re
+
+from flows.engine.digits import NUMBERS, OTHERS, TENS, TIMES
+from flows.engine.words import words_in
+from integrations.speech import Hint
+
+# Each is a multiple of the usual pause.
+SHORTEST = 0.6
+ONE_DIGIT = 1.25
+MID_SENTENCE = 2.2
+MID_NUMBER = 2.6
+MID_DIGITS = 3.4
+
+YES_OR_NO = re.compile(r"(yes|yeah|yep|correct|sí|si|हाँ|हां|जी हाँ|जी हां)( please)?")
+UNFINISHED = re.compile(
+    r"\b(and|but|or|because|the|an|my|your|of|with|um+|uh+|er+|hmm+|is|it s|i m|point|dash"
+    r"|let me (see|think|check)"
+    r"|y|pero|porque|de|del|el|la|las|mi|con|es|eh+)$|(^| )(और|लेकिन|या|कि|क्योंकि|मेरा|मेरी|तो)$"
+)
+# A number that is read out a few digits at a time.
+CODE = re.compile(
+    r"\b((phone|mobile|account|order|card|reference|policy|member\w*|booking|tracking|your) number"
+    r"|code|pin|zip|postcode|id|digits?|número de|su número|código|dígitos)\b"
+    r"|(फ़ोन|फोन|मोबाइल|खाता|ऑर्डर|अपना|आपका) नंबर|कोड|पिन|अंक"
+)
+NUMBER_WORDS = (NUMBERS.keys() | TENS.keys() | TIMES.keys() | OTHERS) - {
+    "o",
+    "do",
+    "once",
+    "teen",
+    "char",
+    "das",
+}
+
+
+def patience(text: str, hint: Hint) -> float:
+    words = words_in(text)
+    said = " ".join(words)
+    if not words:
+        return 1
+    if digits := _trailing_digits(words):
+        if hint.expects == "digits" or CODE.search(hint.question.casefold()):
+            return MID_DIGITS
+        if digits > 2 or (digits == 2 and hint.expects not in ("time", "date")):
+            return MID_NUMBER
+        return ONE_DIGIT
+    if text.rstrip().endswith(("...", "…", ",", "-")) or (
+        UNFINISHED.search(said) and not _is_whole(text, said)
+    ):
+        return MID_SENTENCE
+    # A "no" is often followed by the correction, so it gets the usual time.
+    if hint.expects == "yes_no" and YES_OR_NO.fullmatch(said):
+        return SHORTEST
+    return 1
+
+
+def _is_whole(text: str, said: str) -> bool:
+    """ "Yes, it is" and "Who is?" end on a word that elsewhere leads on."""
+    return text.rstrip().endswith("?") or bool(re.search(r"\b(it|that|this|he|she) is$|\b(así|lo) es$", said))
+
+
+def _trailing_digits(words: list[str]) -> int:
+    count = 0
+    for word in reversed(words):
+        if word.isdecimal():
+            count += len(word)
+        elif word in NUMBER_WORDS:
+            count += len(NUMBERS.get(word, "00"))
+        else:
+            break
+    return count

@@ -1,0 +1,59 @@
+"""Runs a stored call by voice, over any transport."""
+
+import asyncio
+import json
+from typing import Any
+
+from django.core.files.base import ContentFile
+
+from calls.live.database import query
+from calls.live.lease import first_state
+from calls.live.running import run_voice
+from calls.models import Call
+from calls.voice import warming
+from calls.voice.line import VoiceLine
+from calls.voice.recording import Recording
+from calls.voice.transport import Transport
+from flows.engine import State
+from integrations.speech.audio import PHONE_RATE
+from integrations.speech.voices import Voices
+
+
+async def prepare(call_id: Any, rate: int = PHONE_RATE) -> None:
+    """While the phone rings: makes the welcome, in the process that will take the call."""
+    call, state = await query(_find, call_id)
+    voices = Voices(call.version.flow, rate)
+    try:
+        await warming.prepare_opening(voices, call.version.flow, state)
+    finally:
+        await voices.close()
+
+
+async def run(call_id: Any, transport: Transport) -> None:
+    """Returns when the call is over and stored. If another line has it, this one is left as it is."""
+    call, state = await query(_find, call_id)
+    if call.has_ended:
+        return await transport.hang_up()
+    rang_us = call.channel == Call.Channel.PHONE and call.direction == Call.Direction.INBOUND
+    line = VoiceLine(call.version.flow, state, transport, may_be_mailbox=not rang_us)
+    try:
+        await line.prepare()
+        if not await run_voice(call_id, line) and (await query(_find, call_id))[0].has_ended:
+            await line.hang_up()
+    finally:
+        await line.close()
+        if line.recording and line.recording.has_begun:
+            await asyncio.shield(query(_store, call, line.recording))
+
+
+def _find(call_id: Any) -> tuple[Call, State]:
+    call = Call.objects.defer(None).select_related("version", "workspace").get(pk=call_id)
+    _ = call.version.flow  # A large flow is slow to read, so that is done here, off the loop.
+    return call, State.from_json(json.loads(call.state)) if call.state else first_state(call)
+
+
+def _store(call: Call, recording: Recording) -> None:
+    call.recording.delete(save=False)  # An earlier process's part, which nothing would point to.
+    call.recording.save(f"{call.pk}.wav", ContentFile(recording.wav()), save=False)
+    if not Call.objects.filter(pk=call.pk).update(recording=call.recording.name):
+        call.recording.delete(save=False)  # The call was erased meanwhile.

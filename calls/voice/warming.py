@@ -1,0 +1,47 @@
+"""Makes the sound of a flow's fixed lines before they are needed."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from flows.engine.run import Run
+from flows.engine.speech import worded
+from flows.engine.state import State
+from flows.spec.base import Spoken
+from flows.spec.flow import Flow
+from flows.spec.text import names_in
+from integrations.speech import SpeechFailed, silero
+from integrations.speech.saying import sentences
+from integrations.speech.voices import Voices
+from integrations.speech.workers import Urgency
+
+MOST_SENTENCES = 60
+
+
+async def prepare_opening(voices: Voices, flow: Flow, state: State) -> None:
+    """The first thing that the caller will hear. A failure is left for the moment it is spoken."""
+    first = getattr(flow.by_id[flow.first], "line", "") if flow.opening == "speak" else ""
+    with suppress(SpeechFailed):
+        await asyncio.to_thread(silero.load)
+        await voices.load(state.language)
+        for sentence in islice(_sentences(flow.welcome or first, Run(flow, state, time.time())), 2):
+            await voices.say(sentence, state.language, keep=True)
+
+
+async def prepare_the_rest(voices: Voices, flow: Flow, state: State) -> None:
+    """`trouble` comes first, since it is needed just when the voice may have failed."""
+    lines = [flow.phrase("trouble", state.language)]
+    lines += [getattr(step, "line", None) or getattr(step, "samples", "") for step in flow.steps]
+    lines += [flow.phrase(name, state.language) for name in ("still_there", "opt_out", "goodbye")]
+    run = Run(flow, state, time.time())
+    # A line with a variable is another line on each call, and may never be reached.
+    fixed = (text for line in lines if not any(names_in(line)) for text in _sentences(line, run))
+    with suppress(SpeechFailed):
+        for sentence in islice(fixed, MOST_SENTENCES):
+            await voices.say(sentence, state.language, keep=True, urgency=Urgency.LATER)
+
+
+def _sentences(line: Spoken, run: Run) -> Iterator[str]:
+    return (sentence.said for sentence in sentences(worded(run, line), run.state.language) if sentence.said)

@@ -1,0 +1,30 @@
+import pytest
+
+from calls.voice import patience as pauses
+from integrations.speech import Hint
+
+
+@pytest.mark.parametrize(
+    ("words", "hint", "pause"),
+    [
+        ("Yes.", Hint(expects="yes_no"), pauses.SHORTEST),
+        ("No.", Hint(expects="yes_no"), 1),
+        ("Yes, it is.", Hint(expects="yes_no"), 1),
+        ("I'd like a refund.", Hint(), 1),
+        ("", Hint(expects="digits"), 1),
+        ("3.", Hint(expects="number", question="How many would you like to order?"), pauses.ONE_DIGIT),
+        ("At 10.", Hint(expects="time"), pauses.ONE_DIGIT),
+        ("Twenty", Hint(expects="number"), pauses.MID_NUMBER),
+        ("Two hundred.", Hint(expects="number"), pauses.MID_NUMBER),
+        ("It's 415.", Hint(), pauses.MID_NUMBER),
+        ("cuatro uno cinco", Hint("es"), pauses.MID_NUMBER),
+        ("नौ आठ सात", Hint("hi"), pauses.MID_NUMBER),
+        ("4.", Hint(expects="digits"), pauses.MID_DIGITS),
+        ("Four.", Hint(expects="text", question="What's your order number?"), pauses.MID_DIGITS),
+        ("My name is", Hint(), pauses.MID_SENTENCE),
+        ("Monday and, um.", Hint(), pauses.MID_SENTENCE),
+        ("सोमवार और", Hint("hi"), pauses.MID_SENTENCE),
+    ],
+)
+def test_the_pause_that_ends_a_turn_depends_on_the_words(words, hint, pause):
+    assert pauses.patience(words, hint) == pause
