@@ -125,9 +125,7 @@ def ordinary_replies(path):
     switches = sum(spoken_language(case.reply, case.language, LANGUAGES) is not None for case in cases)
     plain, second = (statistics.median(seconds[looked]) * 1000 for looked in (False, True))
     print(f"{path.name}: {opt_outs} opt-outs and {switches} changes of language in {len(cases)} replies")
-    print(
-        f"  second looks: {len(seconds[True])}, each {second / plain:.0f} times a plain reply's {plain:.2f} ms"
-    )
+    print(f"  second looks: {len(seconds[True])}, each {second / plain:.0f}x a plain reply's {plain:.2f} ms")
 
 
 def main():

@@ -19,10 +19,12 @@ def _words(words: str) -> re.Pattern[str]:
 # Speech often comes unpunctuated, so a clause also ends where the request to call starts.
 _CLAUSE_END = re.compile(
     r" (?:,|but|so(?! early| late)|pero|lekin)(?= )|(?<= nahi)(?= )|(?<= hoon)(?= )|(?<= mat karo)(?= )"
-    r"|(?<!dont)(?<!never)(?<! not)(?<! to)(?<! no)(?<! me)(?<! you)(?= (?:call|ring|phone|try|llam\w+) (?!mat|na))"
+    r"|(?<!dont)(?<!never)(?<! not)(?<! to)(?<! no)(?<! me)(?<! you)(?= (?:call|ring|phone|try|llam\w+) "
+    r"(?!mat|na))"
 )
 _REFUSED = _words(
-    r"dont not cant never no stop isnt wont busy meeting driving working mat nahi ocupad[oa] imposible reunion"
+    r"dont not cant never no stop isnt wont busy meeting driving working mat nahi ocupad[oa] imposible "
+    r"reunion"
 )
 _UNTIL = _words("before until till til pehle tak antes hasta")
 _DEADLINE = _words("before pehle antes")
@@ -45,6 +47,7 @@ _REWORDED = [
         (r"\b(?:a couple(?: of)?|un par de)\b", "2"),
         (r"\ba few\b", "3"),
         (r"\b(?:after|give me|for)(?= (?:\w+ ){1,2}(?:hours?|minutes?|mins?)\b)", "in"),
+        (r"\b(?:the|this|that|little|other|no) one\b", ","),
         (r"(?<=ghante) ka|(?<=minute) ka", ""),
         (r"\bgood (?:morning|afternoon|evening)\b|\bbuenas (?:tardes|noches)\b", ","),
     ]

@@ -13,6 +13,7 @@ from .wording import WORDINGS
 from .wording.names import ADDRESS_WORDS, COMMON_LANGUAGES, OTHER_NAMES
 
 SHORTEST_SENTENCE = 3
+GRAMMAR_WORDS = 2
 # The identifier has only letters to go on, so it needs more words than the grammar lists do.
 SHORTEST_IDENTIFIED = 4
 IDENTIFIER_SURE = 0.9
@@ -36,7 +37,7 @@ def english_name(code: str) -> str:
 
 @cache
 def _names(bases: frozenset[str]) -> dict[str, str]:
-    """Each language's code by its one-word names: in itself, and in the languages with patterns or the flow's."""
+    """Each language's code by its one-word names in the flow's languages and in those with wording."""
     names = dict(OTHER_NAMES)
     for reader in sorted({*WORDINGS, *bases}):
         try:
@@ -111,11 +112,27 @@ def _most_grammar(text: str) -> list[tuple[int, str]]:
 
 
 def _by_grammar(reply: str) -> str | None:
-    text = plain(reply)
-    if len(set(words_of(text))) < SHORTEST_SENTENCE:
+    words = set(words_of(plain(reply)))
+    if len(words) < SHORTEST_SENTENCE:
         return None
-    (most, code), (next_most, _) = _most_grammar(text)[:2]
-    return code if most >= 2 and most > 2 * next_most else None
+    own_words = plain(_without_names(reply))
+    (most, code), (next_most, _) = _most_grammar(own_words)[:2]
+    # Articles and verb endings turn up in names too, so they only back up a word that names lack.
+    backing = most > 0 and re.search(WORDINGS[code].backing, own_words)
+    needed = GRAMMAR_WORDS if ADDRESS_WORDS.isdisjoint(words) else 2 * GRAMMAR_WORDS
+    return code if most + bool(backing) >= needed and most > 2 * next_most else None
+
+
+def _without_names(reply: str) -> str:
+    """Drops capitalised words, but for "I" and a sentence's first word when no name follows it."""
+    kept = []
+    for sentence in re.split(r"[.!?]", reply):
+        words = sentence.split()
+        is_name = [word.istitle() and not re.match(r"I\b", word) for word in words]
+        if is_name and not any(is_name[1:2]) and not sentence.istitle():
+            is_name[0] = False
+        kept += [word for word, drop in zip(words, is_name, strict=True) if not drop]
+    return " ".join(kept)
 
 
 @cache

@@ -20,6 +20,7 @@ Sign = Literal[
     "callback_from",  # "before", in "don't call before five"
     "about_calling",  # "call", "talk"; also looked for in the agent's line
     "cannot_talk",  # "right now", "driving"
+    "refusal",  # "no", "thanks"
     "interruption",  # "stop", "no"
     # Around a language's name, which `@` stands for:
     "switch",
@@ -80,5 +81,5 @@ def is_only_interruption(text: str) -> bool:
 
 
 def says_alone(kind: str, text: str) -> bool:
-    rest, found = _pattern("alone", kind).subn(",", text)
+    rest, found = _pattern("alone", kind).subn(",", without_look_alikes(kind, text))
     return found > 0 and is_only_filler(rest)

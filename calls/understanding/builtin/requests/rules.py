@@ -57,8 +57,12 @@ def _puts_off_something_else(turn: Turn) -> bool:
             return shows("answer", turn.text) or says_alone("not_now", turn.text)
         is_about_call = shows("about_calling", turn.text) or shows("cannot_talk", turn.text)
         return not is_about_call and (shows("answer", turn.text) or says_alone("not_now", turn.text))
-    is_offer = shows("offers", turn.line) and not shows("about_calling", turn.line)
-    return is_offer and says_alone("not_now", turn.text)
+    if shows("about_calling", turn.line) or shows("about_calling", turn.text):
+        return False
+    is_declining = shows("offers", turn.line) or turn.text.startswith(", no ,")
+    return is_declining and any(
+        says_alone("not_now", clause) for clause in sign("refusal").sub(",", turn.text).split(",")
+    )
 
 
 def _is_still_waiting(after: str) -> bool:

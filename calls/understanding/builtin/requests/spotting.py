@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 #: When a reply makes several requests, the first of these wins.
 KINDS = ("opt_out", "wrong_number", "language", "person", "not_now", "repeat", "wait", "question")
 #: The chance at which the second look acts on each kind that it can find.
-SURE_ENOUGH = {"opt_out": 0.6, "wrong_number": 0.7, "person": 0.6, "not_now": 0.7, "repeat": 0.6, "wait": 0.6}
+SURE_ENOUGH = {"opt_out": 0.6, "wrong_number": 0.7, "person": 0.7, "not_now": 0.7, "repeat": 0.7, "wait": 0.7}
 DOING = {
     "opt_out": "asking for no more calls",
     "person": "asking for a person",

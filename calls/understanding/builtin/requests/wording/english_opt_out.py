@@ -13,9 +13,10 @@ CALLED = any_of("called rung phoned contacted bothered disturbed")
 CALLS = any_of("calls robocalls phonecalls contact communications? telemarketing")
 PHONE = any_of("number phone mobile cell house home line landline")
 ME = rf"(?:me|us|here|(?:this|my|our)(?: \w+)? {PHONE}|my (?:mother|father|mum|mom|dad|wife|husband))"
-MINE = rf"(?:me|us|(?:my|this|our|the)(?: \w+)? (?:numbers?|name|details|info|information|data|contact))"
+MINE = r"(?:me|us|(?:my|this|our|the)(?: \w+)? (?:numbers?|name|details|info|information|data|contact))"
 LIST = any_of(
-    r"(?:black|call|mail)?lists? rotation crm roster database data_base systems? records? files books dialer campaigns? registry"
+    r"(?:black|call|mail)?lists? rotation crm roster database data_base systems? records? files books "
+    r"dialer campaigns? registry"
 )
 DONT = any_of("dont never not_to no_longer not_ever mustnt shouldnt cant_keep better_not")
 REALLY = (
@@ -29,6 +30,8 @@ OTHERS = any_of(
     r"drivers? couriers? rider postman delivery_\w+ engineer technician plumber he she him neighbou?r"
 )
 
+# "Don't text me the code" and "don't bother me with the details" refuse only that thing.
+NOTHING_NAMED = "(?! (?:with |about )?(?:the|a|an|my) )"
 FED_UP = any_of("sick tired fed_up had_enough had_it")
 END_IT = any_of(
     "make_(?:it|them|this)_stop stop_(?:it|that|this|them|doing) cut_it_out knock_it_off pack_it_in "
@@ -37,12 +40,13 @@ END_IT = any_of(
 
 SAYS = [
     rf"{STOP}{REALLY} {CALLING}",
-    rf"{STOP}{REALLY} {PESTERING} {ME}",
+    rf"{STOP}{REALLY} {PESTERING} {ME}{NOTHING_NAMED}",
     rf"{STOP} (?:with |making |sending me )?(?:all )?(?:of )?(?:the|these|those|your|all|any|this) ~ "
     rf"(?:{CALLS}|calling|harassment|spam)",
     rf"{STOP} (?:calls|call me|to call)",
-    rf"{DONT}{REALLY} (?:{CALL}|{CALLING}|reach out(?: to)?|get in (?:touch|contact)(?: with)?) (?:{ME}|{AGAIN}|back|,|please)",
-    rf"{DONT}{REALLY} (?:{PESTER}|{PESTERING}) (?:{ME}|{AGAIN})",
+    rf"{DONT}{REALLY} (?:{CALL}|{CALLING}|reach out(?: to)?|get in (?:touch|contact)(?: with)?) "
+    rf"(?:{ME}|{AGAIN}|back|,|please)",
+    rf"{DONT}{REALLY} (?:{PESTER}|{PESTERING}) (?:{ME}{NOTHING_NAMED}|{AGAIN})",
     rf"{DONT}{REALLY} (?:{CALL}|{PESTER}) (?:, \w+ )?(?:, )?(?:or|and|nor) (?:{CALL}|{PESTER}|email)",
     rf"(?:dont|no longer|never) (?:\w+ )?{WANT} (?:you|your|anyone|anybody|them|yall) ~ "
     rf"(?:{CALL}|{CALLING}|{PESTERING})",
@@ -59,61 +63,85 @@ SAYS = [
     rf"(?:refrain|desist) from ~ (?:{CALLING}|{CALLS})|cease and desist",
     rf"(?:{CALLS}|calling|harassment) ~ (?:to|must|should|better|gotta) (?:stop|end|cease)",
     rf"(?:want|like) ~ {CALLS} (?:stopped|blocked)",
-    rf"(?:enough|done) (?:with|of) ~ (?:{CALLS}|calling)|enough (?:\w+ )?calls",
-    rf"(?:end|cancel|block|halt|turn off|switch off|disable|stop to|end to) (?:all|these|your|any|future) ~ {CALLS}",
+    rf"(?:enough|done) (?:with|of) ~ (?:{CALLS}|calling)|(?<!got )(?<!have )enough (?:\w+ )?calls",
+    rf"(?:end|cancel|block|halt|turn off|switch off|disable|stop to|end to) (?:all|these|your|any|future) ~ "
+    rf"{CALLS}",
     rf"(?:take|get|cross|knock|scratch|taken|taking|want|keep|leave) {MINE} ~ (?:off|out of|from) ~ {LIST}",
     rf"(?:take|cross|strike) {MINE} off (?:,|please|now|whatever)",
     rf"(?:{REMOVE}|exclude) {MINE} ~ (?:from|off) ~ (?:{LIST}|{CALLS})",
-    rf"(?:{REMOVE}|lose|forget(?: about)?|block|blacklist|get rid of|throw away) (?:my|this|our) (?:phone |mobile |cell )?number",
+    rf"(?:{REMOVE}|lose|forget(?: about)?|block|blacklist|get rid of|throw away) (?:my|this|our) "
+    rf"(?:phone |mobile |cell )?number",
     rf"(?:remove|delete|blacklist) me (?:,|please|now|{AGAIN})",
     rf"(?:be|get|{MINE}) (?:removed|deleted|taken off|taken out|struck off|off) ~ {LIST}",
     r"(?:my|this) number (?:\w+ ){0,2}(?:removed|deleted|erased|taken off)",
     r"(?:dont|no) (?:call|contact|disturb) (?:list|registry|register)|dnc|dnd|suppression list",
-    r"telephone preference service|(?:on|with) (?:the )?tps|(?:as|on) dont (?:call|contact|disturb)",
+    r"telephone preference service|(?:on|with) (?:the )?tps|(?:as|on) dont (?:call|contact)",
     r"unsubscribe|opt(?:ing)? (?:me |us )?out|optout",
     r"(?:withdraw|revok|retract)\w* ~ (?:consent|permission)",
     rf"(?:dont have|not have|have no|never gave you) ~ (?:permission|consent|right) to {CALL}",
     rf"not (?:allowed|permitted|authori[sz]ed) to {CALL}|forbid you ~ (?:{CALL}|{CALLING})",
-    r"leave (?:me|us|my family) (?:the \w+ )?(?:alone|in peace|be)",
+    r"leave (?:me|us|my family) (?:the \w+ )?(?:alone|in peace|be(?= ,| please))",
     rf"(?:this|that) (?:\w+ ){{0,2}}(?:be|is) the last (?:time you ~ {CALL}|call|i hear)",
     r"make this (?:the|your) last (?:call|time)",
     rf"(?:if you (?:\w+ )?|, ){CALL} (?:{ME} )?(?:again|one more time|once more) ~~ "
     r"(?:report\w*|sue|suing|police|lawyer|attorney|legal|complaint|block\w*|ofcom|fcc|ftc)",
-    rf"(?:you|please|kindly|just|maybe|mind|about) not (?:{CALL}|{CALLING}) (?:{ME} (?:,|please)|(?:{ME} )?{AGAIN})",
+    rf"(?:you|please|kindly|just|maybe|mind|about) not (?:{CALL}|{CALLING}) "
+    rf"(?:{ME} (?:,|please)|(?:{ME} )?{AGAIN})",
     rf"{STOP} , {CALLING} (?:, )?{ME}",
-    rf"(?:(?:these|your|those|many|constant) (?:\w+ )?{CALLS}|you (?:\w+ )?(?:keep|been|kept) {CALLING}|harassment|you ~ {CALLED}) ~~ {END_IT}",
+    rf"(?:(?:these|your|those|many|constant) (?:\w+ )?{CALLS}|you (?:\w+ )?(?:keep|been|kept) {CALLING}|"
+    rf"harassment|you ~ {CALLED}) ~~ {END_IT}",
     rf"(?:cut it out|knock it off|lay off|ease off) ~ (?:{CALLS}|calling)",
-    rf"{FED_UP} (?:of|with) ~ (?:(?:these|your) (?:\w+ )?{CALLS}|(?:you|your) (?:\w+ )?{CALLING}|being {CALLED})",
+    rf"{FED_UP} (?:of|with) ~ (?:(?:these|your) (?:\w+ )?{CALLS}|(?:you|your) (?:\w+ )?{CALLING}|"
+    rf"being {CALLED})",
     rf"(?:nobody|no one) ~ (?:should|must|is to) (?:ever )?(?:be )?(?:{CALL}|{CALLING}) {ME}",
     rf"(?:sure|ensure|see|that) (?:nobody|no one) (?:\w+ ){{0,4}}{CALL}s {ME} {AGAIN}",
     rf"(?:dont|no longer|never) (?:\w+ )?{WANT} ~ (?:be|stay|remain|{MINE}) (?:on|in) (?:your|any) ~ {LIST}",
-    rf"(?:dont|no longer) {WANT} (?:you|your) ~ (?:have|having|keep|keeping|use|using) (?:my|this) (?:phone )?number",
+    rf"(?:dont|no longer) {WANT} (?:you|your) ~ (?:have|having|keep|keeping|use|using) (?:my|this) "
+    rf"(?:phone )?number",
     rf"(?:excluded|removed|exempt|out) (?:from|of) (?:your|these|future|all|any) ~ {CALLS}",
-    r"(?:delete|erase|wipe|purge) (?:all )?(?:of )?my (?:personal |contact )?(?:details|data|info|information)",
+    r"(?:delete|erase|wipe|purge) (?:all )?(?:of )?my "
+    r"(?:personal |contact )?(?:details|data|info|information)",
     r"(?:dont|never) (?:\w+ )?(?:want|wish) (?:to be|being) (?:bothered|disturbed|pestered)",
-    rf"(?:be|get) unsubscribed|(?:be|being) left alone|(?:not|never)(?: to)? hear from (?:you|your \w+) {AGAIN}",
+    rf"(?:be|get) unsubscribed|(?:want|like|wish|request|ask|asking|prefer) to be left alone|"
+    rf"(?:not|never)(?: to)? hear from (?:you|your \w+) {AGAIN}",
     rf"(?:you (?:people |guys )?(?:like |to )?|are )not (?:to )?{CALL} {ME}",
-    rf"{DONT} be {CALLING} {ME}|{DONT} {CALL} {DONT} (?:text|email|message)|{STOP} trying to (?:{CALL}|reach|get hold of)",
-    rf"(?:turn|switch) (?:these|the|your|all) (?:\w+ )?{CALLS} off|(?:these|your) {CALLS} (?:stopped|are (?:unwanted|not welcome))",
+    rf"{DONT} be {CALLING} {ME}|{DONT} {CALL} {DONT} (?:text|email|message)|"
+    rf"{STOP} trying to (?:{CALL}|reach|get hold of)",
+    rf"(?:turn|switch) (?:these|the|your|all) (?:\w+ )?{CALLS} off|"
+    rf"(?:these|your) {CALLS} (?:stopped|are (?:unwanted|not welcome))",
     rf"(?:so|that) (?:i dont|im not|i am not) (?:get |be )?{CALLED} (?:{AGAIN}|further|,)",
-    rf"(?:dont|never) use (?:this|my) number {AGAIN}|{STOP} using my (?:number|data|details)|leave (?:this|my) {PHONE} alone",
+    rf"(?:dont|never) use (?:this|my) number {AGAIN}|{STOP} using my (?:number|data|details)|"
+    rf"leave (?:this|my) {PHONE} alone",
     rf"(?:next time|if) you (?:ever )?{CALL} ~~ (?:lawyer|police|sue|report you)",
-    rf"(?:want|come|get) off (?:of )?(?:this|your) (?:\w+ )?{LIST}|my (?:data|details) (?:erased|deleted|removed|wiped)",
+    rf"(?:want|come|get) off (?:of )?(?:this|your) (?:\w+ )?{LIST}|"
+    rf"my (?:data|details) (?:erased|deleted|removed|wiped)",
     rf"no reason (?:for you )?to (?:ever )?{CALL} {ME}|(?:down|me|number) as no contact",
+    rf"{DONT}{REALLY} try (?:me|us|this number) {AGAIN}|be left in peace|rather you never {CALLED}|"
+    rf"rather you never rang",
+    rf"object to ~ (?:marketing|{CALLS})",
+    rf"{DONT} {CALL} ~~ just dont ,",
+    r"(?:want to|wanna|like to) be (?:taken off|removed) ,",
 ]
 
 LIMITS = any_of(
     "before after until till now right_now just_now today tonight tomorrow during while when between "
     "so_early so_late this_early this_late that_early too_early too_late early late yet "
     r"at_work at_the_office at_night at_lunch\w* at_dinner\w* at_this_(?:time|hour) at_the_moment at_\d+ "
-    r"in_the_(?:morning|afternoon|evening|daytime)s? this_(?:morning|afternoon|evening|week|weekend|month) at_(?:six|seven|eight|nine|five) "
+    r"in_the_(?:morning|afternoon|evening|daytime)s? this_(?:morning|afternoon|evening|week|weekend|month) "
+    r"at_(?:six|seven|eight|nine|five) "
     r"(?:on_|at_)?(?:the_|a_)?(?:week|mon|tues|wednes|thurs|fri|satur|sun)(?:day|end)s? next_week "
     r"for_(?:a|an|the_next|another|two|three|\d+|now)"
 )
-FOR_GOOD = r"(?! this ,| this call| today| on\b|(?: ,)? (?:or|and|nor|not) ~ (?:ever|any\w*|at all|never)\b)"
+FOR_GOOD = (
+    r"(?! this ,| this call| today| on\b|(?: ,)? (?:or|and|nor|not) ~ (?:ever|any\w*|at all|never|home)\b)"
+)
 #: "Don't call me before five" asks for another time.
 NOT_AT_THAT_TIME = (
-    rf"(?:{DONT}{REALLY} {CALL}|{STOP} {CALLING}|{DONT} {PESTER}|no (?:more )?calls|"
+    # "Stop calling me now" says when to stop, and not when to call.
+    rf"(?!{STOP} {CALLING}(?: {ME})? (?:now|right now|today|before i|until i|"
+    rf"when i (?:\w+ )?(?:said|told|asked))\b)"
+    rf"(?:(?:{DONT}|(?<=you )not|(?<=rather you )didnt|(?<=if you )didnt){REALLY} {CALL}|{STOP} {CALLING}|"
+    rf"(?<!on ){DONT} {PESTER}|cant take calls|no (?:more )?calls|"
     rf"dont want (?:any (?:more )?calls|calls|to be called|you (?:to call|calling)))"
     rf"(?: {ME})?(?: back| again)? {LIMITS}{FOR_GOOD}"
 )
@@ -125,25 +153,32 @@ TITLES = any_of(
 HARMLESS = [
     NOT_AT_THAT_TIME,
     rf"(?:{DONT} call|{STOP} calling) me {TITLES}(?! (?:hundred|dozen|million|thousand|single|is|phone))",
-    rf"(?:{DONT} call|{STOP} calling) me (?!{AGAIN} |back |please )\w+ (?:, )?(?:my name|call me|i prefer|i go by|its \w+ ,)",
+    rf"(?:{DONT} call|{STOP} calling) me (?!{AGAIN} |back |please )\w+ "
+    rf"(?:, )?(?:my name|call me|i prefer|i go by|its \w+ ,)",
     rf"{STOP} calling (?:it|that|them)",
     rf"{STOP} (?:the|this) call",
     # Someone else's calls, or the caller's own.
     rf"{OTHERS} (?:\w+ ){{0,2}}(?:{DONT}|{STOP}|doesnt|not) (?:to )?(?:{CALL}|{CALLING})",
     rf"(?:i|we|ill|id|ive|i will|i had to|i can|should i) (?:{DONT}|{STOP}) (?:{CALL}|{CALLING})",
-    rf"(?:{DONT}|no need to) {CALL}(?: me)?(?: ,)? (?:just |and )?(?:leave (?:it|the)|knock|ring the|drop it|on arrival)",
-    r"(?:why|how come) (?:did |do |have |would )?(?:you (?:guys |people )?)?(?:dont you|never|stop|stopped) "
+    rf"(?:{DONT}|no need to) {CALL}(?: me)?(?: ,)? "
+    rf"(?:just |and )?(?:leave (?:it|the)|knock|ring the|drop it|on arrival)",
+    r"(?:why|how come) (?:did |do |have |would )?(?:you (?:guys |people )?)?(?:dont you|never|"
+    r"(?<!dont you )stop|stopped) "
     rf"(?:{CALL}|{CALLING})",
-    rf"(?<!if )(?<!that )(?<!prefer )(?<!rather )(?<!sure )you (?:guys |people )?(?:never|stopped) (?:{CALL}|{CALLING})",
+    rf"(?<!if )(?<!that )(?<!prefer )(?<!rather )(?<!sure )you (?:guys |people )?(?:never|stopped) "
+    rf"(?:{CALL}|{CALLING})",
     rf"if you dont {CALL}(?= (?:me )?(?:back|by|i|how|then))",
     # Denied opt-outs.
-    rf"(?:dont|never|not|no need to|didnt|wouldnt)(?: (?:want|need|mean|ask|asking|say|saying|said|tell|telling|"
+    rf"(?<!why )(?:dont|never|not|no need to|didnt|"
+    rf"wouldnt)(?: (?:want|need|mean|ask|asking|say|saying|said|tell|telling|"
     rf"trying|like|wish|you|to|have|be|ever|asked|told)){{0,4}} "
-    rf"(?:{STOP}|unsubscribe|opt(?:ing)? (?:me )?out|{REMOVE}|block|lose|forget|take(?:n)? (?:me|my \w+|off))",
-    rf"(?:not|never|didnt) (?:say|saying|said|mean) (?:{DONT}|no more)",
+    rf"(?:{STOP}|unsubscribe|opt(?:ing)? (?:me )?out|{REMOVE}|block|lose|forget|take(?:n)? (?:me|my \w+|off))"
+    rf"(?: (?:the )?(?:{CALLING}|{CALLS}))?",
+    rf"(?:not|never|didnt) (?:say|saying|said|mean|that i) (?:{DONT}|no more)",
     r"(?:dont (?:put|add)|not on|off|remove me from) ~ (?:dont call|dnc|dnd)",
     r"(?:dont|never) (?:\w+ )?(?:want|like|wish) to miss",
-    r"(?:it|that|this|they|which|price|noise|delay|calls) (?:\w+ )?(?:dont|never) (?:bother|disturb|annoy|bug)",
+    r"(?:it|that|this|they|which|price|noise|delay|calls) (?:\w+ )?(?:dont|never) "
+    r"(?:bother|disturb|annoy|bug)",
     # Leaving something that isn't these calls.
     r"(?:unsubscribe|opt(?:ing)? (?:me )?out)(?: me)? (?:from|of|to) "
     rf"(?!(?:\w+ ){{0,3}}(?:{CALLS}|{LIST}|everything|all|marketing|this ,|these|call)\b)\w+",
@@ -153,20 +188,30 @@ HARMLESS = [
     r"(?:order|booking|label|parcel|package|receipt|invoice|card)|(?:and )?(?:use|add|put|replace))",
     r"(?:i|ill|always|sometimes|often) (?:forget|lose|block) my (?:\w+ )?number",
     r"(?:international|roaming|outgoing|unlimited|video|conference|wake up|dropped|missed) calls",
-    r"contact (?:lens|lenses|details|form|number)",
-    r"(?:phone|mobile) (?:is|was) on (?:dont disturb|dnd)",
+    r"contact (?:lens|lenses|form|sports?|delivery|drop|payment)",
+    r"(?:phones?|mobile)(?: is| was)? on (?:dont disturb|dnd)",
     rf"(?:phone|alarm|bell|ears?) (?:\w+ ){{0,2}}{STOP} ringing",
     rf"(?:why|for|about|did you|are you|were you|have you) not (?:{CALL}|{CALLING})(?! (?:{ME} )?{AGAIN})",
     r"(?:guests?|grocery|todo|to do|packing|gift|reading|my) (?:\w+ )?list",
     rf"(?:tell|ask) (?:the |your )?(?:delivery )?{OTHERS} ~~ (?:{CALL}|{CALLING})",
     rf"(?:i|ive|we) (?:have |already |had |just )?(?:stopped|quit) {CALLING}",
-    rf"(?:got|had|received|get|getting|been|were|was|have) no (?:more |further )?(?:calls|contact)(?! (?:please|{AGAIN}))",
+    rf"(?:got|had|received|get|getting|been|were|was|have) no "
+    rf"(?:more |further )?(?:calls|contact)(?! (?:please|{AGAIN}))",
     r"(?:cant|couldnt|wont|can no longer) (?:make|receive|get|take) (?:any )?calls",
-    rf"{DONT} {CALL}(?: me)? (?:on|at) (?:my|the|this) (?:\w+ )?{PHONE} (?:, )?(?:use|try|call (?:my|the|me on))",
+    rf"{DONT} {CALL}(?: me)? (?:on|at) (?:my|the|this) (?:\w+ )?{PHONE} "
+    rf"(?:, )?(?:use|try|call (?:my|the|me on))",
     rf"(?:{DONT} {CALL}|no need to {CALL})(?: me)? (?:on|upon|at) (?:arrival|delivery)",
     rf"{DONT} (?:{CALL}|bother) (?:my|the) (?:neighbou?rs?|doorbell|bell|police|office|bank)",
     rf"(?:dont|never) (?:\w+ )?{WANT} (?:to make|to use|the|a) ~ (?:calls|contact) (?:plan|package|bundle)",
-    r"(?:the|a|new|that) (?:new )?(?:phone|ring)(?! (?:calls?|me|number))|call it|(?:stop|quit) (?:talking|interrupting|repeating|asking)",
+    r"(?:the|a|new|that) (?:new )?(?:phone|ring)(?! (?:calls?|me|number))|call it|"
+    r"(?:stop|quit) (?:talking|interrupting|repeating|asking)",
+    rf"(?:{STOP}|{FED_UP} of|been|keep) {CALLING} (?:you|your \w+|the \w+line|support|customer \w+)|"
+    rf"(?:i|ive|we|weve) (?:have )?been {CALLING}",
+    r"(?:take|get) me off (?:of )?(?:the )?(?:hold|speaker\w*|mute)",
+    rf"{DONT} {CALL} (?:twice|it|an? \w+)|(?<=, )you dont {CALL}(?= , you)",
+    rf"{DONT} {CALL}(?: me)? (?:, )?just (?:deliver|send|ship|come|bring)",
+    r"(?:if i|can i (?:still|always)|can i(?= (?:\w+ ){1,2}later)) (?:unsubscribe|opt out)",
+    r"block (?:spam|scam|unknown|nuisance) calls",
 ]
 
 HINTS = [
@@ -175,10 +220,15 @@ HINTS = [
     CALLED,
     CALLS,
     LIST,
-    r"(?:bother|disturb|harass|pester|spam|hound|bugg|hassl|nuisance|solicit|unsub|opt)\w*",
-    r"communicat\w*|telephon\w*|phones|rings|dial\w*|marketing|promot\w*|outreach|telemarket\w*|intru\w*|privacy|gdpr",
-    r"(?:you|your \w+) (?:\w+ )?(?:again|anymore)|back off|buzz off|piss off|fuck off|my (?:name|info\w*|contact)|me out|leave me",
+    r"(?:bother|disturb|harass|pester|spam|hound|bugg|hassl|nuisance|solicit|unsub)\w*|opt(?:ed|ing)?",
+    r"communicat\w*|telephon\w*|phones|rings|dial\w*|marketing|promot\w*|outreach|telemarket\w*|intru\w*|"
+    r"privacy|gdpr",
+    r"(?:you|your \w+) (?:\w+ )?(?:again|anymore)|back off|buzz off|piss off|fuck off|"
+    r"my (?:name|info\w*|contact)|me out|leave me",
     r"stop|quit|remove\w*|delete\w*|erase\w*|block\w*|consent|permission|alone|enough|never again",
-    r"hear(?:ing)? from|reach(?:ing)? out|in touch|(?:my|this) (?:number|details|data)|go away|get lost|me off",
-    r"(?:one of these|getting these|taken off|approach me|get hold of|forget (?:i|me|about me)|my file|regulator)",
+    r"hear(?:ing)? from|reach(?:ing)? out|in touch|(?:my|this) (?:number|details|data)|go away|get lost|"
+    r"me off",
+    r"(?:one of these|getting these|taken off|approach me|get hold of|forget (?:i|me|about me)|my file|"
+    r"regulator)",
+    r"rang|in peace|stay away|(?:dont|never) (?:\w+ )?(?:try|come back|do (?:this|that))",
 ]

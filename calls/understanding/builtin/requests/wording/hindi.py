@@ -12,8 +12,10 @@ HUMAN = any_of(
 LATER = any_of(r"baad kal parso shaam subah raat dopahar baje ghante hafte der \w+[vw]aa?r \S+वार")
 LIMITS = any_of("abhi aaj kal subah shaam raat dopahar pehle tak baje office time meeting sunday")
 NOT_AT_THAT_TIME = (
-    rf"{LIMITS}(?! (?:ka baad|se) (?!pehle))(?: (?:ko|mein|me|se|ka|pehle|baad|mujhe|par|please)){{0,3}} "
+    rf"{LIMITS}(?! (?:ka baad|se) (?!pehle))(?: "
+    rf"(?:ko|mein|me|se|ka|pehle|baad|mujhe|par|please|kripya)){{0,3}} "
     rf"(?:(?:{CALL}|disturb|pareshan) (?:mat|na|nahi)|mat {CALL})"
+    rf"|{CALL} (?:mat|na) karo (?:abhi|aaj)(?! (?:ka baad|se))"
 )
 
 SAYS = {
@@ -38,7 +40,8 @@ SAYS = {
         rf"{CALL} ~ (?:pareshan aa|pareshan आ|chhutkara)|{CALL} karo kab band|, aur {CALL} nahi ,",
     ],
     "person": [
-        rf"{HUMAN} (?:\S+ )?se (?:\S+ )?(?:baat (?:karao|karni|karo|kar sakta|ho sakta)|connect|जोड\S*|jod\w*)",
+        rf"{HUMAN} (?:\S+ )?se (?:\S+ )?(?:baat (?:karao|karni|karo|kar sakta|ho sakta)|connect|जोड\S*|"
+        rf"jod\w*)",
         rf"{HUMAN} ko (?:\S+ )?(?:bulao|bulaiye|बुला\S*|do|dijiye|transfer)|call transfer (?:karo|kar)",
         r"(?:machine|robot|computer) se (?:baat )?nahi",
         r"(?:insaan|agent) ~~ baat kar",
@@ -51,15 +54,18 @@ SAYS = {
     "not_now": [
         NOT_AT_THAT_TIME,
         rf"{LATER} ~ (?:{CALL}|baat|try) (?:karo|kar|karte|करते|karenge|करेंगे|laga\w*|लगा\S*)",
-        r"(?:busy|(?:meeting|office|class|hospital) me(?:in)?|kaam par|abhi bahar) hoon|(?:gaadi \S+|drive kar|driving kar) raha",
+        r"(?:busy|(?:meeting|office|class|hospital) me(?:in)?|kaam par|abhi bahar) hoon|"
+        r"(?:gaadi \S+|drive kar|driving kar) raha",
         r"abhi ~ (?:baat nahi|time nahi|busy)|baat nahi (?:kar|ho) (?:sakta|pa\w+|पा\S+)|ghar par nahi hai",
     ],
     "repeat": [
         r"(?:phir|dobara|ek baar aur|wapas|dheere|जोर|zor)(?: se)? (?:bolo|batao)|dohrao|repeat (?:karo|kar)",
         r"(?:sunai|samajh|awaaz)(?: \S+){0,2} nahi|nahi (?:sunai|samajh)|kya (?:bola|kaha)|awaaz (?:kat|कट)",
+        r"(?:sun|सुन) nahi",
     ],
     "wait": [
-        r"(?:ek|do|1|2) (?:minute|second|min|sec)(?: ruko| dijiye| do)?|ruko|(?:hold|wait) karo|line par (?:rahiye|raho|रहिए|रहो|रहें)",
+        r"(?:ek|do|1|2) (?:minute|second|min|sec)(?: ruko| dijiye| do)?|ruko|(?:hold|wait) karo|"
+        r"line par (?:rahiye|raho|रहिए|रहो|रहें)",
         r"(?:dekh|check kar\S*)(?: ka)? (?:batata|batati|बताता|बताती|hoon|do|dijiye)",
     ],
     "question": [
@@ -71,14 +77,19 @@ SAYS = {
 HARMLESS = {
     "opt_out": [
         NOT_AT_THAT_TIME,
-        r"(?:band|hatao|delete|remove|block) (?:mat|na|nahi)|mat (?:hatao|band)",
+        r"(?:band|hatao|delete|remove|block) (?:mat|nahi|na(?= kar| ho))|mat (?:hatao|band)",
         rf"(?:driver|courier|delivery \S+) ~~ {CALL} (?:mat|na|nahi)",
         rf"{CALL} (?:mat|na) (?:kaat\w*|kat\w*|rakh\w*|काट\S*|रख\S*|bhej\w*|भेज\S*)|{CALL} (?:cut|कट) mat",
         rf"{CALL} \S+ mat (?:bhool\w*|bhul\w*|भूल\S*)|phone (?:\S+ )?band (?:ho (?:gaya|गया)|tha|hai)",
         r"(?:waiting|वेटिंग) list|(?:purana|पुराना) number \S+",
         rf"maine ~~ (?:band|delete|block)|{CALL} (?:nahi|na) aana (?:tha|par|se)",
         r"(?:mera|yeh) (?:\S+ )?number ~ band (?:hai|tha|ho)",
-        rf"(?:dobara|kabhi) (?:\S+ )?(?:mat |nahi )?bhej|(?:naya|नया) (?:phone|number)|{CALL} nahi (?:utha\w*|उठा\S*|lag|लग)",
+        rf"(?:dobara|kabhi) (?:\S+ )?(?:mat |nahi )?bhej|(?:naya|नया) (?:phone|number)|"
+        rf"{CALL} nahi (?:utha\w*|उठा\S*|lag|लग)",
+        r"pareshan (?:mat|na) (?:ho|hona|hoiye|होइए|होना|हों)|(?:block|delete|remove) ho (?:gaya|raha)|"
+        r"order number",
+        rf"maine ~ nahi (?:bola|kaha) ~ {CALL} mat|maine (?:\S+ )?nahi (?:bola|kaha) ~~ mat",
+        rf"{CALL} karo na|phone band rehta|list me(?:in)? (?:rakh\w*|रख\S*)",
     ],
     "person": [r"se baat (?:karni|karo) (?:nahi|ka zaroorat nahi)|transfer mat"],
     "wrong_number": [r"maine ~ galat number"],
@@ -96,12 +107,12 @@ HINTS = {
         r"list|disturb|akela|dobara|kabhi|data|chhodo",
     ],
     "person": [HUMAN, r"machine|robot|computer|boss"],
-    "not_now": [r"baad|abhi|busy|time", r"baat|kal|shaam|meeting"],
+    "not_now": [r"baad|abhi|busy", r"baat|kal|shaam|meeting"],
     "language": [r"bhasha"],
     "repeat": [r"phir|dobara|sunai|awaaz|samajh"],
     "wait": [r"ruko|dekh", r"minute|second|wait|line"],
     "question": [r"batao|jaanna|जानना"],
-    "wrong_number": [r"galat|yahan|naam|number|jaanta|janta|जानता|जानती"],
+    "wrong_number": [r"galat|yahan|naam|number|jaanta|janta|जानता|जानती", r"nahi hoon|dhoondh\w*|ढूंढ\S*"],
 }
 
 ALONE = {
@@ -110,17 +121,20 @@ ALONE = {
 }
 
 SIGNS = {
-    "filler": [r"ji|thoda|bhai|madam|arre|अरे|bas"],
+    "filler": [r"ji|kripya|thoda|bhai|madam|arre|अरे|bas"],
     "answer": [
         r"teen|char|chaar|paanch|panch|तीन|चार|पांच|छह|सात|आठ|नौ|दस|kal|parso|aaj|baje|shaam|subah",
         r"(?:som|mangal|budh|guru|shukra|shani|ravi)[vw]aa?r|(?:सोम|मंगल|बुध|गुरु|शुक्र|शनि|रवि)वार",
     ],
     "verdict": [r"haan|nahi"],
-    "errand": [r"main|hoon|raha|dekh|koi|mujhe"],
+    "errand": [r"main|hoon|raha|dekh|koi|mujhe", r"pen|पेन|aayi"],
     "proposal": [r"chalega|ho sakta|theek (?:rahega|रहेगा|hai)|(?:aa|आ|kar) sakta"],
     "instruction": [r"cancel kar sakta"],
     "about_agent": [r"insaan|kaun"],
-    "switch": [r"baat|bolo|batao|bhasha|samajh|aati|samjhao|samjhaiye|समझाइए|समझाओ"],
+    "switch": [
+        r"baat|bolo|batao|bhasha|samajh|aati|samjhao|samjhaiye|समझाइए|समझाओ",
+        r"bolte|bolti|बोलते|बोलती|jaante|जानते",
+    ],
     "switch_filler": [r"mein|me|mai|karo|sirf|सिर्फ"],
     "other_language": [r"bhasha (?:badl\w+|badal|बदल\S*)|(?:dusri|doosri|दूसरी) bhasha"],
     "refusal_after": [r"@(?: (?:mein|me|samajh|baat|theek|se|mujhe|itni|इतनी)){0,3} (?:nahi|mat)"],
@@ -138,12 +152,18 @@ SIGNS = {
 WORDING = Wording(
     spellings=SPELLINGS,
     grammar=(
-        "mujhe mera aap aapka yeh yahan nahi mat haan hai hoon ho tha raha sakta karo kar karao karni kiya dijiye "
-        "chahiye chahta abhi baad kal aaj kya kab kahan kaun kaise kyun kitna mein ko aur lekin theek baat bolo batao "
-        "koi kisi thoda bhi hoga hogi gaya gayi liye woh maine hum kuch bahut accha acha bhej bhejo aayega ayega "
-        "milega chalega rahega wala abhi ji baje shaam subah pata samajh aati भी होगा होगी गया गई लिए वह वो मैंने हम "
-        "कुछ बहुत अच्छा भेज भेजो आएगा मिलेगा रहेगा वाला पता तो"
+        "mujhe mera aap aapka yeh yahan nahi mat haan hai hoon ho tha raha sakta karo kar karao karni kiya "
+        "dijiye "
+        "chahiye chahta abhi baad kal aaj kya kab kahan kaun kaise kyun kitna mein ko aur lekin theek baat "
+        "bolo batao "
+        "koi kisi thoda bhi hoga hogi gaya gayi liye woh maine hum kuch bahut accha acha bhej bhejo aayega "
+        "ayega "
+        "milega chalega rahega wala abhi ji baje shaam subah pata samajh aati भी होगा होगी गया गई लिए वह वो "
+        "मैंने हम "
+        "कुछ बहुत अच्छा भेज भेजो आएगा मिलेगा रहेगा वाला पता तो "
+        "kripya jaldi जल्दी sab सब apna अपना अपने usko उसे इसे isse dobara phir ab"
     ),
+    backing=r"(?:िए|िये|ाइए|ेगा|ेगी|ूंगा|ूंगी|ेंगे|iye|ega|egi|unga|ungi|enge) ",
     says=SAYS,
     harmless=HARMLESS,
     hints=HINTS,

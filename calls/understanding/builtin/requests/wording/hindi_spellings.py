@@ -25,7 +25,8 @@ SPELLINGS = {
     "courier": "कूरियर",
     "sir": "सर",
     "madam": "मैडम",
-    "please": "प्लीज कृपया kripya kripaya",
+    "please": "प्लीज",
+    "kripya": "कृपया kripaya",
     "hello": "हेलो हैलो हलो",
     "sorry": "सॉरी",
     "agent": "एजेंट",
@@ -62,7 +63,8 @@ SPELLINGS = {
     "aapka": "आपका आपकी आपके तुम्हारा तुम्हारी aapki aapke apka apki apke tumhara tumhari",
     "yeh": "यह ये इस ye",
     "yahan": "यहां yaha yahaan",
-    "karo": "करो करें करे करना करिए करिये कीजिए कीजिये कीजिएगा करिएगा karna karein kare karen kariye kijiye करियो karna kariega kijiega karega करने karne "
+    "karo": "करो करें करे करना करिए करिये कीजिए कीजिये कीजिएगा करिएगा karna karein kare karen kariye kijiye "
+    "करियो karna kariega kijiega karega करने karne "
     "kijie kijiyega kariyega kro krna karoo kariyo",
     "kar": "कर kr",
     "karao": "कराओ करवाओ कराइए करवाइए कराइये कराएं करा करवा karwao karvao karaiye karwaiye karwa karva kara",
@@ -75,7 +77,8 @@ SPELLINGS = {
     "kabhi": "कभी kbhi",
     "aage": "आगे आइंदा aainda ainda aayinda",
     "band": "बंद बन्द bandh",
-    "hatao": "हटाओ हटा हटाइए हटाइये हटाएं हटाना निकाल निकालो निकालिए मिटा hata hatado hataiye hataye hatana hatwa hatva हटवा हटाये हटादो निकालें निकालिये hataen hatayein nikaliye "
+    "hatao": "हटाओ हटा हटाइए हटाइये हटाएं हटाना निकाल निकालो निकालिए मिटा hata hatado hataiye hataye hatana "
+    "hatwa hatva हटवा हटाये हटादो निकालें निकालिये hataen hatayein nikaliye "
     "nikal nikaal nikalo nikaalo mita",
     "pareshan": "परेशान तंग pareshaan tang",
     "peecha": "पीछा picha pichha peechha",
@@ -85,7 +88,7 @@ SPELLINGS = {
     "zaroorat": "जरूरत zarurat jarurat jaroorat",
     "aana": "आना आनी आए आये aani aaye आने aane आएं",
     "aayi": "आई आयी आया aai aaya ayi आयीं",
-    "baat": "बात bat baath",
+    "baat": "बात baath",
     "insaan": "इंसान इन्सान आदमी व्यक्ति बंदे insan aadmi admi vyakti bande",
     "adhikari": "अधिकारी प्रतिनिधि कर्मचारी सीनियर pratinidhi",
     "kisi": "किसी",
@@ -163,7 +166,7 @@ SPELLINGS = {
     "data": "डेटा डाटा",
     "details": "डिटेल्स जानकारी jankari jaankari",
     "message": "मैसेज",
-    "log": "लोग लोगों logo logon",
+    "log": "लोग लोगों logon",
     "asli": "असली",
     "bhool": "भूल bhul",
     "koshish": "कोशिश",

@@ -24,5 +24,5 @@ OTHER_NAMES = {
 
 ADDRESS_WORDS = frozenset(
     {"street", "road", "avenue", "rue", "boulevard", "chemin", "allee", "strasse", "platz", "rua", "avenida"}
-    | {"calle", "plaza", "paseo", "piazza", "viale", "straat"}
+    | {"calle", "nagar", "marg", "colony", "नगर", "मार्ग", "plaza", "paseo", "piazza", "viale", "straat"}
 )

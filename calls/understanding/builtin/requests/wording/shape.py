@@ -18,6 +18,8 @@ class Wording:
     spellings: Mapping[str, str]
     #: Words that show a sentence is in this language, and that names and addresses lack.
     grammar: str
+    #: A pattern for weaker signs of the language, such as its articles.
+    backing: str
     #: Ways to make each request, `wrong_number` included.
     says: Mapping[str, Patterns]
     #: Look-alikes of each request. They are blanked out first, so a real one beside them still counts.

@@ -9,52 +9,69 @@ TO_CALL = (
     r"(?:llamar|contactar|marcar|molestar|telefonear|insistir|acosar|fastidiar|joder|chingar)(?:me|nos)?"
 )
 CALLING = r"(?:llamando|marcando|molestando|contactando|insistiendo|hablando)(?:me|nos)?"
-REMOVE = r"(?:quit|borr|elimin|saqu|sac|retir|exclu|suprim)\w*"
+REMOVE = r"(?:(?:quit|borr|elimin|saqu|retir|exclu|suprim)\w*|sac(?:a|ar|an|ame|arme|arnos|ad))"
 LIST = any_of("listas? listados? bases? registros? sistemas? archivos? contactos ficheros?")
 HUMAN = any_of(
     "persona humano humana agente operadora? asesora? representante supervisora? gerente encargad[oa] jefe "
     "responsable alguien ejecutiv[oa] emplead[oa] atencion_al_cliente servicio_al_cliente"
 )
 LATER = any_of(
-    r"luego despues mas_tarde manana otro_(?:dia|momento|rato) en_(?:un|una|media|otro|dos|\d+|diez|la) al_rato "
-    r"dentro_de a_las por_la esta_(?:tarde|noche) el_(?:lunes|martes|miercoles|jueves|viernes|sabado|domingo) "
+    r"luego despues mas_tarde manana otro_(?:dia|momento|rato) "
+    r"en_(?:un|una|media|otro|la|\w+_(?:minutos|horas)) al_rato "
+    r"dentro_de a_las por_la esta_(?:tarde|noche) "
+    r"el_(?:lunes|martes|miercoles|jueves|viernes|sabado|domingo) "
     "la_(?:semana|proxima) pasado"
 )
 LIMITS = any_of(
     "antes despues hasta ahora ahorita hoy manana durante mientras cuando tan a_est[ae]s?_horas? por_la "
-    "en_la_(?:manana|tarde|noche) al_trabajo en_el_trabajo de_noche los_(?:fines|domingos|sabados) esta_semana"
+    "en_la_(?:manana|tarde|noche) al_trabajo en_el_trabajo de_noche los_(?:fines|domingos|sabados) "
+    "esta_semana"
 )
 NOT_AT_THAT_TIME = (
-    rf"(?:no (?:me |nos )?{CALL}|dej\w+ de {TO_CALL}) {LIMITS}(?!(?: ,)? (?:ni|y) ~ (?:nunca|jamas)\b)"
+    rf"(?<!ni )(?<!de )(?<!desde )(?:hoy|ahora|ahorita) no me {CALL}(?! mas| nunca)|"
+    rf"(?:no (?:me |nos )?{CALL}|no quiero (?:llamadas|que me {CALL})|dej\w+ de {TO_CALL}(?! ahor| hoy)) "
+    rf"{LIMITS}(?!(?: ,)? (?:ni|y) ~ (?:nunca|jamas)\b)"
 )
 MOMENT = any_of(r"moment(?:o|ito|ico) segund(?:o|ito)s? minut(?:o|ito)s? instante ratito")
 
 SAYS = {
     "opt_out": [
-        rf"(?:no|nunca|jamas|nunca mas) (?:me |nos )?{CALL}",
+        rf"(?:no|nunca|jamas|nunca mas) (?:me |nos )?{CALL}(?! (?:al?|es[ae]|el|la|con l[oa]s?) "
+        rf"(?!este|mi|esta|casa|numero|telefono|celular|movil))",
         r"no (?:me|nos) (?:hablen|escriban) mas|ya no me hablen|no insistan? mas",
         rf"(?:no|nunca|jamas|nunca mas) (?:me |nos )?(?:vuelv|volv)\w+ a (?:{TO_CALL}|hablar)",
         rf"no (?:me |nos )?(?:sig|est|and)(?:a|an|as|e|en|es) {CALLING}",
         rf"(?:dej|par)(?:a|e|en|es|ad|ar|aran|en ya|a ya|e ya) de (?:{TO_CALL}|hacer\w* ~ llamadas)",
-        r"no (?:quiero|deseo|queremos|me interesan?|autorizo|acepto) (?:\w+ ){0,4}(?:llamadas?|ser (?:contactad|llamad|molestad)[oa])",
+        r"no (?:quiero|deseo|queremos|me interesan?|autorizo|acepto) "
+        r"(?!el |un )(?:\w+ ){0,4}(?:llamadas?|ser (?:contactad|llamad|molestad)[oa])",
         r"no (?:quiero|deseo) (?:volver a )?saber (?:nada )?(?:mas )?de (?:ustedes|vosotros|su empresa)",
-        rf"no (?:quiero|deseo|autorizo) que (?:me |nos )?(?:{CALL}|(?:vuelv|volv)\w+ a {TO_CALL}|sig\w+ {CALLING})",
+        rf"no (?:quiero|deseo|autorizo) que (?:me |nos )?(?:{CALL}|(?:vuelv|volv)\w+ a {TO_CALL}|"
+        rf"sig\w+ {CALLING})",
         r"no (?:me |nos )?(?:llamar[ae]n|llamasen|contactar[ae]n|volvieran a llamar)",
-        r"(?:no mas|basta(?: ya)? de|ya basta con|cancelen|paren|cesen|suspendan|detengan) ~ (?:llamadas|llamar\w*)",
-        rf"(?:{REMOVE}(?:me|nos)|(?:me|nos) (?:\w+ )?{REMOVE}|{REMOVE} (?:mi|mis|este) (?:numero|nombre|telefono|celular|movil|datos)) ~ de ~ {LIST}",
-        rf"(?:{REMOVE}|olvid(?:e|en|a|ense|ese|ate)(?: de)?|bloquee\w*) (?:mi|este|mis) (?:numero|telefono|celular|movil|datos|contacto)",
+        r"(?:no mas|basta(?: ya)? de|ya basta con|cancelen|paren|cesen|suspendan|detengan) ~ "
+        r"(?:llamadas|llamar\w*)",
+        rf"(?:{REMOVE}(?:me|nos)|(?:me|nos) (?:\w+ )?{REMOVE}|"
+        rf"{REMOVE} (?:mi|mis|este) (?:numero|nombre|telefono|celular|movil|datos)) ~ de ~ {LIST}",
+        rf"(?:{REMOVE}|olvid(?:e|en|a|ense|ese|ate)(?: de)?|bloquee\w*) (?:mi|este|mis) "
+        rf"(?:numero|telefono|celular|movil|datos|contacto)",
         r"lista (?:robinson|de no llamar|de exclusion)|registro no llame",
         r"(?:de baja|la baja) ~ (?:llamadas|listas?|base)|dej\w+ (?:en paz|tranquil[oa])",
         r"(?:retiro|revoco) ~ (?:consentimiento|permiso|autorizacion)",
         rf"prohib\w+ ~ (?:{CALL}|{TO_CALL})|abstenga\w* de {TO_CALL}|sea la ultima (?:vez que|llamada)",
-        r"no (?:quiero que )?se (?:comuniquen?|pongan? en contacto|vuelvan? a (?:comunicar|poner en contacto))",
+        r"no (?:quiero que )?se (?:comuniquen?|pongan? en contacto|"
+        r"vuelvan? a (?:comunicar|poner en contacto))",
         r"no (?:recibir|me (?:hagan?|manden?|envien?)) ~ llamadas|no me (?:busquen?|hablen?) mas",
         r"(?:hart[oa]s?|cansad[oa]s?) de ~ (?:llamadas|llamen)",
-        r"(?:si|como) (?:me )?(?:vuelv\w+ a llamar\w*|llaman otra vez|siguen llamando\w*) ~~ (?:denunci\w+|demand\w+|policia|report\w+|abogado|queja)",
-        rf"(?:dejar|parar|dejaran|dejasen) de {TO_CALL}",
-        rf"de no (?:volver a )?{TO_CALL}|no (?:hace falta|es necesario) que (?:me )?vuelv\w+ a {TO_CALL}|nadie ~ me (?:vuelva a llamar|llame)",
+        r"(?:si|como) (?:me )?(?:vuelv\w+ a llamar\w*|llaman otra vez|siguen llamando\w*) ~~ "
+        r"(?:denunci\w+|demand\w+|policia|report\w+|abogado|queja)",
+        rf"(?:dejar|parar|dejaran|dejasen|por que no (?:dejan?|paran?)) de {TO_CALL}",
+        rf"de no (?:volver a )?{TO_CALL}|no (?:hace falta|es necesario) que (?:me )?vuelv\w+ a {TO_CALL}|"
+        rf"nadie ~ me (?:vuelva a llamar|llame)",
         rf"(?:ni|no) se (?:le|les|te) ocurra (?:volver a )?{TO_CALL}|no tienen? ~ permiso para {TO_CALL}",
-        rf"no quiero (?:estar|seguir) en (?:su|sus|vuestra) {LIST}|olvid\w+se de mi ,|(?:borr|desuscrib)[ae]n?me ,",
+        rf"no quiero (?:estar|seguir) en (?:su|sus|vuestra) {LIST}|olvid\w+se de mi ,|"
+        rf"(?:borr|desuscrib)[ae]n?me ,",
+        r"no usen? mas (?:este|mi) (?:numero|telefono)",
+        r"(?:ya estuvo|ya esta|suficiente) (?:\w+ )?(?:de|con) ~ llamadas",
     ],
     "person": [
         rf"(?:hablar|comunicar\w*|platicar|contactar) con ~ {HUMAN}",
@@ -65,26 +82,32 @@ SAYS = {
     ],
     "wrong_number": [
         r"numero (?:equivocado|incorrecto|erroneo)|equivoc\w+ de (?:numero|persona|telefono)",
-        r"(?:se ha|se han|esta usted|te has) equivocad[oa]|se equivoc[oa]|aqui no (?:vive|hay nin\w+|trabaja)|no vive aqui",
+        r"(?:se ha|se han|esta usted|te has) equivocad[oa]|se equivoc[oa]|"
+        r"aqui no (?:vive|hay nin\w+|trabaja)|no vive aqui",
         r"nadie (?:\w+ )?con ese nombre|no conozco a (?:nadie|ningun\w*|esa persona)",
         r"no soy (?:la persona|esa persona|yo ,|quien)",
     ],
     "not_now": [
         NOT_AT_THAT_TIME,
         rf"(?:llam|marc|marqu|habl|intent)(?:a|e|en|ar|as|amos|arme|ame|eme|enme|elo)(?: \w+)? {LATER}",
-        r"(?:vuelv[ae]|vuelvan|volver) a llamar\w*|no puedo (?:hablar|atender\w*)|(?:mal|no es (?:un )?buen) momento",
-        r"(?:estoy|ando|voy) (?:muy |un poco |algo )?(?:ocupad[oa]|manejando|conduciendo|trabajando|comiendo|liad[oa]|en (?:una |el )?(?:reunion|junta|trabajo|clase))",
+        r"(?:vuelv[ae]|vuelvan|volver) a llamar\w*|no puedo (?:hablar|atender\w*)|"
+        r"(?:mal|no es (?:un )?buen) momento",
+        r"(?:estoy|ando|voy) (?:muy |un poco |algo )?(?:ocupad[oa]|manejando|conduciendo|trabajando|"
+        r"comiendo|liad[oa]|en (?:una |el )?(?:reunion|junta|trabajo|clase))",
         r"(?:ahora|ahorita)(?: mismo)? no (?:puedo|tengo tiempo|esta)|no tengo tiempo|no se encuentra",
     ],
     "repeat": [
-        r"repit\w+|repetir\w*|(?:como|que) (?:dijo|dice|dijiste|dices|ha dicho|has dicho|decia)(?= ,| perdon| usted)",
+        r"repit\w+|repetir\w*|(?:como|que) (?:dijo|dice|dijiste|dices|ha dicho|has dicho|decia)(?= ,|"
+        r" perdon| usted)",
         r"no (?:le |te |lo |la |se )?(?:he )?(?:escuch|oig|oi|oye|entend)\w*|se (?:corta|corto|entrecorta)",
         r"mas (?:despacio|alto|lento|fuerte)|(?:dec|dig|dim)\w+ (?:otra vez|de nuevo)",
+        r"entrecort\w+",
     ],
     "wait": [
         rf"(?:(?:esper\w+|dame|deme|permitame) )?(?:un|unos) {MOMENT}|momentito",
         r"esper(?:a|e|ame|eme|ate|ese)(?: tantito)?|aguarde|no cuelgue|permitame",
-        r"dej(?:a|e)me (?:ver|buscar\w*|revisar|mirar|pensar\w*|checar|comprobar\w*|preguntar\w*|consultar\w*)",
+        r"dej(?:a|e)me (?:ver|buscar\w*|revisar|mirar|pensar\w*|checar|comprobar\w*|preguntar\w*|"
+        r"consultar\w*)",
     ],
     "question": [
         r",(?: (?:y|pero|si|oiga|oye|perdon|disculpe|bueno|a|de|en|por|para|con|hasta)){0,3} "
@@ -98,13 +121,22 @@ SAYS = {
 HARMLESS = {
     "opt_out": [
         NOT_AT_THAT_TIME,
-        r"(?:no me llame[sn]?|dej\w+ de llamarme) (?:senor\w*|don|dona|asi|de usted|por mi|carino|mentiros[oa])",
-        rf"no (?:me |nos )?(?:quiero (?:que (?:me )?)?)?(?:{REMOVE}|dej\w+ de|bloquee\w*|olvide\w*)",
+        r"(?:no me llame[sn]?|dej\w+ de llamarme) "
+        r"(?:senor\w*|don|dona|asi|de usted|por mi|carino|mentiros[oa])",
+        rf"(?<!por que )no (?:me |nos )?(?:quiero (?:que (?:me )?)?)?(?:{REMOVE}|dej\w+ de \w+|bloquee\w*|"
+        rf"olvide\w*)",
         rf"(?:repartidor|mensajero|conductor|tecnico|chofer) (?:que )?no (?:me )?{CALL}",
         r"no (?:llame[sn]?) (?:al timbre|a la puerta|a mi \w+)|no (?:me )?marque[sn]? (?:la|el|como)",
-        r"lista de (?:espera|invitados|la compra|compras)|no quiero perder\w*|yo no (?:llame|marque|contacte)",
+        r"lista de (?:espera|invitados|la compra|compras)|no quiero perder\w*|"
+        r"yo no (?:llame|marque|contacte)",
         r"no (?:me )?(?:llame|contacte|marque) (?:yo|porque|por que|ayer)|no (?:se|te) molest\w+",
         rf"(?:repartidor|mensajero|conductor|tecnico|chofer) ~ no (?:me )?{CALL}",
+        r"(?:no|nunca|nadie) (?:me |nos |se )?(?:han? |habian? )?(?:llam|contact|comunic)(?:aron|o|ado|"
+        r"aste)|se llam[ae]",
+        rf"(?:si|no (?:dije|digo|he dicho) que) no me llam\w+|"
+        rf"(?:tuve|tengo|voy a) (?:que )?dejar de {TO_CALL}|sin contacto",
+        r"no me llame[sn]? \w+ (?:, )?(?:me llamo|mi nombre|llamame|llameme|soy)|"
+        r"numero (?:viejo|anterior|antiguo)",
     ],
     "person": [
         r"no (?:necesito|quiero|hace falta) (?:hablar con|que me pase\w* con) ~ " + HUMAN,
@@ -115,6 +147,7 @@ HARMLESS = {
         r"(?:repartidor|mensajero|conductor|tecnico) ~ llam\w+",
         r"ocupad[oa] (?:, )?(?:pero|el|ese|manana)",
         r"(?<!me )no llame antes ,",
+        r"llam\w+ cuando (?:llegue|salga|este)\w*",
     ],
     "repeat": [
         r"(?:le|te) repito|repito|repetir (?:el|mi) pedido|no (?:hace falta|necesita) (?:que )?(?:lo )?rep\w+"
@@ -123,12 +156,14 @@ HARMLESS = {
     "question": [
         r"(?:como|cuando|donde) (?:no|quiera\w*|pueda\w*|sea|usted|siempre|guste)|por que no|cuanto antes",
         r"(?<!por )que (?:el|la|los|si|no|bien|bueno|va|tal|sea|me|lo|venga|pena)",
+        r"(?<=segundo , )que|(?<=momento , )que",
     ],
 }
 
 HINTS = {
     "opt_out": [
-        r"llam(?!o\b)\w+|molest\w+|contact\w+|acos\w+|marc\w+|baja|basta|paz|mi numero|mis datos|harto|harta",
+        r"llam(?!o\b)\w+|molest\w+|contact\w+|acos\w+|marca(?:r|ndo)\w*|marqu\w+|este numero|baja|basta|paz|"
+        r"mi numero|mis datos|harto|harta",
         REMOVE,
         LIST,
         r"comuni[cq]\w+|telefon\w+|insist\w+|publicidad|fastidi\w+|olvid\w+|ustedes|nunca mas",
@@ -138,12 +173,16 @@ HINTS = {
     "not_now": [
         r"ocupad\w+|luego|mas tarde|ahora|ahorita|momento|rato|estoy|llam(?!o\b)\w+",
         r"otro dia|prisa|no esta|despues|hablamos",
+        r"intent\w+|hablemos|hablar",
     ],
     "language": [r"idioma|lengua"],
     "repeat": [r"otra vez|de nuevo|escuch\w+|entiendo|oigo", r"decir\w*|oir|vez mas|ruido|pregunto"],
-    "wait": [r"esper\w+|dejame|dejeme|voy a|voy por", MOMENT],
+    "wait": [r"esper\w+|dejame|dejeme|voy a (?:buscar|ver|mirar)\w*|voy por|permit\w+|no corte", MOMENT],
     "question": [r"cuando|cuant[oa]s?|donde|quien|cual|como|saber|duda"],
-    "wrong_number": [r"equivoc\w+|nombre|conozco|no soy|no vive|numero|confund\w+|error"],
+    "wrong_number": [
+        r"equivoc\w+|nombre|conozco|no soy|no vive|numero|confund\w+|error",
+        r"no se quien|busca a|marco mal|ya no es|nadie",
+    ],
 }
 
 ALONE = {
@@ -162,14 +201,15 @@ SIGNS = {
         r"lunes|martes|miercoles|jueves|viernes|sabado|domingo",
     ],
     "verdict": [r"si|mejor|digo|cancel\w+"],
-    "errand": [r"que|voy|vuelvo|estoy|el|busco|tengo|lo|la|mi|puerta"],
+    "errand": [r"que|voy|vuelvo|estoy|el|busco|tengo|lo|la|mi|puerta", r"cojo|llaman"],
     "proposal": [
         r"puede ser|podria ser|podemos|le (?:va|viene|parece)|tienen? (?:algo|hueco|lugar)|se puede|que tal"
     ],
     "instruction": [r"(?:puede|pueden|podria|puedes) (?:cancelar|confirmar)\w*"],
     "about_agent": [r"maquina|grabacion|persona real|quien (?:habla|es|llama)"],
     "switch": [
-        r"habl\w+|cambi\w+|prefier\w+|seguir|continu\w+|idioma|entiendo|dig\w+|decir\w*|explic\w+|atend\w+|atien\w+"
+        r"habl\w+|cambi\w+|prefier\w+|seguir|continu\w+|idioma|entiendo|dig\w+|decir\w*|explic\w+|atend\w+|"
+        r"atien\w+"
     ],
     "switch_filler": [r"en|puede|ser|solo|si|se|quiero"],
     "other_language": [r"(?:cambi\w+|otro) ~ idioma"],
@@ -193,11 +233,16 @@ SIGNS = {
 WORDING = Wording(
     spellings={"que": "q", "por que": "porque xq"},
     grammar=(
-        "yo mi mis usted ustedes quiero quisiera queria necesito puedo puede pueden podria tengo tiene tienen es "
-        "esta estoy estan soy fue sera hay que cuando cuanto donde como quien cual pero porque para por con lo le "
-        "se si muy mas ya todavia aun gracias favor bien ahora hoy manana pedido gustaria prefiero voy va eso esto "
-        "un una nada algo tambien entiendo hablo llega claro bueno parece viene mejor casa sus su"
+        "yo mi mis usted ustedes quiero quisiera queria necesito puedo puede pueden podria tengo tiene "
+        "tienen es "
+        "esta estoy estan soy fue sera hay que cuando cuanto donde como quien cual pero porque para por con "
+        "lo le "
+        "se si muy mas ya todavia aun gracias favor bien ahora hoy manana pedido gustaria prefiero voy va "
+        "eso esto "
+        "un una nada algo tambien entiendo hablo llega claro bueno parece viene mejor sus su cambiar "
+        "cancelar pagar hacer saber dice vamos creo"
     ),
+    backing=r" (?:el|la|los|las|del?|en|al|me) ",
     says=SAYS,
     harmless=HARMLESS,
     hints=HINTS,

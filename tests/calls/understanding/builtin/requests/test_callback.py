@@ -1,0 +1,88 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from calls.understanding.builtin.requests.callback import callback_time
+from tests.calls.understanding.builtin.requests.labelled import NOW, hear
+
+
+# It is 14:20 on Wednesday 11 March.
+@pytest.mark.parametrize(
+    ("language", "reply", "day_and_time"),
+    [
+        ("en", "Call me tomorrow at five.", "12T17:00"),
+        ("en", "call me at 5:30 p.m.", "11T17:30"),
+        ("en", "Try again in an hour.", "11T15:20"),
+        ("en", "call back in a couple of hours", "11T16:20"),
+        ("en", "call me after 20 minutes", "11T14:40"),
+        ("en", "Call after 6.", "11T18:00"),
+        ("en", "Don't call me before six.", "11T18:00"),
+        ("en", "I'm in a meeting until 4.", "11T16:00"),
+        ("en", "Don't call me until Friday.", "13T10:00"),
+        ("en", "Don't call me at five, call at 7 pm.", "11T19:00"),
+        ("en", "im busy today call me tomorrow", "12T10:00"),
+        ("en", "Call me at eight.", "11T20:00"),
+        ("en", "Call me at 11 am.", "12T11:00"),
+        ("en", "Ring me tonight.", "11T19:00"),
+        ("en", "Call later this afternoon.", "11T14:50"),
+        ("en", "Good afternoon, call me on Friday morning.", "13T10:00"),
+        ("en", "Call next week.", "16T10:00"),
+        ("en", "Can you call me tomorrow?", "12T10:00"),
+        ("hi", "kal shaam call karna", "12T18:00"),
+        ("hi", "कल सुबह दस बजे फोन कीजिए", "12T10:00"),
+        ("hi", "ek ghante ke baad call karo", "11T15:20"),
+        ("hi", "aaj nahi kal phone karo", "12T10:00"),
+        ("hi", "6 baje se pehle call mat karna", "11T18:00"),
+        ("hi", "शाम पाँच बजे के बाद कॉल करो", "11T17:00"),
+        ("hi", "परसों बात करते हैं", "13T10:00"),
+        ("es", "Llámeme mañana por la tarde.", "12T16:00"),
+        ("es", "Llámeme por la mañana.", "12T10:00"),
+        ("es", "Llámeme en media hora.", "11T14:50"),
+        ("es", "No me llame antes de las seis.", "11T18:00"),
+        ("es", "Hoy no me llame, mañana sí.", "12T10:00"),
+    ],
+)
+def test_the_time_asked_for_is_kept(language, reply, day_and_time):
+    assert callback_time(reply, language, NOW) == f"2026-03-{day_and_time}:00+05:30"
+
+
+@pytest.mark.parametrize(
+    ("language", "reply"),
+    [
+        ("en", "Call me later."),
+        ("en", "Don't call me tomorrow."),
+        ("en", "Do not call after eight pm."),
+        ("en", "I'm busy this evening."),
+        ("en", "Call me today at 9 am."),
+        ("en", "Call me yesterday."),
+        ("en", "I'm with two clients, call back."),
+        ("en", "I've got the little one, call later."),
+        ("hi", "kal call mat karna"),
+        ("hi", "baad mein call kar do"),
+        ("es", "Llámeme más tarde."),
+        ("es", "No me llamen por la mañana."),
+    ],
+)
+def test_no_time_is_kept_that_was_refused_is_past_or_was_never_named(language, reply):
+    assert callback_time(reply, language, NOW) is None
+
+
+def test_a_delay_that_crosses_midnight_falls_on_the_next_day():
+    late = NOW.replace(hour=23, minute=30)
+    assert callback_time("call in an hour", "en", late) == "2026-03-12T00:30:00+05:30"
+
+
+def test_the_offset_is_that_of_the_day_asked_for():
+    before_clocks_change = datetime(2026, 3, 28, 12, tzinfo=ZoneInfo("Europe/London"))
+    assert callback_time("call tomorrow at 5 pm", "en", before_clocks_change) == "2026-03-29T17:00:00+01:00"
+
+
+def test_a_time_in_another_language_than_the_calls_is_read():
+    spotted = hear("Llámeme mañana a las cinco.", language="en", allowed=["not_now"])
+    assert (spotted.request, spotted.callback_at) == ("not_now", "2026-03-12T17:00:00+05:30")
+
+
+def test_a_wrong_number_is_never_called_back():
+    spotted = hear("Wrong number, try his office tomorrow.", allowed=["not_now"])
+    assert (spotted.request, spotted.wrong_number, spotted.callback_at) == ("not_now", True, None)
