@@ -60,13 +60,15 @@ async def _call(effect: CallTool, workspace_id: int | None, idempotency_key: str
     headers = httpx2.Headers({"Accept": "application/json"}, encoding="utf-8")
     headers.update(httpx2.Headers({k: v.strip() for k, v in effect.headers.items()}, encoding="utf-8"))
     headers["Idempotency-Key"] = idempotency_key
-    secret = ""
+    secrets: tuple[str, ...] = ()
     if effect.credential:
         credential = await _credential(effect.credential, workspace_id)
         if not credential.may_go_to(host):
             raise ToolFailed(f"The credential “{credential.name}” may not be sent to {host}.")
-        name, headers[name] = credential.as_header()
-        secret = credential.secret
+        name, value = credential.as_header()
+        headers[name] = value
+        # A shorter one would be found in ordinary text too.
+        secrets = tuple(each for each in (value.split()[-1], credential.secret) if len(each) > 7)
 
     options: http.Options = {"headers": headers, "timeout": effect.timeout + 1, "max_bytes": MAX_BYTES}
     if effect.method in ("GET", "DELETE"):
@@ -76,8 +78,8 @@ async def _call(effect: CallTool, workspace_id: int | None, idempotency_key: str
     try:
         response = await http.arequest(effect.method, effect.url, **options)
     except http.RequestFailed as error:
-        raise ToolFailed(_masked(str(error), (secret,))) from None
-    return await asyncio.to_thread(_answer, response, secret)
+        raise ToolFailed(_masked(str(error), secrets)) from None
+    return await asyncio.to_thread(_answer, response, secrets)
 
 
 def _host(url: str) -> str:
@@ -85,8 +87,8 @@ def _host(url: str) -> str:
         path, host = urlsplit(url).path, httpx2.URL(url).host
     except (ValueError, httpx2.InvalidURL):
         raise ToolFailed("The tool's URL isn't a valid web address once its values are filled in.") from None
-    # Percent-encoding leaves dots alone, and many servers decode a slash before they resolve them.
-    if {".", ".."} & set(re.split(r"[/\\]", unquote(path))):
+    # Percent-encoding leaves dots alone, so a value of ".." would still climb the path.
+    if any(unquote(segment) in (".", "..") for segment in path.split("/")):
         raise ToolFailed("The tool's URL has “.” or “..” as a part of its path, so nothing was sent.")
     return host
 
@@ -108,7 +110,7 @@ def _in_query(value: Any) -> Any:
     return json.dumps(value) if isinstance(value, bool) else as_text(value)
 
 
-def _answer(response: http.Response, secret: str) -> Any:
+def _answer(response: http.Response, secrets: tuple[str, ...]) -> Any:
     if not response.ok:
         moved = " Redirects aren't followed: give the final URL." if 300 <= response.status < 400 else ""
         raise ToolFailed(f"The tool answered {response.status}.{moved}")
@@ -123,18 +125,14 @@ def _answer(response: http.Response, secret: str) -> Any:
     if fault := limits.data_fault(answer):
         raise ToolFailed(f"The tool's answer {fault}.")
     # An answer is stored and shown to models, and some servers echo a request's headers.
-    return _without(answer, secret) if len(secret) > 7 else answer
+    return _masked(answer, secrets)
 
 
-def _without(value: Any, secret: str) -> Any:
+def _masked(value: Any, secrets: tuple[str, ...]) -> Any:
     if isinstance(value, dict):
-        return {key: _without(item, secret) for key, item in value.items()}
+        return {key: _masked(item, secrets) for key, item in value.items()}
     if isinstance(value, list):
-        return [_without(item, secret) for item in value]
-    return value.replace(secret, MASK) if isinstance(value, str) else value
-
-
-def _masked(text: str, secrets: tuple[str, ...]) -> str:
-    for secret in filter(None, secrets):
-        text = text.replace(secret, MASK)
-    return text
+        return [_masked(item, secrets) for item in value]
+    for secret in filter(None, secrets) if isinstance(value, str) else ():
+        value = value.replace(secret, MASK)
+    return value

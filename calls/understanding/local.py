@@ -5,8 +5,12 @@ from typing import Any
 
 from calls.understanding import threads
 from calls.understanding.builtin import answers, deciding, requests
+from calls.understanding.builtin.requests.callback import callback_time
+from calls.understanding.builtin.requests.rules import Turn
+from calls.understanding.builtin.requests.spotting import by_wording
 from flows.engine.effects import Decide, Read, Understand
 from flows.engine.inputs import Answer, Asked, Choice, Understood
+from flows.spec.base import base_language
 from flows.spec.fields import Field
 
 MODEL = "builtin"
@@ -19,12 +23,9 @@ def screened(effect: Understand) -> bool:
 
 def spot(effect: Understand) -> Understood:
     """The request that the words make, and the language that they ask for or are in."""
-    if not effect.text.strip():
-        return Understood(id=effect.id)
-    language = _spoken(effect)
-    if not effect.requests:
-        return Understood(id=effect.id, language=language)
-    found: Any = requests.spot(
+    if not (effect.requests and effect.text.strip()):
+        return spot_by_wording(effect)
+    found = requests.spot(
         effect.text,
         question=effect.question,
         allowed=effect.requests,
@@ -32,14 +33,32 @@ def spot(effect: Understand) -> Understood:
         languages=effect.languages,
         now=effect.now,
     )
-    asked = found.request and Asked(
-        request=found.request,
+    return _spotted(effect, found)
+
+
+def spot_by_wording(effect: Understand) -> Understood:
+    """The same from known wordings alone, which loads no model."""
+    turn = Turn.of(effect.text, effect.question)
+    return _spotted(effect, by_wording(turn, effect.requests, effect.language, effect.languages))
+
+
+def _spotted(effect: Understand, found: requests.Spotted) -> Understood:
+    language = found.language or _spoken(effect)
+    request = next((request for request in effect.requests if request == found.request), None)
+    if request is None or not effect.text.strip():
+        return Understood(id=effect.id, language=language)
+    asked = Asked(
+        request=request,
         confidence=float(found.confidence),
         reason=found.reason,
         wrong_number=found.wrong_number,
         callback_at=found.callback_at,
     )
-    return Understood(id=effect.id, asked=asked or None, language=found.language or language)
+    return Understood(id=effect.id, asked=asked, language=language)
+
+
+def callback_at(effect: Understand) -> str | None:
+    return callback_time(effect.text, base_language(_spoken(effect) or effect.language), effect.now)
 
 
 def decide(effect: Decide) -> Understood:

@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-# An opt-out that the built-in spotter is this sure of stands, even when an LLM heard none.
-CERTAIN = 0.9
+# After an LLM has failed, how much longer the caller waits for a local model to look for requests.
+LATE_SECONDS = 0.5
 # A question is off the path only when no path clearly covers it.
 ON_THE_PATH = 0.8
 PASSAGES = 4
@@ -56,13 +56,13 @@ class Mind:
     async def understand(self, effect: Read | Decide) -> Understood:
         started = time.monotonic()
         llm = self.providers.llm_for(effect.model, "decision")
-        async with asyncio.TaskGroup() as group:
-            spotting = group.create_task(_safely(_spot(effect), effect.id, local.MODEL))
-            found = await _safely(self._understand(effect, llm), effect.id, llm.model if llm else local.MODEL)
+        found = await _safely(self._understand(effect, llm), effect, llm.model if llm else local.MODEL)
         if found.failure and llm and isinstance(effect, Read) and _wants_values(effect):
-            stand_in = await _safely(threads.run(partial(local.read, effect)), effect.id, local.MODEL)
+            reading_locally = threads.run(partial(local.read, effect), seconds=threads.SECONDS)
+            stand_in = await _safely(reading_locally, effect, local.MODEL)
             found = replace(found, answer=stand_in.answer, extracted=stand_in.extracted, model=local.MODEL)
-        return _storable(replace(_with_requests(found, spotting.result()), ms=_ms(started)))
+        found = await _with_requests(effect, found, is_late=bool(llm and found.failure))
+        return _storable(replace(found, ms=_ms(started)))
 
     async def _understand(self, effect: Read | Decide, llm: Llm | None) -> Understood:
         picks_only = self.providers.name_for(effect.model, "decision") == DECISIONS
@@ -155,15 +155,11 @@ def warm_up() -> None:
         now=datetime.now(UTC),
     )
     local.screened(turn)
-    local.spot(turn)
+    local.spot_by_wording(turn)
 
 
 def _wants_values(effect: Read) -> bool:
     return bool(effect.answer or effect.reads or effect.extract)
-
-
-async def _spot(effect: Read | Decide) -> Understood:
-    return await threads.run(partial(local.spot, effect), threads.spotting)
 
 
 async def _in_time(llm: Llm, ask: Callable[[], Awaitable[Understood]]) -> Understood:
@@ -177,29 +173,35 @@ async def _in_time(llm: Llm, ask: Callable[[], Awaitable[Understood]]) -> Unders
         ) from None
 
 
-def _with_requests(found: Understood, spotted: Understood) -> Understood:
+async def _with_requests(effect: Read | Decide, found: Understood, *, is_late: bool) -> Understood:
     """The request is an LLM's where it gave a verdict, and else the built-in spotter's."""
-    asked, language, failure = spotted.asked, spotted.language, found.failure
+
+    async def spot(how: Callable[[Read | Decide], Understood], seconds: float | None = None) -> Understood:
+        return await _safely(
+            threads.run(partial(how, effect), threads.spotting, seconds), effect, local.MODEL
+        )
+
     if isinstance(found, asking.Judged):
-        if not (asked and asked.request == "opt_out" and asked.confidence >= CERTAIN):
-            asked = found.asked
-        # A language that was only asked for mustn't outlive a request that the LLM overruled.
-        was_asked_for = spotted.asked and spotted.asked.request == "language"
-        language = found.language or (None if was_asked_for else language)
-    else:
-        failure = failure or spotted.failure
-        is_on_path = found.choice and found.choice.path and found.choice.confidence >= ON_THE_PATH
-        if asked and asked.request == "question" and is_on_path:
-            asked = None
-    plain = Understood(**{each.name: getattr(found, each.name) for each in fields(Understood)})
-    return replace(plain, asked=asked, language=language, failure=failure)
+        # An opt-out in known words stands, even when the LLM heard none.
+        worded = await spot(local.spot_by_wording)
+        asked = worded.asked if worded.asked and worded.asked.request == "opt_out" else found.asked
+        spoken = None if worded.asked and worded.asked.request == "language" else worded.language
+        plain = Understood(**{each.name: getattr(found, each.name) for each in fields(Understood)})
+        return replace(plain, asked=asked, language=found.language or spoken)
+
+    spotted = await spot(local.spot, LATE_SECONDS if is_late else None)
+    if spotted.failure:
+        spotted = await spot(local.spot_by_wording)
+    is_on_path = found.choice and found.choice.path and found.choice.confidence >= ON_THE_PATH
+    asked = None if spotted.asked and spotted.asked.request == "question" and is_on_path else spotted.asked
+    return replace(found, asked=asked, language=spotted.language, failure=found.failure or spotted.failure)
 
 
-async def _safely(work: Awaitable[Understood], effect_id: int, model: str) -> Understood:
+async def _safely(work: Awaitable[Understood], effect: Read | Decide, model: str) -> Understood:
     try:
         return await work
     except Exception as error:
-        return Understood(id=effect_id, model=model, failure=_cause(error))
+        return Understood(id=effect.id, model=model, failure=_cause(error))
 
 
 async def _or_none(finding: Awaitable[Any]) -> tuple[Passage, ...]:

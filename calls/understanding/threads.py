@@ -28,8 +28,8 @@ def load() -> None:
         _loaded.set()
 
 
-async def run(work: Callable[[], T], pool: ThreadPoolExecutor = models) -> T:
-    seconds = SECONDS if _loaded.is_set() else FIRST_SECONDS
+async def run(work: Callable[[], T], pool: ThreadPoolExecutor = models, seconds: float | None = None) -> T:
+    seconds = seconds or (SECONDS if _loaded.is_set() else FIRST_SECONDS)
     try:
         async with asyncio.timeout(seconds):
             return await asyncio.wrap_future(pool.submit(work))

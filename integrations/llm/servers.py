@@ -25,7 +25,10 @@ T = TypeVar("T")
 
 OPENAI_URL = "https://api.openai.com/v1"
 # The SDK adds the install's organisation and custom headers, which a server that staff added must not see.
-PLAIN_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
+PLAIN_HEADERS = {
+    "host", "accept", "accept-encoding", "content-type", "content-length", "user-agent",
+    "x-stainless-raw-response",  # The SDK reads this one back, to know how to return the answer.
+}  # fmt: skip
 
 
 class ModelFailed(Exception):

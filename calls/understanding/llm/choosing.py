@@ -25,7 +25,7 @@ async def decide(llm: Llm, effect: Decide) -> Understood:
     verdicts, found = await _ask(llm, effect, messages, {"path": question})
 
     if not (verdict := verdicts.get("path")):
-        return _judged(
+        return await _judged(
             effect, verdicts, found | {"failure": "The model refused, or picked no path on offer."}
         )
     ids = {offer.name: offer.id for offer in effect.offers} | {NONE: ""}
@@ -38,14 +38,14 @@ async def decide(llm: Llm, effect: Decide) -> Understood:
         chances={ids[name]: chance for name, chance in verdict.chances.items()},
         fields=await threads.run(partial(local.collect, effect, path)),
     )
-    return _judged(effect, verdicts, found | {"choice": choice})
+    return await _judged(effect, verdicts, found | {"choice": choice})
 
 
 async def spot(llm: Llm, effect: Read) -> Understood:
     if not asking.allowed(effect):
         return Understood(id=effect.id, model=local.MODEL)
     messages = conversation.messages([conversation.IS_DATA], conversation.turn(effect))
-    return _judged(effect, *await _ask(llm, effect, messages, {}))
+    return await _judged(effect, *await _ask(llm, effect, messages, {}))
 
 
 async def _ask(
@@ -83,7 +83,7 @@ def _requests(effect: Understand) -> dict[str, str]:
     return choices
 
 
-def _judged(effect: Understand, verdicts: dict[str, Verdict], found: dict[str, Any]) -> Understood:
+async def _judged(effect: Understand, verdicts: dict[str, Verdict], found: dict[str, Any]) -> Understood:
     if not (verdict := verdicts.get("request")):
         return Understood(**found)
     if verdict.choice == NONE:
@@ -95,6 +95,7 @@ def _judged(effect: Understand, verdicts: dict[str, Verdict], found: dict[str, A
         confidence=verdict.chance,
         reason=_reason(f"the request {name}", verdict),
         wrong_number=name == WRONG_NUMBER,
+        callback_at=await threads.run(partial(local.callback_at, effect)) if name == "not_now" else None,
     )
     return asking.Judged(**found, asked=asked, language=language or None)
 

@@ -1,0 +1,1 @@
+"""Measuring the configured models on labelled turns."""

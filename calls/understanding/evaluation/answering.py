@@ -1,0 +1,66 @@
+"""One item, put to the models as a call would put it."""
+
+from dataclasses import dataclass
+from datetime import datetime, time
+from typing import Any
+
+from django.utils import timezone
+
+from calls.understanding.evaluation.items import Item
+from calls.understanding.mind import Mind
+from flows.engine.effects import Decide, Message, Offer, Read
+from flows.spec.base import Model
+
+
+@dataclass(frozen=True)
+class Result:
+    item: Item
+    got: Any = None
+    confidence: float = 0
+    model: str = ""
+    ms: int = 0
+    failure: str = ""
+    measured: bool = True
+
+    @property
+    def is_right(self) -> bool:
+        if self.item.type == "text" and self.got and self.item.expect:
+            return bool(self.got.casefold().strip(" .!") == self.item.expect.casefold().strip(" .!"))
+        return bool(self.got == self.item.expect)
+
+
+async def answer(mind: Mind, item: Item, reply: str) -> Result:
+    found = await mind.understand(_effect(item, reply))
+    about: dict[str, Any] = {"model": found.model, "ms": found.ms, "failure": found.failure}
+    if found.choice and not found.failure:
+        return Result(
+            item, found.choice.path, found.choice.confidence, measured=found.choice.measured, **about
+        )
+    if found.answer:
+        value = item.field.accept(found.answer.value)
+        return Result(item, value, found.answer.confidence, measured=found.answer.measured, **about)
+    return Result(item, **about)
+
+
+def _effect(item: Item, reply: str) -> Read | Decide:
+    now = timezone.localtime()
+    said = (Message(speaker="agent", text=item.question), Message(speaker="caller", text=reply))
+    turn: dict[str, Any] = {
+        "id": 0,
+        "step": "question",
+        "model": Model(),
+        "text": reply,
+        "question": item.question,
+        "conversation": tuple(message for message in said if message.text),
+        "requests": (),
+        "language": item.language,
+        "languages": (item.language,),
+        "now": datetime.combine(item.today, time(12), now.tzinfo) if item.today else now,
+    }
+    if not item.paths:
+        return Read(**turn, answer=item.field)
+    offers = tuple(
+        Offer(id=name, to=name, name=f"go_to_{name}", condition=path.condition, examples=path.examples)
+        for name, path in item.paths.items()
+    )
+    return Decide(**turn, offers=offers, silent=not reply.strip())

@@ -1,0 +1,83 @@
+from typing import Any
+
+from asgiref.sync import async_to_sync
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from unfold.decorators import action, display
+
+from calls.understanding import Mind
+from calls.understanding.trial import try_provider
+from flows.admin.base import WorkspaceAdmin
+from integrations.models import Credential, Provider
+
+
+class SecretStaysPut(forms.ModelForm):
+    """Staff can't read a stored secret, so they mustn't be able to send it somewhere new either."""
+
+    secret_field: str
+    address_field: str
+
+    def clean(self) -> Any:
+        is_kept = self.initial.get(self.secret_field) and self.secret_field not in self.changed_data
+        if is_kept and self.initial.get(self.address_field) and self.address_field in self.changed_data:
+            self.add_error(self.secret_field, "Enter it again, since you are changing where it is sent.")
+        return super().clean()
+
+
+class ProviderForm(SecretStaysPut):
+    secret_field, address_field = "api_key", "base_url"
+
+
+class CredentialForm(SecretStaysPut):
+    secret_field, address_field = "secret", "hosts"
+
+
+@admin.register(Provider)
+class ProviderAdmin(WorkspaceAdmin):
+    form = ProviderForm
+    fields = ["name", "base_url", "api_key", "model", "is_default"]
+    list_display = ["name", "base_url", "model", "is_default"]
+    actions_submit_line = ["test"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).defer("api_key")
+
+    @action(description="Save and test", permissions=["change"])
+    def test(self, request: HttpRequest, provider: Provider) -> None:
+        vars(request)["provider_to_test"] = provider
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        response = super().changeform_view(request, *args, **kwargs)
+        # Only now, since the save's transaction mustn't wait for another server.
+        if not (provider := vars(request).get("provider_to_test")):
+            return response
+        mind = Mind.for_workspace(provider.workspace)
+        for went_well, report in async_to_sync(try_provider)(mind, provider.name):
+            messages.add_message(request, messages.SUCCESS if went_well else messages.ERROR, report)
+        return redirect("admin:integrations_provider_change", provider.pk)
+
+    def response_add(
+        self, request: HttpRequest, obj: Provider, post_url_continue: Any = None
+    ) -> HttpResponse:
+        if "_addanother" in request.POST or "_popup" in request.POST:
+            return super().response_add(request, obj, post_url_continue)
+        messages.success(request, f"{obj} was added. Press “Save and test” to try it.")
+        return redirect("admin:integrations_provider_change", obj.pk)
+
+
+@admin.register(Credential)
+class CredentialAdmin(WorkspaceAdmin):
+    form = CredentialForm
+    fields = ["name", "kind", "header", "username", "secret", "hosts"]
+    conditional_fields = {"header": "kind == 'header'", "username": "kind == 'basic'"}
+    list_display = ["name", "kind", "sent_to"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).defer("secret")
+
+    @display(description="May be sent to")
+    def sent_to(self, credential: Credential) -> str:
+        return ", ".join(credential.host_list) or "Any host"
