@@ -18,14 +18,14 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from calls.understanding.builtin.deciding import Candidate, Ranking, load, ranking
+from calls.understanding.builtin.deciding import Candidate, Ranking, ranking
 from calls.understanding.builtin.deciding.evidence import FEATURES, Evidence, gather
 
 HERE = Path(__file__).resolve().parent
 PUBLIC = HERE.parent.parent / "shared" / "data" / "decisions.jsonl"
 WRITTEN = HERE / "data" / "decisions.txt"
 LANGUAGES = {"en": "English", "es": "Spanish", "hi": "Hindi", "hl": "Hindi in Latin letters"}
-RIDGE = 0.5
+RIDGE = 1.5
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,6 @@ def main() -> None:
     if not PUBLIC.is_file():
         sys.exit(f"The public turns are absent: {PUBLIC}")
 
-    load()
     everything = [*public_turns(), *written_turns()]
     plain = everything[:: options.every]
     turns = [*plain, *with_examples(everything, plain[::3])]

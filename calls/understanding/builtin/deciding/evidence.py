@@ -21,20 +21,18 @@ QUESTION = 160
 SLIGHT = 0.1
 
 FEATURES = (
-    "nearness",
+    "nearness",  # Of the reply to the condition, in any language.
     "english_nearness",
-    "vagueness",
-    "follows",
-    "follows_question",
-    "not_finalist",
-    "answer_fits",
-    "stall_fits",
+    "vagueness",  # Of the condition: how near it is to replies that say nothing of a topic.
+    "follows",  # The log-odds that the condition follows from the reply alone.
+    "follows_question",  # The same, from the agent's question and the reply.
+    "answer_fits",  # How well the condition suits this kind of answer.
+    "same_side",  # Above 0 for a yes with a yes's condition, and below for a yes with a no's.
     "example",
     "none",
-    "none_question",
-    "none_asks",
-    "none_answer",
-    "none_stall",
+    "none_asks",  # The log-odds that the caller asks a question.
+    "none_answer",  # An answer of a kind that no condition suits.
+    "none_stall",  # A "sorry?", "hold on" or "hello" that no condition suits.
 )
 
 _SUBJECT = re.compile(r"^(the )?(caller|customer|user|client|patient|guest|tenant|candidate) ", re.IGNORECASE)
@@ -47,7 +45,6 @@ class Evidence:
     reply: Reply
     paths: list[Candidate]
     matches: list[examples.Match]
-    kinds: dict[str, float]
     rows: np.ndarray
 
     def column(self, feature: str) -> np.ndarray:
@@ -79,23 +76,22 @@ def gather(question: str, words: str, candidates: Sequence[Candidate], language:
     kept = list(dict.fromkeys([*kept[:SHORTLIST], *[i for i in kept if candidates[i].is_global][:1]]))
 
     found = {name: values[kept] for name, values in found.items()}
-    shares = kinds.shares(reply.vector)
     shortlist = [conditions[index] for index in kept]
-    by_kind, for_none = _by_kind(shares, kinds.shares(reply.opening), shortlist)
+    by_kind, for_none = _by_kind(kinds.shares(reply.vector), kinds.shares(reply.opening), shortlist)
     found |= by_kind
 
     pairs = [(_said(reply.text), claim) for claim in (*shortlist, "The caller asks a question.")]
     follows = entailment.entail(pairs)
     found["follows"], for_none["none_asks"] = follows[:-1], follows[-1]
     promise = found["follows"] + 7 * promise[kept] + 10 * found["answer_fits"]
-    found |= _after_question(question, reply.text, shortlist, found["follows"], promise)
+    found["follows_question"] = _after_question(question, reply.text, shortlist, found["follows"], promise)
 
     rows = np.zeros((len(kept) + 1, len(FEATURES)))
     for name, values in found.items():
         rows[:-1, FEATURES.index(name)] = values
     for name, value in {"none": 1.0, **for_none}.items():
         rows[-1, FEATURES.index(name)] = value
-    return Evidence(reply, [candidates[i] for i in kept], [matches[i] for i in kept], shares, rows)
+    return Evidence(reply, [candidates[i] for i in kept], [matches[i] for i in kept], rows)
 
 
 def _said(text: str) -> str:
@@ -111,27 +107,31 @@ def _by_kind(
         total, unmet = np.zeros(len(conditions)), 0.0
         for kind, wording in wordings.items():
             if shares[kind] >= SLIGHT:
-                log_odds = remembered.entailments([(_said(wording), each) for each in conditions])
-                fit = 1 / (1 + np.exp(-log_odds / 3))  # Flattened: the model is too sure of itself.
+                fit = _fit(wording, conditions)
                 total += shares[kind] * fit
                 unmet += shares[kind] * (1 - fit.max())
         return total, unmet
 
-    answer, no_answer = fits(kinds.ANSWERS, {kind: (whole[kind] + opening[kind]) / 2 for kind in whole})
-    stall, no_stall = fits(kinds.STALLS, whole)
-    return (
-        {"answer_fits": answer, "stall_fits": stall},
-        {"none_question": whole["question"], "none_answer": no_answer, "none_stall": no_stall},
-    )
+    either = {kind: (whole[kind] + opening[kind]) / 2 for kind in whole}
+    answer, no_answer = fits(kinds.ANSWERS, either)
+    _, no_stall = fits(kinds.STALLS, whole)
+    side = np.zeros(len(conditions))
+    if abs(lean := opening["yes"] - opening["no"]) >= SLIGHT:
+        side = lean * (_fit(kinds.ANSWERS["yes"], conditions) - _fit(kinds.ANSWERS["no"], conditions))
+    return {"answer_fits": answer, "same_side": side}, {"none_answer": no_answer, "none_stall": no_stall}
+
+
+def _fit(wording: str, conditions: list[str]) -> np.ndarray:
+    log_odds = remembered.entailments([(_said(wording), each) for each in conditions])
+    return 1 / (1 + np.exp(-log_odds / 3))  # Flattened: the model is too sure of itself.
 
 
 def _after_question(
     question: str, text: str, conditions: list[str], follows: np.ndarray, promise: np.ndarray
-) -> dict[str, np.ndarray]:
+) -> np.ndarray:
     """Reads the likeliest conditions again, with the question. The rest keep their first reading."""
     finalists = np.argsort(-promise, kind="stable")[:FINALISTS]
     premise = f'The agent said: "{tidy(question)[-QUESTION:]}" The caller replied: "{text}"'
-    again, left_out = follows.copy(), np.ones(len(conditions))
+    again = follows.copy()
     again[finalists] = entailment.entail([(premise, conditions[index]) for index in finalists])
-    left_out[finalists] = 0
-    return {"follows_question": again, "not_finalist": left_out}
+    return again

@@ -12,41 +12,44 @@ from integrations.local import embedding
 
 # Common in Hindi, and not words of English or Spanish.
 _MARKERS = re.compile(
-    r"\b(haan|namaste|shukriya|baat|ghar|kal|baje|kuch|bhi|aur|toh|yaar|hanji|ji|nahi+n?|nhi|hai|hain|hoon|mujhe|mer[ai]|aap\w*|kya|kyun?|kab|kaun|kaise|kahan|kitn[aei]"
-    r"|chahiye|th(ee|i)k|ac+h+a|bilkul|bahut|abhi|mein|kar(o|na|ke|te)?|rah[aei]|gay[ai]|tha|\w{2,}(iye|unga|ungi))\b"
+    r"\b(haan|hanji|ji|nahi+n?|nhi|hai|hain|hoon|mujhe|mer[ai]|aap\w*|kya|kyun?|kab|kaun|kaise|kahan"
+    r"|kitn[aei]|th(ee|i)k|ac+h+a|bilkul|bahut|abhi|mein|kar(o|na|ke|te)?|rah[aei]|gay[ai]|tha|namaste"
+    r"|shukriya|baat|ghar|kal|baje|kuch|bhi|aur|toh|yaar|[a-z]{2,12}(iye|unga|ungi))\b"
 )
+LONGEST_WORD = 30
+
+
+def _table(pairs: str) -> dict[str, str]:
+    return dict(pair.split(":") for pair in pairs.split())
+
+
 # Spellings that the sounds below can't settle.
-_FIXED = dict(
-    pair.split(":")
-    for pair in (  # noqa: SIM905
-        "main:मैं mai:मैं mein:में me:में hoon:हूँ hu:हूँ hun:हूँ haan:हाँ han:हाँ ha:हाँ hanji:हाँ nahi:नहीं nhi:नहीं "
-        "aa:आ abhi:अभी hum:हम accha:अच्छा acha:अच्छा namaste:नमस्ते shukriya:धन्यवाद "
-        "nai:नहीं h:है ki:की ye:यह yeh:यह wo:वह woh:वह kyun:क्यों kyu:क्यों pe:पर"
-    ).split()
-)
-_VERB_ENDINGS = {
-    "iye": "िए", "unga": "ूँगा", "ungi": "ूँगी", "yega": "ेगा", "yegi": "ेगी", "ega": "ेगा", "egi": "ेगी",
-    "enge": "ेंगे",
-}  # fmt: skip
+_FIXED = _table("""
+    main:मैं mai:मैं mein:में me:में hoon:हूँ hu:हूँ hun:हूँ haan:हाँ han:हाँ ha:हाँ hanji:हाँ nahi:नहीं nhi:नहीं
+    nai:नहीं h:है ki:की ye:यह yeh:यह wo:वह woh:वह kyun:क्यों kyu:क्यों pe:पर aa:आ abhi:अभी hum:हम
+    accha:अच्छा acha:अच्छा namaste:नमस्ते shukriya:धन्यवाद
+""")
+# Longest first. A vowel is its letter, then the mark that it becomes after a consonant.
+_TYPED_VOWELS = _table("aa:आा ai:ऐै au:औौ ee:ईी oo:ऊू a:अ e:एे i:इि o:ओो u:उु")
+_TYPED_CONSONANTS = _table("""
+    chh:छ kh:ख gh:घ ch:च jh:झ th:थ dh:ध ph:फ bh:भ sh:श k:क g:ग j:ज t:त d:द n:न p:प f:फ b:ब m:म y:य r:र
+    l:ल v:व w:व s:स h:ह z:ज c:क q:क x:क्स
+""")
+_VERB_ENDINGS = _table("iye:िए unga:ूँगा ungi:ूँगी yega:ेगा yegi:ेगी ega:ेगा egi:ेगी enge:ेंगे")
 _LETTERS = {"ि": "इ", "ू": "ऊ", "े": "ए"}
-_CONSONANTS = dict(
-    zip(
-        "कखगघचछजझटठडढणतथदधनपफबभमयरलवशषसह",
-        "k kh g gh ch chh j jh t th d dh n t th d dh n p f b bh m y r l v sh sh s h".split(),  # noqa: SIM905
-        strict=True,
-    )
-)
-_VOWELS = {
-    letter: sound
-    for letters, sound in [
-        ("अआा", "a"), ("इईिी", "i"), ("उऊुू", "u"), ("एे", "e"), ("ऐै", "ai"), ("ओोऑॉ", "o"), ("औौ", "au"),
-        ("ऋृ", "ri"), ("ंँ", "n"), ("्", ""),
-    ]
-    for letter in letters
-}  # fmt: skip
+_CONSONANTS = _table("""
+    क:k ख:kh ग:g घ:gh च:ch छ:chh ज:j झ:jh ट:t ठ:th ड:d ढ:dh ण:n त:t थ:th द:d ध:dh न:n प:p फ:f ब:b भ:bh
+    म:m य:y र:r ल:l व:v श:sh ष:sh स:s ह:h
+""")
+_VOWELS = _table("""
+    अ:a आ:a ा:a इ:i ई:i ि:i ी:i उ:u ऊ:u ु:u ू:u ए:e े:e ऐ:ai ै:ai ओ:o ो:o ऑ:o ॉ:o औ:au ौ:au ऋ:ri ृ:ri
+    ं:n ँ:n ्:
+""")
 # Ways of typing one sound.
-_SAME = [("ee", "i"), ("oo", "u"), ("ph", "f"), ("w", "v"), ("z", "j"), ("q", "k"), ("c+h+", "ch"),
-         (r"(?<=[ai])ye", "e"), (r"(?<=a)yi", "i"), (r"(.)\1", r"\1"), ("(?<=[^aeiou])eh(?=[^aeiou])", "ah")]  # fmt: skip
+_SAME = {
+    "ee": "i", "oo": "u", "ph": "f", "w": "v", "z": "j", "q": "k", "c+h+": "ch", "(?<=[ai])ye": "e",
+    "(?<=a)yi": "i", r"(.)\1": r"\1", "(?<=[^aeiou])eh(?=[^aeiou])": "ah",
+}  # fmt: skip
 
 
 def is_hinglish(text: str) -> bool:
@@ -54,8 +57,36 @@ def is_hinglish(text: str) -> bool:
 
 
 def to_devanagari(text: str) -> str:
+    return re.sub("[A-Za-z]+", lambda word: _written(word[0]), text)
+
+
+def _written(typed: str) -> str:
     """English words mostly sound like no Hindi one, and stay as they are."""
-    return re.sub("[A-Za-z]+", lambda word: _word(word[0].lower()) or word[0], text)
+    word = typed.lower()
+    if len(word) > LONGEST_WORD:
+        return typed
+    return _word(word) or (typed if word in _latin_words() else _sounded_out(word))
+
+
+def _sounded_out(typed: str) -> str:
+    """A guess for a rare word. Even misspelt, it shares pieces with the right one."""
+    sounds = re.findall(
+        "|".join([*_TYPED_VOWELS, *_TYPED_CONSONANTS]), re.sub("a$", "aa", re.sub("(?<!a)i$", "ee", typed))
+    )
+    written = ""
+    for before, sound, after in zip(["", *sounds], sounds, [*sounds[1:], ""], strict=False):
+        if sound in _TYPED_VOWELS:
+            letter, mark = _TYPED_VOWELS[sound][0], _TYPED_VOWELS[sound][1:]
+            written += mark if before in _TYPED_CONSONANTS else letter
+        else:
+            is_nasal = sound == "n" and before and after in _TYPED_CONSONANTS
+            written += "ं" if is_nasal else _TYPED_CONSONANTS[sound]
+    return written
+
+
+@cache
+def _latin_words() -> frozenset[str]:
+    return frozenset(word.lower() for word in embedding.common_words() if word.isascii())
 
 
 def _word(typed: str) -> str | None:
@@ -69,7 +100,7 @@ def _word(typed: str) -> str | None:
 
 
 def _loose(latin: str) -> str:
-    for spelling, sound in _SAME:
+    for spelling, sound in _SAME.items():
         latin = re.sub(spelling, sound, latin)
     return latin
 

@@ -80,16 +80,26 @@ DESCRIPTIONS = {
     "unsure": "hesitation",
     "greeting": "a greeting",
 }
-SHARPNESS = 16
+SHARPNESS = 12
 # A reply that is no nearer than this to any wording is probably of no kind.
-NEAR = 0.5
+NEAR = 0.55
+PLAINLY = 0.8
 
 
 def shares(vector: np.ndarray) -> dict[str, float]:
     """How much a text is of each kind. What is short of 1 is of none."""
-    nearest = np.array([(wordings @ vector).max() for wordings in _vectors()])
-    odds = np.exp(SHARPNESS * (nearest - NEAR))
+    odds = np.exp(SHARPNESS * (_nearness(vector) - NEAR))
     return dict(zip(_WORDINGS, (odds / (1 + odds.sum())).tolist(), strict=True))
+
+
+def describe(vector: np.ndarray) -> str | None:
+    """The kind that a text plainly is, if any, in words."""
+    nearness = _nearness(vector)
+    return DESCRIPTIONS[list(_WORDINGS)[nearness.argmax()]] if nearness.max() >= PLAINLY else None
+
+
+def _nearness(vector: np.ndarray) -> np.ndarray:
+    return np.array([(wordings @ vector).max() for wordings in _vectors()])
 
 
 @cache

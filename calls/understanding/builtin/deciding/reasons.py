@@ -30,9 +30,8 @@ def _stayed(evidence: Evidence, chances: np.ndarray, nearest: int) -> list[str]:
         parts = [f"It was too close to call, so no path was taken ({_percent(chances[-1])} that none fits)."]
     else:
         parts = [f"No condition fitted the reply ({_percent(chances[-1])} sure)."]
-    kind = max(evidence.kinds, key=evidence.kinds.__getitem__)
-    if evidence.kinds[kind] >= CLEARLY:
-        parts.append(f"It read as {kinds.DESCRIPTIONS[kind]}.")
+    if kind := kinds.describe(evidence.reply.vector):
+        parts.append(f"It read as {kind}.")
     return [*parts, f"The nearest was {_named(evidence, chances, nearest)}."]
 
 

@@ -18,6 +18,9 @@ LONGEST = 10_000
 READ = 300
 PASSAGE = 150
 
+# A plain "no" isn't here, because it as often starts "no problem" or "no funciona".
+_OPENING = re.compile(r"(yes|yeah|yep|nope|nah|sí|(जी )?(हाँ|हां|नहीं))(?= )|[^,.!?;।]+(?=[,.!?;।]+\s*\w)", re.I)
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -34,7 +37,7 @@ def prepare(words: str, language: str, conditions: np.ndarray) -> Reply:
     if is_excerpt := len(text) > READ:
         text = _excerpt(text, conditions)
     text = readable(text)
-    opening = re.split(r"[,.!?;।]+\s*(?=\S)", text)[0] or text
+    opening = found[0] if (found := _OPENING.match(text)) else text
     vectors = embedding.embed(list(dict.fromkeys([text, opening])))
     return Reply(text, _is_english(text, language), is_excerpt, vectors[0], vectors[-1])
 
