@@ -19,6 +19,7 @@ def _build() -> Any:
     from servestatic import ServeStaticASGI
 
     from config.lifespan import lifespan
+    from config.uploads import LimitBody
     from config.wiring import offered
 
     class NoSuchSocket(AsyncWebsocketConsumer):
@@ -26,7 +27,7 @@ def _build() -> Any:
             await self.close()
 
     # Straight from the apps' folders, so nothing has to be collected. The first app wins, so it goes last.
-    http = ServeStaticASGI(pages, autorefresh=settings.DEBUG)
+    http = ServeStaticASGI(LimitBody(pages), autorefresh=settings.DEBUG)
     folders = [storage.location for finder in get_finders() for storage in vars(finder)["storages"].values()]
     for folder in reversed(folders):
         http.add_files(folder, prefix=settings.STATIC_URL)

@@ -6,7 +6,6 @@ import sys
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
-from django.core.management.base import CommandParser
 from django.db import OperationalError
 
 # They work on files alone, so they leave the home as it is.
@@ -19,14 +18,15 @@ HOMELESS = {
 def main() -> None:
     # Not setdefault: a shell that is set up for another Django project must not change this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
-    # argparse exits 2 on a wrong argument; every mistake here exits 1.
-    CommandParser.exit = _exit  # type: ignore[method-assign, assignment]
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     try:
         home = settings.CALLPATH_HOME
         if command not in HOMELESS:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
         execute_from_command_line(sys.argv)
+    except SystemExit as stop:
+        # argparse exits 2 on a wrong argument; every mistake here exits 1.
+        sys.exit(1 if stop.code == 2 else stop.code)
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
@@ -38,8 +38,3 @@ def main() -> None:
         sys.exit(
             f"The database can't be used: {error}" if isinstance(error, OperationalError) else str(error)
         )
-
-
-def _exit(parser: CommandParser, status: int = 0, message: str | None = None) -> None:
-    sys.stderr.write(message or "")
-    sys.exit(1 if status else 0)

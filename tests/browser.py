@@ -1,41 +1,54 @@
-"""Playwright's blocking API, beside Django and pytest-asyncio."""
+"""Playwright's blocking API, beside Django and pytest-asyncio.
+
+Playwright leaves a running loop in this thread, where the ORM and async tests would then refuse to run.
+So the loop is shown only for the length of each call to Playwright.
+"""
 
 import asyncio
+import inspect
 from contextlib import contextmanager
-from unittest import mock
+from functools import wraps
 
-import greenlet
-from playwright.sync_api import sync_playwright
+from playwright._impl import _sync_base
+from playwright.sync_api import _generated, sync_playwright
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 @contextmanager
 def chromium(path):
-    with _loop_hidden(), sync_playwright() as playwright:
+    with sync_playwright() as playwright:
+        loop = asyncio.get_running_loop()
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)
-        yield browser
+        _show_during_calls(loop)
+        with _running(None):
+            yield browser
         browser.close()
 
 
 @contextmanager
-def _loop_hidden():
-    """Playwright parks a running loop in this thread, where Django's ORM and async tests would refuse to
-    run. Show that loop only to Playwright's own greenlets."""
-    tests, set_loop, parked = greenlet.getcurrent(), asyncio._set_running_loop, None
-
-    def on_switch(event, greenlets):
-        nonlocal parked
-        origin, target = greenlets
-        if origin is tests:
-            set_loop(parked)
-        elif target is tests:
-            parked = asyncio._get_running_loop()
-            set_loop(None)
-
-    before = greenlet.settrace(on_switch)
+def _running(loop):
+    before = asyncio._get_running_loop()
+    asyncio._set_running_loop(loop)
     try:
-        with mock.patch("asyncio._set_running_loop"):
-            yield
+        yield
     finally:
-        greenlet.settrace(before)
+        asyncio._set_running_loop(before)
+
+
+def _show_during_calls(loop):
+    def showing(method):
+        @wraps(method)
+        def call(*args, **kwargs):
+            with _running(loop):
+                return method(*args, **kwargs)
+
+        return call
+
+    for module in (_generated, _sync_base):
+        for _, kind in inspect.getmembers(module, inspect.isclass):
+            for name, member in list(vars(kind).items()) if kind.__module__ == module.__name__ else []:
+                if isinstance(member, property):
+                    setattr(kind, name, member.getter(showing(member.fget)))
+                elif inspect.isfunction(member):
+                    setattr(kind, name, showing(member))

@@ -1,6 +1,7 @@
 """Django's own settings, and those that every area shares. docs/running.md lists the variables."""
 
 import ipaddress
+import logging
 import os
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -135,6 +136,7 @@ STATIC_URL = "/static/"
 # Recordings and uploads. No URL serves this folder: a view hands out a file after checking who asks.
 MEDIA_ROOT = CALLPATH_HOME / "media"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
+CALLPATH_MAX_UPLOAD_BYTES = env.int("CALLPATH_MAX_UPLOAD_MB", 256) * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
 if env.str("DATABASE_URL", ""):
@@ -150,7 +152,16 @@ if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
     }
-elif DATABASES["default"].get("ENGINE") != "django.db.backends.postgresql":
+elif DATABASES["default"].get("ENGINE") == "django.db.backends.postgresql":
+    # A live call takes a connection for each short query, and opening one costs more than the query.
+    _pool = {"min_size": 2, "max_size": env.int("CALLPATH_DATABASE_CONNECTIONS", 60), "timeout": 15}
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 10,
+        "pool": _pool,
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
+    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name.")
 
 REDIS_URL = env.str("REDIS_URL", "")
@@ -223,12 +234,19 @@ UNFOLD = {
     },
 }  # fmt: skip
 
+_log_level = env.str("CALLPATH_LOG_LEVEL", "WARNING").upper()
+if _log_level not in logging.getLevelNamesMapping():
+    raise ImproperlyConfigured("CALLPATH_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": env.str("CALLPATH_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": _log_level},
     # A client's 4xx is in its answer, and isn't the operator's problem.
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "django.security": {"level": "CRITICAL"},
+    },
 }

@@ -16,7 +16,7 @@ from unfold.widgets import UnfoldAdminSelectWidget
 from flows import setup
 from flows.admin import editing, inputs
 from flows.admin.base import WorkspaceAdmin, only_workspace
-from flows.admin.outline import changes, outline
+from flows.admin.outline import by_message, changes, outline
 from flows.models import Agent, StaleRevision, Workspace
 from flows.spec import FlowError, check
 
@@ -162,6 +162,7 @@ class AgentAdmin(WorkspaceAdmin):
             original=agent,
             report=report,
             links=agent_links(agent),
+            lacking=by_message(agent.install_warnings(report.flow)) if report.flow else [],
             changes=changes(agent.published.document, document) if agent.published else [],
             versions=agent.published_versions().select_related("published_by").defer("document")[:50],
             can_change=self.has_change_permission(request),
@@ -183,8 +184,6 @@ class AgentAdmin(WorkspaceAdmin):
         else:
             self.log_change(request, agent, f"Published version {version.number}.")
             messages.success(request, f"{version} is published. New calls use it.")
-            for finding in agent.install_warnings(version.flow):
-                messages.warning(request, format_html("{}", finding))
         return redirect("admin:flows_agent_change", pk)
 
     def export_view(self, request: HttpRequest, pk: Any, number: int | None = None) -> HttpResponse:

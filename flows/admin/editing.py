@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -15,7 +16,7 @@ from unfold.widgets import UnfoldAdminFileFieldWidget
 from flows.admin import inputs
 from flows.admin.flow_forms import WHENS, FlowForm, PathForm, ToolForm
 from flows.admin.parts import Document, PartForm
-from flows.admin.step_form import KINDS, StepForm
+from flows.admin.step_form import KINDS, StepForm, remove_step
 from flows.files import FILE_BYTES, FileError, read_json
 from flows.models import Agent, StaleRevision
 from flows.spec import FlowError
@@ -98,9 +99,9 @@ def edit_step(edit: Editing, step: str | None = None) -> HttpResponse:
     index = _index(steps, "id", step)
     kind = edit.kind(KINDS, "reply" if index is None else steps[index]["kind"])
     form = StepForm(edit.data, edit.document, index, kind, edit.agent.revision)
-    return edit.respond(
-        form, f"Step {step}" if step else "New step", _remover(steps, index), kinds=KINDS, kind=kind
-    )
+    remove = None if index is None else partial(remove_step, edit.document, index)
+    title, also = f"Step {step}" if step else "New step", ", with the paths that lead to it"
+    return edit.respond(form, title, remove, kinds=KINDS, kind=kind, also=also)
 
 
 def edit_path(edit: Editing, step: str | None = None, path: str | None = None) -> HttpResponse:

@@ -78,6 +78,14 @@ def _rule(rule: Rule) -> str:
     return f"{rule.field} {SIGNS.get(rule.op, rule.op)} {value}".strip()
 
 
+def by_message(findings: list[Finding]) -> list[tuple[str, str]]:
+    """Each message once, with the steps that it is about."""
+    steps: dict[str, list[str]] = {}
+    for finding in findings:
+        steps.setdefault(finding.message, []).extend([finding.step] if finding.step else [])
+    return [(", ".join(names), message) for message, names in steps.items()]
+
+
 def changes(old: Document, new: Document) -> list[str]:
     """What publishing `new` would change, in a few words each."""
     was, now = ({step["id"]: step for step in document["steps"]} for document in (old, new))

@@ -26,6 +26,7 @@ class PartForm(forms.Form):
         ]
         self.layout: list[tuple[str, bool, list[str]]] = []
         self.keys: list[str] = []
+        self.bare_models: dict[str, str] = {}
 
     def section(self, title: str = "", *, folded: bool = False) -> None:
         self.layout.append((title, folded, []))
@@ -53,6 +54,7 @@ class PartForm(forms.Form):
 
     def model(self, name: str, label: str) -> None:
         if isinstance(alone := dig(self.part, name), str):
+            self.bare_models[name] = alone
             self.part = copy.deepcopy(self.part)
             put(self.part, name, {"model": alone})
         self.section(label, folded=True)
@@ -74,6 +76,9 @@ class PartForm(forms.Form):
         for name in (name for name in self.keys if name in self.changed_data):
             key, _, language = name.partition("@")
             put(part, key, self._wordings(key) if language else self.cleaned_data[name])
+        for name, alone in self.bare_models.items():
+            if dig(part, name) == {"model": alone}:
+                put(part, name, alone)
         return part
 
     def _wordings(self, key: str) -> Any:

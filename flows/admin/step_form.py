@@ -30,6 +30,9 @@ class StepForm(PartForm):
     def __init__(self, data: Any, document: Document, index: int | None, kind: str, revision: int) -> None:
         steps = document["steps"]
         old = {"id": ""} if index is None else steps[index]
+        if old.get("kind") != kind and (words := old.get("line") or old.get("samples")):
+            # A line's words carry over as a reply's sample, and back.
+            old = old | {"line": words, "samples": words}
         super().__init__(
             data, document, {k: v for k, v in old.items() if k in KEYS[kind]} | {"kind": kind}, revision
         )
@@ -148,23 +151,28 @@ class StepForm(PartForm):
         return self.document
 
 
+def remove_step(document: Document, index: int) -> None:
+    """Delete a step, and the paths that lead to it. Check speaks up about anything else that needs it."""
+    gone = document["steps"].pop(index)["id"]
+    for paths in _path_lists(document):
+        paths[:] = [path for path in paths if path["to"] != gone]
+    if document.get("start") == gone:
+        del document["start"]
+
+
+def _path_lists(document: Document) -> list[list[Document]]:
+    return [document.get("global_paths") or [], *(step.get("paths") or [] for step in document["steps"])]
+
+
 def _follow(document: Document, old: str, new: str) -> None:
     """Point everything that named a step at its new id."""
-    steps, on_request = document["steps"], document.get("on_request") or {}
-    paths = [
-        *(document.get("global_paths") or []),
-        *(path for step in steps for path in step.get("paths") or []),
-    ]
-    for part, key in [
-        (document, "start"),
-        *((on_request, key) for key in on_request),
-        *((p, "to") for p in paths),
-    ]:
+    on_request = document.get("on_request") or {}
+    places = [(document, "start"), *((on_request, request) for request in on_request)]
+    places += [(path, "to") for paths in _path_lists(document) for path in paths]
+    for part, key in places:
         if part.get(key) == old:
             part[key] = new
-    for names in [
-        *(step.get("reads") for step in steps),
-        *(t.get("steps") for t in document.get("tools") or []),
-    ]:
-        if names:
-            names[:] = [new if name == old else name for name in names]
+    lists = [step.get("reads") for step in document["steps"]]
+    lists += [tool.get("steps") for tool in document.get("tools") or []]
+    for names in filter(None, lists):
+        names[:] = [new if name == old else name for name in names]

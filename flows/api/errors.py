@@ -1,5 +1,6 @@
 """Every answer under /api/ is JSON, the errors too."""
 
+import sys
 from typing import Any
 
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
@@ -14,6 +15,7 @@ from rest_framework.views import exception_handler
 
 from flows.models import StaleRevision
 from flows.spec import FlowError
+from integrations.secrets import WrongKey
 
 
 class Conflict(APIException):
@@ -54,6 +56,8 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(error := sys.exception(), WrongKey):
+        return JsonResponse({"detail": str(error)}, status=500)
     if request.path.startswith("/api/"):
         return JsonResponse(
             {"detail": "Something went wrong on the server. Its log has the cause."}, status=500

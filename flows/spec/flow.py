@@ -101,6 +101,11 @@ class Flow(Part):
     settings: Settings = Settings()
     steps: Annotated[tuple[Step, ...], pydantic.Field(min_length=1)]
 
+    @pydantic.field_validator("format", mode="before")
+    @classmethod
+    def _true_is_not_one(cls, given: object) -> object:
+        return str(given) if isinstance(given, bool) else given
+
     @cached_property
     def by_id(self) -> dict[str, Step]:
         return {step.id: step for step in self.steps}

@@ -36,11 +36,12 @@ def reachable(flow: Flow, starts: Iterable[str], *, corrections: bool = False) -
 
 def action_needing(flow: Flow, step: Step, name: str | None) -> ActionStep | None:
     """An action beyond this step that sends the named value; with no name, any action."""
-    ahead = reachable(flow, exits(flow, step))
-    for action in flow.steps:
-        if isinstance(action, ActionStep) and action.id in ahead:
-            tool = flow.tools_by_name.get(action.tool)
-            sent = names_in([action.arguments, *((tool.fixed, tool.url, tool.headers) if tool else ())])
-            if name is None or any(used == name or used.startswith(f"{name}.") for used in sent):
-                return action
-    return None
+    senders = [s for s in flow.steps if isinstance(s, ActionStep) and (name is None or _sends(flow, s, name))]
+    ahead = reachable(flow, exits(flow, step)) if senders else set()
+    return next((action for action in senders if action.id in ahead), None)
+
+
+def _sends(flow: Flow, action: ActionStep, name: str) -> bool:
+    tool = flow.tools_by_name.get(action.tool)
+    sent = names_in([action.arguments, *((tool.fixed, tool.url, tool.headers) if tool else ())])
+    return any(used == name or used.startswith(f"{name}.") for used in sent)

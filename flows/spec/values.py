@@ -13,7 +13,7 @@ CLOCK_NAMES = ("current_date", "current_time", "current_hour", "current_minute",
 CALL_NAMES = ("call.id", "call.from", "call.to", "call.direction", "call.attempt")
 KEPT_NAMES = (
     "_step_turns", "_total_turns", "_silence_repeats", "_message",
-    "_last_event", "_result", "detected_language",
+    "_last_event", "_result", "_global_from", "detected_language",
 )  # fmt: skip
 
 

@@ -51,6 +51,8 @@ def _repeated(names: Iterable[str]) -> list[str]:
 
 
 def _flow_errors(flow: Flow) -> Iterator[str]:
+    if not flow.name.strip():
+        yield '"name" is blank. Give the flow a name.'
     if flow.start is not None and flow.start not in flow.by_id:
         yield f'"start" names "{flow.start}", which isn\'t a step. Choose the first step.'
     for request, target in flow.on_request.items():

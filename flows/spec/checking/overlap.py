@@ -9,12 +9,27 @@ from flows.spec.text import names_in
 from flows.spec.values import Scope
 
 UPWARDS, DOWNWARDS = ("gt", "gte"), ("lt", "lte")
-MOST_PAIRS = 100
+MOST_COMPARISONS = 30_000
+
+
+class Overlaps:
+    """Comparing every pair of rules in a 2 MB flow would take minutes, so the search has a budget."""
+
+    def __init__(self, flow: Flow) -> None:
+        self.flow, self.left = flow, MOST_COMPARISONS
+
+    def hiding(self, path: RulePath, earlier: list[RulePath]) -> RulePath | None:
+        fields = {rule.field for rule in path.rules}
+        cost = sum(len(r.value) if isinstance(r.value, list) else 1 for r in path.rules)
+        for other in earlier if self.left > 0 else ():
+            related = not fields.isdisjoint(rule.field for rule in other.rules)
+            self.left -= cost * len(other.rules) if related else 1
+            if related and self.left > 0 and hides(self.flow, other, path):
+                return other
+        return None
 
 
 def hides(flow: Flow, earlier: RulePath, later: RulePath) -> bool:
-    if len(earlier.rules) * len(later.rules) > MOST_PAIRS:
-        return earlier.match == later.match and earlier.rules == later.rules
     ways = [(rule,) for rule in later.rules] if later.match == "any" else [later.rules]
     enough = any if earlier.match == "any" else all
     return all(
@@ -32,12 +47,13 @@ def _implies(flow: Flow, known: Rule, wanted: Rule) -> bool:
         return False
 
     def holds(value: Any, op: Any = wanted.op) -> bool:
-        return judge(wanted.model_copy(update={"op": op}), Scope(flow, {known.field: value})).holds
+        rule = wanted if op == wanted.op else wanted.model_copy(update={"op": op})
+        return judge(rule, Scope(flow, {known.field: value})).holds
 
     if known.op == "eq":
         return holds(known.value)
     if known.op == "in" and isinstance(known.value, list):
-        return all(holds(item) for item in known.value[:MOST_PAIRS]) and len(known.value) <= MOST_PAIRS
+        return all(holds(item) for item in known.value)
     if known.op == wanted.op == "contains":
         return holds(known.value)
     for strict, loose in (UPWARDS, DOWNWARDS):

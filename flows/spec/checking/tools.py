@@ -39,7 +39,8 @@ def _faults(flow: Flow, tool: Tool) -> Iterator[str]:
         elif header.lower() in OWN_HEADERS or not HEADER_NAME.fullmatch(header):
             yield f'can\'t set the header "{header}". Remove it.'
     try:
-        Draft202012Validator.check_schema(tool.parameters)
+        if tool.parameters:
+            Draft202012Validator.check_schema(tool.parameters)
     except SchemaError as error:
         yield f'has "parameters" that aren\'t a JSON Schema: {error.message}.'
 

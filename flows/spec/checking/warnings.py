@@ -6,7 +6,7 @@ from typing import Any
 
 from flows.spec.base import Spoken
 from flows.spec.checking.finding import Finding, Place, places
-from flows.spec.checking.overlap import hides
+from flows.spec.checking.overlap import Overlaps
 from flows.spec.flow import Flow, VoicemailLine, in_order
 from flows.spec.graph import action_needing, reachable
 from flows.spec.paths import AiPath, AlwaysPath, EventPath, RulePath
@@ -37,9 +37,9 @@ def find_warnings(flow: Flow) -> Iterator[Finding]:
     for step_id, field in flow.fields():
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", field.name):
             yield Finding(step_id, f'"{field.name}" is hard to use in text. Use letters, digits and _.')
-    known = _known_names(flow)
+    known, overlaps = _known_names(flow), Overlaps(flow)
     for group in places(flow):
-        yield from _order_warnings(flow, group)
+        yield from _order_warnings(overlaps, group)
         for place in group:
             yield from map(place.says, _path_warnings(place, known))
 
@@ -137,7 +137,7 @@ def _path_warnings(place: Place, known: set[str] | None) -> Iterator[str]:
                 yield f"tests {name}, which nothing sets. For call data, write recipient_data.{name}."
 
 
-def _order_warnings(flow: Flow, group: list[Place]) -> Iterator[Finding]:
+def _order_warnings(overlaps: Overlaps, group: list[Place]) -> Iterator[Finding]:
     ranked = sorted(group, key=lambda place: place.path.order)
     always = [place for place in ranked if isinstance(place.path, AlwaysPath)]
     for place in always[1:]:
@@ -150,6 +150,6 @@ def _order_warnings(flow: Flow, group: list[Place]) -> Iterator[Finding]:
         rivals = [other for other in earlier if other.urgent == path.urgent]
         if rivals and rivals[-1].order == path.order:
             yield place.says(f"ties with another rule path at order {path.order}. Give each its own order.")
-        if cover := next((other for other in rivals if hides(flow, other, path)), None):
+        if cover := overlaps.hiding(path, rivals):
             yield place.says(f"is never taken: the path to {cover.to} holds whenever it does. Reorder them.")
         earlier.append(path)

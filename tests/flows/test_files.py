@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from flows.files import FileError, read_json
+
+DOCUMENT = {"name": "Señor Muñoz’s café", "steps": []}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
+    path = tmp_path / "flow.json"
+    path.write_bytes(
+        json.dumps(DOCUMENT, ensure_ascii=False, indent=2).replace("\n", "\r\n").encode(encoding)
+    )
+    assert read_json(path) == DOCUMENT
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("words", ["é", "ठीक है", "¿Sí? 👍", "Ã©", "₹ € ¥ § ¶ ±" * 9, "a", "好"])
+def test_text_in_any_script_comes_back_as_written(words, encoding):
+    assert read_json(json.dumps({"line": words}, ensure_ascii=False).encode(encoding)) == {"line": words}
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "is empty"),
+        (b'{\n  "a": 1,\n  "b" 2\n}', "line 3, column 7"),
+        (
+            b'{"id": "greet", "line": "a", "line": "b"}',
+            'key "line" twice in one object .the one with id "greet"',
+        ),
+        (b'{"a": NaN}', "NaN isn't a number"),
+        (b"[" * 100_000, "too many levels"),
+        (b"1" * 5000, "too many digits"),
+        (b"\x89PNG\r\n\x1a\n\x00\x81\x8d\xff\x90", "isn't text"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_broken_file_is_refused_with_its_cause(data, words):
+    with pytest.raises(FileError, match=words):
+        read_json(data)
+
+
+def test_a_file_past_the_limit_or_out_of_reach_is_refused(tmp_path):
+    with pytest.raises(FileError, match="larger than 1 KB"):
+        read_json(b" " * 1025, max_bytes=1024)
+    with pytest.raises(FileError, match="No such file"):
+        read_json(tmp_path / "absent.json")
+    with pytest.raises(FileError, match="directory"):
+        read_json(tmp_path)
