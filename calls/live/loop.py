@@ -96,9 +96,9 @@ class CallLoop:
             stored = replace(stored, answer=answer, failure=failure)
         spoken = [e.id for e in wanted if isinstance(e, effects.Said) and e.speaker == "agent"]
         timings = {speech: self._line.timings(speech) for speech in spoken}
-        self._unsaved.append(
-            Entry(stored, wanted, timings, too_late=before.line_closed or bool(before.outcome))
-        )
+        is_over = bool(before.line_closed or before.outcome)
+        too_late = is_over and not isinstance(happened, inputs.HungUp)
+        self._unsaved.append(Entry(stored, wanted, timings, too_late))
 
         for effect in wanted:
             await self._carry_out(effect)

@@ -11,6 +11,7 @@ from flows.spec.phrases import Phrase
 
 FAILURES = 3
 LONGEST_GREETING = 45
+LAST_WORDS = 4
 
 
 def stop(run: Run) -> None:
@@ -31,6 +32,12 @@ def close(run: Run, phrase: Phrase | None, outcome: str) -> None:
 
 def end(run: Run) -> None:
     state = run.state
+    if state.talking is not None and not (
+        state.line_closed or state.opted_out or state.ending == "voicemail"
+    ):
+        # What the caller is saying over the goodbye may be an opt-out.
+        state.wait, state.then = Wait(on="last_words", until=run.now + LAST_WORDS), "hang_up"
+        return
     state.outcome = state.ending or "completed"
     state.secrets.clear()
     state.held_words, state.held_events = (), ()
@@ -63,6 +70,10 @@ def faulted(run: Run, fault: Faulted) -> None:
     if fault.fatal:
         state.line_closed = True
         close(run, None, state.ending or "failed")
+    elif state.then == "open":
+        speech.cut(run)
+        if not gives_up(run):
+            speech.say_phrase(run, "trouble", "open", words=speech.NEVER)
     elif state.ending or state.transferring or state.wait or state.then not in (None, "listen", "move_on"):
         # What comes next doesn't depend on the caller having heard this.
         speech.cut(run)

@@ -29,6 +29,8 @@ def heard(run: Run, words: Heard) -> None:
     state = run.state
     had_floor, so_far = state.has_floor, state.talking
     state.talking, state.has_floor = None, False
+    if run.waits_on("last_words"):
+        state.wait = None
     raw = words.text.strip()[:TURN_CHARACTERS] or (so_far if had_floor else "")
     if not raw:
         return

@@ -200,6 +200,7 @@ NEXT: dict[Then, Callable[[Run], None]] = {
     "unclear": lambda run: endings.close(run, "unclear", "unclear"),
     "trouble": lambda run: endings.close(run, "trouble", "failed"),
     "end": endings.end,
+    "hang_up": endings.hang_up,
 }
 
 

@@ -12,7 +12,7 @@ from flows.spec.text import Piece
 # What the call does next, once nothing is being said or waited for. `machine.NEXT` carries each out.
 Then = Literal[
     "welcome", "open", "enter", "greet", "speak", "listen", "move_on", "finish_action", "reply", "answer",
-    "transfer", "leave_message", "goodbye", "unclear", "trouble", "end",
+    "transfer", "leave_message", "goodbye", "unclear", "trouble", "end", "hang_up",
 ]  # fmt: skip
 Purpose = Literal["reply", "closing", "handover", "read_back", "answer"]
 
@@ -46,7 +46,7 @@ class Way:
 class Wait:
     """An answer that the call can't go on without."""
 
-    on: Literal["read", "decision", "tool", "transfer", "pause", "beep"]
+    on: Literal["read", "decision", "tool", "transfer", "pause", "beep", "last_words"]
     id: int = 0
     way: Way | None = None  # of a decision
     name: str = ""  # the tool, or the number of a transfer

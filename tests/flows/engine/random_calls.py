@@ -1,0 +1,154 @@
+"""Random flows that pass Check, and random things to happen to their calls."""
+
+from flows.engine import effects, inputs
+from flows.spec import check
+
+KINDS = ["reply", "line", "say", "branch", "ask", "confirm", "keypad", "action", "transfer", "end"]
+REQUESTS = ["opt_out", "language", "person", "not_now", "question", "repeat", "wait"]
+WORDS = [
+    "yes", "no", "stop", "tell me all about it please", "1 2 3 4", "I don't know", "हाँ जी", "{x}", "", "x" * 300,
+    "never call me again",
+]  # fmt: skip
+VALUES = [True, False, 3, "a", "2026-03-02", "10:30", None, [1], {"a": 1}]
+TYPES = ["text", "number", "yes_no", "date", "time"]
+FIELDS = ["a", "b", "pin", "_message", "_step_turns", "_silence_repeats", "_result", "found.n", "_last_event"]
+OPS = ["eq", "neq", "gt", "lte", "in", "contains", "exists", "not_exists", "not_empty"]
+
+
+def random_flow(rng):
+    while not (report := check(_document(rng))).flow:
+        pass
+    return report.flow
+
+
+def _some(rng, chance=0.3, **keys):
+    return {key: value for key, value in keys.items() if rng.random() < chance}
+
+
+def _field(rng):
+    return {"name": rng.choice("ab"), "type": rng.choice(TYPES)}
+
+
+def _path(rng, ids, kinds):
+    path = {"to": rng.choice(ids), "when": rng.choice(kinds)}
+    if path["when"] == "ai":
+        return path | {"condition": "It fits {a}."} | _some(rng, collect=[_field(rng)], min_confidence=0.6)
+    if path["when"] == "rule":
+        op = rng.choice(OPS)
+        value = {} if op in OPS[-3:] else {"value": rng.choice([1, 2, "yes", "error", True, "{a}"])}
+        return path | {"rules": [{"field": rng.choice(FIELDS), "op": op, **value}]}
+    return path | ({"event": rng.choice(["paid", "left"])} if path["when"] == "event" else {})
+
+
+def _step(rng, id, kind, ids, asks):
+    step = {"id": id, "kind": kind}
+    kinds = ["ai", "rule", "always"] + ([] if kind == "branch" else ["event"])
+    if kind != "end":
+        step["paths"] = [_path(rng, ids, kinds) for _ in range(rng.randrange(4))]
+    if kind == "branch":
+        return step | {"paths": [*step["paths"], {"to": rng.choice(ids), "when": "always"}]}
+    step |= _some(rng, words_to_interrupt=rng.choice([0, 1, 4]))
+    if kind in ("reply", "line"):
+        step |= _some(rng, repeat_after_silence=4, hang_up_after_silence=rng.choice([0, 9]))
+    if kind == "reply":
+        uses = rng.choice(["end_call", "transfer", "save"])
+        return step | {"instructions": "Talk."} | _some(rng, uses=uses, extract=[_field(rng)], samples="Hi.")
+    step |= {"line": f"{id} {{a}}."} if kind == "ask" else _some(rng, 0.8, line=f"{id} {{pin}}.")
+    own = {
+        "ask": {"answer": _field(rng)} | _some(rng, required=True),
+        "confirm": {"reads": asks},
+        "keypad": {"save_as": "pin", "min_digits": 2, "max_digits": 4} | _some(rng, secret=True),
+        "action": {"tool": "save", "save_as": "found"} | _some(rng, arguments={"a": "{a}"}),
+        "transfer": _some(rng, 0.7, number="+12025550100"),
+    }
+    return step | own.get(kind, {})
+
+
+def _document(rng):
+    kinds = [*rng.choices(KINDS, k=rng.randint(1, 7)), rng.choice(["end", "line", "reply"])]
+    ids = [f"s{index}" for index in range(len(kinds))]
+    asks = [id for id, kind in zip(ids, kinds, strict=True) if kind == "ask"]
+    shared = [_path(rng, ids, ["ai", "rule", "event"]) for _ in range(rng.randrange(3))]
+    settings = _some(
+        rng,
+        talk_over_closing=True,
+        ignore_caller_during_welcome=True,
+        welcome_pause=1,
+        max_seconds=40,
+        hang_up_when_done=True,
+        voicemail=rng.choice(["hang_up", {"line": "Ring us."}]),
+        handover_number="+12025550199",
+    )
+    return {
+        "format": 1,
+        "name": "Random",
+        "languages": ["en", "hi"],
+        "opening": rng.choice(["wait", "speak"]),
+        "steps": [_step(rng, id, kind, ids, asks) for id, kind in zip(ids, kinds, strict=True)],
+        "global_paths": [p | (_some(rng, urgent=True) if p["when"] == "rule" else {}) for p in shared],
+        "tools": [
+            {"name": "save", "url": "https://shop.example/save"},
+            {"name": "find", "url": "https://shop.example/find", "read_only": True},
+        ],
+        "settings": settings,
+        **_some(rng, 0.5, welcome="Welcome.", requests=REQUESTS),
+        **_some(rng, on_request={"person": rng.choice(ids), "not_now": rng.choice(ids)}),
+    }
+
+
+def random_input(rng, state, asked):
+    """Mostly what the call is waiting for, so that calls get somewhere. `asked` holds effects by id."""
+    if state.is_busy and rng.random() < 0.7:
+        return random_answer(rng, state, asked)
+    makers = {
+        lambda: inputs.Heard(
+            text=rng.choice(WORDS), timing=rng.choice([None, None, "before", "during", "end"])
+        ): 30,
+        lambda: inputs.Talking(text=rng.choice(WORDS)): 4,
+        lambda: inputs.Pressed(key=rng.choice("0123#*")): 12,
+        lambda: inputs.Event(name=rng.choice(["paid", "left"]), data={rng.choice("abc"): 1}): 6,
+        lambda: inputs.TimePassed(): 14,
+        lambda: inputs.Played(id=rng.randrange(state.counter + 2)): 2,
+        lambda: _understood(rng, rng.randrange(state.counter + 2), None): 2,
+        lambda: inputs.Faulted(message="The voice failed.", fatal=rng.random() < 0.1): 1,
+        lambda: inputs.MachineAnswered(ready=rng.random() < 0.5): 0.5,
+        lambda: inputs.Resumed(): 2,
+        lambda: rng.choice([inputs.HungUp(), inputs.HandedOver(), inputs.Connected()]): 1,
+    }
+    return rng.choices(list(makers), list(makers.values()))[0]()
+
+
+def random_answer(rng, state, asked):
+    wait, speech = state.wait, state.speech
+    kind = rng.choice([name for name in ("screens", "wait", "speech") if getattr(state, name)])
+    if kind == "screens":
+        return _understood(rng, min(state.screens), None)
+    if kind == "speech" and speech.pieces:
+        return inputs.Played(id=speech.id)
+    if kind == "speech":
+        wanted = inputs.ToolWanted(name=rng.choice(["save", "find", "end_call", "other"]))
+        keys = _some(rng, 0.15, tool=wanted, failure="It died.", no_answer=True)
+        return inputs.Replied(id=speech.id, text=rng.choice(["Well then.", "Well then.", " "]), **keys)
+    if wait.on == "tool":
+        answer = rng.choice([{"n": 2}, {"result": "error"}, None, "1234"])
+        return inputs.ToolAnswered(id=wait.id, answer=answer, **_some(rng, failure="It timed out."))
+    if wait.on == "transfer":
+        return inputs.TransferEnded(**_some(rng, 0.6, failure="Busy."))
+    return inputs.TimePassed() if wait.until else _understood(rng, wait.id, asked[wait.id])
+
+
+def _understood(rng, id, effect):
+    offers = [offer.id for offer in effect.offers] if isinstance(effect, effects.Decide) else []
+    found = {name: rng.choice(VALUES) for name in "ab"}
+    return inputs.Understood(
+        id=id,
+        answer=inputs.Answer(value=rng.choice([True, False, *VALUES]), about=rng.choice([None, "s0", "s1"])),
+        choice=inputs.Choice(
+            path=rng.choice([None, "s0", *offers * 3]), confidence=rng.random(), fields=found
+        ),
+        extracted=found,
+        **_some(
+            rng, 0.15, asked=inputs.Asked(request=rng.choice(REQUESTS)), language=rng.choice(["hi", "fr"])
+        ),
+        **_some(rng, 0.05, failure="It timed out."),
+    )
