@@ -7,7 +7,7 @@ from django.db.models.functions import Lower
 class KnowledgeBase(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="knowledge_bases")
-    name = models.CharField(max_length=100, help_text="A flow or a step lists this name under “knowledge”.")
+    name = models.CharField(max_length=128, help_text="A flow or a step lists this name under “knowledge”.")
     description = models.CharField(max_length=200, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -77,7 +77,10 @@ class Document(models.Model):
 
 
 class Passage(models.Model):
-    document = models.ForeignKey(Document, models.CASCADE, related_name="passages", db_index=False)
+    # Deleting a document leaves these to `indexing.clear_orphans`: there may be thousands.
+    document = models.ForeignKey(
+        Document, models.DO_NOTHING, related_name="passages", db_index=False, db_constraint=False
+    )
     position = models.PositiveIntegerField()
     text = models.TextField()
     vector = models.BinaryField()  # Little-endian float16

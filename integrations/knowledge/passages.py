@@ -31,7 +31,7 @@ def load() -> None:
 
 
 def best(texts: Sequence[str], query: str) -> Found | None:
-    """The passage of these texts that answers the query, or None. It runs models: keep it off the event loop."""
+    """The passage of these texts that answers the query, or None. Keep it off the event loop."""
     passages, index = _indexed(tuple(texts))
     query = query.strip()[-MAX_QUERY:]
     if not passages or not query:

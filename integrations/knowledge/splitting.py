@@ -7,20 +7,27 @@ Plain text has few such marks, so its headings and wrapped lines are told by the
 import textwrap
 import unicodedata
 from collections.abc import Iterator
+from itertools import takewhile
 
 import regex
 
 MAX_CHARACTERS = 320
 MAX_LEAD = 160
 WRAPPED_AT = 55  # A line this long that stops mid-sentence runs on into the next.
+LINES_A_SENTENCE = 6
+GUESSED_LEVEL = 7  # Under every heading that is marked as one
 
 HEADING = regex.compile(r"(#{1,6}) +")
 BULLET = regex.compile(r"[-*+–] +|[•◦▪●·\uf0b7] *|\d{1,2}[.)] +")
-FAQ_MARK = regex.compile(r"(?:^|(?<=[?] ))(?:[QA]|Question|Answer|Pregunta|Respuesta|प्रश्न|उत्तर) ?\d* ?: *")
+FAQ_MARK = regex.compile(
+    r"(?:^|(?<=[?] ))(?:(?:[QA]|Question|Answer|Pregunta|Respuesta|प्रश्न|उत्तर) ?\d* ?: *|[QA]\d*\. )"
+)
 RULE = regex.compile(r"[-=_*~ ]{3,}")
 ENDED = regex.compile(r"[.!?।。:][\"'”’)]*$")
 # There is no break after a question, so that it stays with its answer.
-SENTENCE_BREAK = regex.compile(r"(?<=[.!।。][\"'”’)]?)(?<!\b\p{Lu}\p{Ll}{0,2}\.) (?=\P{Ll})")
+SENTENCE_BREAK = regex.compile(
+    r"(?<=[.!।。][\"'”’)]?)(?<!\b(?:\p{L}|Dr|Dra|Mr|Mrs|Ms|Prof|Sr|Sra|St|Rs)\.) (?=\P{Ll})"
+)
 INVISIBLE = regex.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\p{Cs}]")
 
 
@@ -36,26 +43,35 @@ def split(outline: str) -> list[str]:
 
 def _unwrapped(outline: str) -> Iterator[str]:
     """A paragraph a line."""
+    text = unicodedata.normalize("NFC", INVISIBLE.sub("", outline))
+    lines = ["" if RULE.fullmatch(line) else " ".join(line.split()) for line in text.splitlines()]
     parts: list[str] = []
-    for raw in [*unicodedata.normalize("NFC", INVISIBLE.sub("", outline)).splitlines(), ""]:
-        line = " ".join(raw.split())
-        if RULE.fullmatch(line):
-            line = ""
-        if parts and not _runs_on(parts[-1], line):
+    for index, line in enumerate(lines):
+        if not line:
+            continue
+        parts.append(line)
+        ahead = list(takewhile(_is_unmarked, lines[index + 1 : index + 1 + LINES_A_SENTENCE]))
+        if not ahead or not _runs_on(parts, ahead):
             yield FAQ_MARK.sub("", " ".join(parts))
             parts = []
-        if line:
-            parts.append(line)
 
 
-def _runs_on(line: str, following: str) -> bool:
-    if (
-        not following
-        or HEADING.match(line)
-        or any(mark.match(following) for mark in (HEADING, BULLET, FAQ_MARK))
-    ):
+def _is_unmarked(line: str) -> bool:
+    return bool(line) and not any(mark.match(line) for mark in (HEADING, BULLET, FAQ_MARK))
+
+
+def _runs_on(parts: list[str], ahead: list[str]) -> bool:
+    line = parts[-1]
+    if HEADING.match(line):
         return False
-    return not ENDED.search(line) and (following[0].islower() or len(line) >= WRAPPED_AT)
+    if ENDED.search(line):
+        # A wrapped paragraph's sentence may happen to end at the margin.
+        at_margin = len(parts) > 1 and len(line) >= max(WRAPPED_AT, 0.95 * len(parts[-2]))
+        return at_margin and (len(ahead[0]) >= WRAPPED_AT or ahead[0].endswith("."))
+    if ahead[0][0].islower():
+        return True
+    # Where no full stop ever comes, these are separate facts, typed without any.
+    return (len(line) >= WRAPPED_AT or ", " in line) and any(map(ENDED.search, ahead))
 
 
 def _led_paragraphs(lines: list[str]) -> Iterator[tuple[str, str]]:
@@ -69,12 +85,14 @@ def _led_paragraphs(lines: list[str]) -> Iterator[tuple[str, str]]:
             headings[level] = _unmarked(line)
             continue
         lead = _lead(headings)
+        belongs = _same_list
         if _introduces(line, following):
             # It leads only what comes straight after: later paragraphs may be about something else.
-            lead = _unmarked(line) if line.endswith("?") else f"{lead} {_unmarked(line).rstrip(':')}:".strip()
-            line, index = following, index + 1
+            title = _unmarked(line)
+            lead = title if title.endswith("?") else f"{lead} {title.rstrip(':')}:".strip()
+            line, index, belongs = following, index + 1, _same_answer
         items = [line]
-        while index < len(lines) and _same_list(items[-1], lines[index]):
+        while index < len(lines) and belongs(items[-1], lines[index]):
             items.append(lines[index])
             index += 1
         yield lead, _joined([_unmarked(item) for item in items])
@@ -90,7 +108,8 @@ def _heading_level(line: str, following: str) -> int:
     is_label = short and not ENDED.search(line) and not regex.search(r"[\d:@]", " ".join(words))
     if BULLET.match(line) and (not line[0].isdigit() or BULLET.match(following)):
         return 0
-    return 7 if is_label and following and (ENDED.search(following) or BULLET.match(following)) else 0
+    has_body = ENDED.search(following) or _is_item(following)
+    return GUESSED_LEVEL if is_label and has_body and not HEADING.match(following) else 0
 
 
 def _lead(headings: dict[int, str]) -> str:
@@ -114,16 +133,27 @@ def _introduces(line: str, following: str) -> bool:
     return bool(answerable and leads) and len(line) <= MAX_LEAD
 
 
+def _is_item(line: str) -> bool:
+    return bool(BULLET.match(line) or ": " in line) and not HEADING.match(line)
+
+
 def _same_list(item: str, following: str) -> bool:
     """Items that are mere fragments, such as card names or a day's hours, only make sense together."""
     return all(
-        len(line.split()) <= 5 and not ENDED.search(line) and (BULLET.match(line) or ": " in line)
-        for line in (item, following)
-    ) and not HEADING.match(following)
+        _is_item(line) and len(line.split()) <= 6 and not ENDED.search(line) for line in (item, following)
+    )
+
+
+def _same_answer(item: str, following: str) -> bool:
+    listed = BULLET.match(following) and not following.endswith("?")
+    return bool(listed) or _same_list(item, following)
 
 
 def _joined(items: list[str]) -> str:
-    return items[0] if len(items) == 1 else "; ".join(item.rstrip(",;") for item in items) + "."
+    if len(items) == 1:
+        return items[0]
+    text = " ".join(item if ENDED.search(item) else item.rstrip(",;") + ";" for item in items)
+    return regex.sub(";$", ".", text)
 
 
 def _unmarked(line: str) -> str:

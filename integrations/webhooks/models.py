@@ -1,4 +1,5 @@
 import base64
+import re
 import secrets
 import uuid
 from datetime import timedelta
@@ -93,6 +94,10 @@ class Event(models.Model):
     def message_id(self) -> str:
         return f"msg_{self.id.hex}"
 
+    @staticmethod
+    def id_in(message_id: str) -> uuid.UUID | None:
+        return uuid.UUID(message_id[4:]) if re.fullmatch("msg_[0-9a-f]{32}", message_id) else None
+
 
 class Delivery(models.Model):
     """One event on its way to one webhook."""
@@ -125,6 +130,12 @@ class Delivery(models.Model):
 
     def __str__(self) -> str:
         return f"{self.event} to {self.webhook}"
+
+    @property
+    def is_imminent(self) -> bool:
+        """An answer is about to come, so a page that shows it is worth refreshing."""
+        soon = self.next_attempt_at and self.next_attempt_at < timezone.now() + timedelta(seconds=10)
+        return self.webhook.enabled and bool(self.lease or soon)
 
 
 class Attempt(models.Model):

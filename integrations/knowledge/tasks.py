@@ -1,0 +1,39 @@
+import threading
+from contextlib import nullcontext
+
+from celery import shared_task
+from celery.worker import state
+from django.conf import settings
+
+from integrations.jobs import sweep
+from integrations.knowledge import embedder, indexing
+
+# One at a time in a process: embedding already uses every core.
+_busy = threading.Lock()
+
+
+@sweep
+@shared_task
+def index_documents() -> None:
+    if not indexing.waiting().exists() or not _busy.acquire(blocking=False):
+        return
+    try:
+        with (
+            embedder.in_child()
+            if settings.CALLPATH_EMBEDDED_WORKER
+            else nullcontext(embedder.prepare) as prepare
+        ):
+            while not _stopping() and (document := indexing.claim()):
+                indexing.index(document, prepare, _stopping)
+    finally:
+        _busy.release()
+
+
+@sweep(every=60)
+@shared_task
+def clear_passages() -> None:
+    indexing.clear_orphans()
+
+
+def _stopping() -> bool:
+    return state.should_stop is not None

@@ -1,0 +1,63 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from threading import Barrier
+
+import pytest
+from django.db import connection, transaction
+from django.utils import timezone
+
+from integrations.webhooks.events import emit
+from integrations.webhooks.models import Delivery, Event, Webhook
+from integrations.webhooks.tasks import deliver, prune
+
+
+def test_an_event_goes_to_the_workspaces_webhooks_that_want_it(webhook, workspace, outsider):
+    wanting = Webhook.objects.create(workspace=workspace, url=webhook.url, events=["call.ended"])
+    Webhook.objects.create(workspace=workspace, url=webhook.url, events=["call.started"])
+    Webhook.objects.create(workspace=workspace, url=webhook.url, enabled=False)
+    Webhook.objects.create(workspace=outsider.workspace, url=webhook.url)
+    emit(workspace.pk, "call.ended", lambda: {"id": webhook.pk}, key="1")
+    assert {delivery.webhook for delivery in Delivery.objects.all()} == {webhook, wanting}
+    body = json.loads(Event.objects.get().body)
+    assert list(body) == ["type", "timestamp", "data"]
+    assert (body["type"], body["data"]) == ("call.ended", {"id": str(webhook.pk)})
+
+
+def test_data_is_not_built_when_nobody_wants_it(workspace):
+    emit(workspace.pk, "call.ended", lambda: pytest.fail("It was built."), key="1")
+    assert not Event.objects.exists()
+
+
+def test_an_event_is_undone_with_its_cause(webhook):
+    with pytest.raises(ZeroDivisionError), transaction.atomic():
+        emit(webhook.workspace_id, "call.ended", {}, key="1")
+        raise ZeroDivisionError
+    assert not Event.objects.exists()
+
+
+def test_three_endings_at_once_make_one_event(transactional_db, webhook, receiver):
+    together = Barrier(3)
+
+    def end(who):
+        together.wait()
+        try:
+            with transaction.atomic():
+                emit(webhook.workspace_id, "call.ended", {"by": who}, key="call-1")
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(end, ["caller", "flow", "carrier"]))
+    deliver()
+    assert len(receiver.received) == 1
+
+
+def test_old_events_go_unless_they_are_still_owed(webhook):
+    for key in ("settled", "new"):
+        emit(webhook.workspace_id, "call.ended", {}, key=key)
+    deliver()
+    emit(webhook.workspace_id, "call.ended", {}, key="owed")
+    Event.objects.exclude(key="new").update(created_at=timezone.now() - timedelta(days=31))
+    prune()
+    assert set(Event.objects.values_list("key", flat=True)) == {"new", "owed"}

@@ -1,0 +1,174 @@
+import os
+import re
+import subprocess
+import sys
+import threading
+import time
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+import standardwebhooks
+from django.utils import timezone
+
+from integrations.webhooks import schedule, sending
+from integrations.webhooks.events import emit, resend, send_test
+from integrations.webhooks.models import Attempt, Delivery, Webhook
+from integrations.webhooks.tasks import deliver
+from tests.integrations.loopback import Server
+
+
+def end_call(webhook, key="1"):
+    emit(webhook.workspace_id, "call.ended", {"name": "Muñoz"}, key=key)
+
+
+def let_time_pass():
+    Delivery.objects.filter(status="pending").update(next_attempt_at=timezone.now())
+    Webhook.objects.update(quiet_until=None)
+
+
+def verify(secret, got):
+    return standardwebhooks.Webhook(secret).verify(got.body, dict(got.headers))
+
+
+def test_after_a_503_and_a_restart_it_arrives_with_the_same_id_and_body(webhook, receiver):
+    end_call(webhook)
+    receiver.answer = lambda client: client.reply(503, b"Back\0 soon")
+    deliver()
+    deliver()
+    assert len(receiver.received) == 1
+
+    let_time_pass()
+    [lost] = sending.send_due()  # The worker dies before it records this answer.
+    lost.answer.result()
+    assert sending.send_due() == []
+
+    let_time_pass()
+    receiver.answer = lambda client: client.reply(204)
+    deliver()
+    lost.record()  # Nor does it matter if it had only stalled.
+    delivery = Delivery.objects.get()
+    assert (delivery.status, delivery.next_attempt_at) == ("delivered", None)
+    assert [(a.status_code, a.response) for a in delivery.attempts.all()] == [(503, "Back soon")] * 2 + [
+        (204, "")
+    ]
+    assert len({(got.headers["webhook-id"], got.body) for got in receiver.received}) == 1
+    assert verify(webhook.secret, receiver.received[-1])["data"] == {"name": "Muñoz"}
+
+
+def test_an_attempt_cut_short_by_a_crash_says_so(webhook):
+    end_call(webhook)
+    sending.send_due()[0].answer.result()
+    let_time_pass()
+    deliver()
+    assert [str(attempt) for attempt in Attempt.objects.all()] == [sending.INTERRUPTED, "Answered 200"]
+
+
+def test_retries_follow_the_schedule_and_then_stop(webhook, receiver):
+    receiver.answer = lambda client: client.reply(500)
+    end_call(webhook)
+    for seconds in [5, 300, 1800, 7200, 18_000, 36_000, 50_400, 72_000, 86_400]:
+        before = timezone.now()
+        deliver()
+        due = Delivery.objects.get().next_attempt_at
+        assert before + timedelta(seconds=seconds) <= due <= timezone.now() + timedelta(seconds=seconds * 1.1)
+        let_time_pass()
+    deliver()
+    assert (Delivery.objects.get().status, len(receiver.received)) == ("failed", 10)
+
+
+def test_410_turns_the_webhook_off(webhook, receiver):
+    receiver.answer = lambda client: client.reply(410)
+    end_call(webhook)
+    deliver()
+    end_call(webhook, "2")
+    webhook.refresh_from_db()
+    assert (webhook.enabled, webhook.disabled_reason) == (False, sending.GONE)
+    assert Delivery.objects.get().status == "failed"
+
+
+def test_a_redirect_is_a_failure(webhook, receiver):
+    receiver.answer = lambda client: client.reply(301, headers={"Location": "/new"})
+    end_call(webhook)
+    deliver()
+    assert (Delivery.objects.get().status, len(receiver.received)) == ("pending", 1)
+    assert "redirects aren't followed" in str(Attempt.objects.get())
+
+
+def test_a_private_address_fails_with_the_cause(webhook, receiver, settings):
+    settings.CALLPATH_ALLOWED_NETWORKS = []
+    end_call(webhook)
+    deliver()
+    assert (Delivery.objects.get().status, receiver.received) == ("failed", [])
+    assert "CALLPATH_ALLOWED_NETWORKS" in str(Attempt.objects.get())
+
+
+def test_retry_after_holds_back_the_whole_webhook(webhook, receiver):
+    receiver.answer = lambda client: client.reply(429, headers={"Retry-After": 120})
+    end_call(webhook)
+    deliver()
+    end_call(webhook, "2")
+    deliver()
+    assert len(receiver.received) == 1
+    assert Delivery.objects.get(event__key="1").next_attempt_at > timezone.now() + timedelta(seconds=100)
+
+
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [("7", 7), ("Thu, 01 Jan 2026 00:01:00 GMT", 60), ("9" * 400, 86_400), ("-1", 0), ("soon", 0), ("", 0)],
+)
+def test_retry_after_is_read_in_either_form(header, seconds):
+    assert schedule.retry_after(header, datetime(2026, 1, 1, tzinfo=UTC)).total_seconds() == seconds
+
+
+def test_both_secrets_sign_for_a_day_after_a_rotation(webhook, receiver):
+    old = webhook.secret
+    webhook.rotate_secret()
+    end_call(webhook)
+    deliver()
+    assert verify(old, receiver.received[0]) == verify(webhook.secret, receiver.received[0])
+    Webhook.objects.update(old_secret_until=timezone.now())
+    end_call(webhook, "2")
+    deliver()
+    with pytest.raises(standardwebhooks.WebhookVerificationError):
+        verify(old, receiver.received[1])
+
+
+def test_a_slow_receiver_holds_up_nobody_else(worker, webhook, receiver, monkeypatch):
+    monkeypatch.setattr(sending, "TIMEOUT_SECONDS", 120)
+    monkeypatch.setattr(sending, "LEASE", timedelta(seconds=240))
+    release = threading.Event()
+    with Server(lambda client: release.wait(120) and client.reply()) as slow:
+        Webhook.objects.create(workspace=webhook.workspace, url=slow.url)
+        for key in range(40):
+            end_call(webhook, str(key))
+        deadline = time.monotonic() + 60
+        while (len(receiver.received) < 40 or len(slow.received) < 8) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        seen = len(receiver.received), len(slow.received)
+        release.set()
+        assert seen == (40, sending.AT_ONCE)
+        while Delivery.objects.filter(status="pending").exists() and time.monotonic() < deadline:
+            time.sleep(0.02)
+    assert (len(receiver.received), len(slow.received)) == (40, 40)
+
+
+def test_the_receiver_in_the_docs_verifies_and_drops_repeats(webhook):
+    page = (Path(__file__).parents[3] / "docs" / "webhooks.md").read_text()
+    command = [sys.executable, "-c", re.search(r"```python\n(.*?)```", page, re.S)[1]]
+    env = os.environ | {"WEBHOOK_SECRET": webhook.secret, "PORT": "0"}
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as program:
+        try:
+            webhook.url = program.stdout.readline().split()[-1]
+            webhook.save()
+            stranger = Webhook.objects.create(workspace=webhook.workspace, url=webhook.url)
+            send_test(webhook)
+            send_test(stranger)
+            deliver()
+            resend(webhook.deliveries.all())
+            deliver()
+        finally:
+            program.terminate()
+        assert [line.split()[0] for line in program.stdout] == ["webhook.test"]
+    assert [attempt.status_code for attempt in webhook.deliveries.get().attempts.all()] == [204, 204]
+    assert stranger.deliveries.get().attempts.get().status_code == 401
