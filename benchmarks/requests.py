@@ -6,6 +6,7 @@ python -m benchmarks.requests --fit    first refit the second look and the confi
 
 import argparse
 import json
+import os
 import statistics
 import time
 from collections import Counter
@@ -13,6 +14,9 @@ from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
+
+# Importing anything under `calls.understanding` reads the settings.
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 from calls.understanding.builtin.requests import fitted, meaning, might_be_request, spoken_language
 from calls.understanding.builtin.requests.rules import Turn
