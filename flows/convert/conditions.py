@@ -18,6 +18,7 @@ OPS = {
 }  # fmt: skip
 MIRRORED = {"gt": "lt", "gte": "lte", "lt": "gt", "lte": "gte", "contains": "in", NOT_CONTAINS: "not_in"}
 
+LIQUID_CHARACTERS = 1_000
 _TERM = r"\"[^\"]*\"|'[^']*'|-?\d+(?:\.\d+)?|[A-Za-z_][\w.\[\]]*"
 CLAUSE = re.compile(
     rf"\s*({_TERM})(?:\s*(==|!=|<>|>=|<=|>|<|=|contains\b)\s*({_TERM}))?\s*(?:(and\b|or\b|&&|\|\|)|$)"
@@ -45,6 +46,8 @@ def judged_by_model(source: Source, words: str) -> Json:
 
 def liquid_paths(draft: Draft, source: Source, expression: str) -> list[Json]:
     """Rule paths for a Liquid test such as {{ tier == "gold" and total > 50 }}."""
+    if len(expression) > LIQUID_CHARACTERS:
+        return [judged_by_model(source, expression)]
     wrapped = re.fullmatch(
         r"\{%-?\s*if\s(.*?)-?%\}\s*true\s*(?:\{%\s*else\s*%\}\s*false\s*)?\{%\s*endif\s*%\}", expression, re.S
     )

@@ -208,5 +208,8 @@ def _number_paths(draft: Draft, paths: list[Json]) -> None:
 def _list_languages(draft: Draft) -> None:
     spoken = [step.get(key) for step in draft.steps.values() for key in ("line", "samples")]
     for texts in (draft.flow.get("welcome"), *spoken):
-        for language in texts if isinstance(texts, dict) else ():
+        # The first language is the default, so it mustn't hang on the order of an object's keys.
+        for language in sorted(
+            texts if isinstance(texts, dict) else (), key=lambda code: (code != "en", code)
+        ):
             draft.speaks(language)

@@ -17,6 +17,8 @@ ASKS = re.compile(
     r"(?P<how>for|to|if|whether|what|which|when|where|how) (?P<rest>[\w ,'’{}-]{3,120})(?=\.(?:\s|$)|$)",
     re.I,
 )
+CONFIRMS = re.compile(r"confirm [\"'“]([^\"'”\n]{3,200})[\"'”]", re.I)
+TELLS = re.compile(rf"tell {CALLER}(?: about ([\w '’]{{1,60}}))?: ([^\n]{{3,300}}?[.!])(?:\s|$)", re.I)
 # With these the sentence goes on to the agent's own work, or can't be turned to face the caller.
 UNTURNABLE = re.compile(
     r"\b(?:then|caller|customer|user|patient|client|he|she|his|her|tool|ask|tell|if)\b|, and|_", re.I
@@ -42,8 +44,8 @@ def add_samples(draft: Draft) -> None:
             step["samples"] = quoted
         elif step.get("uses") in ("end_call", "transfer"):
             continue  # These have built-in words.
-        elif draft.is_english and (question := question_in(instructions)):
-            step["samples"] = question
+        elif draft.is_english and (words := _spelt_out(instructions) or question_in(instructions)):
+            step["samples"] = words
             worded.append(step["id"])
         else:
             silent.append(step["id"])
@@ -57,12 +59,22 @@ def add_samples(draft: Draft) -> None:
 
 def quoted_speech(instructions: str) -> str:
     """The first words that the instructions tell the agent to say, whatever the caller does."""
-    found = QUOTED.search(instructions)
+    found = QUOTED.search(instructions[:2000])
     if not found:
         return ""
     words = found[1] or found[2]
     lead = re.split(r"[.!?\n]", instructions[: found.start(1 if found[1] else 2)])[-1]
     return words.strip() if " " in words and "[" not in words and not HEDGED.search(lead) else ""
+
+
+def _spelt_out(instructions: str) -> str:
+    """Words that the instructions open by giving in full, to confirm or to tell."""
+    if found := CONFIRMS.match(instructions):
+        return f"Can you confirm {found[1].rstrip('.?')}?"
+    found = TELLS.match(instructions)
+    if not found or UNTURNABLE.search(found[2]) or re.search(r"\b(?:they|their|them)\b", found[0], re.I):
+        return ""
+    return f"{found[1].capitalize()}: {found[2]}" if found[1] else found[2]
 
 
 def question_in(instructions: str) -> str:

@@ -1,6 +1,7 @@
 """Reading another platform's JSON while keeping count of what was never read."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -75,8 +76,10 @@ class Source:
 
     def number(self, key: str, low: float = 0, high: float = 1_000_000, per: int = 1) -> float | None:
         """`per` divides the value: 1000 reads milliseconds as seconds."""
-        value = self._typed(key, (int, float), "a number")
-        if value is None:
+        value = self.raw(key)
+        if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", value.strip()):
+            value = float(value)
+        elif (value := self._typed(key, (int, float), "a number")) is None:
             return None
         if not low * per <= value <= high * per:
             self.note(f'"{key}" must be from {low * per:,.0f} to {high * per:,.0f}, so it was left out.')

@@ -20,6 +20,8 @@ class Command(BaseCommand):
             converted = convert(read_json(file))
         except (FileError, ConvertError) as error:
             raise CommandError(f"{file}: {error}") from None
-        self.stdout.write(json.dumps(converted.flow, indent=2, ensure_ascii=False))
+        # JSON must be UTF-8, and escapes keep it so whatever the terminal's encoding.
+        escaped = (getattr(self.stdout, "encoding", None) or "utf-8").lower() != "utf-8"
+        self.stdout.write(json.dumps(converted.flow, indent=2, ensure_ascii=escaped))
         for note in converted.notes:
             self.stderr.write(note, style_func=str)

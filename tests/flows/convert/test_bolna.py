@@ -74,3 +74,12 @@ def test_rules_that_cover_the_whole_day_are_pointed_out():
     hour, wish = "recipient_data.current_hour", {"to_node_id": "b", "condition": "Wants help"}
     assert noted(convert(graph(wish, rule(hour, "lt", 9), rule(hour, "gte", 9))), "every hour")
     assert not noted(convert(graph(wish, rule(hour, "lt", 9), rule(hour, "gt", 9))), "every hour")
+
+
+def test_key_order_and_numbers_written_as_text_change_nothing():
+    source = bolna_agent()
+    task = source["agent_config"]["tasks"][0]
+    task["task_config"]["call_terminate"] = "120"
+    node = task["tools_config"]["llm_agent"]["llm_config"]["nodes"][0]
+    node["examples"] = dict(reversed(node["examples"].items()))
+    assert convert(source).flow == convert(bolna_agent()).flow

@@ -80,6 +80,8 @@ def test_unknown_keys_are_named_without_their_values():
         ("Be warm. Say: 'Hi, it's {{shop}}. Can I help?' Then listen.", "Hi, it's {shop}. Can I help?"),
         ('Ask "What is your postcode?"', "What is your postcode?"),
         ("Ask the caller when they want their sofa.", "Please tell me when you want your sofa."),
+        ("Confirm '{{size}} in blue' with the caller.", "Can you confirm {size} in blue?"),
+        ("Tell the caller about delivery: It costs $4.50. Be brief.", "Delivery: It costs $4.50."),
         ('Never say "we guarantee it".', None),
         ('If they are cross, say "I am sorry to hear that."', None),
         ("Tell the caller that their refund is approved.", None),

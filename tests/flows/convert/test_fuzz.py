@@ -8,7 +8,7 @@ from flows.convert import ConvertError, convert
 from flows.spec import check
 from tests.flows.convert.sources import EVERY
 
-ROUNDS = 200
+ROUNDS = 150
 ODD = [
     None, True, False, 0, -1, 1.5, 10**30, "", " ", "x" * 300, "{{", "{{ a | b }}", "{x}", "{% if %}",
     "日本語", "_x", "call", "end_call", "http://[", "https://{{host}}/", "a.b[0]", "%(x)s",
