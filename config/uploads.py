@@ -10,7 +10,7 @@ Message = dict[str, Any]
 
 
 class LimitBody:
-    """Django copies a whole body to disk before any view can refuse it, so the limit has to stand in front."""
+    """Django copies a whole body to disk before any view can refuse it, so the limit stands in front."""
 
     def __init__(self, application: Callable[..., Awaitable[None]]) -> None:
         self.application = application

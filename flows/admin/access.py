@@ -44,7 +44,7 @@ class MemberForm(UserChangeForm):
 
 
 @admin.register(User)
-class UserAdmin(ForSuperusers, auth.UserAdmin):
+class UserAdmin(auth.UserAdmin, ForSuperusers):
     form, add_form, change_password_form = MemberForm, UserCreationForm, AdminPasswordChangeForm
     list_display = ["username", "email", "is_active", "is_superuser", "last_login"]
     list_filter = ["is_active", "groups"]
@@ -69,7 +69,7 @@ class UserAdmin(ForSuperusers, auth.UserAdmin):
 
 
 @admin.register(Group)
-class RoleAdmin(ForSuperusers, auth.GroupAdmin):
+class RoleAdmin(auth.GroupAdmin, ForSuperusers):
     pass
 
 

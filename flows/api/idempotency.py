@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.http import QueryDict
 from django.utils import timezone
 from rest_framework.exceptions import APIException, ParseError
@@ -17,6 +17,7 @@ from rest_framework.utils.encoders import JSONEncoder
 from rest_framework.views import APIView
 
 from flows.api.errors import Conflict
+from flows.api.waiting import release_connection
 from flows.models import IdempotentRequest, Workspace
 
 # How long after the first request a repeat still waits for its answer.
@@ -90,9 +91,7 @@ def _claim(workspace: Workspace, key: str, fingerprint: str) -> IdempotentReques
                 "The first request with this Idempotency-Key has no answer: it is still running, or the "
                 "server stopped during it. See whether it took effect before you send it with a new key."
             )
-        if not connection.in_atomic_block:
-            # The first request may need it from the pool.
-            connection.close()
+        release_connection()
         time.sleep(0.05)
 
 
