@@ -1,0 +1,212 @@
+"""Which of the listed choices a reply picks: by its words, its sound, its place in the list or its meaning."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from anyascii import anyascii
+from rapidfuzz import fuzz
+
+from .meaning import read_by_meaning
+from .mentions import GUESSED, INFERRED, NOTHING, PLAIN, Mention, apart, settle
+from .non_answers import FILLER, is_question, no_answer
+from .speech import Speech, quoted
+from .types import Reading
+from .values import find_values
+from .verdicts import MAYBE, NEGATIONS, find_verdicts
+from .words import SMALL_WORDS, pattern, stem
+
+_PLACE = pattern(
+    r"(?:(?P<ordinal>\d)th|(?:option|number|choice|opcion|numero) (?P<number>\d)|^(?P<bare>\d)(?= ,$|$)"
+    r"|(?P<first>former)|(?P<last>last|latter|ultim[oa]|aakhri))"
+    r"(?= ,|$| (?:1|option|choice|please|wala|opcion|por favor|is|sounds|thanks)\b)"
+)
+_NO_PICK = pattern(
+    r"either|neither|both|none|any(?:thing| of| one|$)|whichever|whatever|doesnt matter|dont (?:care|mind)|something else",
+    r"no preference|you (?:choose|pick|decide)|dono|koi bhi|kuch bhi|cualquiera|ningun[oa]|ambos|ambas|da igual|los dos",
+)
+_COMPARING = pattern(
+    r"difference|differ|mean|what is|whats|how much|diferencia|que es|cuanto|kitna|kya hai|kya hota"
+)
+_MOST_WORDS = 200
+
+
+def find_choices(choices: Sequence[str], said: Speech, asked: Speech, now: datetime) -> list[Mention]:
+    """The choices that the reply names. A longer name goes before one within it: "iced tea", then "tea"."""
+    options = {choice: Speech(choice, said.language) for choice in choices}
+    if named := list(_by_name(options, said)):
+        longer = {choice: option for choice, option in options.items() if " " in option.text}
+        near = [m for m in _by_sound(longer, said) if all(m.value != exact.value for exact in named)]
+        named = sorted([*named, *near], key=lambda mention: mention.start - mention.end)
+        return apart([*named, *_by_value(options, said, asked, now), *_by_part(options, said, rank=0)])
+    return apart(
+        [*_by_value(options, said, asked, now), *_by_part(options, said, rank=1), *_by_sound(options, said)]
+    )
+
+
+def read_choice(
+    choices: Sequence[str], said: Speech, asked: Speech, now: datetime, *, guess: bool = True
+) -> Reading:
+    if exact := [
+        choice for choice in choices if choice.strip().casefold() == said.raw.strip(" .!").casefold()
+    ]:
+        return Reading(exact[0], PLAIN, f"The caller said {quoted(said.raw)}.")
+    mentions = find_choices(choices, said, asked, now)
+    if mentions and is_question(said.words) and _COMPARING.search(said.words) and not said.words.count(","):
+        if not re.search(r"\b(?:my|mi|mera|mere)\b", said.words):
+            return Reading(None, INFERRED, "The caller asked about a choice instead of making one.")
+    if not mentions and guess:
+        mentions = list(_by_place(choices, said, asked)) or list(_by_verdict(choices, said))
+    if mentions:
+        return settle(mentions, said, asked, "choice")
+    if (reading := no_answer(said)) and not re.match(r"(?:can|could|do|is|are) ", said.words):
+        return reading
+    if _NO_PICK.search(said.words) and len(said.plain) <= 6:
+        return Reading(None, INFERRED, "The caller didn't pick one of the choices.")
+    return (guess and read_by_meaning(choices, said)) or Reading(
+        None, NOTHING, "None of the choices was heard."
+    )
+
+
+def _words(speech: Speech) -> list[tuple[str, int, int]]:
+    places = zip(speech.tokens, speech.starts, strict=True)
+    return [(stem(token.text), at, at + len(token.text)) for token, at in places if token.text not in ",?"]
+
+
+def _by_name(options: dict[str, Speech], said: Speech) -> Iterator[Mention]:
+    heard = _words(said)
+    places: dict[str, list[int]] = {}
+    for place, (word, _, _) in enumerate(heard):
+        places.setdefault(word, []).append(place)
+    for choice, option in options.items():
+        name = [word for word, _, _ in _words(option)]
+        for place in places.get(name[0], ())[:20] if name else ():
+            run = heard[place : place + len(name)]
+            if [word for word, _, _ in run] != name:
+                continue
+            start, end = run[0][1], run[-1][2]
+            # "Plan A" is picked by "A", but not by "a moment"; nor is "1" by "that one".
+            loose = option.text in SMALL_WORDS or said.quote(start, end).lower() == "one"
+            if loose and (
+                said.after(end) not in ("", "please") or re.search(r"(th|that|last)$", said.before(start))
+            ):
+                continue
+            if not re.search(r"(?:^| )no$", said.before(start)) or len(said.before(start)) == 2 < len(heard):
+                # "Check" stands for "checking" only when nothing is named in full.
+                yield Mention(choice, start, end, rank=2 if said.text[start:end] == option.text else 1)
+
+
+def _by_part(options: dict[str, Speech], said: Speech, rank: int) -> Iterator[Mention]:
+    """A word that only one choice has: "kitchen" for "Kitchen speaker"."""
+    words = {
+        choice: {
+            stem(token.text) for token in option.tokens if token.text not in SMALL_WORDS | FILLER | NEGATIONS
+        }
+        for choice, option in options.items()
+    }
+    uses = Counter(word for own in words.values() for word in own)
+    owners = {word: choice for choice, own in words.items() for word in own if uses[word] == 1}
+    for word, start, end in _words(said):
+        if word in owners and not options[owners[word]].text.startswith(word):
+            # "Medium size" is no part of "Full size".
+            lead = said.before(start).rpartition(" ")[2]
+            if lead and lead not in SMALL_WORDS | FILLER:
+                continue
+        if word in owners and not word[0].isdecimal():
+            yield Mention(
+                owners[word], start, end, INFERRED, rank, f"which is part of {quoted(owners[word])}"
+            )
+        elif word in owners and said.quote(start, end).lower() != "one":
+            yield Mention(owners[word], start, end, INFERRED, 0, f"which is part of {quoted(owners[word])}")
+        elif uses[word] > 1:
+            yield Mention(None, start, end, rank=-1, note="which fits more than one choice")
+
+
+def _by_value(options: dict[str, Speech], said: Speech, asked: Speech, now: datetime) -> Iterator[Mention]:
+    """ "Tomorrow" for the choice "Saturday", and "half past two" for "2:30 pm"."""
+    if len(options) > 30:
+        return
+    for kind in ("time", "date"):
+        values = {}
+        for choice, option in options.items():
+            found = find_values(kind, option, Speech("", "en"), now, expected=False)
+            if len(found) == 1 and found[0].value:
+                values[choice] = found[0].value
+        if len(values) > 1:
+            for mention in find_values(kind, said, Speech(", ".join(values), said.language), now):
+                fits = [choice for choice, value in values.items() if value == mention.value]
+                if len(fits) == 1:
+                    yield Mention(
+                        fits[0], mention.start, mention.end, INFERRED, 2, f"which is {quoted(fits[0])}"
+                    )
+                elif not fits:
+                    yield Mention(None, mention.start, mention.end, rank=2, note="which is not on offer")
+
+
+def _sound(word: str) -> str:
+    """The consonants, which a word keeps from one script to another."""
+    word = anyascii(word.replace("ं", "n")).lower()
+    for spelling, sound in (("ph", "f"), ("c(?=[eiy])|z|j", "s"), ("ck|q|c", "k"), ("w", "v"), ("m", "n")):
+        word = re.sub(spelling, sound, word)
+    return re.sub(r"(.)\1+", r"\1", re.sub(r"[aeiouyh\W]", "", word))
+
+
+def _by_sound(options: dict[str, Speech], said: Speech) -> Iterator[Mention]:
+    """A choice misspelt, run together, or written in the other script."""
+    tokens = list(zip(said.tokens, said.starts, strict=True))[:_MOST_WORDS]
+    runs = [
+        ("".join(token.text for token, _ in run), run[0][1], run[-1][1] + len(run[-1][0].text))
+        for length in (3, 2, 1)
+        for run in (tokens[at : at + length] for at in range(len(tokens) - length + 1))
+        if run[0][0].text not in SMALL_WORDS and run[-1][0].text not in SMALL_WORDS
+    ]
+    sounds = (
+        {} if said.raw.isascii() and "".join(options).isascii() else {run[0]: _sound(run[0]) for run in runs}
+    )
+    found = []
+    for choice, option in options.items():
+        name = option.text.replace(" ", "")
+        sound = _sound(name) if sounds else ""
+        for heard, start, end in runs:
+            likeness = fuzz.ratio(name, heard) if len(name) >= 5 and heard[0] == name[0] else 0
+            if (
+                heard.isascii() != name.isascii()
+                and len(sound) >= 2
+                and sounds[heard] in (sound, sound.rstrip("s"))
+            ):
+                likeness = 90
+            if likeness >= 84 and re.findall(r"\d+", heard) == re.findall(r"\d+", name):
+                found.append(
+                    (
+                        -likeness,
+                        Mention(choice, start, end, INFERRED, 1, f"which sounds like {quoted(choice)}"),
+                    )
+                )
+    return (mention for _, mention in sorted(found, key=lambda pair: pair[0]))
+
+
+def _by_place(choices: Sequence[str], said: Speech, asked: Speech) -> Iterator[Mention]:
+    """ "The second one", counted in the order that the caller heard them."""
+    options = {choice: Speech(choice, said.language) for choice in choices}
+    spoken = apart(sorted(_by_name(options, asked), key=lambda mention: mention.start - mention.end))
+    heard = list(dict.fromkeys(str(mention.value) for mention in spoken))
+    order, confidence = (heard, INFERRED) if len(heard) > 1 else (list(choices), GUESSED)
+    for found in _PLACE.finditer(said.text):
+        place = (
+            len(order) if found["last"] else int(found["ordinal"] or found["number"] or found["bare"] or 1)
+        )
+        if 1 <= place <= len(order) and not (found["bare"] and re.search(r"\d", "".join(choices))):
+            yield Mention(
+                order[place - 1], *found.span(), confidence, note=f"which is {quoted(order[place - 1])}"
+            )
+
+
+def _by_verdict(choices: Sequence[str], said: Speech) -> Iterator[Mention]:
+    """ "Go ahead", when the choices are themselves yes and no."""
+    values = {verdict.value for verdict in find_verdicts(said)}
+    if len(values) == 1 and not MAYBE.search(said.words):
+        names = ("yes", "haan", "si") if values.pop() else ("no", "nahi")
+        for choice in choices:
+            if Speech(choice, said.language).words in names:
+                yield Mention(choice, 0, len(said.text), INFERRED, note=f"which means {quoted(choice)}")

@@ -1,0 +1,81 @@
+"""What each number word is worth. Standard spellings come from Unicode's CLDR data."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cache
+
+from unicode_rbnf import FormatPurpose, RbnfEngine
+
+from .words import fold, table
+
+# Hindi in Latin letters has no standard, and CLDR gives only one of each word's Devanagari spellings.
+_HINDI = table(
+    """shunya sifar ज़ीरो, ek, do, teen, char chaar, paanch panch paach, chhe chhah che cheh chah छः छे छ छै, saat,
+    aath ath, nau, das dus, gyarah gyara, barah baarah bara, terah, chaudah choda, pandrah pandra, solah sola,
+    satrah satra सतरह, atharah athara अट्ठारह, unnis unees, bees bis, ikkis ikkees, bais baees baais बाइस,
+    teis teees तेइस, chaubis chobis, pachchis pachis pachees pacchis पचीस, chhabbis chabbis,
+    sattais सत्ताइस, atthais athais अट्ठाइस अठाईस, untis unatis उन्तीस, tees tis, iktis ikattis इकत्तीस, battis,
+    taintis, chauntis, paintis paintees pentis, chhattis, saintis, adtis, untalis, chalis chaalis chalees,
+    iktalis, bayalis, taintalis, chauvalis चवालीस, paintalis paintalees pentalis, chhiyalis, saintalis, adtalis,
+    unchas, pachas pachaas, ikyavan, bavan, tirpan तिरपन, chauvan, pachpan, chhappan, sattavan, atthavan,
+    unsath, saath sath, iksath, basath, tirsath तिरसठ, chausath, painsath, chhiyasath, sadsath, adsath,
+    unhattar, sattar, ikhattar, bahattar, tihattar, chauhattar, pachhattar pachattar, chhihattar, sathattar,
+    athhattar, unasi उन्यासी, assi, ikyasi, bayasi, tirasi, chaurasi, pachasi, chhiyasi, sattasi, atthasi,
+    navasi, nabbe, ikyanve इक्यानवे, banve बानवे, tiranve तिरानवे, chauranve चौरानवे, pachanve पचानवे पंचानवे,
+    chhiyanve छियानवे, sattanve सत्तानवे, atthanve अट्ठानवे, ninyanve निन्यानवे"""
+)
+_HINDI_ORDINALS = table("pehla pehli pahla pahli, dusra doosra dusri doosri, teesra tisra teesri, chautha", 1)
+
+SCALES = {
+    fold(word): worth
+    for worth, words in {
+        12: "dozen dozens docena docenas darjan दर्जन",
+        100: "hundred sau सौ",
+        10**3: "thousand k grand mil hazar hazaar hajar hajaar हज़ार",
+        10**5: "lakh lakhs lac लाख",
+        10**6: "million millón millones मिलियन",
+        10**7: "crore crores karod करोड़",
+        10**9: "billion अरब बिलियन",
+        10**12: "trillion billón billones",
+    }.items()
+    for word in words.split()
+}
+# Hindi says "a quarter more than three" for 3¼.
+SHIFTS = {"sava": Fraction(1, 4), "saadhe": Fraction(1, 2), "paune": Fraction(-1, 4)}
+# These are ordinary words in another of the languages, so they count only when their own is spoken.
+ONLY_IN = dict.fromkeys(["do", "teen", "char", "bees", "bis", "tees", "tis", "che", "sola", "bara", "das", "saath", "sath"], "hi")
+ONLY_IN |= dict.fromkeys(["once", "mil", "un", "una"], "es")
+
+
+def _spelled(language: str, numbers: Iterable[int], purpose: FormatPurpose) -> dict[str, int]:
+    engine = _engine(language)
+    return {
+        fold(word): number
+        for number in numbers
+        for word in engine.format_number(number, purpose).text_by_ruleset.values()
+        if " " not in word and "-" not in word
+    }
+
+
+_engine = cache(RbnfEngine.for_language)
+
+
+@cache
+def cardinals() -> dict[str, Fraction]:
+    words = _HINDI | {"ciento": 100, "nought": 0, "fourty": 40}
+    words |= _spelled("en", range(100), FormatPurpose.CARDINAL)
+    words |= _spelled("hi", range(100), FormatPurpose.CARDINAL)
+    words |= _spelled("es", [*range(100), *range(100, 1000, 100)], FormatPurpose.CARDINAL)
+    halves = {"dedh": 3, "derh": 3, "डेढ़": 3, "dhai": 5, "dhaai": 5, "ढाई": 5, "अढ़ाई": 5}
+    return {word: Fraction(n) for word, n in words.items()} | {
+        fold(w): Fraction(n, 2) for w, n in halves.items()
+    }
+
+
+@cache
+def ordinals() -> dict[str, int]:
+    words = _HINDI_ORDINALS | _spelled("es", (1, 2, 3, 5), FormatPurpose.ORDINAL)
+    for language in ("en", "hi"):
+        words |= _spelled(language, range(1, 32), FormatPurpose.ORDINAL)
+    del words["segundos"]
+    return words

@@ -1,0 +1,36 @@
+"""An English yes-or-no question, restated as what a yes and a no would each claim."""
+
+import re
+
+_AUXILIARY = "do|does|did|are|is|was|were|have|has|had|will|would|can|could|should|shall|may"
+_SUBJECT = r"you|i|we|it|he|she|they|there|this|that|(?:your|the|my|our|this|that|an?) \S+|\S+"
+_INVERTED = re.compile(rf"(?:.*, |(?:so|and|ok|okay|well) )?({_AUXILIARY}) ({_SUBJECT}) (.+)", re.I)
+_SWAPPED = {"you": "I", "your": "my", "yours": "mine", "yourself": "myself", "i": "you", "me": "you"}
+_SWAPPED |= {"my": "your", "any": "some", "anything": "something", "anyone": "someone", "ever": "", "yet": ""}
+
+
+def last_question(line: str) -> str:
+    sentences = re.findall(r"[^.!?]+[.!?]*", line[-400:]) or [""]
+    return next((s for s in reversed(sentences) if "?" in s), sentences[-1]).strip()
+
+
+def claims(line: str) -> tuple[str, str]:
+    """ "Do you own it?" gives "I own it." and "I do not own it." """
+    question = last_question(line).rstrip("?.! ")
+    question = re.sub(r"^(?:you )?(want|wanna|need|like|fancy|got)\b", r"Do you \1", question, flags=re.I)
+    question = re.sub(r"^(ready|up for|interested|going|feeling)\b", r"Are you \1", question, flags=re.I)
+    found = _INVERTED.fullmatch(question)
+    if not found:
+        return f"Yes, {_swap(question)}.", f"No, not {_swap(question)}."
+    verb, subject, rest = found[1].lower(), _swap(found[2]), _swap(found[3])
+    if subject == "I":
+        verb = {"are": "am", "were": "was"}.get(verb, verb)
+        rest = re.sub(r"(?<=\w )I\b(?= to\b|$)", "me", rest)
+    subject = subject[:1].upper() + subject[1:]
+    verb = {"shall": "should"}.get(verb, verb)
+    affirmed = f"{subject} {rest}." if verb == "do" else f"{subject} {verb} {rest}."
+    return affirmed, f"{subject} {verb} not {rest}."
+
+
+def _swap(words: str) -> str:
+    return " ".join(filter(None, (_SWAPPED.get(word.lower(), word) for word in words.split())))
