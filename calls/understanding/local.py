@@ -97,15 +97,19 @@ def read(effect: Read) -> Understood:
     elif effect.answer:
         wanted = _wanted(effect.answer, effect.question)
         reading = answers.read_answer(wanted, effect.text, language=language, now=effect.now)
-    answer = reading and Answer(
+    answer = _answer(reading) if reading else None
+    extracted = _find(effect, effect.extract, [effect.text], required=False)
+    return Understood(id=effect.id, model=MODEL, answer=answer, extracted=extracted)
+
+
+def _answer(reading: answers.Reading) -> Answer:
+    return Answer(
         value=reading.value,
         confidence=float(reading.confidence),
         reason=reading.reason,
         declined=reading.declined,
         about=reading.about,
     )
-    extracted = _find(effect, effect.extract, [effect.text], required=False)
-    return Understood(id=effect.id, model=MODEL, answer=answer, extracted=extracted)
 
 
 def _find(effect: Understand, fields: Sequence[Field], replies: list[str], required: bool) -> dict[str, Any]:

@@ -9,7 +9,15 @@ from typing import Any
 
 from integrations.llm.logprobs import Token, tokens_in
 from integrations.llm.parameters import Llm, parameters, refused, without
-from integrations.llm.servers import ModelFailed, Server, client_for, explained, on_own_loop, quoted
+from integrations.llm.servers import (
+    ModelFailed,
+    Server,
+    StaleConnection,
+    client_for,
+    explained,
+    on_own_loop,
+    quoted,
+)
 from integrations.llm.wire import Usage, dig, events, parsed, whole
 
 Messages = Sequence[dict[str, Any]]
@@ -105,8 +113,13 @@ async def stream(
         with contextlib.suppress(RuntimeError):  # The caller's loop has closed, and this is being cancelled.
             loop.call_soon_threadsafe(texts.put_nowait, text)
 
+    def close(task: asyncio.Task[Completion]) -> None:
+        if not task.cancelled():
+            task.exception()  # Or asyncio would log a failure that came after the caller left.
+        texts.put_nowait(None)
+
     reading = loop.create_task(on_own_loop(_stream(llm, request, pass_on, first_seconds, stall_seconds)))
-    reading.add_done_callback(lambda task: (task.cancelled() or task.exception(), texts.put_nowait(None)))
+    reading.add_done_callback(close)
     try:
         while (text := await texts.get()) is not None:
             on_text(text)
@@ -168,10 +181,12 @@ async def _send(llm: Llm, request: dict[str, Any], stack: AsyncExitStack) -> Any
     while True:
         sent = without(request, dropped)
         # As `extra_body`, the SDK doesn't walk the conversation for type annotations on every request.
-        plain = {"model": llm.model, "messages": [], "stream": bool(sent.get("stream")), "extra_body": sent}
+        opening = create(model=llm.model, messages=[], stream=bool(sent.get("stream")), extra_body=sent)
         try:
             with explained(llm.server):
-                response = await stack.enter_async_context(create(**plain))
+                response = await stack.enter_async_context(opening)
+        except StaleConnection:
+            continue  # That connection is gone now, and a new one's failure is final.
         except ModelFailed as failure:
             if (name := refused(failure, sent)) is None or name in dropped:
                 raise

@@ -39,6 +39,10 @@ class ModelFailed(Exception):
         self.status = status
 
 
+class StaleConnection(ModelFailed):
+    """The server closed an idle connection just as it was used again, as llama.cpp does after a stream."""
+
+
 @dataclass(frozen=True)
 class Server:
     url: str
@@ -80,7 +84,7 @@ async def connect(server: Server) -> None:
 
 @lru_cache(maxsize=256)
 def client_for(server: Server) -> "AsyncOpenAI":
-    from openai import AsyncOpenAI
+    from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 
     async def only_plain_headers(request: httpx2.Request) -> None:
         for name in set(request.headers) - PLAIN_HEADERS:
@@ -88,15 +92,27 @@ def client_for(server: Server) -> "AsyncOpenAI":
         if server.key:
             request.headers["Authorization"] = f"Bearer {server.key}"
 
-    door = None
-    if server.guarded:
-        door = http.async_client()
-        door.event_hooks = {"request": [only_plain_headers]}
+    door = http.async_client() if server.guarded else DefaultAsyncHttpxClient()
+    door.event_hooks["request"] += [_note_connecting, *([only_plain_headers] if server.guarded else [])]
     client = AsyncOpenAI(
         base_url=server.url, api_key=server.key or "none", max_retries=0, timeout=None, http_client=door
     )
     client.chat.completions.with_streaming_response  # noqa: B018  The SDK imports each part on first use.
     return client
+
+
+async def _note_connecting(request: httpx2.Request) -> None:
+    seen: list[str] = []
+
+    async def trace(event: str, info: object) -> None:
+        seen.append(event)
+
+    request.extensions.update(trace=trace, seen=seen)
+
+
+def _was_reused(request: httpx2.Request) -> bool:
+    seen = request.extensions.get("seen")
+    return bool(seen and seen[0].endswith("send_request_headers.started"))
 
 
 @contextmanager
@@ -111,10 +127,11 @@ def explained(server: Server) -> Iterator[None]:
         said = "It refused the key." if error.status_code == 401 else quoted(error.body, server)
         message = f"The model server answered {error.status_code}. {said}".strip()
         raise ModelFailed(message, status=error.status_code) from None
-    except (openai.APIConnectionError, guard.Refused) as error:
-        cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
+    except openai.APIConnectionError as error:
+        cause = error.__cause__
         why = str(cause) if isinstance(cause, guard.Refused) else "Check its address, and that it is running."
-        raise ModelFailed(f"The model server couldn't be reached. {why}") from None
+        failure = StaleConnection if _was_reused(error.request) else ModelFailed
+        raise failure(f"The model server couldn't be reached. {why}") from None
     except (httpx2.HTTPError, OSError):
         raise ModelFailed("The model server's answer broke off.") from None
     except (openai.OpenAIError, httpx2.InvalidURL, UnicodeError):

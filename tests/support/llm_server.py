@@ -32,7 +32,8 @@ class Answer:
     tokens: list[dict[str, float]] | None = None  # logprobs: each token's chance first, then its rivals'
     delay: float = 0  # before the first byte
     pause: float = 0  # after each stretch
-    then: str = "done"  # or, after the text: "die", "close" (cleanly, but early), "stall", "blanks"
+    # After the text: "done", "die", "close" (cleanly, but early), "stall" or "blanks". "drop" sends nothing.
+    then: str = "done"
     status: int = 200
     body: bytes | dict | None = None  # sent in place of a completion
 
@@ -66,7 +67,9 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         answer = self.server.answer_to(self, body)
         self.wait(answer.delay)
-        if answer.body is not None:
+        if answer.then == "drop":
+            self.close_connection = True
+        elif answer.body is not None:
             self.send_whole(answer.status, answer.body)
         elif body.get("stream"):
             self.send_stream(answer, body)

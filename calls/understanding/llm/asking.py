@@ -77,6 +77,10 @@ def understood(effect: Understand, filled: forms.Filled, **found: Any) -> Unders
     language = None if language == effect.language else language
     if request is None or (request == "language" and language is None):
         return Judged(**found, language=language)
+    chances = filled.chances("request", [None, *requests])
+    if chances and chances[0] > chances[1 + requests.index(request)]:
+        # A schema can force a weak model from an opening quote into a request that it didn't believe.
+        return Understood(**found)
     is_later = request == "not_now"
     asked = Asked(
         request=request,

@@ -163,6 +163,25 @@ async def test_decisions_share_one_connection(llm, mind):
     assert len({port for _, _, port in llm.received}) == 1
 
 
+async def test_only_a_kept_connection_that_closes_unanswered_is_tried_again(llm, mind):
+    llm.fills(Answer(then="drop"), {}, Answer(then="drop"), {"path": "go_to_book"})
+    on_a_new_one, _, on_a_kept_one = [await mind.understand(decide()) for _ in range(3)]
+    assert "couldn't be reached" in on_a_new_one.failure
+    assert (on_a_kept_one.choice.path, len(llm.requests)) == ("p_book", 4)
+
+
+async def test_a_request_that_the_logprobs_make_less_likely_than_none_is_no_request(llm, mind):
+    tokens = [
+        {'{"path": "go_to_book", "request":': 1},
+        {' "': 0.6, " null": 0.4},
+        {"opt_out": 0.01},
+        {'"}': 1},
+    ]
+    llm.fills(Answer(tokens=tokens))
+    got = await mind.understand(decide())
+    assert (got.choice.path, got.asked) == ("p_book", None)
+
+
 async def test_logprobs_measure_the_confidence_and_the_alternatives(llm, mind):
     tokens = [{'{"path":': 1}, {' "go': 0.9, ' "none': 0.1}, {"_to_b": 1}, {"ook": 0.8, "ye": 0.2}]
     llm.fills(Answer(tokens=[*tokens, {'", "confidence": 1}': 1}]))
