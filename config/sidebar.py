@@ -54,4 +54,5 @@ def _model_pages(request: HttpRequest) -> Iterator[tuple[str, str, str, str]]:
         usual = PLACES.get(str(opts.model_name), (group, str(capfirst(opts.verbose_name_plural)), "list"))
         place = getattr(page, "sidebar", usual)
         if place and page.has_module_permission(request) and page.has_view_or_change_permission(request):
-            yield (*place, f"admin:{opts.app_label}_{opts.model_name}_changelist")
+            group, title, icon = place
+            yield (group, title, icon, f"admin:{opts.app_label}_{opts.model_name}_changelist")

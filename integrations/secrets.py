@@ -42,7 +42,8 @@ class SecretFormField(forms.CharField):
 
     def __init__(self, **kwargs: Any) -> None:
         attrs = {"class": " ".join(INPUT_CLASSES), "autocomplete": "new-password"}
-        super().__init__(**kwargs | {"widget": forms.PasswordInput(attrs)})
+        kwargs["widget"] = forms.PasswordInput(attrs)
+        super().__init__(**kwargs)
         self.kept = ""
 
     def get_bound_field(self, form: forms.BaseForm, field_name: str) -> forms.BoundField:
@@ -69,5 +70,6 @@ class EncryptedField(models.TextField):
         text = super().get_prep_value(value)
         return encrypt(text) if text else text
 
-    def formfield(self, **kwargs: Any) -> Any:  # type: ignore[override]
-        return super().formfield(**kwargs | {"form_class": SecretFormField})
+    def formfield(self, **kwargs: Any) -> Any:
+        kwargs["form_class"] = SecretFormField
+        return super().formfield(**kwargs)

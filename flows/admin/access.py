@@ -30,7 +30,10 @@ class ForSuperusers(ModelAdmin):
     def has_view_permission(self, request: Any, obj: Any = None) -> bool:
         return request.user.is_superuser
 
-    has_add_permission = has_change_permission = has_delete_permission = has_view_permission
+    def has_add_permission(self, request: Any) -> bool:
+        return request.user.is_superuser
+
+    has_change_permission = has_delete_permission = has_view_permission
 
 
 class MemberForm(UserChangeForm):

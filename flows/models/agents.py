@@ -50,7 +50,7 @@ class Agent(models.Model):
         while True:
             self.name, self.body, self.revision = row.values_list("name", "body", "revision").get()
             steps = list(Step.objects.filter(agent=self).values_list("pk", "body"))
-            paths = defaultdict(list)
+            paths: dict[int | None, list[Document]] = defaultdict(list)
             for step_pk, body in Path.objects.filter(agent=self).values_list("step", "body"):
                 paths[step_pk].append(body)
             # A save between those reads would give half of each flow.
@@ -118,7 +118,7 @@ class Agent(models.Model):
             Step(agent=self, index=index, key=step["id"], kind=step["kind"], body=_without(step, "paths"))
             for index, step in enumerate(document["steps"])
         )
-        owners = [(None, document.get("global_paths"))]
+        owners: list[tuple[Step | None, Any]] = [(None, document.get("global_paths"))]
         owners += [(row, step.get("paths")) for row, step in zip(steps, document["steps"], strict=True)]
         Path.objects.bulk_create(
             Path(

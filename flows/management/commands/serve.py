@@ -58,7 +58,10 @@ def _listen(host: str, port: int) -> socket.socket:
         raise CommandError(f"{port} isn't a port. Use one from 1 to 65535.")
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+        # Connections inherit this. Without it, small audio frames would wait to be sent together.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise CommandError(
