@@ -98,7 +98,7 @@ def opted_out(call: Call, words: str) -> None:
 
 
 def _announce(event: str, call: Call) -> None:
-    def as_clients_see_it() -> dict[str, Any]:
+    def as_clients_see_it() -> Any:
         return CallSerializer(with_timeline(Call.objects.all()).get(pk=call.pk)).data
 
     if call.purpose != Call.Purpose.PLAYGROUND:

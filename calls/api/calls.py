@@ -1,3 +1,4 @@
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import django_filters
@@ -20,6 +21,7 @@ from calls.serializers import with_timeline
 from flows import engine
 from flows.api.base import Conflict, WorkspaceViewSet
 from flows.api.idempotency import Answered
+from flows.api.waiting import release_connection
 from flows.engine.inputs import Event, Heard
 
 
@@ -65,7 +67,7 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
         except CallRefused as error:
             raise ValidationError({"detail": str(error)}) from None
         if channel == Call.Channel.CHAT:
-            async_to_sync(inbox.attend)(call.pk)
+            _wait_for(inbox.attend, call.pk)
         return Response(self._as_it_is_now(call), 201)
 
     @extend_schema(request=bodies.MessageSerializer, responses=bodies.RepliesSerializer)
@@ -98,7 +100,7 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
     def end(self, request: Request, pk: str) -> Response:
         """Hang up. A call that has ended already is left as it is."""
         call = self.get_object()
-        async_to_sync(inbox.end)(call)
+        _wait_for(inbox.end, call)
         return Response(self._as_it_is_now(call))
 
     @extend_schema(responses={(200, "audio/wav"): OpenApiTypes.BINARY})
@@ -124,7 +126,7 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
         return call
 
     def _deliver(self, call: Call, happened: Heard | Event) -> InboxItem:
-        item = async_to_sync(inbox.deliver)(call, happened)
+        item = _wait_for(inbox.deliver, call, happened)
         if item.status == InboxItem.Status.TOO_LATE:
             raise Conflict("The call has ended.")
         call.refresh_from_db(fields=["step", "outcome"])
@@ -132,3 +134,8 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
 
     def _as_it_is_now(self, call: Call) -> dict[str, Any]:
         return self.get_serializer(with_timeline(Call.objects.all()).get(pk=call.pk)).data
+
+
+def _wait_for(work: Callable[..., Awaitable[Any]], *arguments: Any) -> Any:
+    release_connection()
+    return async_to_sync(work)(*arguments)

@@ -95,8 +95,8 @@ class DatabaseStore:
             )
         if happened.ref is not None:
             receipt = next((e.result for e in entry.effects if isinstance(e, effects.Receipt)), "")
-            status = InboxItem.Status.TOO_LATE if entry.too_late else InboxItem.Status.TAKEN
-            call.inbox.filter(pk=happened.ref).update(status=status, body="", receipt=receipt)
+            taken = InboxItem.Status.TOO_LATE if entry.too_late else InboxItem.Status.TAKEN
+            call.inbox.filter(pk=happened.ref).update(status=taken, body="", receipt=receipt)
 
         for effect in entry.effects:
             match effect:

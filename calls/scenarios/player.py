@@ -163,10 +163,14 @@ def _misses(expect: dict[Any, Any], observed: dict[str, Any]) -> list[str]:
         (name, wanted, dig(observed["values"], name)) for name, wanted in expect.get("values", {}).items()
     ]
     return [
-        f"{name} should be {json.dumps(wanted, ensure_ascii=False)}, but is {json.dumps(got, ensure_ascii=False)}."
+        f"{name} should be {_shown(wanted)}, but is {_shown(got)}."
         for name, wanted, got in pairs
         if not _same(wanted, got)
     ]
+
+
+def _shown(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _same(wanted: Any, got: Any) -> bool:

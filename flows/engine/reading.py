@@ -16,12 +16,12 @@ def open_requests(run: Run) -> tuple[Request, ...]:
     state, flow = run.state, run.flow
     if state.ending:
         return ("opt_out",)
-    closed = {
+    closed: dict[str, bool] = {
         "language": len(flow.languages) == 1,
         "question": not isinstance(run.step, TAKES_QUESTIONS),
         "repeat": state.repeats_asked >= REPEATS,
-        **{request: to == state.step for request, to in flow.on_request.items()},
     }
+    closed.update((request, to == state.step) for request, to in flow.on_request.items())
     return tuple(request for request in flow.allowed_requests if not closed.get(request))
 
 

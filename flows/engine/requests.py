@@ -49,7 +49,7 @@ def grant(run: Run, asked: Asked, understood: Understood) -> None:
     }
     if request == "not_now":
         details["collected"] = _note_why_not_now(run, asked)
-    if request in ("person", "not_now") and (to := run.flow.on_request.get(request)):  # type: ignore[call-overload]
+    if request in ("person", "not_now") and (to := run.flow.on_request.get(request)):
         return routing.move(run, to, "request", reason, **details)
 
     run.record(None, "request", reason, **details)

@@ -31,7 +31,6 @@ class Pick:
 
 def onward(run: Run, reason: str = "") -> Way:
     """The way out of a step that moves on. Check sees to it that there is one."""
-    reason = f"{reason} No path was taken, so the call goes to the next step.".strip()
     return Way(own="all", to=run.flow.following.get(run.state.step), then="trouble", reason=reason)
 
 
@@ -87,10 +86,12 @@ def route(run: Run, way: Way, decided: Understood | None = None) -> None:
 
     why = pick.reason or (f"No rule held: {' '.join(miss.text for miss in missed[:3])}" if missed else "")
     if always := _always(run, way):
-        reason = f"{why} The call takes the step's always path."
-        move(run, always.to, "always", reason.strip(), path=always.id, **pick.details)
+        told = way.reason if way.to else ""
+        reason = " ".join(filter(None, (told, why, "The call takes the step's always path.")))
+        move(run, always.to, "always", reason, path=always.id, **pick.details)
     elif way.to:
-        move(run, way.to, "next", f"{way.reason} {why}".strip(), **pick.details)
+        sequel = "The call goes on to the next step." if way.own == "all" else ""
+        move(run, way.to, "next", " ".join(filter(None, (way.reason, why, sequel))), **pick.details)
         run.state.correcting = way.correcting
     else:
         run.record(None, "stay", f"{why} {way.reason}".strip(), **pick.details)

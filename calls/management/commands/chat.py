@@ -14,7 +14,7 @@ from calls.tools import call_tool
 from calls.understanding import Mind
 from flows import engine
 from flows.engine import State, effects, inputs
-from flows.examples.shop.loopback import own_shop
+from flows.examples import shop
 from flows.files import FileError, parse_json, read_json
 from flows.spec import Flow, FlowError, load
 from flows.spec.limits import TURN_CHARACTERS, UNSTORABLE, data_fault
@@ -43,7 +43,7 @@ class Command(BaseCommand):
         if missing := missing_variables(flow, data):
             raise CommandError(f"The flow requires {', '.join(missing)}. Give it with --data.")
         self.stderr.write(HELP, style_func=str)
-        with own_shop(), asyncio.Runner() as runner:
+        with shop.on_loopback(), asyncio.Runner() as runner:
             loop = self.make_loop(flow, data)
             loop.post(inputs.Connected())
             runner.run(loop.run(until_idle=True))

@@ -44,5 +44,5 @@ def answered(run: Run, step: ConfirmStep, answer: Answer) -> None:
         give_up(run, step, "The caller said no to the read-back a second time.")
     else:
         about = answer.about if answer.about and answer.about in step.reads else step.reads[0]
-        reason = f"The caller said that the read-back was wrong, so {about} is asked again."
+        reason = f"The caller said that the read-back was wrong, so the step {about} asks again."
         routing.route(run, Way(own="none", to=about, correcting=step.id, reason=reason))

@@ -6,8 +6,8 @@ from flows.spec import check
 KINDS = ["reply", "line", "say", "branch", "ask", "confirm", "keypad", "action", "transfer", "end"]
 REQUESTS = ["opt_out", "language", "person", "not_now", "question", "repeat", "wait"]
 WORDS = [
-    "yes", "no", "stop", "tell me all about it please", "1 2 3 4", "I don't know", "हाँ जी", "{x}", "", "x" * 300,
-    "never call me again",
+    "yes", "no", "stop", "tell me all about it please", "1 2 3 4", "I don't know", "हाँ जी", "{x}", "",
+    "x" * 300, "never call me again",
 ]  # fmt: skip
 VALUES = [True, False, 3, "a", "2026-03-02", "10:30", None, [1], {"a": 1}]
 TYPES = ["text", "number", "yes_no", "date", "time"]

@@ -1,0 +1,3 @@
+from flows.examples import shop
+
+urlpatterns = shop.urlpatterns
