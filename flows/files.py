@@ -49,9 +49,8 @@ def parse_json(text: str, what: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=once_each, parse_constant=refuse)
     except json.JSONDecodeError as error:
-        cause = error.msg.removesuffix(" at").removesuffix(" starting")
         raise FileError(
-            f"{what} isn't valid JSON at line {error.lineno}, column {error.colno}: {cause}."
+            f"{what} isn't valid JSON at line {error.lineno}, column {error.colno}: {_cause(error)}."
         ) from None
     except RecursionError:
         raise FileError(f"{what} is nested too many levels deep.") from None
@@ -59,6 +58,19 @@ def parse_json(text: str, what: str) -> Any:
         raise
     except ValueError:
         raise FileError(f"{what} holds a number with too many digits.") from None
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if after.startswith(("//", "/*", "#")):
+        return "JSON can't hold comments"
+    if after.startswith("```"):
+        return "remove the ``` lines around it"
+    if after.startswith(("'", "“", "”", "‘")):
+        return 'text needs straight double quotes, "like this"'
+    if before.endswith(",") and after.startswith(("}", "]")):
+        return "remove the comma after the last item"
+    return error.msg.removesuffix(" at").removesuffix(" starting")
 
 
 def _read(path: Path, most: int) -> bytes:

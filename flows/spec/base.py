@@ -2,10 +2,12 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, model_validator
 
 Flag = StrictBool
-Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
+# Some programs write every number with a point.
+WHOLE = BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)
+Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000), WHOLE]
 Seconds = Annotated[float, Field(strict=True, ge=0, le=1_000_000)]
 Chance = Annotated[float, Field(strict=True, ge=0, le=1)]
 Name = Annotated[str, Field(min_length=1, max_length=128)]
@@ -33,7 +35,7 @@ class Model(Part):
     provider: Name | None = None
     model: Name | None = None
     temperature: Annotated[float, Field(strict=True, ge=0, le=2)] | None = None
-    max_tokens: Annotated[int, Field(strict=True, ge=1)] | None = None
+    max_tokens: Annotated[int, Field(strict=True, ge=1), WHOLE] | None = None
     effort: Name | None = None
 
     @model_validator(mode="before")

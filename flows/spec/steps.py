@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import pydantic
 from pydantic import JsonValue
 
-from flows.spec.base import Count, Flag, Model, Name, Outcome, Part, Seconds, Spoken
+from flows.spec.base import WHOLE, Count, Flag, Model, Name, Outcome, Part, Seconds, Spoken
 from flows.spec.fields import Field
 from flows.spec.paths import Path
 
@@ -72,8 +72,8 @@ class KeypadStep(SpeakingStep):
     kind: Literal["keypad"]
     line: Spoken = ""
     save_as: Name
-    min_digits: Annotated[int, pydantic.Field(strict=True, ge=1, le=200)] = 1
-    max_digits: Annotated[int, pydantic.Field(strict=True, ge=1, le=200)] = 20
+    min_digits: Annotated[int, pydantic.Field(strict=True, ge=1, le=200), WHOLE] = 1
+    max_digits: Annotated[int, pydantic.Field(strict=True, ge=1, le=200), WHOLE] = 20
     finish_key: Annotated[str, pydantic.Field(pattern=r"^[0-9#*]?$")] = "#"
     secret: Flag = False
 

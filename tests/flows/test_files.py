@@ -26,6 +26,10 @@ def test_text_in_any_script_comes_back_as_written(words, encoding):
     ("data", "words"),
     [
         (b"", "is empty"),
+        (b'{"a": 1,\n}', "comma"),
+        (b"// mine\n{}", "comments"),
+        (b"```json\n{}\n```", "remove the ```"),
+        ("{“a”: 1}".encode(), "straight double quotes"),
         (b'{\n  "a": 1,\n  "b" 2\n}', "line 3, column 7"),
         (
             b'{"id": "greet", "line": "a", "line": "b"}',
