@@ -11,6 +11,7 @@ from unfold.decorators import action, display
 from calls.understanding import Mind
 from calls.understanding.trial import try_provider
 from flows.admin.base import WorkspaceAdmin
+from flows.api.waiting import release_connection
 from integrations.models import Credential, Provider
 
 
@@ -55,6 +56,7 @@ class ProviderAdmin(WorkspaceAdmin):
         if not (provider := vars(request).get("provider_to_test")):
             return response
         mind = Mind.for_workspace(provider.workspace)
+        release_connection()
         for went_well, report in async_to_sync(try_provider)(mind, provider.name):
             messages.add_message(request, messages.SUCCESS if went_well else messages.ERROR, report)
         return redirect("admin:integrations_provider_change", provider.pk)

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-# After an LLM has failed, how much longer the caller waits for a local model to look for requests.
+# After an LLM has used up its deadline, how long a local model still has to look for requests.
 LATE_SECONDS = 0.5
 # A question is off the path only when no path clearly covers it.
 ON_THE_PATH = 0.8
@@ -61,7 +61,8 @@ class Mind:
             reading_locally = threads.run(partial(local.read, effect), seconds=threads.SECONDS)
             stand_in = await _safely(reading_locally, effect, local.MODEL)
             found = replace(found, answer=stand_in.answer, extracted=stand_in.extracted, model=local.MODEL)
-        found = await _with_requests(effect, found, is_late=bool(llm and found.failure))
+        left = settings.CALLPATH_DECISION_SECONDS - (time.monotonic() - started)
+        found = await _with_requests(effect, found, max(left, LATE_SECONDS) if llm else None)
         return _storable(replace(found, ms=_ms(started)))
 
     async def _understand(self, effect: Read | Decide, llm: Llm | None) -> Understood:
@@ -173,7 +174,7 @@ async def _in_time(llm: Llm, ask: Callable[[], Awaitable[Understood]]) -> Unders
         ) from None
 
 
-async def _with_requests(effect: Read | Decide, found: Understood, *, is_late: bool) -> Understood:
+async def _with_requests(effect: Read | Decide, found: Understood, seconds: float | None) -> Understood:
     """The request is an LLM's where it gave a verdict, and else the built-in spotter's."""
 
     async def spot(how: Callable[[Read | Decide], Understood], seconds: float | None = None) -> Understood:
@@ -184,12 +185,16 @@ async def _with_requests(effect: Read | Decide, found: Understood, *, is_late: b
     if isinstance(found, asking.Judged):
         # An opt-out in known words stands, even when the LLM heard none.
         worded = await spot(local.spot_by_wording)
-        asked = worded.asked if worded.asked and worded.asked.request == "opt_out" else found.asked
+        asked = found.asked
+        if worded.asked and worded.asked.request == "opt_out" and not (asked and asked.request == "opt_out"):
+            asked = replace(
+                worded.asked, reason=f"{worded.asked.reason} That overrules the LLM, which missed it."
+            )
         spoken = None if worded.asked and worded.asked.request == "language" else worded.language
         plain = Understood(**{each.name: getattr(found, each.name) for each in fields(Understood)})
         return replace(plain, asked=asked, language=found.language or spoken)
 
-    spotted = await spot(local.spot, LATE_SECONDS if is_late else None)
+    spotted = await spot(local.spot, seconds)
     if spotted.failure:
         spotted = await spot(local.spot_by_wording)
     is_on_path = found.choice and found.choice.path and found.choice.confidence >= ON_THE_PATH

@@ -8,7 +8,6 @@ from django.conf import settings
 from flows.spec.base import Model
 from integrations.llm import Llm, Server
 from integrations.llm.servers import OPENAI_URL
-from integrations.secrets import WrongKey
 
 if TYPE_CHECKING:
     from flows.models import Workspace
@@ -29,7 +28,9 @@ class Providers:
 
     @classmethod
     def of(cls, workspace: "Workspace") -> "Providers":
+        # Here, so that the built-in models can be imported without Django's settings.
         from integrations.models import Provider
+        from integrations.secrets import WrongKey
 
         added, default = {}, ""
         for row in Provider.objects.filter(workspace=workspace).defer("api_key"):

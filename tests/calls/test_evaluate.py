@@ -81,7 +81,8 @@ def test_a_file_saved_another_way_reads_the_same(model, evaluate, encoding, newl
         (DECISION | {"reply": "x" * 10_001}, "Line 2: reply: String should have at most 10000"),
         (ANSWER | {"type": "colour"}, "Line 2: type: Input should be"),
         (ANSWER | {"type": "number", "expect": True}, "Line 2: expect is True"),
-        (ANSWER | {"today": "01/03/2019"}, "Line 2: today:"),
+        (ANSWER | {"today": "01/03/2019"}, "Line 2: today: write it as YYYY-MM-DD"),
+        (ANSWER | {"language": "English"}, "Line 2: language: write it as a code"),
         (ANSWER | {"reply": None, "audio": "gone.wav"}, "Line 2: "),
     ],
 )

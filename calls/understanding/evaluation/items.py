@@ -11,7 +11,8 @@ from charset_normalizer import from_bytes
 
 from flows.files import FileError, parse_json
 from flows.spec import limits
-from flows.spec.fields import Field, FieldType
+from flows.spec.base import base_language
+from flows.spec.fields import Field, FieldType, read_date
 
 FILE_BYTES = 64 * 1024 * 1024
 
@@ -54,6 +55,20 @@ class Item(pydantic.BaseModel):
     @property
     def field(self) -> Field:
         return Field(name="answer", type=self.type or "text", choices=self.choices)
+
+    @pydantic.field_validator("language")
+    @classmethod
+    def _a_code(cls, given: str) -> str:
+        if not re.fullmatch("[a-z]{2,3}", code := base_language(given)):
+            raise ValueError("write it as a code, such as en or hi")
+        return code
+
+    @pydantic.field_validator("today", mode="before")
+    @classmethod
+    def _a_date(cls, given: Any) -> date:
+        if not (day := read_date(str(given).strip())):
+            raise ValueError("write it as YYYY-MM-DD")
+        return day
 
     @pydantic.model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -125,4 +140,4 @@ def _item(line: str, number: int) -> Item:
     except pydantic.ValidationError as errors:
         error = errors.errors()[0]
         cause = ": ".join(filter(None, [".".join(map(str, error["loc"])), error["msg"]]))
-        raise FileError(f"Line {number}: {cause.removeprefix('Value error, ')}.") from None
+        raise FileError(f"Line {number}: {cause.replace('Value error, ', '')}.") from None
