@@ -118,6 +118,11 @@ def _softmax_regression(seen: Sequence[tuple[Turn, Evidence]], prior: np.ndarray
     return weights
 
 
+def _wrong_paths_global(turn: Turn, evidence: Evidence) -> Evidence:
+    """The worst case for the rule that a global path wins when both fit."""
+    return replace(evidence, paths=[replace(p, is_global=p.id != turn.expect) for p in evidence.paths])
+
+
 def report(name: str, results: Sequence[tuple[Turn, Ranking]]) -> None:
     right = np.array([got.choice == turn.expect for turn, got in results])
     moved = np.array([got.choice is not None for _, got in results])
@@ -159,6 +164,14 @@ def main() -> None:
     for group in dict.fromkeys(turn.group for turn in turns):
         report(group, [each for each in results if each[0].group == group])
     report("The same third, without", results[: len(plain) : 3])
+    report(
+        "Public, with every wrong path global",
+        [
+            (turn, ranking.weigh(_wrong_paths_global(turn, evidence), turn.paths, weights[topic]))
+            for (turn, evidence), topic in zip(seen, topic_of, strict=True)
+            if turn.group == "Public"
+        ],
+    )
     wall, processor = (1000 * statistics.median(column) for column in zip(*times, strict=True))
     print(f"Median for a public turn: {wall:.0f} ms, and {processor:.0f} ms of processor time")
 

@@ -21,5 +21,6 @@ def embed(texts: Sequence[str]) -> np.ndarray:
 
 def common_words() -> list[str]:
     """The words that the model knows whole, in every language, commonest first."""
-    numbers = _encoder.load()[0].get_vocab()
-    return [token[1:] for token in sorted(numbers, key=numbers.__getitem__) if token[0] == "▁" and token[1:]]
+    tokenizer = _encoder.load()[0]
+    tokens = map(tokenizer.id_to_token, range(tokenizer.get_vocab_size(with_added_tokens=False)))
+    return [token[1:] for token in tokens if token[0] == "▁" and token[1:]]

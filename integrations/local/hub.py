@@ -3,8 +3,10 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import platformdirs
+from tqdm import tqdm
 
 
 class ModelUnavailable(Exception):
@@ -44,9 +46,16 @@ def _download(repo: str, name: str, folder: Path) -> None:
     # Slow to import, and needed only the first time.
     from huggingface_hub import hf_hub_download
 
+    class Progress(tqdm):
+        """Unlike the hub's own bar, it names the model, and shows in a log as well as a terminal."""
+
+        def __init__(self, **options: Any) -> None:
+            options |= {"desc": f"{repo.rpartition('/')[2]}/{name}", "mininterval": 1}
+            super().__init__(**options)
+
     try:
-        # It locks against other processes, renames a whole file into place, and draws on standard error.
-        hf_hub_download(repo, name, local_dir=folder)
+        # It locks against other processes, and renames a whole file into place.
+        hf_hub_download(repo, name, local_dir=folder, tqdm_class=Progress)
     except Exception as error:  # The hub raises its own errors, its HTTP client's and the disk's.
         cause = str(error.__cause__ or error).strip().partition("\n")[0]
         raise ModelUnavailable(

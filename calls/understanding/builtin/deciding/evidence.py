@@ -23,7 +23,6 @@ SLIGHT = 0.1
 FEATURES = (
     "nearness",  # Of the reply to the condition, in any language.
     "english_nearness",
-    "vagueness",  # Of the condition: how near it is to replies that say nothing of a topic.
     "follows",  # The log-odds that the condition follows from the reply alone.
     "follows_question",  # The same, from the agent's question and the reply.
     "answer_fits",  # How well the condition suits this kind of answer.
@@ -31,7 +30,6 @@ FEATURES = (
     "example",
     "none",
     "none_asks",  # The log-odds that the caller asks a question.
-    "none_answer",  # An answer of a kind that no condition suits.
     "none_stall",  # A "sorry?", "hold on" or "hello" that no condition suits.
 )
 
@@ -61,68 +59,84 @@ def gather(question: str, words: str, candidates: Sequence[Candidate], language:
     found = {
         "nearness": vectors @ reply.vector,
         "english_nearness": np.zeros(len(candidates)),
-        "vagueness": vectors @ kinds.centre(),
         "example": np.array([max(match.nearness - examples.RELATED, 0) for match in matches]),
     }
 
+    # Rough scores, in about the fitted proportions, that only choose which paths the next model reads.
     promise = found["nearness"] + 4 * found["example"]
-    kept = np.argsort(-promise, kind="stable")[:COMPARED]
+    kept = _likeliest(range(len(candidates)), promise, candidates, COMPARED)
     if reply.is_english:
         meaning = english.embed([reply.text])[0]
         found["english_nearness"][kept] = remembered.english_vectors([topics[i] for i in kept]) @ meaning
         promise += 2 * found["english_nearness"]
-    kept = kept[np.argsort(-promise[kept], kind="stable")]
-    # However many of the step's own paths are nearer, the likeliest global one must get its hearing.
-    kept = list(dict.fromkeys([*kept[:SHORTLIST], *[i for i in kept if candidates[i].is_global][:1]]))
+    kept = _likeliest(kept, promise, candidates, SHORTLIST)
 
     found = {name: values[kept] for name, values in found.items()}
     shortlist = [conditions[index] for index in kept]
-    by_kind, for_none = _by_kind(kinds.shares(reply.vector), kinds.shares(reply.opening), shortlist)
-    found |= by_kind
+    found |= _as_an_answer(question, reply, shortlist)
 
-    pairs = [(_said(reply.text), claim) for claim in (*shortlist, "The caller asks a question.")]
+    text = reply.text
+    if not reply.is_english:  # A stock phrase can be read in English.
+        text = (kinds.ANSWERS | kinds.STALLS).get(kinds.listed(text) or "", text)
+    pairs = [(_said(text), claim) for claim in (*shortlist, "The caller asks a question.")]
     follows = entailment.entail(pairs)
-    found["follows"], for_none["none_asks"] = follows[:-1], follows[-1]
+    found["follows"] = follows[:-1]
     promise = found["follows"] + 7 * promise[kept] + 10 * found["answer_fits"]
-    found["follows_question"] = _after_question(question, reply.text, shortlist, found["follows"], promise)
+    found["follows_question"] = _after_question(question, text, shortlist, found["follows"], promise)
 
     rows = np.zeros((len(kept) + 1, len(FEATURES)))
     for name, values in found.items():
         rows[:-1, FEATURES.index(name)] = values
-    for name, value in {"none": 1.0, **for_none}.items():
+    for_none = {"none": 1.0, "none_asks": follows[-1], "none_stall": _unmet_stall(question, reply, shortlist)}
+    for name, value in for_none.items():
         rows[-1, FEATURES.index(name)] = value
     return Evidence(reply, [candidates[i] for i in kept], [matches[i] for i in kept], rows)
+
+
+def _likeliest(
+    among: Sequence[int], promise: np.ndarray, candidates: Sequence[Candidate], count: int
+) -> list[int]:
+    """However many of the step's own paths are nearer, the likeliest global ones get their hearing."""
+    order = sorted(among, key=lambda index: -promise[index])
+    heard = [index for index in order if candidates[index].is_global][: count // 2]
+    return list(dict.fromkeys([*order[:count], *heard]))
 
 
 def _said(text: str) -> str:
     return f'The caller says: "{text}"'
 
 
-def _by_kind(
-    whole: dict[str, float], opening: dict[str, float], conditions: list[str]
-) -> tuple[dict[str, np.ndarray], dict[str, float]]:
-    """How well each condition suits this kind of reply, and how far none of them does."""
-
-    def fits(wordings: dict[str, str], shares: dict[str, float]) -> tuple[np.ndarray, float]:
-        total, unmet = np.zeros(len(conditions)), 0.0
-        for kind, wording in wordings.items():
-            if shares[kind] >= SLIGHT:
-                fit = _fit(wording, conditions)
-                total += shares[kind] * fit
-                unmet += shares[kind] * (1 - fit.max())
-        return total, unmet
-
-    either = {kind: (whole[kind] + opening[kind]) / 2 for kind in whole}
-    answer, no_answer = fits(kinds.ANSWERS, either)
-    _, no_stall = fits(kinds.STALLS, whole)
-    side = np.zeros(len(conditions))
-    if abs(lean := opening["yes"] - opening["no"]) >= SLIGHT:
-        side = lean * (_fit(kinds.ANSWERS["yes"], conditions) - _fit(kinds.ANSWERS["no"], conditions))
-    return {"answer_fits": answer, "same_side": side}, {"none_answer": no_answer, "none_stall": no_stall}
+def _replied(question: str, text: str) -> str:
+    return f'The agent said: "{question}" The caller replied: "{text}"'
 
 
-def _fit(wording: str, conditions: list[str]) -> np.ndarray:
-    log_odds = remembered.entailments([(_said(wording), each) for each in conditions])
+def _as_an_answer(question: str, reply: Reply, conditions: list[str]) -> dict[str, np.ndarray]:
+    """How well each condition suits this kind of answer."""
+    fits, side = np.zeros(len(conditions)), np.zeros(len(conditions))
+    for kind, wording in kinds.ANSWERS.items():
+        if (share := (reply.kinds[kind] + reply.opening_kinds[kind]) / 2) >= SLIGHT:
+            fits += share * _fit(question, wording, conditions)
+    if abs(lean := reply.opening_kinds["yes"] - reply.opening_kinds["no"]) >= SLIGHT:
+        side += lean * (_fit(question, kinds.YES, conditions) - _fit(question, kinds.NO, conditions))
+    return {"answer_fits": fits, "same_side": side}
+
+
+def _unmet_stall(question: str, reply: Reply, conditions: list[str]) -> float:
+    return sum(
+        reply.kinds[kind] * (1 - _fit(question, wording, conditions).max())
+        for kind, wording in kinds.STALLS.items()
+        if reply.kinds[kind] >= SLIGHT
+    )
+
+
+def _fit(question: str, wording: str, conditions: list[str]) -> np.ndarray:
+    asked = re.findall(r"[^.!?।]*\?", tidy(question)[-QUESTION:])
+    # A yes to "Any problems?" is a no to "All well?". After a statement, it is approval.
+    if asked and wording in (kinds.YES, kinds.NO):
+        premise = _replied(asked[-1].strip(), wording)
+    else:
+        premise = _said(kinds.APPROVAL if wording == kinds.YES else wording)
+    log_odds = remembered.entailments([(premise, each) for each in conditions])
     return 1 / (1 + np.exp(-log_odds / 3))  # Flattened: the model is too sure of itself.
 
 
@@ -131,7 +145,7 @@ def _after_question(
 ) -> np.ndarray:
     """Reads the likeliest conditions again, with the question. The rest keep their first reading."""
     finalists = np.argsort(-promise, kind="stable")[:FINALISTS]
-    premise = f'The agent said: "{tidy(question)[-QUESTION:]}" The caller replied: "{text}"'
+    premise = _replied(tidy(question)[-QUESTION:], text)
     again = follows.copy()
     again[finalists] = entailment.entail([(premise, conditions[index]) for index in finalists])
     return again

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from . import remembered
+from .kinds import letters
 from .reply import READ, Reply, readable, tidy
 
 # Nearness at which an example starts to count, and at which it is the reply in other words.
@@ -25,9 +26,9 @@ class Match:
 
 def nearest(reply: Reply, examples: Sequence[str]) -> Match:
     texts = {readable(tidy(example)[:READ]): example for example in examples if example.strip()}
-    said = _letters(reply.text)
+    said = letters(reply.text)
     for text, example in texts.items():
-        if _letters(text) == said:
+        if letters(text) == said:
             return Match(example, 1.0, is_exact=True)
     # To an embedding, "I don't want it" is nearly "I want it".
     alike = [text for text in texts if _is_negative(text) == _is_negative(reply.text)]
@@ -35,10 +36,6 @@ def nearest(reply: Reply, examples: Sequence[str]) -> Match:
         return Match()
     nearness = remembered.vectors(alike) @ reply.vector
     return Match(texts[alike[nearness.argmax()]], float(nearness.max()))
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\s.,!?¿¡;:।'’\"-]", "", text.casefold()) or text
 
 
 def _is_negative(text: str) -> bool:

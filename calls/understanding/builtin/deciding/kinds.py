@@ -4,6 +4,7 @@ Such replies share no words with a condition, and the entailment model reads onl
 matched to a kind, in any language, and the kind's plain English wording is read against the condition.
 """
 
+import re
 from functools import cache
 
 import numpy as np
@@ -13,10 +14,11 @@ from integrations.local import embedding
 # Model-written.
 _WORDINGS = {
     "yes": """
-        Yes. | Yeah. | Yep. | Sure. | Okay. | Yes, please. | That's right. | Correct. | Exactly. | Sounds good.
+        Yes. | Yeah. | Yep. | Sure. | Okay. | Yes, please. | That's right. | Correct. | Exactly.
         That works for me. | Perfect. | Great. | Go ahead. | Of course. | I'd like that. | Fine. | All right.
         That's the one I want. | Why not. | Definitely. | I confirm. | Please do. | Mm-hmm.
-        Sí. | Claro. | Vale. | De acuerdo. | Está bien. | Por supuesto. | Eso es. | Me parece bien. | Adelante.
+        No problem. | OK. | Uh-huh. | Sounds good. | Adelante. | हाँ जी | हां
+        Sí. | Claro. | Vale. | De acuerdo. | Está bien. | Por supuesto. | Eso es. | Me parece bien.
         हाँ | जी हाँ | जी | ठीक है | बिल्कुल | ज़रूर | सही है | अच्छा है | चलेगा | कर दो
     """,
     "no": """
@@ -51,15 +53,17 @@ _WORDINGS = {
         Hold on. | One moment. | Wait a minute. | Just a second. | Espere. | Un segundo. | रुकिए | एक सेकंड
     """,
     "unsure": """
-        I don't know. | I'm not sure. | Maybe. | Hmm. | Um. | Let me think. | No sé. | Quizás. | मालूम नहीं | शायद
+        I don't know. | I'm not sure. | Maybe. | Hmm. | Um. | Let me think.
+        No sé. | Quizás. | मालूम नहीं | शायद
     """,
     "greeting": """
         Hello? | Hi. | Good morning. | Are you there? | Hola. | Buenas tardes. | हेलो | नमस्ते
     """,
 }
+YES, NO, APPROVAL = "Yes.", "No.", "Yes, that's good."
 ANSWERS = {
-    "yes": "Yes, that's good.",
-    "no": "No.",
+    "yes": YES,
+    "no": NO,
     "change": "No, change that.",
     "other": "What else do you have?",
 }
@@ -86,8 +90,19 @@ NEAR = 0.55
 PLAINLY = 0.8
 
 
-def shares(vector: np.ndarray) -> dict[str, float]:
+def listed(text: str) -> str | None:
+    """The kind of a text that is one of the wordings. Embeddings blur such short texts together."""
+    return _kinds_by_letters().get(letters(text))
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[\s.,!?¿¡;:।'’\"-]", "", text.casefold()) or text
+
+
+def shares(text: str, vector: np.ndarray) -> dict[str, float]:
     """How much a text is of each kind. What is short of 1 is of none."""
+    if kind := listed(text):
+        return {each: float(each == kind) for each in _WORDINGS}
     odds = np.exp(SHARPNESS * (_nearness(vector) - NEAR))
     return dict(zip(_WORDINGS, (odds / (1 + odds.sum())).tolist(), strict=True))
 
@@ -103,14 +118,14 @@ def _nearness(vector: np.ndarray) -> np.ndarray:
 
 
 @cache
-def centre() -> np.ndarray:
-    """A condition that is near this is near every short reply, so its nearness says less."""
-    return np.concatenate(_vectors()).mean(axis=0)
+def _vectors() -> list[np.ndarray]:
+    return [embedding.embed(_wordings(kind)) for kind in _WORDINGS]
 
 
 @cache
-def _vectors() -> list[np.ndarray]:
-    return [
-        embedding.embed([each.strip() for each in wordings.strip().replace("\n", "|").split("|")])
-        for wordings in _WORDINGS.values()
-    ]
+def _kinds_by_letters() -> dict[str, str]:
+    return {letters(wording): kind for kind in _WORDINGS for wording in _wordings(kind)}
+
+
+def _wordings(kind: str) -> list[str]:
+    return [each.strip() for each in re.split(r"[|\n]", _WORDINGS[kind].strip())]

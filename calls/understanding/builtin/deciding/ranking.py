@@ -9,6 +9,7 @@ import numpy as np
 
 from . import examples, reasons
 from .evidence import FEATURES, Evidence, gather
+from .reply import tidy
 from .types import Candidate, Ranking
 
 MODEL = "builtin"
@@ -16,8 +17,8 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 # A wrong move costs more than asking again, so a path must be this many times as likely as no path.
 CAUTION = 1.25
-# A global path fits when, as the only path, it would have this chance.
-GLOBAL_FITS = 0.85
+# A global path fits when, as the only path, it would have this chance, and its condition follows.
+GLOBAL_FITS = 0.9
 # The least chance of a path that has the reply as an example, word for word or in other words.
 EXACT_EXAMPLE = 0.99
 NEAR_EXAMPLE = 0.95
@@ -33,7 +34,7 @@ def load() -> None:
 
 def rank(question: str, reply: str, candidates: Sequence[Candidate], language: str = "en") -> Ranking:
     """The path that `reply` takes, after the agent said `question`. It blocks, and any thread may call it."""
-    if not candidates or not reply.strip(" \t\r\n.,…-"):
+    if not candidates or not tidy(reply).strip(" .,-"):
         reason = "The caller said nothing." if candidates else "There was no path to choose."
         return Ranking(None, 1.0, {**{each.id: 0.0 for each in candidates}, None: 1.0}, reason, MODEL)
     return weigh(gather(question, reply, candidates, language), candidates, _fitted())
@@ -52,8 +53,12 @@ def weigh(evidence: Evidence, candidates: Sequence[Candidate], weights: Weights)
     outranked = None
     follows = np.minimum(evidence.column("follows"), evidence.column("follows_question"))
     fits = (scores - scores[-1] >= _log_odds(GLOBAL_FITS)) & (follows > 0)
-    if is_own[scores.argmax()] and (fits & ~is_own).any():
-        outranked = evidence.paths[scores.argmax()]
+    if quoted is not None:
+        fits[quoted] = True
+    if (fits & ~is_own).any():
+        rival = int(np.where(is_own, scores, -np.inf).argmax())
+        if is_own[rival] and scores[rival] > scores[-1]:
+            outranked = evidence.paths[rival]
         scores[is_own] = -np.inf
 
     odds = np.exp(scores - scores.max())

@@ -47,7 +47,7 @@ def _moved(
         parts.append(f"It {likeness} the path's example {_quote(match.example)}.")
     if outranked:
         return [*parts, f"{_quote(outranked.condition)} fitted too, but a global path comes first."]
-    if len(order) > 1:
+    if len(order) > 1 and chances[order[1]]:
         parts.append(f"The runner-up was {_named(evidence, chances, order[1])}.")
     return [*parts, f"The chance that no path fits was {_percent(chances[-1])}."]
 

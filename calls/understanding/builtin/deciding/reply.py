@@ -11,13 +11,14 @@ import numpy as np
 from calls.understanding.builtin.requests import spoken_language
 from integrations.local import embedding
 
-from . import hinglish
+from . import hinglish, kinds
 
 LONGEST = 10_000
 # What the entailment model has room for, beside the question and a condition.
 READ = 300
 PASSAGE = 150
 
+_SECOND_THOUGHT = re.compile(r"(?<=[ ,.])(?:but|wait|actually|pero|espere|लेकिन|मगर)[ ,.]+(?=\w)", re.I)
 # A plain "no" isn't here, because it as often starts "no problem" or "no funciona".
 _OPENING = re.compile(r"(yes|yeah|yep|nope|nah|sí|(जी )?(हाँ|हां|नहीं))(?= )|[^,.!?;।]+(?=[,.!?;।]+\s*\w)", re.I)
 
@@ -28,8 +29,9 @@ class Reply:
     is_english: bool
     is_excerpt: bool
     vector: np.ndarray
-    # Of the first clause, which usually holds the answer: "Perfect. Do they have parking?"
-    opening: np.ndarray
+    kinds: dict[str, float]
+    # The first clause usually holds the answer: "Perfect. Do they have parking?"
+    opening_kinds: dict[str, float]
 
 
 def prepare(words: str, language: str, conditions: np.ndarray) -> Reply:
@@ -37,21 +39,34 @@ def prepare(words: str, language: str, conditions: np.ndarray) -> Reply:
     if is_excerpt := len(text) > READ:
         text = _excerpt(text, conditions)
     text = readable(text)
-    opening = found[0] if (found := _OPENING.match(text)) else text
+    opening = _answer_clause(text)
     vectors = embedding.embed(list(dict.fromkeys([text, opening])))
-    return Reply(text, _is_english(text, language), is_excerpt, vectors[0], vectors[-1])
+    return Reply(
+        text,
+        _is_english(text, language),
+        is_excerpt,
+        vectors[0],
+        kinds.shares(text, vectors[0]),
+        kinds.shares(opening, vectors[-1]),
+    )
 
 
 def tidy(text: str) -> str:
     if len(text) > LONGEST:
         text = f"{text[: LONGEST // 2]} {text[-LONGEST // 2 :]}"
-    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    text = " ".join(re.sub(r"[\x00-\x1f\u200b\ufeff]", " ", unicodedata.normalize("NFKC", text)).split())
     # The models take capitals for names, not for shouting.
     return text.lower() if text.isupper() else text
 
 
 def readable(text: str) -> str:
     return hinglish.to_devanagari(text) if hinglish.is_hinglish(text) else text
+
+
+def _answer_clause(text: str) -> str:
+    """The first clause, or the first after the caller last thinks again, as in "Yes. No, wait, no"."""
+    text = _SECOND_THOUGHT.split(text)[-1]
+    return found[0] if (found := _OPENING.match(text)) else text
 
 
 def _is_english(text: str, language: str) -> bool:

@@ -1,0 +1,158 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from calls.understanding.builtin.deciding import Candidate, rank
+from integrations.local import embedding
+
+DEMO = "Would you like a demo?"
+HELP = "How can I help?"
+AGREES = Candidate("yes", "The caller agrees to a demo")
+DECLINES = Candidate("no", "The caller declines")
+BILL = Candidate("bill", "The caller asks about a bill.")
+REFUND = Candidate("refund", "The caller wants money back.")
+PERSON = Candidate("person", "The caller asks to speak to a person.", is_global=True)
+CODE_RED = Candidate("red", "Code red", examples=("My boiler is leaking!",))
+
+
+@pytest.mark.parametrize(
+    ("reply", "language", "path"),
+    [
+        ("sure", "en", "yes"),
+        ("YES PLEASE", "en", "yes"),
+        ("not really", "en", "no"),
+        ("yes. no wait, no", "en", "no"),
+        ("can you repeat that?", "en", None),
+        ("how long would it take?", "en", None),
+        ("sí, claro", "es", "yes"),
+        ("no me interesa", "es", "no"),
+        ("¿puede repetirlo?", "es", None),
+        ("हाँ जी", "hi", "yes"),
+        ("नहीं चाहिए", "hi", "no"),
+        ("haan ji", "en", "yes"),
+        ("nahi chahiye", "hi", "no"),
+    ],
+)
+def test_a_reply_to_an_offer(reply, language, path):
+    assert rank(DEMO, reply, [AGREES, DECLINES], language).choice == path
+
+
+@pytest.mark.parametrize(("reply", "path"), [("sure", "yes"), ("no", None), ("nahi", None), ("blue", None)])
+def test_the_only_path_is_not_taken_for_want_of_another(reply, path):
+    assert rank(DEMO, reply, [AGREES]).choice == path
+
+
+@pytest.mark.parametrize(("reply", "path"), [("yes", "bad"), ("no", "good"), ("हाँ", "bad"), ("नहीं", "good")])
+def test_a_yes_means_what_the_question_makes_it_mean(reply, path):
+    paths = [Candidate("bad", "The caller has a problem."), Candidate("good", "The caller is satisfied.")]
+    assert rank("Any problems with the product?", reply, paths).choice == path
+
+
+def test_asking_to_repeat_takes_a_path_that_is_for_it():
+    again = Candidate("again", "The caller asks to hear that again.")
+    assert rank(DEMO, "can you repeat that?", [AGREES, again]).choice == "again"
+
+
+@pytest.mark.parametrize("reply", ["quiero que me devuelvan el dinero", "mujhe paise wapas chahiye"])
+def test_english_conditions_serve_other_languages(reply):
+    assert rank(HELP, reply, [BILL, REFUND]).choice == "refund"
+
+
+@pytest.mark.parametrize("reply", ["", " \n", "…", "\x00"])
+def test_silence_takes_no_path(reply):
+    ranking = rank(DEMO, reply, [AGREES])
+    assert (ranking.choice, ranking.chances) == (None, {"yes": 0, None: 1})
+    assert ranking.reason == "The caller said nothing."
+
+
+def test_no_paths():
+    assert rank(DEMO, "yes", []).choice is None
+
+
+def test_half_an_emoji_does_not_hide_the_words():
+    assert rank(HELP, "I want a refund \ud83d", [BILL, REFUND]).choice == "refund"
+
+
+@pytest.mark.parametrize("reply", ["my boiler is leaking", "the boiler has a leak"])
+def test_an_example_takes_a_path_whose_condition_says_nothing(reply):
+    assert rank(HELP, reply, [Candidate("red", "Code seven"), BILL]).choice is None
+    ranking = rank(HELP, reply, [Candidate("red", "Code seven", CODE_RED.examples), BILL])
+    assert (ranking.choice, ranking.confidence > 0.9) == ("red", True)
+    assert "example “My boiler is leaking!”" in ranking.reason
+
+
+def test_an_example_beats_another_paths_condition():
+    taught = Candidate("bill", BILL.condition, examples=("I want my money back",))
+    assert rank(HELP, "I want my money back.", [taught, REFUND]).choice == "bill"
+
+
+def test_the_opposite_of_an_example_is_no_match():
+    assert rank(HELP, "my boiler isn't leaking", [CODE_RED, BILL]).choice is None
+
+
+def test_a_global_path_wins_when_both_fit():
+    ranking = rank(DEMO, "No. I want to talk to a human", [AGREES, DECLINES, PERSON])
+    assert ranking.choice == "person"
+    assert "“The caller declines” fitted too, but a global path comes first." in ranking.reason
+
+
+def test_a_global_path_that_does_not_fit_loses():
+    assert rank(DEMO, "no thanks", [AGREES, DECLINES, PERSON]).choice == "no"
+
+
+def test_two_hundred_paths():
+    things = "router laptop phone printer tablet camera watch speaker monitor keyboard fridge oven kettle "
+    things += "toaster bicycle sofa mattress lamp drill heater"
+    verbs = ["return", "repair", "buy", "insure", "sell", "rent", "register", "recycle", "upgrade", "clean"]
+    paths = [Candidate(f"{v} {t}", f"The caller wants to {v} a {t}.") for t in things.split() for v in verbs]
+
+    ranking = rank(HELP, "my toaster is broken, can you fix it", paths)
+
+    assert ranking.choice == "repair toaster"
+    assert len(ranking.chances) == 201
+    assert sum(ranking.chances.values()) == pytest.approx(1)
+    assert "Of 200 paths, the 4 nearest" in ranking.reason
+
+
+def test_the_point_is_found_in_the_middle_of_a_long_reply():
+    ramble = " ".join(f"On day {day} we walked by the river and looked at the boats." for day in range(84))
+    ranking = rank(HELP, f"{ramble} Anyway, I want a refund for this. {ramble}", [BILL, REFUND])
+    assert ranking.choice == "refund"
+    assert "only this was read" in ranking.reason
+
+
+def test_the_reason_names_the_condition_its_chance_and_the_runner_up():
+    ranking = rank(DEMO, "go on then", [AGREES, DECLINES])
+    assert ranking.confidence == ranking.chances["yes"]
+    assert ranking.reason.startswith("The reply fitted “The caller agrees to a demo” (")
+    assert "The runner-up was “The caller declines”" in ranking.reason
+
+
+def test_the_reason_says_why_nothing_fitted():
+    reason = rank(DEMO, "can you repeat that?", [AGREES]).reason
+    assert reason.startswith("No condition fitted the reply")
+    assert "It read as a request to repeat. The nearest was “The caller agrees to a demo”" in reason
+
+
+def test_calls_at_once_get_their_own_decisions():
+    with ThreadPoolExecutor(4) as pool:
+        rankings = pool.map(lambda reply: rank(DEMO, reply, [AGREES, DECLINES]), ["sure", "nope"] * 2)
+    assert [each.choice for each in rankings] == ["yes", "no"] * 2
+
+
+def test_a_decision_does_not_wait_for_embedding_that_is_under_way():
+    started, decided, waited = threading.Event(), threading.Event(), []
+
+    class Unfinished(list):
+        def __iter__(self):
+            started.set()
+            waited.append(decided.wait(60))
+            return super().__iter__()
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(embedding.embed, Unfinished(["A passage."]))
+        started.wait(60)
+        assert rank(DEMO, "sure", [AGREES]).choice == "yes"
+        decided.set()
+    assert waited == [True]
