@@ -1,0 +1,72 @@
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+
+from calls.models import Call
+from integrations.telephony.base import Fate, PhoneCall, Progress
+
+
+class Leg(models.Model):
+    """A phone call as its carrier has it. For an outbound call, it begins as the intent to dial."""
+
+    call = models.OneToOneField(Call, models.CASCADE, primary_key=True, related_name="leg")
+    carrier = models.ForeignKey("telephony.Carrier", models.SET_NULL, null=True, related_name="legs")
+    reference = models.CharField(max_length=128, blank=True)
+    fate = models.CharField(max_length=16, default=Fate.WAITING.value)
+    progress = models.CharField(max_length=16, default=Progress.QUEUED.value)
+    fault = models.TextField(blank=True)
+
+    not_after = models.DateTimeField(null=True)
+    tries_left = models.PositiveSmallIntegerField(default=1)
+    sent_at = models.DateTimeField(null=True)
+    paced_until = models.DateTimeField(null=True)  # it counts against the calls a second until then
+    progressed_at = models.DateTimeField(null=True)
+
+    # It holds one of the carrier's lines until the carrier has let go, which may be after the call ended.
+    holds_line = models.BooleanField(default=True)
+    check_at = models.DateTimeField(null=True, db_index=True)
+
+    streams = models.PositiveIntegerField(default=0)  # how many have connected; the latest has the call
+    transfer_failure = models.TextField(null=True)  # noqa: DJ001 (null: no word yet; empty: picked up)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [
+            models.Index(fields=["carrier", "fate"], condition=Q(holds_line=True), name="lines_held"),
+            models.Index(fields=["carrier", "paced_until"], name="recent_dials"),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["carrier", "reference"], condition=~Q(reference=""), name="one_leg_a_reference"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.reference or str(self.pk)
+
+    @classmethod
+    def locked(cls, call_id: Any) -> "Leg":
+        """Under its call's lock, which whoever ends a call takes first too."""
+        call = Call.objects.select_for_update(no_key=True).get(pk=call_id)
+        leg = cls.objects.get(pk=call_id)
+        leg.call = call
+        return leg
+
+    @property
+    def may_have_rung(self) -> bool:
+        return self.fate in (Fate.DIALLED, Fate.UNKNOWN)
+
+    def for_carrier(self) -> PhoneCall:
+        call, settings = self.call, self.call.version.flow.settings
+        return PhoneCall(
+            id=call.pk,
+            reference=self.reference,
+            from_number=call.from_number,
+            to_number=call.to_number,
+            inbound=call.direction == Call.Direction.INBOUND,
+            progress=Progress(self.progress),
+            detect_machine=settings.voicemail != "off",
+            max_seconds=int(settings.max_seconds),
+            sent_at=self.sent_at,
+        )

@@ -1,0 +1,135 @@
+"""What a carrier's folder provides (`Driver`), and what it is given to reach calls with (`Switchboard`)."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import TYPE_CHECKING, ClassVar, Protocol
+from uuid import UUID
+
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.module_loading import import_string
+
+if TYPE_CHECKING:
+    from integrations.telephony.models import Carrier
+    from integrations.telephony.streams import Socket, Stream
+
+RING_SECONDS = 30
+
+
+class Fate(StrEnum):
+    """What became of the request to dial."""
+
+    WAITING = "waiting"  # it hasn't left
+    UNKNOWN = "unknown"  # it left, or may have, and no clear answer came: count it as a ring
+    DIALLED = "dialled"
+    NOT_DIALLED = "not_dialled"  # nobody was rung, and it may work later
+    MISCONFIGURED = "misconfigured"  # nobody was rung, and nobody can be until the carrier is mended
+    REFUSED = "refused"  # the carrier will never ring this number
+
+
+class Progress(StrEnum):
+    """How far the carrier has got with a call, in order. From BUSY on, the call is over."""
+
+    QUEUED = "queued"
+    RINGING = "ringing"
+    ANSWERED = "answered"
+    BUSY = "busy"
+    NO_ANSWER = "no_answer"
+    FAILED = "failed"
+    COMPLETED = "completed"
+
+    @property
+    def rank(self) -> int:
+        return min(list(Progress).index(self), 3)
+
+    @property
+    def is_final(self) -> bool:
+        return self.rank == 3
+
+
+class CarrierError(Exception):
+    """The carrier didn't do as asked. The message is fit for staff. `fate` matters only for a dial."""
+
+    def __init__(self, message: str, fate: Fate = Fate.UNKNOWN) -> None:
+        super().__init__(message)
+        self.fate = fate
+
+
+@dataclass(frozen=True)
+class PhoneCall:
+    """A call, as far as a carrier needs to know it."""
+
+    id: UUID
+    reference: str  # the carrier's name for it, once known
+    from_number: str
+    to_number: str
+    inbound: bool
+    progress: Progress
+    detect_machine: bool
+    max_seconds: int
+    sent_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Report:
+    """What the carrier says of a call."""
+
+    reference: str
+    progress: Progress
+    fault: str = ""
+    fate: Fate = Fate.DIALLED
+
+
+class Switchboard(Protocol):
+    """One carrier's way to its own calls. Telling it the same thing twice, or late, does no harm."""
+
+    def find(self, call_id: UUID | None, reference: str = "") -> PhoneCall | None: ...
+
+    def incoming(self, reference: str, from_number: str, to_number: str) -> PhoneCall | None:
+        """None when no agent answers that number."""
+
+    def report(self, call_id: UUID, report: Report) -> None: ...
+
+    def machine(self, call_id: UUID, *, ready: bool) -> None:
+        """A mailbox answered; with `ready`, its greeting is over."""
+
+    def transfer_ended(self, call_id: UUID, failure: str = "") -> None: ...
+
+
+class Driver(Protocol):
+    """One kind of carrier. Requests raise CarrierError, and are never made on the event loop."""
+
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    form: ClassVar[type[forms.Form]]  # its settings; a SecretFormField is stored encrypted
+    is_real: ClassVar[bool]
+
+    def __init__(self, carrier: "Carrier") -> None: ...
+
+    def test(self) -> str:
+        """Proves the settings without ringing anyone, and says what it found."""
+
+    def addresses(self) -> dict[str, str]:
+        """The URLs that staff give to the carrier, by name. `inbound_url` is where its calls come in."""
+
+    def dial(self, call: PhoneCall) -> Report: ...
+
+    def look_up(self, call: PhoneCall) -> list[Report]:
+        """With no reference, every call that may be this one. Empty means that there is surely none."""
+
+    def hang_up(self, call: PhoneCall) -> None:
+        """Ends it, ringing or answered. One that is over already is no error."""
+
+    def callback(
+        self, request: HttpRequest, event: str, call_id: UUID | None, board: Switchboard
+    ) -> HttpResponse:
+        """Answers a request to one of `Carrier.callback_url`."""
+
+    def stream(self, socket: "Socket", board: Switchboard) -> "Stream | None":
+        """The wire format of a socket to `Carrier.stream_url`. None refuses one that isn't the carrier's."""
+
+
+def drivers() -> dict[str, type[Driver]]:
+    return {kind: import_string(name) for kind, name in settings.CALLPATH_CARRIERS.items()}

@@ -1,0 +1,109 @@
+import json
+import uuid
+from typing import Any
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+
+from integrations.secrets import EncryptedField, SecretFormField
+from integrations.telephony.base import Driver, drivers
+
+
+class Carrier(models.Model):
+    """An account or a server that places and takes phone calls."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="carriers")
+    name = models.CharField(max_length=100)
+    kind = models.CharField(max_length=32)
+    max_concurrent = models.PositiveIntegerField(
+        "calls at once",
+        default=10,
+        validators=[MinValueValidator(1), MaxValueValidator(100_000)],
+        help_text="Nothing is dialled while this many calls, in or out, are under way.",
+    )
+    calls_per_second = models.FloatField(
+        "calls a second",
+        default=1,
+        validators=[MinValueValidator(0.01), MaxValueValidator(10_000)],
+        help_text="Keep it within what the carrier allows you. A new Twilio account allows 1.",
+    )
+    # Each kind has settings of its own. Read them from `config`, and write them with `configure`.
+    options = models.JSONField(default=dict, editable=False)
+    secrets = EncryptedField(blank=True, editable=False)
+    next_dial_at = models.DateTimeField(default=timezone.now, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name if self.is_real else f"{self.name} (rehearsal: dials nobody)"
+
+    @property
+    def driver(self) -> Driver:
+        return drivers()[self.kind](self)
+
+    @property
+    def is_real(self) -> bool:
+        return self.kind not in drivers() or drivers()[self.kind].is_real
+
+    @property
+    def config(self) -> dict[str, Any]:
+        fields = drivers()[self.kind].form.base_fields
+        defaults = {name: field.initial or "" for name, field in fields.items()}
+        return defaults | self.options | json.loads(self.secrets or "{}")
+
+    def configure(self, **values: Any) -> "Carrier":
+        """Takes the kind's own settings. An empty one goes back to its default."""
+        fields, values = drivers()[self.kind].form.base_fields, self.config | values
+        hidden = {name for name, field in fields.items() if isinstance(field, SecretFormField)}
+        given = {name: values[name] for name in fields if values[name]}
+        self.options = {name: value for name, value in given.items() if name not in hidden}
+        self.secrets = json.dumps({name: value for name, value in given.items() if name in hidden})
+        return self
+
+    def callback_url(self, event: str, call_id: uuid.UUID | None = None) -> str:
+        return f"{public_url()}/phone/{self.pk}/{event}/" + (f"{call_id}/" if call_id else "")
+
+    def stream_url(self, call_id: uuid.UUID | None = None) -> str:
+        root = public_url().replace("http", "ws", 1)
+        return f"{root}/ws/phone/{self.pk}/" + (f"{call_id}/" if call_id else "")
+
+
+class Number(models.Model):
+    """A phone number of ours, which calls come from and, when it has an agent, come in to."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="numbers")
+    number = models.CharField(max_length=32, help_text="With its country code, like +12025550123.")
+    carrier = models.ForeignKey(Carrier, models.CASCADE, related_name="numbers")
+    agent = models.ForeignKey(
+        "flows.Agent",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="numbers",
+        help_text="Its published version answers calls to this number. With none, they are turned away.",
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["workspace", "number"],
+                name="number_once_a_workspace",
+                violation_error_message="This number has been added already.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.number if self.carrier.is_real else f"{self.number} (rehearsal: dials nobody)"
+
+
+def public_url() -> str:
+    """Where carriers reach us. One on the same machine needs no public address."""
+    return str(settings.CALLPATH_PUBLIC_URL or settings.CALLPATH_OWN_URL)
