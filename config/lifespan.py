@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
+from channels.layers import get_channel_layer
 from django.conf import settings
 from django.utils.module_loading import import_string
 
@@ -18,6 +19,8 @@ logger = logging.getLogger(__name__)
 @asynccontextmanager
 async def running() -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
+        # Its backend is slow to import, and the first call would wait for that.
+        get_channel_layer()
         health.preload()
         for name in settings.CALLPATH_ON_SHUTDOWN:
             stack.push_async_callback(import_string(name))
