@@ -8,8 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from unfold.decorators import action, display
 
-from calls.understanding import Mind
-from calls.understanding.trial import try_provider
 from flows.admin.base import WorkspaceAdmin
 from flows.api.waiting import release_connection
 from integrations.models import Credential, Provider
@@ -55,6 +53,10 @@ class ProviderAdmin(WorkspaceAdmin):
         # Only now, since the save's transaction mustn't wait for another server.
         if not (provider := vars(request).get("provider_to_test")):
             return response
+        # Here, so that starting Django doesn't import the models' libraries.
+        from calls.understanding.mind import Mind
+        from calls.understanding.trial import try_provider
+
         mind = Mind.for_workspace(provider.workspace)
         release_connection()
         for went_well, report in async_to_sync(try_provider)(mind, provider.name):

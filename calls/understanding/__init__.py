@@ -1,5 +1,1 @@
-"""Turning the engine's model effects into their answers."""
-
-from calls.understanding.mind import Mind, warm_up
-
-__all__ = ["Mind", "warm_up"]
+"""Turning the engine's model effects into their answers. `mind` is the way in."""

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from channels.db import database_sync_to_async
 from django.conf import settings
@@ -18,14 +18,13 @@ from calls.understanding.llm import asking, choosing, deciding, reading, replyin
 from calls.understanding.providers import DECISIONS, Providers
 from flows.engine.effects import Decide, Read, Reply
 from flows.engine.inputs import Passage, Replied, Understood
+from flows.models import Workspace
 from flows.spec.base import Model
 from flows.spec.limits import UNSTORABLE
 from flows.spec.text import Piece
+from integrations.knowledge.search import search
 from integrations.llm import Llm, ModelFailed, connect
 from integrations.local.hub import ModelUnavailable
-
-if TYPE_CHECKING:
-    from flows.models import Workspace
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +43,7 @@ class Mind:
     workspace_id: int | None = None
 
     @classmethod
-    def for_workspace(cls, workspace: "Workspace") -> "Mind":
+    def for_workspace(cls, workspace: Workspace) -> "Mind":
         """Reads the database, so call it off the event loop."""
         return cls(Providers.of(workspace), dict(workspace.sop), workspace.pk)
 
@@ -108,7 +107,9 @@ class Mind:
             passages = (await self._search(effect, only_answers=True) or await self._in_sop(effect))[:1]
         pieces = list(effect.sample) if quoting.has_sample(effect) else []
         if passages:
-            pieces.insert(0, Piece(passages[0].text + (" " if pieces else "")))
+            pieces.insert(
+                0, Piece(quoting.as_answer(passages[0].text, effect.latest) + (" " if pieces else ""))
+            )
         for piece in pieces:
             speak(piece)
         return Replied(id=effect.id, no_answer=not pieces, passages=passages)
@@ -119,14 +120,10 @@ class Mind:
 
     async def _search(self, effect: Reply, *, only_answers: bool) -> tuple[Passage, ...]:
         workspace_id = self.workspace_id
-        if workspace_id is None or not effect.knowledge or not effect.latest.strip():
-            return ()
-        if effect.purpose == "read_back":
+        if workspace_id is None or not effect.knowledge or effect.purpose == "read_back":
             return ()
 
         def find() -> list[Passage]:
-            from integrations.knowledge.search import search
-
             found = search(workspace_id, effect.knowledge, effect.latest, PASSAGES)
             fit = [each for each in found if each.matches or not only_answers]
             return [Passage(text=each.text, source=each.source) for each in fit]

@@ -1,16 +1,16 @@
 """Which model serves a request: the flow's choice, over the workspace's default, over the install's."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from django.conf import settings
 
+from flows.models import Workspace
 from flows.spec.base import Model
 from integrations.llm import Llm, Server
 from integrations.llm.servers import OPENAI_URL
-
-if TYPE_CHECKING:
-    from flows.models import Workspace
+from integrations.models import Provider
+from integrations.secrets import WrongKey
 
 Job = Literal["decision", "reply"]
 
@@ -27,11 +27,7 @@ class Providers:
     default: str = ""
 
     @classmethod
-    def of(cls, workspace: "Workspace") -> "Providers":
-        # Here, so that the built-in models can be imported without Django's settings.
-        from integrations.models import Provider
-        from integrations.secrets import WrongKey
-
+    def of(cls, workspace: Workspace) -> "Providers":
         added, default = {}, ""
         for row in Provider.objects.filter(workspace=workspace).defer("api_key"):
             default = row.name if row.is_default else default

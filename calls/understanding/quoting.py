@@ -1,14 +1,31 @@
 """Replies with no LLM: a step's sample, or a passage word for word. Nothing is ever invented."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+
+from rapidfuzz import fuzz, utils
 
 from calls.understanding.builtin import requests
 from flows.engine.effects import Reply
 from flows.engine.inputs import Passage
 from flows.spec.flow import SopSection
+from integrations.knowledge.passages import best
+from integrations.knowledge.words import terms
 
 QUOTABLE: tuple[SopSection, ...] = ("facts", "questions")
+
+OPENING = re.compile(
+    r"(?:(?P<question>[^?.!।]{1,200}\?)|(?P<heading>[^:?.!।]{1,60}):)\s+(?P<rest>\S.*)", re.S
+)
+# An answer that starts so means something only after its own question.
+LEANS_BACK = re.compile(
+    r"(yes|no|not|nope|sure|of course|only|it|they|this|that|these|those|s[ií]|claro|solo|haan|han|ji"
+    r"|nahi|nahin|हाँ|हां|जी|नहीं|यह|वह)(\W|$)",
+    re.I,
+)
+SENTENCE_WORDS = 4
+SAME_QUESTION = 85
 
 
 def has_sample(effect: Reply) -> bool:
@@ -38,9 +55,20 @@ def is_due(effect: Reply) -> bool:
 
 def from_sop(sop: Mapping[SopSection, str], question: str) -> Sequence[Passage]:
     texts = [sop[section] for section in QUOTABLE if section in sop]
-    if not texts:
-        return ()
-    from integrations.knowledge.passages import best
-
-    found = best(texts, question)
+    found = best(texts, question) if texts else None
     return [Passage(text=found.text, source="SOP")] if found else ()
+
+
+def as_answer(passage: str, asked: str) -> str:
+    """The passage without its own question or heading, where the rest is still true and whole without it."""
+    if not (found := OPENING.fullmatch(passage)):
+        return passage
+    rest = found["rest"]
+    stands_alone = len(rest.split()) >= SENTENCE_WORDS and not (rest[0].islower() or LEANS_BACK.match(rest))
+    if found["question"]:
+        is_same = fuzz.ratio(found["question"], asked, processor=utils.default_process) >= SAME_QUESTION
+        is_same = is_same and set(terms(found["question"])) == set(terms(asked))
+        return rest if stands_alone or is_same else passage
+    # "Sundays: We are closed" is false without its heading, unless that is what the caller asked about.
+    is_known = set(terms(found["heading"])) <= set(terms(f"{asked} {rest}"))
+    return as_answer(rest, asked) if is_known and (stands_alone or OPENING.fullmatch(rest)) else passage

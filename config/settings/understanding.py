@@ -33,5 +33,5 @@ CALLPATH_DECISION_SECONDS = _seconds("CALLPATH_DECISION_SECONDS", 3)
 CALLPATH_FIRST_TOKEN_SECONDS = _seconds("CALLPATH_FIRST_TOKEN_SECONDS", 8)
 CALLPATH_STALL_SECONDS = _seconds("CALLPATH_STALL_SECONDS", 5)
 
-CALLPATH_DECISION_LOADER = "calls.understanding.warm_up"
+CALLPATH_DECISION_LOADER = "calls.understanding.mind.warm_up"
 CALLPATH_PUBLISH_CHECKS = ["calls.understanding.publishing.warnings"]

@@ -10,10 +10,10 @@ from typing import IO, Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
-from calls.understanding import Mind, warm_up
 from calls.understanding.evaluation import scoring
 from calls.understanding.evaluation.answering import Result, answer
 from calls.understanding.evaluation.items import Item, Listed, read_items
+from calls.understanding.mind import Mind, warm_up
 from flows.files import FileError
 from flows.spec.base import Model
 from integrations.llm import ModelFailed

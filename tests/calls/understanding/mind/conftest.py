@@ -1,6 +1,6 @@
 import pytest
 
-from calls.understanding import Mind
+from calls.understanding.mind import Mind
 from tests.support.llm_server import llm  # noqa: F401
 
 

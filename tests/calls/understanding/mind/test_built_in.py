@@ -3,8 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from calls.understanding import Mind, threads
+from calls.understanding import quoting, threads
 from calls.understanding.builtin import deciding
+from calls.understanding.mind import Mind
 from flows.spec.fields import Field
 from flows.spec.flow import SopChange
 from flows.spec.text import Piece
@@ -95,3 +96,28 @@ async def test_with_no_llm_only_a_matching_passage_is_quoted(latest, changes, te
     got, _ = await spoken(Mind(sop=FACTS), reply(latest, **changes))
     assert (got.failure, got.text, got.no_answer) == ("", text, not text)
     assert [passage.source for passage in got.passages] == ["SOP"] * text.startswith("Delivery")
+
+
+@pytest.mark.parametrize(
+    ("passage", "asked", "said"),
+    [
+        ("When will it arrive? Orders arrive in three days.", "How long?", "Orders arrive in three days."),
+        ("¿Cuándo llega? Los pedidos llegan en tres días.", "¿Y cuándo?", "Los pedidos llegan en tres días."),
+        ("Can I pay cash? Yes, at the door.", "can i pay cash", "Yes, at the door."),
+        ("Can I pay cash? Yes, at the door.", "Is it card only?", None),
+        ("Can I pay cash? Yes, at the door.", "Can I pay card?", None),
+        ("Delivery: Orders arrive in three days.", "How long is delivery?", "Orders arrive in three days."),
+        ("Delivery: How long is it? Orders take three days.", "And delivery?", "Orders take three days."),
+        ("Sundays: We are closed all day.", "When are you closed?", None),
+        ("Opening hours: 9 to 5.", "Your opening hours?", None),
+        ("We open at 9:30 every day.", "When do you open?", None),
+    ],
+)
+def test_a_passages_own_question_or_heading_is_said_only_when_it_is_needed(passage, asked, said):
+    assert quoting.as_answer(passage, asked) == (said or passage)
+
+
+async def test_the_whole_passage_is_kept_for_the_call_page():
+    faq = "When will my order arrive? Orders arrive within five days."
+    got, _ = await spoken(Mind(sop={"questions": faq}), reply("When does my order come?", purpose="answer"))
+    assert (got.text, got.passages[0].text) == ("Orders arrive within five days.", faq)

@@ -1,7 +1,7 @@
 import pytest
 from asgiref.sync import async_to_sync
 
-from calls.understanding import Mind
+from calls.understanding.mind import Mind
 from flows.engine.inputs import Passage
 from integrations.knowledge import uploads
 from integrations.knowledge.models import KnowledgeBase

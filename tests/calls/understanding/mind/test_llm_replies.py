@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from calls.understanding import Mind
+from calls.understanding.mind import Mind
 from flows.engine.effects import Message, ToolOffer
 from flows.engine.inputs import ToolWanted
 from flows.spec.base import Model

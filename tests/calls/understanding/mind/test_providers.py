@@ -1,7 +1,8 @@
 import pytest
 from asgiref.sync import async_to_sync
 
-from calls.understanding import Mind, publishing
+from calls.understanding import publishing
+from calls.understanding.mind import Mind
 from flows.spec.base import Model
 from flows.spec.flow import Flow
 from tests.support.effects import decide, reply, spoken
