@@ -25,9 +25,10 @@ WEEKDAYS = {
     fold(name): number for locale in _LOCALES for number, name in get_day_names("wide", locale=locale).items()
 } | table(
     """mon somvar somwar somvaar मंडे, tue tues mangalvar mangalwar mangalvaar mangal मंगल ट्यूज़डे,
-    wed weds budhvar budhwar budhvaar budh बुध, thu thur thurs guruvar guruwar guruvaar veervar वीरवार बृहस्पतिवार,
-    fri shukravar shukrawar shukravaar शुक्र फ्राइडे, shanivar shaniwar shanivaar शनि सैटरडे,
-    ravivar raviwar ravivaar itvar itwar itvaar itwaar इतवार संडे"""
+    wed weds budhvar budhwar budhvaar budh बुध, thu thur thurs guruvar
+    guruwar guruvaar veervar वीरवार बृहस्पतिवार,
+    fri shukravar shukrawar shukravaar शुक्र फ्राइडे, sat shanivar shaniwar shanivaar शनि सैटरडे,
+    sun ravivar raviwar ravivaar itvar itwar itvaar itwaar इतवार संडे"""
 )
 
 

@@ -1,4 +1,4 @@
-"""Which of the listed choices a reply picks: by its words, its sound, its place in the list or its meaning."""
+"""Which choice a reply picks: by its words, its sound, its place in the list or its meaning."""
 
 import re
 from collections import Counter
@@ -23,8 +23,10 @@ _PLACE = pattern(
     r"(?= ,|$| (?:1|option|choice|please|wala|opcion|por favor|is|sounds|thanks)\b)"
 )
 _NO_PICK = pattern(
-    r"either|neither|both|none|any(?:thing| of| one|$)|whichever|whatever|doesnt matter|dont (?:care|mind)|something else",
-    r"no preference|you (?:choose|pick|decide)|dono|koi bhi|kuch bhi|cualquiera|ningun[oa]|ambos|ambas|da igual|los dos",
+    r"either|neither|both|none|any(?:thing| of| one|$)|whichever"
+    r"|whatever|doesnt matter|dont (?:care|mind)|something else",
+    r"no preference|you (?:choose|pick|decide)|dono|koi bhi"
+    r"|kuch bhi|cualquiera|ningun[oa]|ambos|ambas|da igual|los dos",
 )
 _COMPARING = pattern(
     r"difference|differ|mean|what is|whats|how much|diferencia|que es|cuanto|kitna|kya hai|kya hota"
@@ -53,9 +55,9 @@ def read_choice(
     ]:
         return Reading(exact[0], PLAIN, f"The caller said {quoted(said.raw)}.")
     mentions = find_choices(choices, said, asked, now)
-    if mentions and is_question(said.words) and _COMPARING.search(said.words) and not said.words.count(","):
-        if not re.search(r"\b(?:my|mi|mera|mere)\b", said.words):
-            return Reading(None, INFERRED, "The caller asked about a choice instead of making one.")
+    asking = is_question(said.words) and _COMPARING.search(said.words) and "," not in said.words
+    if mentions and asking and not re.search(r"\b(?:my|mi|mera|mere)\b", said.words):
+        return Reading(None, INFERRED, "The caller asked about a choice instead of making one.")
     if not mentions and guess:
         mentions = list(_by_place(choices, said, asked)) or list(_by_verdict(choices, said))
     if mentions:

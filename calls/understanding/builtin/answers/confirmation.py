@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
+from itertools import pairwise
 
+from .calendar_words import MONTHS, WEEKDAYS
 from .choices import find_choices
 from .mentions import INFERRED, MUDDLED, NOTHING, is_refused
 from .non_answers import is_question, no_answer
@@ -12,8 +14,8 @@ from .sorts import sort_of
 from .speech import Speech, quoted
 from .types import Reading, Wanted
 from .values import find_values, new_values
-from .verdicts import NEGATIONS
-from .words import pattern, stem, topics
+from .verdicts import NEGATIONS, says_more
+from .words import SMALL_WORDS, pattern, stem, topics
 from .yes_no import BUT, asks_for_change, read_outright
 
 # What callers call each type or sort of answer, whatever its field is named.
@@ -52,7 +54,7 @@ def read_confirmation(
         return Reading(False, confidence, f"The caller {what}: {quoted(reply)}", about=about)
     if not verdict:
         return no_answer(said) or Reading(None, NOTHING, "Neither a clear yes nor a correction was heard.")
-    if verdict.confidence < INFERRED or _has_reservation(stated, asked):
+    if verdict.confidence < INFERRED or _has_reservation(stated, asked) or _rewords(stated, asked):
         return Reading(None, MUDDLED, f"The caller's yes wasn't a clear one: {quoted(reply)}")
     return replace(verdict, reason=f"The caller confirmed: {quoted(reply)}")
 
@@ -82,6 +84,19 @@ def _has_reservation(said: Speech, asked: Speech) -> bool:
     )
 
 
+def _rewords(said: Speech, asked: Speech) -> bool:
+    """Whether a name from the read-back returns with another word beside it: "Park Lane" for "Park Road"."""
+    read = {token.text for token in asked.tokens}
+    names = (
+        {t.text for t in asked.tokens[1:] if asked.raw[t.start].isupper()}
+        - SMALL_WORDS
+        - {*MONTHS, *WEEKDAYS, "pm"}
+    )
+    heard = [token.text for token in said.tokens]
+    pairs = [*pairwise(heard), *pairwise(reversed(heard))]
+    return any(name in names and word not in read and says_more(word) for name, word in pairs)
+
+
 def _given_anew(reads: Mapping[str, Wanted], said: Speech, asked: Speech, now: datetime) -> list[str]:
     """The steps for which the caller gave another value than the one read back."""
     steps = []
@@ -92,7 +107,7 @@ def _given_anew(reads: Mapping[str, Wanted], said: Speech, asked: Speech, now: d
             differs = bool(read) and any((m.value in read) == is_refused(m, said) for m in heard)
         elif wanted.type == "text":
             numbers = set(re.findall(r"\d+", said.text)) - set(re.findall(r"\d+", asked.text))
-            differs = bool(numbers) and _is_named(wanted, said.words)
+            differs = bool(numbers or _rewords(said, asked)) and _is_named(wanted, said.words)
         elif wanted.type == "yes_no":
             differs = False
         else:

@@ -108,7 +108,9 @@ class _Turn:
         if field.type == "yes_no":
             return self.required and not re.match(r"wh|how", self.question.words)
         # "How many bedrooms?" doesn't ask for a budget.
-        return bool(_ASKS_FOR[field.type].search(self.question.words)) and (field.type != "number" or self.required or not about)  # fmt: skip
+        return bool(_ASKS_FOR[field.type].search(self.question.words)) and (
+            field.type != "number" or self.required or not about
+        )
 
     def _value(self, field: Wanted, kind: str, asked: bool) -> Reading | None:
         said = self.said

@@ -12,7 +12,8 @@ from .speech import quoted
 from .statements import claims, last_question
 from .types import Reading
 
-# A row for each of `evidence`'s numbers and a column each for yes, no and neither, from `benchmarks/answers.py --fit`.
+# A row for each of `evidence`'s numbers and a column each for yes, no and neither,
+# from `benchmarks/answers.py --fit`.
 WEIGHTS = np.array(
     [
         [1.08, -1.15, 0.07],

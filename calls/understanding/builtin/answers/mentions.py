@@ -30,10 +30,12 @@ class Mention:
 
 _GAP = r"(?: (?!but|lekin|pero|so|just|only|make|and)\S+)"
 _REFUSED_BEFORE = pattern(
-    r"(?:not|except|instead of|rather than|other than|apart from|anything but|any day but|never|neither|nor"
+    r"(?:(?<!why )not|except|instead of|rather than|other than"
+    r"|apart from|anything but|any day but|never|neither|nor"
     r"|without|ni|excepto|menos|salvo|sin|en vez de|en lugar de)"
     r"(?: (?:on|at|the|for|in|a|an|my|from|this|by|el|la|las|los|de|en|mi|\$)){0,3}$",
-    rf"(?:cant|wont|dont|didnt|doesnt|couldnt|isnt|wasnt|unable|hate|dislike)(?! (?:mind|you|we|wait)){_GAP}{{0,4}}$",
+    r"(?:cant|wont|dont|didnt|doesnt|couldnt|isnt|wasnt|unable"
+    rf"|hate|dislike)(?! (?:mind|you|we|wait|know)){_GAP}{{0,4}}$",
     rf"(?:not (?:free|available|home|here|around|in|into|interested|able|going|looking|a fan)){_GAP}{{0,3}}$",
     r"(?:busy|away|unavailable|out of town)(?<!right away)(?: (?:on|at|the|this|all)){0,2}$",
     rf"no (?:puedo|quiero|podre|estoy|estare|tengo|me|es|son|era|necesito){_GAP}{{0,3}}$",
@@ -45,6 +47,7 @@ _REFUSED_AFTER = pattern(
     r"^no (?:puedo|me|estoy|estare|podre|quiero|es|sirve)",
 )
 _CORRECTION = pattern(
+    r"but now",
     r"no|sorry|actually|i meant?|make (?:it|that)|rather|wait|scratch that|correction|oops|instead|lets say",
     r"2th thoughts?|change (?:it|that)|my (?:bad|mistake)|nahi|matlab|balki|arre|ruko|maaf|माफ",
     r"perdon|perdona|digo|mejor|quise decir|quiero decir|disculpe|espera|espere|sino|mas bien",

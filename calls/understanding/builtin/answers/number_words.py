@@ -1,22 +1,25 @@
 """What each number word is worth. Standard spellings come from Unicode's CLDR data."""
 
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 
 from unicode_rbnf import FormatPurpose, RbnfEngine
 
-from .words import fold, table
+from .words import fold, table, vocabulary
 
 # Hindi in Latin letters has no standard, and CLDR gives only one of each word's Devanagari spellings.
 _HINDI = table(
-    """shunya sifar ज़ीरो, ek, do, teen, char chaar, paanch panch paach, chhe chhah che cheh chah छः छे छ छै, saat,
+    """shunya sifar ज़ीरो, ek, do, teen, char chaar, paanch panch paach,
+    chhe chhah che cheh chah छः छे छ छै, saat,
     aath ath, nau, das dus, gyarah gyara, barah baarah bara, terah, chaudah choda, pandrah pandra, solah sola,
     satrah satra सतरह, atharah athara अट्ठारह, unnis unees, bees bis, ikkis ikkees, bais baees baais बाइस,
     teis teees तेइस, chaubis chobis, pachchis pachis pachees pacchis पचीस, chhabbis chabbis,
     sattais सत्ताइस, atthais athais अट्ठाइस अठाईस, untis unatis उन्तीस, tees tis, iktis ikattis इकत्तीस, battis,
     taintis, chauntis, paintis paintees pentis, chhattis, saintis, adtis, untalis, chalis chaalis chalees,
-    iktalis, bayalis, taintalis, chauvalis चवालीस, paintalis paintalees pentalis, chhiyalis, saintalis, adtalis,
+    iktalis, bayalis, taintalis, chauvalis चवालीस, paintalis paintalees
+    pentalis, chhiyalis, saintalis, adtalis,
     unchas, pachas pachaas, ikyavan, bavan, tirpan तिरपन, chauvan, pachpan, chhappan, sattavan, atthavan,
     unsath, saath sath, iksath, basath, tirsath तिरसठ, chausath, painsath, chhiyasath, sadsath, adsath,
     unhattar, sattar, ikhattar, bahattar, tihattar, chauhattar, pachhattar pachattar, chhihattar, sathattar,
@@ -29,13 +32,15 @@ _HINDI_ORDINALS = table("pehla pehli pahla pahli, dusra doosra dusri doosri, tee
 SCALES = {
     fold(word): worth
     for worth, words in {
+        10: "decena decenas",
         12: "dozen dozens docena docenas darjan दर्जन",
         100: "hundred sau सौ",
         10**3: "thousand k grand mil hazar hazaar hajar hajaar हज़ार",
         10**5: "lakh lakhs lac लाख",
         10**6: "million millón millones मिलियन",
         10**7: "crore crores karod करोड़",
-        10**9: "billion अरब बिलियन",
+        10**9: "billion bn millardo millardos अरब बिलियन",
+        10**11: "खरब",
         10**12: "trillion billón billones",
     }.items()
     for word in words.split()
@@ -43,7 +48,7 @@ SCALES = {
 # Hindi says "a quarter more than three" for 3¼.
 SHIFTS = {"sava": Fraction(1, 4), "saadhe": Fraction(1, 2), "paune": Fraction(-1, 4)}
 # These are ordinary words in another of the languages, so they count only when their own is spoken.
-ONLY_IN = dict.fromkeys(["do", "teen", "char", "bees", "bis", "tees", "tis", "che", "sola", "bara", "das", "saath", "sath"], "hi")
+ONLY_IN = dict.fromkeys(vocabulary("do teen char bees bis tees tis che sola bara das saath sath"), "hi")
 ONLY_IN |= dict.fromkeys(["once", "mil", "un", "una"], "es")
 
 
@@ -79,3 +84,20 @@ def ordinals() -> dict[str, int]:
         words |= _spelled(language, range(1, 32), FormatPurpose.ORDINAL)
     del words["segundos"]
     return words
+
+
+def _roughly(word: str) -> str:
+    """Without what Hindi writers most often vary: vowel length, nasals, doubled letters, and b, v or w."""
+    word = re.sub(r"(.)्\1|[ंँ]", r"\1", word).translate(str.maketrans("ीूईबw", "िुइवv"))
+    return re.sub(r"(.)\1", r"\1", word.replace("ee", "i").replace("oo", "u").replace("chch", "ch"))
+
+
+@cache
+def _rough_hindi() -> dict[str, Fraction]:
+    hindi = (word for word in cardinals() if word in _HINDI or not word.isascii())
+    # A short word is too easily another: "बस" is not "बीस".
+    return {_roughly(word): cardinals()[word] for word in hindi if len(word) >= 5}
+
+
+def respelled_hindi(word: str) -> Fraction | None:
+    return _rough_hindi().get(_roughly(word)) if 4 <= len(word) <= 15 else None

@@ -12,7 +12,8 @@ from .words import SMALL_WORDS, pattern, stem, topics
 # What gets counted, and how a question asks for it. A count of something else is not the answer.
 _KINDS = {
     "people": (
-        "people|persons?|adults?|guests?|kids?|child|children|of us|friends?|others?|passengers?|tickets?|seats?"
+        "people|persons?|adults?|guests?|kids?|child|children"
+        "|of us|friends?|others?|passengers?|tickets?|seats?"
         "|personas?|adultos?|ninos?|amigos?|boletos?|entradas?|log|टिकट",
         "party|group|travell?ers|somos|seran",
     ),
@@ -34,21 +35,54 @@ _ASKED = {kind: pattern(units, cues) for kind, (units, cues) in _KINDS.items()}
 _NUMERAL = pattern(r"(?P<minus>(?:minus|negative|menos) (?:\$ )?)?(?P<digits>\.?\d[\d.,]*[¼½¾]?)")
 _SPELLED = pattern(r"\d(?: (?:, )?\d){2,14}|\d(?:-\d){2,14}|\d \d")
 _YEAR = pattern(r"(?:19|20) (?:[1-9]\d|0 \d)")
-_CENTS = pattern(r"(\d{1,12}) (?:dollars?|euros?|pounds?|rupees|pesos|dolares) (?:and |con |y )?(\d\d?)(?: (?:cents?|pence|paise|centavos|centimos)|$)")  # fmt: skip
+_CENTS = pattern(
+    r"(\d{1,12}) (?:dollars?|euros?|pounds?|rupees|pesos|dolares) (?:and "
+    r"|con |y )?(\d\d?)(?: (?:cents?|pence|paise|centavos|centimos)|$)"
+)
+_PARTS = {
+    2: "half|halves|medios?",
+    3: "3th|thirds|tercios?|tihai|तिहाई",
+    4: "quarters?|fourths|4th|chauthai|चौथाई",
+}
+_PARTS |= {5: "5th|fifths|quintos?", 8: "8th|eighths|octavos?", 10: "10th|tenths|decimos?"}
+_FRACTION = pattern(
+    rf"(?:(\d{{1,9}}) (?:and|y) )?(\d\d?|a|^(?=half$)) ?"
+    rf"({'|'.join(_PARTS.values())})(?! (?:floor|class|time))"
+)
+_POINT = pattern(r"^(?:point|punto) (\d(?: \d){0,5})")
+# A recogniser that hears one word alone often picks its commoner twin.
+_SOUNDS_LIKE = {"won": 1, "to": 2, "too": 2, "tree": 3, "for": 4, "fore": 4, "ate": 8}
 _RANGE = pattern(r"\d+-\d+")
 _SCORE = pattern(r"(\d\d?(?:\.\d|½)?)(?: out of | sobre | de |/)(?:5|10|100)|(?:5|10|100) mein se (\d\d?)")
 _WITH_ME = pattern(
     r"(?:me|myself|i|yo|main) (?:and|plus|y|aur) (?:my )?(\d\d?) \S+",
     r"(\d\d?) (?:friends?|others?|amigos?) (?:and|plus|y) (?:me|myself|i|yo)",
 )
-_FAMILY = pattern(r"(\d\d?) (?:adults?|adultos?) (?:, )?(?:and |plus |y |with )?(\d\d?|a) (?:kids?|child|children|nin[oa]s?)")  # fmt: skip
-_PARTNER = r"(?:wife|husband|partner|friend|girlfriend|boyfriend|son|daughter|mom|mum|dad|mother|father|sister|brother|espos[oa]|marido|mujer|pareja|novi[oa]|amig[oa]|patni|pati|biwi|dost|पत्नी|पति|दोस्त)"  # fmt: skip
+_FAMILY = pattern(
+    r"(\d\d?) (?:adults?|adultos?) (?:, )?(?:and |plus |y "
+    r"|with )?(\d\d?|a) (?:kids?|child|children|nin[oa]s?)"
+)
+_PARTNER = (
+    r"(?:wife|husband|partner|friend|girlfriend|boyfriend|son|daughter|mom|mum|dad|mother|father"
+    r"|sister|brother|espos[oa]|marido|mujer|pareja|novi[oa]|amig[oa]|patni|pati|biwi|dost|पत्नी|पति|दोस्त)"
+)
 _PEOPLE = [
-    (2, pattern(rf"(?:me|myself|i|yo|main) (?:and|y|aur) (?:my|a|mi|mer[ai]) {_PARTNER}(?! (?:and|y|aur|, (?:and|my))\b)")),
+    (
+        2,
+        pattern(
+            r"(?:me|myself|i|yo|main) (?:and|y|aur) (?:my|a|mi"
+            rf"|mer[ai]) {_PARTNER}(?! (?:and|y|aur|, (?:and|my))\b)"
+        ),
+    ),
     (2, pattern(rf"(?<!, )(?:my|mi) {_PARTNER} (?:and|y) (?:i|me|myself|yo)(?! and)|both of us|hum dono")),
-    (1, pattern(r"(?:just|only|solo|sirf|bas) (?:for |para )?(?:me|myself|yo|mi|main)(?! (?:and|y|aur|plus)\b)")),
+    (
+        1,
+        pattern(
+            r"(?:just|only|solo|sirf|bas) (?:for |para )?(?:me|myself|yo|mi|main)(?! (?:and|y|aur|plus)\b)"
+        ),
+    ),
     (1, pattern(r"(?:by|for) myself(?! and)|alone|on my own|yo sol[oa]|akela")),
-]  # fmt: skip
+]
 _WORDS = [
     (2, pattern(r"a (?:couple|pair)(?! (?:of )?\d)|1 par")),
     (0, pattern(r"none|nil|nobody|no 1(?! \w)|ningun[oa]?|nadie|1 bhi nahi|koi nahi")),
@@ -83,8 +117,18 @@ def _plain(value: Fraction) -> int | float:
 
 def _phrases(said: Speech, asked: Speech, kinds: set[str]) -> Iterator[Mention]:
     text = said.text
+    if (word := text.removesuffix(" ,")) in _SOUNDS_LIKE:
+        yield Mention(
+            _SOUNDS_LIKE[word], 0, len(word), GUESSED, note=f"which sounds like {_SOUNDS_LIKE[word]}"
+        )
     for found in _SCORE.finditer(text):
         yield Mention(_plain(amount(found[1] or found[2]) or Fraction(0)), *found.span(), rank=2)
+    for found in _FRACTION.finditer(text):
+        parts = next(parts for parts, names in _PARTS.items() if pattern(names).match(found[3]))
+        exact = int(found[1] or 0) + Fraction(int(found[2]) if found[2].isdecimal() else 1, parts)
+        yield Mention(_plain(round(exact, 4)), *found.span(), INFERRED)
+    for found in _POINT.finditer(text):
+        yield Mention(float("0." + found[1].replace(" ", "")), *found.span(), INFERRED)
     for found in _CENTS.finditer(text):
         yield Mention(_plain(int(found[1]) + Fraction(int(found[2]), 100)), *found.span(), rank=2)
     for found in _SPELLED.finditer(text):

@@ -5,15 +5,13 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from .number_words import ONLY_IN, SCALES, SHIFTS, cardinals, ordinals
-from .words import Token
+from .number_words import ONLY_IN, SCALES, SHIFTS, cardinals, ordinals, respelled_hindi
+from .words import Token, vocabulary
 
 _QUARTERS = {Fraction(1, 4): "¼", Fraction(1, 2): "½", Fraction(3, 4): "¾"}
 _POINT = ("point", "punto", "coma")
-_GIVING = frozenset(
-    ["kar", "de", "bhej", "rakh", "likh", "bata", "rehne", "badal", "karwa", "laga", "bana", "daal", "jane", "करवा", "लगा", "बना", "डाल", "जाने"]
-)
-_ENGLISH_DO = frozenset(["i", "we", "you", "they", "to", "it", "that", "not", "please", "will", "can", "lets", "me"])
+_GIVING = vocabulary("kar de bhej rakh likh bata rehne badal karwa laga bana daal jane करवा लगा बना डाल जाने")
+_ENGLISH_DO = vocabulary("i we you they to it that not please will can lets me")
 _LONGEST = 30
 
 
@@ -61,6 +59,8 @@ class _Reader:
         word = self.word(at)
         if word in ("do", "दो") and self.word(at - 1) in _GIVING:  # "Kar do" is "do it".
             return None
+        if word not in cardinals() and "hi" in self.languages:
+            return respelled_hindi(word)
         return cardinals().get(word)
 
     def digit(self, at: int) -> str:
@@ -115,7 +115,7 @@ class _Reader:
             if word in SCALES and (at > start or word not in ("k", "grand")):
                 worth = SCALES[word]
                 if worth <= 100 and group < 100:
-                    group = (group or 1) * worth
+                    group = (group or Fraction(1)) * worth
                 elif worth > 100 and worth > scale:
                     total, group, scale = ((total + group) or Fraction(1)) * worth, Fraction(0), worth
                 elif worth > 100 and group:

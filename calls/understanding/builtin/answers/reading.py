@@ -16,7 +16,9 @@ from .yes_no import read_yes_no
 _UNSURE = pattern(r"maybe|perhaps|probably|i guess|not sure|dont know|shayad|quizas?|tal vez")
 _BARE_DAY = re.compile(r"(?:(?:um|oh|ok|yes|its|on|,) )*([0-3]?\d)(?: (?:ko|please|,))*")
 # "Why do you need it by Friday?" names a day without offering it; "Can you do Friday?" offers it.
-_ONLY_ASKING = re.compile(r"(?:(?:um|so|but|sorry|wait|,) )*(?:why|who|did you say|por que|kyun)\b[^,?]*\??")
+_ONLY_ASKING = re.compile(
+    r"(?:(?:um|so|but|sorry|wait|,) )*(?:why(?! not)|who|did you say|por que|kyun)\b[^,?]*\??"
+)
 
 
 def context(wanted: Wanted, language: str) -> Speech:

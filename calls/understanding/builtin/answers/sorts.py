@@ -8,7 +8,10 @@ from .statements import last_question
 from .types import Wanted
 from .words import pattern, tokenise
 
-_PERSON = "your|their|his|her|callers?|customers?|patients?|guests?|clients?|persons?|contact|full|first|last|the|my"
+_PERSON = (
+    "your|their|his|her|callers?|customers?|patients?|guests?"
+    "|clients?|persons?|contact|full|first|last|the|my"
+)
 # The first that fits counts. Free text has no sort.
 _SORTS = {
     "reason": pattern(r"reason|why|motivo|razon|por que|kyun|wajah|वजह|कारण"),
@@ -30,7 +33,8 @@ _SORTS = {
     "time": pattern(r"time|slot|hora"),
 }
 _NOT_A_NAME = pattern(
-    r"^(?:busy|driving|calling|looking|interested|sorry|here|at|in|on|just|not|a|the|very|so|still|ridiculous)",
+    r"^(?:busy|driving|calling|looking|interested|sorry|here"
+    r"|at|in|on|just|not|a|the|very|still|ridiculous)",
     r"i (?:want|need|have|just|would|dont)|id like|dont|not|quiero|chahiye",
 )
 
@@ -49,6 +53,10 @@ def sort_of(wanted: Wanted) -> str:
 
 def could_be(sort: str, answer: Speech) -> bool:
     """Whether these words could be this sort of answer, and not talk of something else."""
+    if sort not in ("", "reason") and re.match(
+        r"(?:the )?same(?: as| one|$)|(?:la|el) mism[oa]", answer.words
+    ):
+        return False
     if sort == "phone":
         return any(map(str.isdecimal, answer.text))
     if sort == "code":

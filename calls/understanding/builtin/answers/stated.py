@@ -17,7 +17,8 @@ _PROPER = r"(?-i:(?P<value>[A-ZÁÉÍÓÚÑ][\w'’-]+(?: (?:de |van |al )?[A-Z�
 _STREET = r"road|rd|street|st|avenue|ave|lane|drive|way|close|court|boulevard|place|marg|nagar"
 _MARKS = {
     "name": [
-        rf"(?:my (?:full |first )?name(?:['’]s| is)|the name(?:['’]s| is)|me llamo|mi nombre es|mera naam|मेरा नाम) {_CLAUSE}",
+        r"(?:my (?:full |first )?name(?:['’]s| is)|the name(?:['’]s| is)"
+        rf"|me llamo|mi nombre es|mera naam|मेरा नाम) {_CLAUSE}",
         rf"(?:this is|i['’]?m|i am|call me|soy|habla|under(?: the name)?|a nombre de) {_PROPER}",
         rf"{_PROPER} (?:here|speaking)\b",
         r"(?:main|मैं) (?P<value>\S+(?: \S+)?) (?:bol|बोल) ",
@@ -28,7 +29,8 @@ _MARKS = {
         r"(?P<value>\S+) (?:mein|में|se|से) (?:reht|रहत|hoon|हू|bol|बोल)",
     ],
     "address": [
-        rf"(?:(?:i|we) live (?:at|on)|(?:deliver|send|ship) (?:it |them )?to|moved to|vivo en) {_WITH_COMMAS}",
+        r"(?:(?:i|we) live (?:at|on)|(?:deliver|send|ship) (?:it |them )?to"
+        rf"|moved to|vivo en) {_WITH_COMMAS}",
         rf"(?P<value>\d{{1,5}}[a-z]? (?:[^\W\d]+ ){{1,3}}(?:{_STREET})\b(?-i:(?:, [A-Z]\w+(?: [A-Z]\w+)?)*))",
     ],
     "company": [
@@ -41,10 +43,18 @@ _COMPILED = {sort: [re.compile(rf"(?<!\w){mark}", re.I) for mark in marks] for s
 _LABEL = re.compile(
     r"(?<!\w)(?:my|the|our|mi|el|la) (?P<label>(?:[\w-]{1,20} ){0,2}?[\w-]{1,20}) (?:is|es) ", re.I
 )
-_SPOKEN_EMAIL = re.compile(r"(?<!\w)(?:\w{1,30} (?:dot|underscore|punto) ){0,3}\w{1,30} (?:at|arroba) \w{1,30}(?: ?(?:dot|punto|\.) ?[a-z]{2,10}){1,2}\b", re.I)  # fmt: skip
+_SPOKEN_EMAIL = re.compile(
+    r"(?<!\w)(?:\w{1,30} (?:dot|underscore|punto) ){0,3}\w{1,30} (?:at"
+    r"|arroba) \w{1,30}(?: ?(?:dot|punto|\.) ?[a-z]{2,10}){1,2}\b",
+    re.I,
+)
 _CODE = re.compile(r"(?<![\w$@.:/-])(?:[A-Za-z]{1,5}-?)?\d[\dA-Za-z-]{2,30}(?![\w@:/])(?<!th)(?<![ap]m)")
 _PHONE = re.compile(r"(?<!\S)\d[\d-]*(?: (?:, )?\d[\d-]*){0,14}")
-_CALENDAR = re.compile(r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|july|september|october|november|december|english|hindi|spanish)\b", re.I)  # fmt: skip
+_CALENDAR = re.compile(
+    r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march"
+    r"|july|september|october|november|december|english|hindi|spanish)\b",
+    re.I,
+)
 _READ = 2_000
 
 
@@ -60,10 +70,8 @@ def find_stated(field: Wanted, said: Speech, *, asked: bool) -> str | None:
     for label in reversed(list(_LABEL.finditer(raw))):
         own_sort = sort_of(Wanted(label["label"], "text"))
         if (
-            (topics(label["label"]) & topics(field.name)
-            and own_sort in (sort, ""))
-            or own_sort == sort != "" != "code" != sort
-        ):
+            topics(label["label"]) & topics(field.name) and own_sort in (sort, "")
+        ) or own_sort == sort != "" != "code" != sort:
             rest = re.match(
                 _WITH_COMMAS if sort in ("address", "reason", "phone") else _CLAUSE, raw[label.end() :], re.I
             )

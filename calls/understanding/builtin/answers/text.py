@@ -12,18 +12,21 @@ from .types import Reading, Wanted
 from .verdicts import find_verdicts
 from .words import pattern
 
-_OPEN_QUESTION = pattern(r"what|whats|which|who|where|why|how|when|tell|give|have your|get your|spell|que|cual|como|donde|kaun|kahan|kya hai")  # fmt: skip
+_OPEN_QUESTION = pattern(
+    r"what|whats|which|who|where|why|how|when|tell|give|have your"
+    r"|get your|spell|que|cual|como|donde|kaun|kahan|kya hai"
+)
 
 
 def read_text(wanted: Wanted, said: Speech) -> Reading:
     sort = sort_of(wanted)
+    if sort not in ("", "reason") and declined(said) and (later := re.search(r"\bbut (.+)", said.raw)):
+        said = Speech(later[1], said.language)  # "I don't know the postcode, but it's 5 High Street".
     answer = trim(said.raw, wanted, said.language)
     rest = Speech(answer, said.language)
     # "The driver didn't know the way" is an answer, though it holds "didn't know".
-    if (
-        len(said.plain) <= 7
-        or (re.match(r"(?:i|im|id|sorry|no|mujhe|prefiero)\b", rest.words)
-        and len(said.plain) <= 14)
+    if len(said.plain) <= 7 or (
+        re.match(r"(?:i|im|id|sorry|no|mujhe|prefiero)\b", rest.words) and len(said.plain) <= 14
     ):
         about_other = sort in ("", "reason") and re.search(
             r"(?:hear|understand|know|remember) (?:how|the|what to)\b", said.words
@@ -50,10 +53,14 @@ def _asks(said: Speech, rest: Speech) -> bool:
     if is_question(rest.words):
         return True
     # A recogniser hears a rising voice as a question mark, so "Park Road?" is still an answer.
-    return said.raw.lstrip().startswith("¿") or (said.words.endswith("?") and bool(re.search(r"\b(?:you|your|aap|why|what)\b", rest.words)))  # fmt: skip
+    return said.raw.lstrip().startswith("¿") or (
+        said.words.endswith("?") and bool(re.search(r"\b(?:you|your|aap|why|what)\b", rest.words))
+    )
 
 
 def _only_agrees(rest: Speech) -> bool:
+    if not find_verdicts(rest):
+        return False
     return (
         len(rest.plain) <= 3 and sum(v.end - v.start + 1 for v in find_verdicts(rest)) >= len(rest.words) - 2
     )

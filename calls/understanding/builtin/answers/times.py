@@ -21,7 +21,8 @@ _PART_AFTER = re.compile(
     rf"(?:(?:in the|in|at|this|of the|tomorrow|de la|por la|en la|del|de|esta) )?(?P<part>{_PART})(?!\S)"
 )
 _PART_BEFORE = re.compile(
-    rf"(?<!\S)(?!am|pm)(?P<part>{_PART}) (?:(?:,|at|around|about|by|say|ko|ke|mein|a|sobre|las?|करीब|लगभग) ){{0,3}}$"
+    rf"(?<!\S)(?!am|pm)(?P<part>{_PART}) (?:(?:,|at|around|about"
+    rf"|by|say|ko|ke|mein|a|sobre|las?|करीब|लगभग) ){{0,3}}$"
 )
 _PART_ANYWHERE = pattern(rf"(?<!good )(?<!buenas )(?!am\b)(?:{_PART})")
 
@@ -61,8 +62,10 @@ _NAMED_MINUTES = {"quarter": 15, "cuarto": 15, "¼": 15, "half": 30, "media": 30
 _CLOCK_AFTER = re.compile(r" (?:oclock|baje|en punto|hrs|h|horas)(?!\S)")
 _CLOCK_BEFORE = pattern(r"(?:at|around|about|by|las|a la|es la)$")
 _NOT_COUNTING = pattern(
-    r"^(?:$|(?:please|is|works?|would|will|should|sounds|then|or|to|and|if|on|for|no|not|um|sharp|ish|today|i|ok"
-    r"|tomorrow|next|this|thanks|hours|maybe|sorry|actually|instead|then|o|ya|se|ko|par|theek|nahi|por|esta|el)\b)"
+    r"^(?:$|(?:please|is|works?|would|will|should|sounds|then"
+    r"|or|to|and|if|on|for|no|not|um|sharp|ish|today|i|ok"
+    r"|tomorrow|next|this|thanks|hours|maybe|sorry|actually"
+    r"|instead|then|o|ya|se|ko|par|theek|nahi|por|esta|el)\b)"
 )
 _LIMIT = pattern(r"(?:after|before|between|despues de|antes de|entre)(?: las?)?$")
 

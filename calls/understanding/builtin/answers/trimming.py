@@ -9,17 +9,21 @@ from .words import topics
 
 _EDGE = ' \t\n\r,.;:!¡¿?।…—–-"“”'
 _PAUSE = r"(?:\s*[,.!…।—]+\s*|\s+)"
-_HESITATION = r"u+[mh]+|e+r+m*|h+m+|a+h+|e+h+|e+m+|mm+"
+_HESITATION = r"u+[mh]+|e+r+m*|h+m+|a+h+|e+h+|e+mm+|mm+"
 _OPENING = re.compile(
-    rf"(?:{_HESITATION}|oh|ok(?:ay)?|yes|yeah|yep|sure|actually|of course|let me (?:see|think)|i think|i guess"
+    rf"(?:{_HESITATION}|oh|ok(?:ay)?|yes|yeah|yep|sure"
+    r"|actually|of course|let me (?:see|think)|i think|i guess"
     rf"|sí|claro|pues|haan|ji|हाँ|हां|जी|अच्छा|accha){_PAUSE}"
-    r"|(?:well|so|right|alright|no|hi|hello|hey|sorry|like|please|thanks|bueno|vale|hola|este|si|nahi|नहीं)\s*[,.!…]+\s*"
+    r"|(?:well|so|right|alright|no|hi|hello|hey|sorry|like|please"
+    r"|thanks|bueno|vale|hola|este|si|nahi|नहीं)\s*[,.!…]+\s*"
     r"|(?:so|well|no) (?=it['’]?s |my |the |i )",
     re.I,
 )
 _LEAD_IN = re.compile(
-    r"(?:it['’]?s|it is|that['’]?s|that is|(?:it|that)(?: would|['’]d| should| will|['’]ll) be|make (?:it|that)"
-    r"|(?:please )?(?:change|send|deliver|ship) (?:it|that|them) to|the answer is|i said|i['’]?d say|let['’]?s say"
+    r"(?:it['’]?s|it is|that['’]?s|that is"
+    r"|(?:it|that)(?: would|['’]d| should| will|['’]ll) be|make (?:it|that)"
+    r"|(?:please |c(?:an|ould) you )?(?:change|send|deliver|ship) (?:it|that|them) to"
+    r"|the answer is|i said|i['’]?d say|let['’]?s say"
     r"|es|ser[ií]a|es que)[\s:,]+",
     re.I,
 )
@@ -27,28 +31,40 @@ _OWN = re.compile(
     r"(?:my|our|the|his|her|mi|el|la|su) ((?:[\w-]+ ){0,3}?[\w-]+)(?:['’]s| is| was| would be| es)[\s:,]+",
     re.I,
 )
-_OWN_HINDI = re.compile(r"(?:mera|meri|hamara|मेरा|मेरी|हमारा) ((?:\S+ ){0,2}?(?:naam|नाम|pata|पता|address|number|नंबर|e?mail|ईमेल|shehar|शहर)) (?:hai |है )?", re.I)  # fmt: skip
+_OWN_HINDI = re.compile(
+    r"(?:mera|meri|hamara|मेरा|मेरी|हमारा) ((?:\S+ ){0,2}?(?:naam|नाम"
+    r"|pata|पता|address|number|नंबर|e?mail|ईमेल|shehar|शहर)) (?:hai |है )?",
+    re.I,
+)
 _INTRODUCTIONS = {
-    "name": r"(?:my )?name(?:['’]s| is)|this is|i['’]?m|i am|(?:you can )?call me|you['’]?re speaking (?:to|with)"
+    "name": r"(?:my )?name(?:['’]s| is)|this is|i['’]?m|i am"
+    r"|(?:you can )?call me|you['’]?re speaking (?:to|with)"
     r"|me llamo|mi nombre es|soy|habla|mera naam|मेरा नाम|main|मैं",
-    "place": r"(?:i|we) live in|(?:i['’]?m|i am|we['’]?re|we are) (?:based |calling |living )?(?:in|from)|vivo en"
+    "place": r"(?:i|we) live in|(?:i['’]?m|i am|we['’]?re"
+    r"|we are) (?:based |calling |living )?(?:in|from)|vivo en"
     r"|estoy en|soy de|main|मैं|in|from|en",
-    "address": r"(?:i|we) live (?:at|on|in)|(?:i['’]?m|i am|we['’]?re|we are) (?:at|on)|i['’]?ve moved to|vivo en|at",
+    "address": (
+        r"(?:i|we) live (?:at|on|in)|(?:i['’]?m|i am|we['’]?re"
+        r"|we are) (?:at|on)|i['’]?ve moved to|vivo en|at"
+    ),
     "company": r"i work (?:at|for)|(?:i['’]?m|i am) (?:calling from|with|from|at)|trabajo (?:en|para)",
     "day": r"how about|what about|let['’]?s do|on|maybe",
     "reason": r"(?:it['’]?s |just )?because|porque|kyunki|क्योंकि",
 }
 _CLOSING = re.compile(
-    rf"{_PAUSE}(?:please|thanks|thank you|i think|i guess|i believe|por favor|gracias|dhanyavad|धन्यवाद|{_HESITATION})$",
+    rf"{_PAUSE}(?:please|thanks|thank you|i think|i guess|i believe"
+    rf"|por favor|gracias|dhanyavad|धन्यवाद|{_HESITATION})$",
     re.I,
 )
 _CLOSING_FACT = re.compile(
-    r"\s+(?:(?:mein|में|se|से) )?(?:(?:bol|बोल) )?(?:(?:rah[ai]|reht[ai]|रहा|रही|रहता|रहती) )?(?:hai|hoon|hun|है|हूँ|हूं)(?: ji| जी)?$"
+    r"\s+(?:(?:mein|में|se|से) )?(?:(?:bol|बोल) )?(?:(?:rah[ai]|reht[ai]"
+    r"|रहा|रही|रहता|रहती) )?(?:hai|hoon|hun|है|हूँ|हूं)(?: ji| जी)?$"
     r"|,? (?:here|speaking|works(?: for me)?|is (?:fine|good)|would be (?:fine|good|great))$",
     re.I,
 )
 _CORRECTION = re.compile(
-    r"[,.…—]\s*(?:(?:no|oh|sorry|wait|actually)[,.]?\s+)*(?:i mean|i meant|make that|scratch that|digo|perdón|quiero decir)[,.]?\s+"
+    r"[,.…—]\s*(?:(?:no|oh|sorry|wait|actually)[,.]?\s+)*(?:i mean"
+    r"|i meant|make that|scratch that|digo|perdón|quiero decir)[,.]?\s+"
     r"|\s(?:no,? wait|no,? sorry|sorry,? i meant?)[,.]?\s+|,\s*(?:no|sorry|nahi|नहीं),\s+",
     re.I,
 )
@@ -70,6 +86,8 @@ def trim(raw: str, wanted: Wanted, language: str) -> str:
         and text.isdecimal()
     ):
         text += number[1]  # "12 Park Road, sorry, 14" corrects the number alone.
+    if sort == "name" and (spelled := re.fullmatch(r"\w{2,},? (?:spel\w+ )?(\w(?:[ -]\w){2,})", text)):
+        text = spelled[1]  # The letters are surer than a recogniser's spelling.
     if sort == "email":
         return spoken_email(text)
     if sort in ("name", "place", "company"):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from .spellings import SPELLINGS
@@ -25,7 +26,8 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _SIGNS = {"&": "and", "€": "$", "£": "$", "₹": "$", "👍": "yes", "👌": "ok", "👎": "no"}
-_CONTRACTED = frozenset(["do", "does", "did", "is", "are", "was", "were", "could", "would", "should", "have", "has", "had", "can"])
+_AUXILIARIES = "do does did is are was were could would should have has had can"
+_CONTRACTED = frozenset(_AUXILIARIES.split())
 
 
 class Token(NamedTuple):
@@ -42,6 +44,7 @@ def unmarked(text: str) -> str:
 _USUAL = {unmarked(variant): usual for variant, usual in SPELLINGS.items()}
 
 
+@lru_cache(maxsize=4096)
 def fold(word: str) -> str:
     word = unmarked(re.sub("['’`]", "", word).casefold()).replace(" ", "")
     return _USUAL.get(word) or _SIGNS.get(word, word)

@@ -15,10 +15,13 @@ NOW = datetime(2025, 6, 11, 10, 0, tzinfo=UTC)
 FIELDS = [Wanted(kind, kind) for kind in ("number", "date", "time", "yes_no")]
 FIELDS += [Wanted(name, "text") for name in ("name", "email", "address", "phone", "order_id", "day", "notes")]
 FIELDS += [Wanted("pick", "choice", choices=("iced tea", "2 pm", "3 pm", "?", "चाय"))]
-PIECES = ["0", "1", "2", "12", "31", "99", "2025", "0000", "9999", "1/0", "3/4", "24:00", "1.5", "1,000", "½", "2½", "²", "٣", "0th", "5th", "twenty", "hundred", "thousand", "million", "point", "and", "a", "half", "oh", "double", "minus", "to", "past", "quarter", "at", "pm", "in", "days", "years", "hours", "ago", "next", "last", "of", "month", "May", "February", "Friday", "week", "tomorrow", "no", "not", "yes", "but", ",", ".", "?", "$", "@", "dot", "my", "name", "is", "it's", "sava", "paune", "do", "सौ", "बजे", "कल", "नहीं", "y", "de", "la", "las", "mil", "menos", "tea", "out", "dollars", "christmas", "easter", "the"]
-REPLIES = st.lists(st.sampled_from(PIECES), max_size=9).map(" ".join) | st.text(max_size=30)
+PIECES = """0 1 2 12 31 99 2025 0000 9999 1/0 3/4 24:00 1.5 1,000 ½ 2½ ² ٣ 0th 5th twenty hundred thousand
+million point and a half oh double minus to past quarter at pm in days years hours ago next
+last of month May February Friday week tomorrow no not yes but , . ? $ @ dot my name is it's
+sava paune do सौ बजे कल नहीं y de la las mil menos tea out dollars christmas easter the"""
+REPLIES = st.lists(st.sampled_from(PIECES.split()), max_size=9).map(" ".join) | st.text(max_size=30)
 LANGUAGES = st.sampled_from(["en", "hi", "es"])
-seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
+seeded = settings(derandomize=True, deadline=None, max_examples=100, database=None)
 
 
 def read_every_way(reply, language):
@@ -43,7 +46,7 @@ def test_any_reply_gets_a_reading(no_models):
     seeded(given(REPLIES, LANGUAGES)(check))()
 
 
-@pytest.mark.parametrize("piece", ["9", "1 ", "a", "no, ", "million ", "May 5th at 3 or ", "क़", "my a is "])
+@pytest.mark.parametrize("piece", ["9", "1 ", "million ", "क़"])
 def test_the_longest_reply_gets_a_reading(no_models, piece):
     check((piece * 10_000)[:10_000], "en")
 

@@ -30,19 +30,27 @@ def each(*groups):
 @pytest.mark.parametrize(
     ("value", "about", "reply"),
     each(
-        (True, None, """yes | That's right. | yep, all correct | haan ji sahi hai | sí, correcto | yes, Friday at three pm
-            | Yes, 12 Park Road. | Yes. Are you open on Sunday? | yes but when will it arrive? | yes, no changes
+        (True, None, """yes | That's right. | yep, all correct | haan ji sahi hai | sí, correcto
+            | yes, Friday at three pm
+            | Yes, 12 Park Road. | Yes. Are you open on Sunday? | yes but when will it arrive?
+            | yes, no changes
             | perfect, nothing to change | yes, two boxes | yes, don't change anything | yes, Friday at 3"""),
         (False, None, "no | that's wrong | नहीं | no es correcto | not quite | I need to change something"),
-        (False, "ask_date", """yes but the date is wrong | no, Saturday | Yes, but make it the 14th | tareekh galat hai
-            | the address is right but the day isn't | sí, pero la fecha está mal | not Friday | can you do Monday?
+        (False, "ask_date", """yes but the date is wrong | no, Saturday
+            | Yes, but make it the 14th | tareekh galat hai
+            | the address is right but the day isn't | sí, pero la fecha está mal | not Friday
+            | can you do Monday?
             | everything except the date | haan lekin kal bhejo"""),
-        (False, "ask_address", """no, it's 14 Park Road | yes, 14 Park Road | that's not my address | पता गलत है
+        (False, "ask_address", """no, it's 14 Park Road | yes, 14 Park Road
+            | that's not my address | पता गलत है
             | No, it's Mill Lane | the date is fine, the address is wrong"""),
-        (False, "ask_count", "no, three boxes | make it three | yes, but 3 boxes | the quantity is wrong | no, 3"),
+        (False, "ask_count", """no, three boxes | make it three | yes, but 3 boxes
+            | the quantity is wrong | no, 3"""),
+        (False, "ask_address", "yes it's 12 Park Lane | it's Mill Road"),
         (False, "ask_time", "no, 4 pm | wrong time | yes but at five o'clock | no, at 4"),
         (False, "ask_pay", "actually I'll pay cash | no, cash | yes, cash"),
-        (None, None, """I think so | maybe | hello? | yes, but | say that again | I don't know | the dog is barking
+        (None, None, """I think so | maybe | hello? | yes, but | say that again | I don't know
+            | the dog is barking
             | yes, wait | no, that's right | okay, hold on | yes if it's free"""),
     ),
 )  # fmt: skip

@@ -35,23 +35,50 @@ def found(fields, replies, question, required, language="en"):
 @pytest.mark.parametrize(
     ("fields", "question", "replies", "expected"),
     [
-        ([NAME, DATE, TIME, GUESTS], "How can I help?", ["I'm Ana Ruiz, a table for four people on Friday at 7 pm"],
-            {"name": "Ana Ruiz", "date": "2025-06-13", "time": "19:00", "guests": 4}),
-        ([DATE, TIME, GUESTS], "How can I help?", ["a table for four tomorrow at 7 pm"],
-            {"date": "2025-06-12", "time": "19:00", "guests": 4}),
+        (
+            [NAME, DATE, TIME, GUESTS],
+            "How can I help?",
+            ["I'm Ana Ruiz, a table for four people on Friday at 7 pm"],
+            {"name": "Ana Ruiz", "date": "2025-06-13", "time": "19:00", "guests": 4},
+        ),
+        (
+            [DATE, TIME, GUESTS],
+            "How can I help?",
+            ["a table for four tomorrow at 7 pm"],
+            {"date": "2025-06-12", "time": "19:00", "guests": 4},
+        ),
         ([DATE, TIME], "And what time?", ["Friday please", "three"], {"date": "2025-06-13", "time": "15:00"}),
         ([TIME, GUESTS], "For how many?", ["three"], {"guests": 3}),
         ([DATE], "Anything else?", ["Friday", "actually Monday"], {"date": "2025-06-16"}),
         ([DATE], "Anything else?", ["Friday", "no, not Friday"], {}),
         ([DAY], "Would you like a demo?", ["Sure, Tuesday works for me"], {"day": "Tuesday"}),
         ([DAY], "Would you like a demo?", ["Yes please"], {}),
-        ([BUDGET, BEDROOMS], "What are you after?", ["3 bedrooms, and my budget is 2000"], {"budget": 2000, "bedrooms": 3}),
+        (
+            [BUDGET, BEDROOMS],
+            "What are you after?",
+            ["3 bedrooms, and my budget is 2000"],
+            {"budget": 2000, "bedrooms": 3},
+        ),
         ([BUDGET, BEDROOMS], "How many bedrooms?", ["two"], {"bedrooms": 2}),
-        (STAY, "When is your stay?", ["from the 14th to the 18th"], {"check_in": "2025-06-14", "check_out": "2025-06-18"}),
+        (
+            STAY,
+            "When is your stay?",
+            ["from the 14th to the 18th"],
+            {"check_in": "2025-06-14", "check_out": "2025-06-18"},
+        ),
         (STAY, "When do you check out?", ["the 18th"], {"check_out": "2025-06-18"}),
-        ([NAME, EMAIL], "Your details?", ["my name is Jo Lee and my email is jo at example dot com"],
-            {"name": "Jo Lee", "email": "jo@example.com"}),
-        ([NAME, EMAIL], "Your name and email?", ["Jo Lee, jo@example.com"], {"name": "Jo Lee", "email": "jo@example.com"}),
+        (
+            [NAME, EMAIL],
+            "Your details?",
+            ["my name is Jo Lee and my email is jo at example dot com"],
+            {"name": "Jo Lee", "email": "jo@example.com"},
+        ),
+        (
+            [NAME, EMAIL],
+            "Your name and email?",
+            ["Jo Lee, jo@example.com"],
+            {"name": "Jo Lee", "email": "jo@example.com"},
+        ),
         ([NAME, CITY], "May I have your name?", ["Priya"], {"name": "Priya"}),
         ([NAME, CITY], "Hello?", ["This is Raj from Pune"], {"name": "Raj", "city": "Pune"}),
         ([NAME, CITY], "नमस्ते", ["मेरा नाम राहुल है और मैं दिल्ली में रहता हूँ"], {"name": "राहुल", "city": "दिल्ली"}),
@@ -60,12 +87,16 @@ def found(fields, replies, question, required, language="en"):
         ([ORDER], "How can I help?", ["I want to check on my order"], {}),
         ([NAME], "How can I help?", ["I want to book an appointment"], {}),
         ([REASON], "How can I help?", ["Cancel it because it came late"], {"reason": "it came late"}),
-        ([SIZE, INSURED], "What would you like?", ["A large one. I don't have insurance."],
-            {"size": "large", "has_insurance": False}),
+        (
+            [SIZE, INSURED],
+            "What would you like?",
+            ["A large one. I don't have insurance."],
+            {"size": "large", "has_insurance": False},
+        ),
         ([NAME, INSURED], "Do you have insurance?", ["yes"], {"has_insurance": True}),
         ([NAME, DATE], "Hello", [], {}),
     ],
-)  # fmt: skip
+)
 def test_fields_are_found_where_they_were_given(fields, question, replies, expected, required):
     assert found(fields, replies, question, required) == expected
 

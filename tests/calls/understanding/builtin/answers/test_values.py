@@ -34,6 +34,7 @@ en: How many tickets would you like?
     a couple | me and my wife | two for that one | 2 tickets to Blink 182 | two please, for 3 nights = 2
     two or three | 2-3 | two three | two to three tickets | one or two | a few | more than five = unclear
     one moment | which one? | not three | two, no wait | hello? | why do you need 2? | one sec = unclear
+    For. = 4
     half a dozen = 6
     none | zero = 0
 en: How many people are coming?
@@ -49,6 +50,9 @@ en: How much would you like to send?
 en: What is the reading?
     four two seven | 4 2 7 | 4, 2, 7. | 4-2-7 = 427
     double five one = 551
+    three quarters | point seven five = 0.75
+    one and a quarter = 1.25
+    half | a half = 0.5
     minus five | -5 = -5
 en: What year was it built?
     nineteen eighty four | 1984 = 1984
@@ -59,6 +63,7 @@ en: How old are you?
 hi: कितने चाहिए?
     दो | do | mujhe do chahiye | do de do | दो भेज दो | २ | teen nahi do | तीन, नहीं नहीं, दो = 2
     पच्चीस | pachees | पचीस = 25
+    दो सौ पैतालिस | do sau paintaalees = 245
     डेढ़ सौ | dedh sau | एक सौ पचास = 150
     ढाई हज़ार | do hazaar paanch sau | 2 हजार 500 = 2500
     साढ़े तीन लाख = 350000
@@ -80,16 +85,23 @@ es: ¿Cuántas personas son?
 DATES = """
 en: Which day suits you?
     today | this afternoon | later today please = 2025-06-11
-    tomorrow | Thursday | tomorrow at 5 | not today, tomorrow | tomorrow, Thursday | the 12th | twelve = 2025-06-12
+    tomorrow | Thursday | tomorrow at 5 | not today, tomorrow = 2025-06-12
+    tomorrow, Thursday | the 12th | twelve = 2025-06-12
     the day after tomorrow | Friday | this Friday | in two days | Friday the 13th | 13/6 = 2025-06-13
     Monday, no, Friday | I can't do Monday but Friday works | Monday doesn't work, Friday is fine = 2025-06-13
-    Friday instead of Monday | move it from Monday to Friday | can you do Friday? | I'm busy Monday so Friday = 2025-06-13
+    Friday instead of Monday | move it from Monday to Friday = 2025-06-13
+    can you do Friday? | I'm busy Monday so Friday = 2025-06-13
     I was hoping for Friday | June 13th for 2 people | I may come on Friday | Friday if possible = 2025-06-13
-    the Friday after next | a week from Friday | Friday next week | Friday week | next week on Friday = 2025-06-20
+    the Friday after next | a week from Friday = 2025-06-20
+    Friday next week | Friday week | next week on Friday = 2025-06-20
+    I was ill, so Saturday | this sat = 2025-06-14
+    why not Tuesday | I don't know maybe Tuesday | it was going to be Monday but now Tuesday = 2025-06-17
     next Tuesday | Tuesday = 2025-06-17
     in a week | a week from today | next Wednesday = 2025-06-18
-    July third | the third of July | 3 Jul | 2025-07-03 | 3/7/2025 | the 3rd of next month | the 3rd = 2025-07-03
-    July the third, twenty twenty five | Thursday, July 3rd, 2025 | the 2nd, sorry, the 3rd of July = 2025-07-03
+    July third | the third of July | 3 Jul | 2025-07-03 = 2025-07-03
+    3/7/2025 | the 3rd of next month | the 3rd = 2025-07-03
+    July the third, twenty twenty five = 2025-07-03
+    Thursday, July 3rd, 2025 | the 2nd, sorry, the 3rd of July = 2025-07-03
     July 2nd, no, the 3rd = 2025-07-03
     August 2nd, no, the 3rd | the 2nd of August, sorry, the 3rd = 2025-08-03
     the twenty-first | June twenty first = 2025-06-21
@@ -99,7 +111,8 @@ en: Which day suits you?
     Christmas Eve = 2025-12-24
     February 29th = 2028-02-29
     Monday or Tuesday | not Friday | next week | sometime in July | February 30th | Monday the 13th = unclear
-    after Friday | any day but Monday | one second | the first one | I may | good morning | the 3rd or 4th of July = unclear
+    after Friday | any day but Monday | one second | the first one = unclear
+    I may | good morning | the 3rd or 4th of July = unclear
     not today | I'm not free tomorrow | hold on a second | first let me check | the week after next = unclear
 en: When did you place the order?
     yesterday | Tuesday | last night | on the 10th = 2025-06-10
@@ -121,7 +134,8 @@ hi: आपने ऑर्डर कब किया था?
     कल | kal kiya tha = 2025-06-10
 es: ¿Qué día le viene bien?
     mañana | mañana por la mañana | hoy no, mañana = 2025-06-12
-    pasado mañana | el viernes | el viernes por la mañana | el trece | en dos días | el viernes 13 = 2025-06-13
+    pasado mañana | el viernes | el viernes por la mañana = 2025-06-13
+    el trece | en dos días | el viernes 13 = 2025-06-13
     el lunes no puedo, el viernes sí | el lunes, no, el viernes = 2025-06-13
     el lunes que viene | el próximo lunes | el lunes de la semana que viene = 2025-06-16
     el primero de julio | uno de julio de dos mil veinticinco | 1/7 = 2025-07-01

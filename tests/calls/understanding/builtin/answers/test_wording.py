@@ -22,25 +22,43 @@ def read(wanted, reply, language="en"):
 @pytest.mark.parametrize(
     ("language", "expected", "reply"),
     each(
-        ("en", True, """Yes. | YEP | go on then | sure, why not | no problem | that's right | sounds good to me | I do
-            | uh-huh | no, wait, yes | no I mean yes | yes, no problem | okay | of course | that would be great
-            | yes I don't see any problem | absolutely, book it | sure book it for me | please do | it is | I think so
-            | yes, maybe on Friday | that works | you are correct | affirmative | that's not wrong | Yes, no changes.
-            | Perfect. How long does it take? | yes that's what I said | right | that is a true statement | all good"""),
-        ("en", False, """No. | nope | no thanks | not really | I don't think so | that's wrong | yeah, no | absolutely not
-            | yes, no wait, no | of course not | not right now | maybe later | I'd rather not | that isn't right
-            | okay, no | no, that's fine | No, maybe next week. | that doesn't work for me | it's not | negative
-            | no I'm good | thanks but no thanks | I'm afraid not | not interested | yes, actually no | I do not agree
-            | that is not a true statement | no no no | certainly not | that's incorrect | No, I don't know him."""),
-        ("en", None, """maybe | yes and no | it depends | hello? | um | what? | is that right? | hold on | yes, maybe
-            | can you repeat that | I might | yeah, I don't think so | are you sure? | let me think about it | thanks
-            | who is this | could be | I'm not sure that's right | okay hold on | no idea | yes or no | okay so what is it"""),
+        ("en", True, """that's the one | that is right what is their number
+            | Yes. | YEP | go on then | sure, why not | no problem | that's right
+            | sounds good to me | I do
+            | uh-huh | no, wait, yes | no I mean yes | yes, no problem | okay | of course
+            | that would be great
+            | yes I don't see any problem | absolutely, book it | sure book it for me | please do
+            | it is | I think so
+            | yes, maybe on Friday | that works | you are correct | affirmative
+            | that's not wrong | Yes, no changes.
+            | Perfect. How long does it take? | yes that's what I said | right
+            | that is a true statement | all good"""),
+        ("en", False, """that's not what I said | I don't want that
+            | No. | nope | no thanks | not really | I don't think so | that's wrong
+            | yeah, no | absolutely not
+            | yes, no wait, no | of course not | not right now | maybe later | I'd rather not
+            | that isn't right
+            | okay, no | no, that's fine | No, maybe next week. | that doesn't work for me
+            | it's not | negative
+            | no I'm good | thanks but no thanks | I'm afraid not | not interested
+            | yes, actually no | I do not agree
+            | that is not a true statement | no no no | certainly not | that's incorrect
+            | No, I don't know him."""),
+        ("en", None, """not 100% sure | I didn't get that
+            | maybe | yes and no | it depends | hello? | um | what? | is that right?
+            | hold on | yes, maybe
+            | can you repeat that | I might | yeah, I don't think so | are you sure?
+            | let me think about it | thanks
+            | who is this | could be | I'm not sure that's right | okay hold on | no idea
+            | yes or no | okay so what is it"""),
         ("hi", True, """हाँ | haan ji | जी हाँ | ji | बिल्कुल | ठीक है | theek hai bhej do | kyun nahi | हां, सही है
             | koi dikkat nahi | nahi nahi, matlab haan | chalega | haan chahiye | कर दीजिए | यह सच है"""),
-        ("hi", False, """नहीं | ji nahi | nahin chahiye | बिल्कुल नहीं | galat hai | सही नहीं है | rehne do | abhi nahi
+        ("hi", False, """नहीं | ji nahi | nahin chahiye | बिल्कुल नहीं | galat hai | सही नहीं है
+            | rehne do | abhi nahi
             | मत भेजो | na | मुझे नहीं चाहिए | haan... nahi nahi"""),
         ("hi", None, "शायद | pata nahi | मुझे नहीं पता | क्या? | samajh nahi aaya | ek minute | dekhte hain"),
-        ("es", True, """sí | si | Sí, claro. | claro que sí | vale | de acuerdo | cómo no | por supuesto | está bien
+        ("es", True, """sí | si | Sí, claro. | claro que sí | vale | de acuerdo | cómo no
+            | por supuesto | está bien
             | no hay problema | así es | creo que sí | si por favor | me parece bien | no, perdón, sí"""),
         ("es", False, """no | no, gracias | claro que no | para nada | no es correcto | está mal | creo que no
             | no estoy de acuerdo | ahora no | todavía no | no lo quiero | no se puede"""),
@@ -57,6 +75,13 @@ def test_yes_or_no(language, expected, reply):
         ("Two tickets for Friday, is that right?", "Yes, but make it three", False),
         ("Two tickets for Friday, is that right?", "Saturday", False),
         ("Two tickets for Friday, is that right?", "Yes, two for Friday", True),
+        ("Play it on the TV, correct?", "I want it in the kitchen", False),
+        ("Do you still want the order?", "cancel it", False),
+        ("Do you still want the order?", "cancel kar do", False),
+        ("Do you still want the order?", "yes cancel it", None),
+        ("Do you still want the order?", "yes, don't cancel it", True),
+        ("Do you still want the order?", "no no I want it", None),
+        ("Shall I cancel the order?", "yes cancel it", True),
         ("They cost $25. Would you like some?", "Yes, three please", True),
         ("Can you come on Friday?", "Monday is better", False),
         ("Do you mind if I record this?", "Go ahead", False),
@@ -97,10 +122,14 @@ def test_only_a_plain_dont_know_gives_up(kind, language, declined, reply):
 @pytest.mark.parametrize(
     ("choices", "expected", "reply"),
     each(
-        ("Checking, Savings", "Savings", """savings | my saving account | checking, no, savings | not checking, savings
-            | the second one | the latter | check my savings | savngs | सेविंग्स | no, savings | checking nahi savings
-            | I don't want checking, use savings | savings rather than checking | what's my savings balance?"""),
-        ("Checking, Savings", None, """checking or savings | both | either | not savings | neither | yes | one second
+        ("Checking, Savings", "Savings", """savings | my saving account | checking, no, savings
+            | not checking, savings
+            | the second one | the latter | check my savings | savngs | सेविंग्स | no, savings
+            | checking nahi savings
+            | I don't want checking, use savings | savings rather than checking
+            | what's my savings balance?"""),
+        ("Checking, Savings", None, """checking or savings | both | either | not savings
+            | neither | yes | one second
             | what is a savings account?"""),
         ("tea, iced tea, coffee", "iced tea", "iced tea please | an ice tea | tea, sorry, iced tea"),
         ("tea, iced tea, coffee", "tea", "tea | hot tea | I want no coffee, just tea"),
@@ -135,15 +164,23 @@ def test_places_count_in_the_order_that_was_read_out():
 @pytest.mark.parametrize(
     ("name", "expected", "reply"),
     each(
-        ("address", "12 Park Road", """it's 12 Park Road | Um, yeah, it's 12 Park Road, thanks. | 12 Park Road?
+        ("address", "12 Park Road", """it's 12 Park Road | Um, yeah, it's 12 Park Road, thanks.
+            | 12 Park Road?
             | my new address is 12 Park Road | I live at twelve Park Road | 14 Park Road, sorry, I mean 12
-            | 9 Mill Lane, no wait, 12 Park Road | mera pata 12 Park Road hai | Sí, es 12 Park Road | No, it's 12 Park Road"""),
+            | 9 Mill Lane, no wait, 12 Park Road | mera pata 12 Park Road hai
+            | Sí, es 12 Park Road | No, it's 12 Park Road"""),
         ("address", "Flat 2, 12 Park Road, Leeds", "Sure. Flat 2, 12 Park Road, Leeds."),
         ("address", "Well Street 4", "Well Street 4"),
-        ("address", None, "yes | okay | what was the old one? | hold on | hello, are you there? | ¿para qué la necesita?"),
-        ("name", "Ana Muñoz", "my name is Ana Muñoz | Hi, this is Ana Muñoz. | me llamo Ana Muñoz | Ana Muñoz speaking"),
+        ("address", None, """yes | okay | what was the old one? | hold on | hello, are you there?
+            | ¿para qué la necesita?"""),
+        ("name", "Ana Muñoz", """my name is Ana Muñoz | Hi, this is Ana Muñoz. | me llamo Ana Muñoz
+            | Ana Muñoz speaking"""),
         ("name", "राहुल शर्मा", "मेरा नाम राहुल शर्मा है | जी, मैं राहुल शर्मा बोल रहा हूँ"),
         ("name", "Will Smith", "Will Smith | I'm Will Smith and I have a question"),
+        ("address", "5 High St", "I don't know the postcode but it's 5 High St"),
+        ("address", None, "same as before"),
+        ("name", "Ed", "Sure, Ed"),
+        ("name", "Jon", "it's John, J O N"),
         ("name", "Priya", "P R I Y A | P-R-I-Y-A"),
         ("name", None, "I'm busy | I am not telling you"),
         ("order_id", "AB0042", "A B zero zero four two | it's AB0042 | a b double oh 4 2"),
