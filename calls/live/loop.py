@@ -3,12 +3,15 @@
 import asyncio
 import logging
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from functools import partial
+from typing import Any, Protocol, cast
 
+from calls.live.drafts import Draft, Drafts, Tally
 from calls.live.line import Line
-from calls.understanding import Mind
+from calls.understanding.mind import Mind
 from flows import engine
 from flows.engine import State, effects, inputs
 from flows.engine.secrets import scrub
@@ -25,6 +28,7 @@ class Entry:
     effects: list[effects.Effect]
     timings: dict[int, dict[str, int]] = field(default_factory=dict)
     too_late: bool = False
+    drafts: Tally = field(default_factory=Tally)
 
 
 class Store(Protocol):
@@ -37,7 +41,15 @@ ToolRunner = Callable[[effects.CallTool], Awaitable[inputs.ToolAnswered]]
 
 class CallLoop:
     def __init__(
-        self, flow: Flow, state: State, *, mind: Mind, line: Line, store: Store, call_tool: ToolRunner
+        self,
+        flow: Flow,
+        state: State,
+        *,
+        mind: Mind,
+        line: Line,
+        store: Store,
+        call_tool: ToolRunner,
+        drafts: Drafts | None = None,
     ) -> None:
         self.flow = flow
         self.state = state
@@ -45,6 +57,7 @@ class CallLoop:
         self._line = line
         self._store = store
         self._call_tool = call_tool
+        self._drafts = drafts or Drafts(flow, mind, 0, Counter())
         self._queue: asyncio.Queue[inputs.Input] = asyncio.Queue()
         self._models: dict[int, asyncio.Task[None]] = {}
         self._tools: dict[int, effects.CallTool] = {}
@@ -65,6 +78,7 @@ class CallLoop:
                     await self._take(await self._queue.get())
                 for task in self._models.values():
                     task.cancel()
+                self._drafts.cancel()
             await self._save()
         except ExceptionGroup as group:
             raise group.exceptions[0] from None
@@ -98,10 +112,11 @@ class CallLoop:
         timings = {speech: self._line.timings(speech) for speech in spoken}
         is_over = bool(before.line_closed or before.outcome)
         too_late = is_over and not isinstance(happened, inputs.HungUp)
-        self._unsaved.append(Entry(stored, wanted, timings, too_late))
+        self._unsaved.append(Entry(stored, wanted, timings, too_late, self._drafts.tally()))
 
         for effect in wanted:
             await self._carry_out(effect)
+        self._drafts.follow(happened, self.state, wanted, self._tasks)
         shows = any(isinstance(effect, effects.Note) for effect in wanted)
         if shows or happened.ref is not None or (before.is_busy and not self.state.is_busy):
             # Written behind: the caller doesn't wait for the database.
@@ -117,9 +132,9 @@ class CallLoop:
                 line.finish(effect.id)
             case effects.Reply():
                 line.begin(effect.id, effect.language, fixed=False)
-                self._ask(effect.id, self._reply(effect))
+                self._ask(effect.id, self._reply(effect, self._drafts.take(effect)))
             case effects.Read() | effects.Decide():
-                self._ask(effect.id, self._understand(effect))
+                self._ask(effect.id, self._understand(effect, self._drafts.take(effect)))
             case effects.CallTool():
                 self._tools[effect.id] = effect
                 self._tasks.create_task(self._run_tool(effect))
@@ -143,12 +158,15 @@ class CallLoop:
         task = self._models[effect_id] = self._tasks.create_task(asking)
         task.add_done_callback(lambda _: self._models.pop(effect_id, None))
 
-    async def _understand(self, effect: effects.Read | effects.Decide) -> None:
-        self.post(await self._mind.understand(effect))
+    async def _understand(self, effect: effects.Read | effects.Decide, draft: Draft | None) -> None:
+        self.post(replace(await (draft.task if draft else self._mind.understand(effect)), id=effect.id))
 
-    async def _reply(self, effect: effects.Reply) -> None:
-        replied = await self._mind.reply(effect, lambda piece: self._line.say(effect.id, piece))
-        self.post(replied)
+    async def _reply(self, effect: effects.Reply, draft: Draft | None) -> None:
+        say = partial(self._line.say, effect.id)
+        if draft:
+            draft.speak_through(say)
+        replied = cast(inputs.Replied, await (draft.task if draft else self._mind.reply(effect, say)))
+        self.post(replace(replied, id=effect.id))
         if not replied.text.strip():
             self._line.drop(effect.id)
         elif not replied.failure:

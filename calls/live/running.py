@@ -7,17 +7,19 @@ from collections.abc import AsyncIterator, Coroutine
 from typing import Any
 
 from channels.layers import get_channel_layer
+from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
-from calls.live import watching
+from calls.live import traffic, watching
 from calls.live.database import query
+from calls.live.drafts import Drafts
 from calls.live.lease import LEASE, Lease, LeaseLost
 from calls.live.line import ChatLine, Line
 from calls.live.loop import CallLoop
 from calls.live.store import DatabaseStore
 from calls.models import Call
 from calls.tools import call_tool
-from calls.understanding import Mind
+from calls.understanding.mind import Mind
 from flows.engine import effects, inputs
 
 logger = logging.getLogger(__name__)
@@ -66,18 +68,9 @@ async def _run(
     first: inputs.Input | None = None,
 ) -> bool:
     call, state = lease.call, lease.state
-
-    async def run_tool(effect: effects.CallTool) -> inputs.ToolAnswered:
-        return await call_tool(
-            effect, workspace_id=call.workspace_id, idempotency_key=f"{call.pk}-{effect.id}"
-        )
-
     let_go = lease.abandon
     try:
-        mind, waiting = await query(lambda: (Mind.for_workspace(call.workspace), lease.fetch()))
-        loop = CallLoop(
-            call.version.flow, state, mind=mind, line=line, store=DatabaseStore(lease), call_tool=run_tool
-        )
+        loop, waiting = await query(lambda: (_make_loop(lease, line), lease.fetch()))
         if first:
             loop.post(first)
         if state.started_at is None:
@@ -96,6 +89,19 @@ async def _run(
     finally:
         await asyncio.shield(query(let_go))
     return let_go == lease.release
+
+
+def _make_loop(lease: Lease, line: Line) -> CallLoop:
+    call, flow = lease.call, lease.call.version.flow
+    mind = Mind.for_workspace(call.workspace)
+
+    async def run_tool(effect: effects.CallTool) -> inputs.ToolAnswered:
+        key = f"{call.pk}-{effect.id}"
+        return await call_tool(effect, workspace_id=call.workspace_id, idempotency_key=key)
+
+    drafts = Drafts(flow, mind, settings.CALLPATH_DRAFTS, traffic.of_agent(call.agent_id))
+    store = DatabaseStore(lease)
+    return CallLoop(flow, lease.state, mind=mind, line=line, store=store, call_tool=run_tool, drafts=drafts)
 
 
 async def _keep(lease: Lease, loop: CallLoop, nudged: asyncio.Event, look_every: float) -> None:

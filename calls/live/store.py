@@ -75,6 +75,9 @@ class DatabaseStore:
             doubts=F("doubts") + sum(decision.doubtful for decision in decisions),
             input_tokens=F("input_tokens") + sum(answer.input_tokens for answer in answers),
             output_tokens=F("output_tokens") + sum(answer.output_tokens for answer in answers),
+            draft_hits=F("draft_hits") + sum(entry.drafts.hits for entry in entries),
+            draft_misses=F("draft_misses") + sum(entry.drafts.misses for entry in entries),
+            draft_tokens=F("draft_tokens") + sum(entry.drafts.tokens for entry in entries),
         )
         if not state.is_busy:
             call.inbox.filter(status=InboxItem.Status.TAKEN).update(status=InboxItem.Status.ANSWERED)

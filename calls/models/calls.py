@@ -62,6 +62,11 @@ class Call(models.Model):
     doubts = models.PositiveIntegerField("doubtful decisions", default=0)
     input_tokens = models.PositiveBigIntegerField(default=0)
     output_tokens = models.PositiveBigIntegerField(default=0)
+    draft_hits = models.PositiveIntegerField(default=0)
+    draft_misses = models.PositiveIntegerField(default=0)
+    draft_tokens = models.PositiveBigIntegerField(
+        default=0, help_text="Spent on unused drafts; partly estimated."
+    )
     recording = models.FileField(upload_to="recordings/%Y/%m/", blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     started_at = models.DateTimeField(null=True, blank=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 from calls.scenarios.format import Scenario, Turn
 from calls.scenarios.world import World
-from calls.understanding import Mind
+from calls.understanding.mind import Mind
 from flows import engine
 from flows.engine import State, effects, inputs
 from flows.engine.timers import SLACK

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from calls.scenarios.format import Assume, AssumedChoice
-from calls.understanding import Mind
+from calls.understanding.mind import Mind
 from flows.engine.effects import CallTool, Decide, Read, Reply
 from flows.engine.inputs import Answer, Asked, Choice, Replied, ToolAnswered, TransferEnded, Understood
 

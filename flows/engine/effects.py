@@ -83,7 +83,7 @@ class Understand:
     requests: tuple[Request, ...]
     language: str
     languages: tuple[str, ...]
-    now: datetime  # in the call's zone
+    now: datetime = field(compare=False)  # in the call's zone; a moment later, the answer is the same
 
 
 @dataclass(frozen=True, kw_only=True)

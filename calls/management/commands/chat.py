@@ -11,7 +11,7 @@ from django.core.management.base import BaseCommand, CommandError
 from calls.live.line import ChatLine
 from calls.live.loop import CallLoop, Entry
 from calls.tools import call_tool
-from calls.understanding import Mind
+from calls.understanding.mind import Mind
 from flows import engine
 from flows.engine import State, effects, inputs
 from flows.examples import shop

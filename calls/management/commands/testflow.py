@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from calls.scenarios import Result, ScenarioError, play, read_file
-from calls.understanding import Mind
+from calls.understanding.mind import Mind
 
 
 class Command(BaseCommand):

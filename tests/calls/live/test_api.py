@@ -59,6 +59,8 @@ class Client:
 @pytest.fixture
 def chat(server, api_key, make_agent, settings):
     settings.CALLPATH_ALLOWED_NETWORKS = ["127.0.0.0/8"]
+    # The model server answers requests in turn, so a draft would take an answer meant for another.
+    settings.CALLPATH_DRAFTS = 0
     client = Client(server, api_key, make_agent)
     with client.http:
         yield client

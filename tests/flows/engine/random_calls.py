@@ -109,7 +109,7 @@ def random_input(rng, state, asked):
         lambda: inputs.Event(name=rng.choice(["paid", "left"]), data={rng.choice("abc"): 1}): 6,
         lambda: inputs.TimePassed(): 14,
         lambda: inputs.Played(id=rng.randrange(state.counter + 2)): 2,
-        lambda: _understood(rng, rng.randrange(state.counter + 2), None): 2,
+        lambda: random_understanding(rng, rng.randrange(state.counter + 2), None): 2,
         lambda: inputs.Faulted(message="The voice failed.", fatal=rng.random() < 0.1): 1,
         lambda: inputs.MachineAnswered(ready=rng.random() < 0.5): 0.5,
         lambda: inputs.Resumed(): 2,
@@ -122,7 +122,7 @@ def random_answer(rng, state, asked):
     wait, speech = state.wait, state.speech
     kind = rng.choice([name for name in ("screens", "wait", "speech") if getattr(state, name)])
     if kind == "screens":
-        return _understood(rng, min(state.screens), None)
+        return random_understanding(rng, min(state.screens), None)
     if kind == "speech" and speech.pieces:
         return inputs.Played(id=speech.id)
     if kind == "speech":
@@ -134,10 +134,10 @@ def random_answer(rng, state, asked):
         return inputs.ToolAnswered(id=wait.id, answer=answer, **_some(rng, failure="It timed out."))
     if wait.on == "transfer":
         return inputs.TransferEnded(**_some(rng, 0.6, failure="Busy."))
-    return inputs.TimePassed() if wait.until else _understood(rng, wait.id, asked[wait.id])
+    return inputs.TimePassed() if wait.until else random_understanding(rng, wait.id, asked[wait.id])
 
 
-def _understood(rng, id, effect):
+def random_understanding(rng, id, effect):
     offers = [offer.id for offer in effect.offers] if isinstance(effect, effects.Decide) else []
     found = {name: rng.choice(VALUES) for name in "ab"}
     return inputs.Understood(

@@ -1,0 +1,66 @@
+"""A real `callpath serve`, killed outright and started again on the same home."""
+
+import re
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import httpx2
+
+from tests.conftest import REPO
+from tests.flows.engine.phone import ask, flow_of, line, rule, tool
+from tests.integrations.loopback import Server
+
+
+@contextmanager
+def killed_afterwards(callpath, key):
+    command = [sys.executable, REPO / "manage.py", "serve", "--port", "0"]
+    env = callpath.env | {"CALLPATH_PRELOAD": "0", "CALLPATH_ALLOWED_NETWORKS": "127.0.0.0/8"}
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url = re.search(r"http://[\d.:]+", server.stdout.readline())[0]
+            yield httpx2.Client(
+                base_url=f"{url}/api/v1/", headers={"Authorization": f"Bearer {key}"}, timeout=60
+            )
+        finally:
+            server.kill()
+
+
+def test_chats_carry_on_and_no_tool_is_called_twice(callpath):
+    key = callpath("createapikey", "Tests").stdout.splitlines()[-1]
+    called = threading.Event()
+    act = {"id": "act", "kind": "action", "tool": "save", "paths": [rule("sorry", "_result", "eq", "error")]}
+
+    with (
+        Server(lambda handler: called.set() or handler.server.closing.wait(60)) as shop,
+        ThreadPoolExecutor() as pool,
+    ):
+        steps = ask("seats", "number"), ask("sure"), act, line("sorry", "Not saved: {seats} seats.")
+        with killed_afterwards(callpath, key) as api:
+            agent = api.post(
+                "agents/", json={"flow": flow_of(*steps, tools=[tool("save", url=shop.url)])}
+            ).json()
+            api.post(f"agents/{agent['id']}/publish/", json={})
+            idle, busy = (
+                api.post("calls/", json={"agent": agent["id"], "channel": "chat"}).json()["id"] for _ in "12"
+            )
+            for call in (idle, busy):
+                api.post(f"calls/{call}/messages/", json={"text": "four"})
+            pool.submit(api.post, f"calls/{busy}/messages/", json={"text": "yes"})
+            assert called.wait(30)
+
+        with killed_afterwards(callpath, key) as api:
+            assert api.post(f"calls/{idle}/messages/", json={"text": "Hmm"}).json()["said"] == ["sure?"]
+            assert api.post(f"calls/{busy}/messages/", json={"text": "Hello?"}).json()["step"] == "sorry"
+            call = api.get(f"calls/{busy}/").json()
+
+    assert [said["text"] for said in call["transcript"]][:5] == [
+        "seats?",
+        "four",
+        "sure?",
+        "yes",
+        "Not saved: 4 seats.",
+    ]
+    assert ([tool_call["status"] for tool_call in call["tool_calls"]], len(shop.received)) == (["error"], 1)
