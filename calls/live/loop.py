@@ -117,7 +117,7 @@ class CallLoop:
         for effect in wanted:
             await self._carry_out(effect)
         self._drafts.follow(happened, self.state, wanted, self._tasks)
-        shows = any(isinstance(effect, effects.Note) for effect in wanted)
+        shows = before.started_at is None or any(isinstance(effect, effects.Note) for effect in wanted)
         if shows or happened.ref is not None or (before.is_busy and not self.state.is_busy):
             # Written behind: the caller doesn't wait for the database.
             self._tasks.create_task(self._save())
