@@ -23,4 +23,4 @@ def common_words() -> list[str]:
     """The words that the model knows whole, in every language, commonest first."""
     tokenizer = _encoder.load()[0]
     tokens = map(tokenizer.id_to_token, range(tokenizer.get_vocab_size(with_added_tokens=False)))
-    return [token[1:] for token in tokens if token[0] == "▁" and token[1:]]
+    return [token[1:] for token in tokens if token and token[0] == "▁" and token[1:]]

@@ -44,11 +44,14 @@ class Encoder:
         results = [session.run(None, _padded(batch)) for batch in _batches([tokens[i] for i in order])]
         return [np.concatenate(parts)[np.argsort(order)] for parts in zip(*results, strict=True)]
 
-    def _tidy(self, text: Text) -> list[str]:
-        parts = [text] if isinstance(text, str) else text
+    def _tidy(self, text: Text) -> tuple[str, str | None]:
         limit = self.max_tokens * CHARACTERS_PER_TOKEN
-        # JSON can carry half of a surrogate pair, which the tokenizer refuses.
-        return [part[:limit].encode(errors="replace").decode() for part in parts]
+
+        def cut(part: str) -> str:
+            # JSON can carry half of a surrogate pair, which the tokenizer refuses.
+            return part[:limit].encode(errors="replace").decode()
+
+        return (cut(text), None) if isinstance(text, str) else (cut(text[0]), cut(text[1]))
 
     def _open(self, folder: Path) -> tuple[Tokenizer, onnxruntime.InferenceSession]:
         options = onnxruntime.SessionOptions()

@@ -16,6 +16,9 @@ from .types import Candidate
 COMPARED = 12
 SHORTLIST = 4
 FINALISTS = 2
+# A path that is this far behind the best one isn't given to the next model.
+NEARNESS_LEAD = 0.6
+READING_LEAD = 6
 QUESTION = 160
 # A smaller share of a kind isn't worth the model's time.
 SLIGHT = 0.1
@@ -69,6 +72,10 @@ def gather(question: str, words: str, candidates: Sequence[Candidate], language:
         meaning = english.embed([reply.text])[0]
         found["english_nearness"][kept] = remembered.english_vectors([topics[i] for i in kept]) @ meaning
         promise += 2 * found["english_nearness"]
+    # Nearness says little of an answer such as "sure", or of a global path that comes second in a reply.
+    if max(*reply.kinds.values(), *reply.opening_kinds.values()) < 2 * SLIGHT:
+        least = min(promise.max() - NEARNESS_LEAD, *np.sort(promise[kept])[-FINALISTS:])
+        kept = [index for index in kept if candidates[index].is_global or promise[index] >= least]
     kept = _likeliest(kept, promise, candidates, SHORTLIST)
 
     found = {name: values[kept] for name, values in found.items()}
@@ -145,6 +152,7 @@ def _after_question(
 ) -> np.ndarray:
     """Reads the likeliest conditions again, with the question. The rest keep their first reading."""
     finalists = np.argsort(-promise, kind="stable")[:FINALISTS]
+    finalists = finalists[promise[finalists] > promise.max() - READING_LEAD]
     premise = _replied(tidy(question)[-QUESTION:], text)
     again = follows.copy()
     again[finalists] = entailment.entail([(premise, conditions[index]) for index in finalists])
