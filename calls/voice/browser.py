@@ -13,9 +13,9 @@ from calls.live.consumers import CallWatcher
 from calls.models import Call
 from calls.voice import pipeline
 from calls.voice.line import KEYS
-from calls.voice.transport import Audio, Closed, Incoming, Key, Marked, TransferFailed
 from integrations.speech.audio import from_pcm, to_pcm
 from integrations.speech.base import NOT_INSTALLED, is_installed
+from integrations.speech.transport import Audio, Closed, Incoming, Key, Marked, TransferFailed
 
 logger = logging.getLogger(__name__)
 

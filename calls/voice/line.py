@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from django.conf import settings
 
-from calls.voice import transport as wire
 from calls.voice import warming
 from calls.voice.listening import Listening, Utterance
 from calls.voice.mailbox import Mailbox
@@ -24,6 +23,7 @@ from flows.engine.secrets import is_secret_step
 from flows.spec import Flow
 from flows.spec.text import Piece
 from integrations.speech import Hint, Listener, SpeechFailed, providers
+from integrations.speech import transport as wire
 from integrations.speech.saying import Splitter
 from integrations.speech.voices import Voices
 from integrations.speech.workers import Urgency
@@ -31,7 +31,7 @@ from integrations.speech.workers import Urgency
 logger = logging.getLogger(__name__)
 
 KEYS = frozenset("0123456789*#")
-LAST_WORDS_SECONDS = 5
+LAST_WORDS_SECONDS = 20
 TRANSFER_SECONDS = 180
 
 

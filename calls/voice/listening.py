@@ -11,7 +11,7 @@ from typing import Protocol
 import numpy as np
 
 from calls.voice.mailbox import Mailbox
-from calls.voice.patience import MID_SENTENCE, SHORTEST, patience
+from calls.voice.patience import MID_SENTENCE, patience
 from flows.engine.digits import mask_digits
 from integrations.speech import Hint, Listener, SpeechFailed
 from integrations.speech.activity import TAIL_FRAMES, Stretch
@@ -20,8 +20,9 @@ from integrations.speech.silero import FRAME_SECONDS, Silero
 from integrations.speech.workers import Urgency
 
 PAUSE = TAIL_FRAMES * FRAME_SECONDS
-# Seconds of new speech between two glances: over the agent, at a greeting, and to rule out a steady noise.
-OVER_THE_AGENT, AT_A_GREETING, OTHERWISE = 0.25, 1.0, 3.0
+# Seconds of new speech between two glances: over the agent; when it may be a greeting or a noise again;
+# and otherwise, to rule out a steady noise.
+OVER_THE_AGENT, IN_DOUBT, OTHERWISE = 0.25, 0.75, 3.0
 GLANCE_SECONDS = 6
 LONGEST_TURN = 60
 NO_FRAMES = 0.25  # Some carriers send nothing while the caller is quiet.
@@ -135,15 +136,13 @@ class Listening:
             self._drop_whole()
         if stretch.seconds >= LONGEST_TURN or self._only_noise:
             self._end_turn(await self._all_words(), at)
-        elif stretch.quiet >= self._usual_pause * SHORTEST:
+        elif stretch.quiet >= self._usual_pause:
             words = await self._all_words()
             if isinstance(words, SpeechFailed) or stretch.quiet >= self._usual_pause * self._patience(words):
                 self._end_turn(words, at)
-        elif stretch.quiet >= PAUSE:
-            # The words are usually known by the time the pause proves to be the end. A long turn has
-            # too many pauses for that to be worth it.
-            if stretch.seconds < GLANCE_SECONDS:
-                self._all_words()
+        elif stretch.quiet >= PAUSE * (1 if stretch.seconds < GLANCE_SECONDS else 2):
+            # So the words are usually known by the time the pause proves to be the end.
+            self._all_words()
         elif self._glance_is_due():
             self._glanced = stretch.voiced
             self._glance = asyncio.create_task(self._take_a_glance(stretch.sound(GLANCE_SECONDS)))
@@ -155,7 +154,8 @@ class Listening:
         if self._stretch.quiet or (self._glance and not self._glance.done()):
             return False
         urgent = self._audience.is_speaking and not self._mailbox.found
-        every = OVER_THE_AGENT if urgent else AT_A_GREETING if self._mailbox.is_listening else OTHERWISE
+        in_doubt = self._mailbox.is_listening or self._noisy
+        every = OVER_THE_AGENT if urgent else IN_DOUBT if in_doubt else OTHERWISE
         return self._stretch.voiced - self._glanced >= every
 
     async def _take_a_glance(self, sound: Sound) -> None:
@@ -187,6 +187,7 @@ class Listening:
         if self._mailbox.recognises(words, whole=False):
             self._audience.machine(ready=False)
         if words:
+            self._noisy = False
             self._audience.talking(words)
 
     def _end_turn(self, words: str | SpeechFailed, at: float) -> None:

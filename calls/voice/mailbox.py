@@ -27,7 +27,10 @@ RECORDED = re.compile(
     r"|(बीप|टोन) के बाद|(जिस|द्वारा) (\S+ ){0,6}(कॉल|संपर्क|डायल) (\S+ ){0,7}(व्यस्त|बंद|पहुंच|पहुँच|उपलब्ध|स्विच|उत्तर)"
     r"|अपना संदेश (छोड़ें|रिकॉर्ड)"
 )
-LEAVE_A_MESSAGE = re.compile(r"leave (me |us )?(a|your) (\w+ )?(message|name and|name number)")
+# On a phone line "leave" is easily misheard.
+LEAVE_A_MESSAGE = re.compile(
+    r"(leave|please (?!send|text)\w+) (me |us )?(a|your) (\w+ )?(message|name and|name number)"
+)
 SOMEONE_IS_THERE = re.compile(
     r"(do|did|would|will|could|can) you (\w+ ){0,3}leave|wanna leave|message with me|take a message"
     r"|who s (this|calling|speaking)|who is (this|calling|speaking)"

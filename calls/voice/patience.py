@@ -7,13 +7,11 @@ from flows.engine.words import words_in
 from integrations.speech import Hint
 
 # Each is a multiple of the usual pause.
-SHORTEST = 0.6
-ONE_DIGIT = 1.25
+SHORT_NUMBER = 1.25
 MID_SENTENCE = 2.2
 MID_NUMBER = 2.6
 MID_DIGITS = 3.4
 
-YES_OR_NO = re.compile(r"(yes|yeah|yep|correct|sí|si|हाँ|हां|जी हाँ|जी हां)( please)?")
 UNFINISHED = re.compile(
     r"\b(and|but|or|because|the|an|my|your|of|with|um+|uh+|er+|hmm+|is|it s|i m|point|dash"
     r"|let me (see|think|check)"
@@ -43,16 +41,14 @@ def patience(text: str, hint: Hint) -> float:
     if digits := _trailing_digits(words):
         if hint.expects == "digits" or CODE.search(hint.question.casefold()):
             return MID_DIGITS
-        if digits > 2 or (digits == 2 and hint.expects not in ("time", "date")):
-            return MID_NUMBER
-        return ONE_DIGIT
+        # "Thirty-seven" is whole, where "thirty" and "three seven" may go on.
+        whole = digits == 2 and hint.expects == "number" and re.fullmatch(r"[1-9]{2}", words[-1])
+        short = digits == 1 or whole or hint.expects == "time" or (digits == 2 and hint.expects == "date")
+        return SHORT_NUMBER if short else MID_NUMBER
     if text.rstrip().endswith(("...", "…", ",", "-")) or (
         UNFINISHED.search(said) and not _is_whole(text, said)
     ):
         return MID_SENTENCE
-    # A "no" is often followed by the correction, so it gets the usual time.
-    if hint.expects == "yes_no" and YES_OR_NO.fullmatch(said):
-        return SHORTEST
     return 1
 
 

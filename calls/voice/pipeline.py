@@ -13,9 +13,9 @@ from calls.models import Call
 from calls.voice import warming
 from calls.voice.line import VoiceLine
 from calls.voice.recording import Recording
-from calls.voice.transport import Transport
 from flows.engine import State
 from integrations.speech.audio import PHONE_RATE
+from integrations.speech.transport import Transport
 from integrations.speech.voices import Voices
 
 

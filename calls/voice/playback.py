@@ -10,10 +10,10 @@ from typing import Literal
 import numpy as np
 
 from calls.voice.recording import Recording
-from calls.voice.transport import Transport
 from flows.spec.text import Piece
 from integrations.speech.audio import silence
 from integrations.speech.saying import Sentence, Splitter
+from integrations.speech.transport import Transport
 from integrations.speech.workers import Urgency
 
 FRAME = 0.02

@@ -9,7 +9,7 @@ import re
 import threading
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -78,6 +78,12 @@ class WhisperListener:
         """The model stays loaded, for the next call."""
 
 
+class Decoded(NamedTuple):
+    text: str
+    score: float
+    no_speech: float
+
+
 class Model:
     def __init__(self, folder: Path) -> None:
         import ctranslate2
@@ -105,23 +111,34 @@ class Model:
         rest = self._silence[:, speech.shape[1] :][:, ::-2]  # Half of it does as well, and is quicker.
         window = np.ascontiguousarray(np.concatenate([speech, rest], axis=1))
         encoded = self._view(window)
-        language = self._language(encoded, hint, languages, seconds)
-        text, score, no_speech = self._decode(encoded, self._prompt(hint, language), seconds)
-        if hint.expects and score < DOUBTFUL:
+        current, language = base_language(hint.language), self._language(encoded, hint, languages, seconds)
+        found = self._decode(encoded, self._prompt(hint, language), seconds)
+        if found.score < DOUBTFUL * 0.7 and language != current:
+            # An accent can pass for another language.
+            again = self._decode(encoded, self._prompt(hint, current), seconds)
+            found, language = (again, current) if again.score > found.score else (found, language)
+        if found.score < DOUBTFUL and hint.expects:
             # Led by the prompt, it would make an answer out of a cough.
-            text, score, no_speech = self._decode(encoded, self._prompt(Hint(), language), seconds)
-        if (no_speech > NO_SPEECH and score < DOUBTFUL * 0.8) or not re.search(r"\w", text):
-            return ""
-        return _without_echoes(text, seconds)
+            found = self._decode(encoded, self._prompt(Hint(), language), seconds)
+        is_noise = found.no_speech > NO_SPEECH and found.score < DOUBTFUL * 0.8
+        return found.text if re.search(r"\w", found.text) and not is_noise else ""
 
-    def _decode(self, encoded: Any, prompt: list[int], seconds: float) -> tuple[str, float, float]:
-        # The library allows half of `max_length` to be new. Scripts other than Latin take many tokens.
-        limit = min(448, 2 * (len(prompt) + 8 + int(seconds * (24 if self._whisper.is_multilingual else 8))))
+    def _decode(self, encoded: Any, prompt: list[int], seconds: float) -> Decoded:
+        # Scripts other than Latin take many tokens. The library allows half of `max_length` to be new.
+        most = min(224, len(prompt) + 8 + int(seconds * (24 if self._whisper.is_multilingual else 8)))
         result = self._whisper.generate(
-            encoded, [prompt], beam_size=1, max_length=limit, return_scores=True, return_no_speech_prob=True
+            encoded,
+            [prompt],
+            beam_size=1,
+            max_length=2 * most,
+            return_scores=True,
+            return_no_speech_prob=True,
         )[0]
         tokens = [token for token in result.sequences_ids[0] if token < self._id("endoftext")]
-        return self._tokenizer.decode(tokens).strip(), result.scores[0], result.no_speech_prob
+        text = without_echoes(
+            self._tokenizer.decode(tokens).strip(), seconds, endless=len(tokens) >= most - 1
+        )
+        return Decoded(text, result.scores[0], result.no_speech_prob)
 
     def _id(self, name: str) -> Any:
         return self._tokenizer.token_to_id(f"<|{name}|>")
@@ -158,8 +175,10 @@ class Model:
         return [*prompt, self._id("notimestamps")]
 
 
-def _without_echoes(text: str, seconds: float) -> str:
-    """Whisper sometimes writes a sentence more often than there was time to say it."""
+def without_echoes(text: str, seconds: float, *, endless: bool) -> str:
+    """Whisper may repeat itself until it is stopped, or write a sentence more often than it could be said."""
+    if endless:
+        return re.sub(r"(.{2,60}?)\1{2,}.{0,60}$", r"\1", text, count=1).strip()
     found = re.fullmatch(r"(.+?[.?!।])(?: \1)+", text)
     return found[1] if found and len(text.split()) > (seconds - 0.55) / 0.3 else text
 

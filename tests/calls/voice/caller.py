@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from calls.voice.transport import Audio, Closed, Key, Marked, TransferFailed
 from integrations.speech import piper
 from integrations.speech.audio import PHONE_RATE, Sound, over_the_phone, silence
+from integrations.speech.transport import Audio, Closed, Key, Marked, TransferFailed
 
 VOICE = "en_US-john-medium"
 

@@ -12,10 +12,11 @@ from calls.live.database import query
 from calls.models import Call, DoNotCall
 from calls.voice import pipeline
 from calls.voice.timings import PARTS
-from calls.voice.transport import Machine
 from integrations.speech import Hint, whisper
 from integrations.speech.audio import Sound, from_pcm, to_pcm
-from tests.calls.voice.caller import Caller, until
+from integrations.speech.providers import fetch_models
+from integrations.speech.transport import Machine
+from tests.calls.voice.caller import Caller, spoken, until
 from tests.integrations.loopback import Server
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -24,6 +25,12 @@ LONG = "We open at nine on weekdays. " + "There is free parking behind the build
 BYE = {"id": "bye", "kind": "end", "line": "Bye."}
 LISTEN = {"id": "listen", "kind": "line", "paths": [{"to": "bye", "when": "always"}]}
 BEEP = 0.3 * np.sin(2 * np.pi * 1000 * np.arange(3200) / 8000)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _models_loaded():
+    fetch_models()
+    spoken("Yes.")
 
 
 @pytest.fixture
@@ -103,14 +110,16 @@ async def test_the_agent_falls_silent_while_the_caller_is_still_talking(ring):
         caller.leave()
 
 
-async def test_noise_does_not_hold_off_the_silence_timer(ring):
-    random = np.random.default_rng(1)
-    thump = random.normal(0, 0.3, 3000) * np.hanning(3000)
-
-    async with ring(LISTEN, BYE, settings={"hang_up_after_silence": 2}) as caller:
-        noise = asyncio.create_task(caller.say(*[thump, 0.8, BEEP, 0.5] * 20))
+async def test_noise_does_not_hold_off_the_silence_timer(ring, provider):
+    # Sound that passes for a voice, in which the listener finds no words.
+    provider.answer = lambda request: request.reply(
+        200, b'{"text": ""}', {"Content-Type": "application/json"}
+    )
+    flow = {"models": {"listen": {"provider": "openai"}}, "settings": {"hang_up_after_silence": 2}}
+    async with ring(LISTEN, BYE, **flow) as caller:
+        noise = asyncio.create_task(caller.say(*["Mmm hmm.", 0.8] * 30))
         await until(lambda: caller.hung_up_at)
-        assert not noise.done()
+        assert provider.received and not noise.done()
         noise.cancel()
 
     assert (caller.call.outcome, caller.said) == ("no_response", [])
@@ -130,7 +139,7 @@ async def test_a_closing_line_plays_to_its_end_and_an_opt_out_said_over_it_count
         await caller.say(1.5, "Please do not call me again.")
 
     assert not caller.agent_said[0].cut
-    assert caller.call.opted_out
+    assert caller.call.opted_out, caller.said
 
 
 async def test_an_opt_out_just_before_the_click_counts(ring):
@@ -165,8 +174,8 @@ async def test_a_transfer_follows_its_line_and_may_fail(ring, answers, outcome):
 async def test_a_greeting_under_a_protected_welcome_is_voicemail(ring):
     settings = {"voicemail": "hang_up", "ignore_caller_during_welcome": True}
     async with ring(LISTEN, BYE, welcome=LONG, settings=settings) as caller:
-        await caller.say("Hi, this is Sam. Please leave a message.")
-    assert caller.call.outcome == "voicemail"
+        await caller.say("Hi, this is Sam. Please leave a message after the tone.")
+    assert caller.call.outcome == "voicemail", caller.said
 
 
 async def test_a_message_is_left_after_the_beep(ring):
@@ -192,9 +201,9 @@ async def test_a_person_who_sounds_like_a_greeting_is_a_person(ring):
 async def test_a_recording_has_both_sides_and_nothing_from_a_secret_step(ring, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
     pin = {"id": "pin", "kind": "keypad", "line": "PIN?", "save_as": "pin", "secret": True}
-    async with ring(ask("ready", "yes_no", "Ready?"), pin, BYE, settings={"record": True}) as caller:
+    async with ring(ask("ready", "yes_no", "Are you ready?"), pin, BYE, settings={"record": True}) as caller:
         await caller.hears(1)
-        await caller.say(0.2, "Yes, I am.", 1)
+        await caller.say(0.2, "Yes.", 0.5)
         await caller.hears(2)
         await caller.say("seven, three, nine", BEEP)
         caller.press("739#")
