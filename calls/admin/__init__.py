@@ -1,0 +1,1 @@
+from calls.admin import calls  # noqa: F401

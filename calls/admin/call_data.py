@@ -1,0 +1,85 @@
+"""The playground's forms: the data that a trial call starts with, and an event to send into it."""
+
+from typing import Any
+
+from django import forms
+
+from flows.admin.inputs import Number, read_value, show_value
+from flows.files import FileError, parse_json
+from flows.spec import Flow
+from flows.spec.flow import Variable
+
+YES_NO = [("", "Not set"), ("true", "Yes"), ("false", "No")]
+
+
+class JsonObject(forms.CharField):
+    def __init__(self, label: str, example: str) -> None:
+        widget = forms.Textarea({"rows": 2, "placeholder": example, "class": "cp-input cp-code"})
+        super().__init__(label=label, required=False, widget=widget)
+
+    def clean(self, value: Any) -> dict[str, Any]:
+        try:
+            found = parse_json(super().clean(value) or "{}", "This")
+        except FileError as error:
+            raise forms.ValidationError(str(error)) from None
+        if not isinstance(found, dict):
+            raise forms.ValidationError('This must be a JSON object, such as {"name": "Asha"}.')
+        return found
+
+
+class AnyValue(forms.CharField):
+    """For a variable with no type, whose default shows that it isn't text."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return value if isinstance(value, str) else show_value(value)
+
+    def clean(self, value: Any) -> Any:
+        written = super().clean(value)
+        return read_value(written) if written else None
+
+
+def _field(variable: Variable) -> forms.Field:
+    default = variable.default
+    if variable.type == "yes_no":
+        initial = str(default).lower() if isinstance(default, bool) else ""
+        return forms.TypedChoiceField(choices=YES_NO, coerce="true".__eq__, initial=initial)
+    if variable.type == "number":
+        return Number(initial=default)
+    if variable.type in ("date", "time"):
+        return forms.CharField(initial=default, widget=forms.TextInput({"type": variable.type}))
+    if variable.type is None and not isinstance(default, str | None):
+        return AnyValue(initial=default)
+    return forms.CharField(initial=default)
+
+
+class CallDataForm(forms.Form):
+    def __init__(self, flow: Flow, given: Any = None) -> None:
+        super().__init__(given, label_suffix="")
+        collected = flow.answer_names | {field.name for _, field in flow.fields()}
+        for full_name, variable in flow.variables.items():
+            if full_name in collected and not variable.required:
+                continue
+            name = full_name.removeprefix("recipient_data.")
+            field = self.fields[f"data.{name}"] = _field(variable)
+            field.label, field.required = name, variable.required
+            field.error_messages["required"] = "The agent requires this."
+            field.widget.attrs["class"] = "cp-input"
+        self.fields["more"] = JsonObject("Other data, as JSON", '{"timezone": "Asia/Kolkata"}')
+
+    def clean(self) -> None:
+        # A required value may be given in the JSON, where it can be a list or an object.
+        for name in self.cleaned_data.get("more", {}):
+            if self.has_error(f"data.{name}", "required"):
+                del self.errors[f"data.{name}"]
+
+    def call_data(self) -> dict[str, Any]:
+        given = dict(self.cleaned_data)
+        more = given.pop("more")
+        return {name.removeprefix("data."): v for name, v in given.items() if v not in (None, "")} | more
+
+
+class EventForm(forms.Form):
+    event = forms.CharField(
+        max_length=128, widget=forms.TextInput({"class": "cp-input", "list": "events", "autocomplete": "off"})
+    )
+    data = JsonObject("Its data, as JSON", '{"paid": true}')

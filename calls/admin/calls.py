@@ -1,0 +1,131 @@
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import IO, Any
+
+from asgiref.sync import async_to_sync, sync_to_async
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+from servestatic.responders import MissingFileError, StaticFile
+
+from calls.admin.finding import CallFinder
+from calls.admin.timeline import Timeline
+from calls.live import inbox, tokens
+from calls.models import Call
+from flows.admin.base import WorkspaceAdmin, only_workspace, visible
+from flows.api.waiting import release_connection
+from flows.models import Agent
+
+
+def wait_for(work: Callable[..., Awaitable[Any]], *arguments: Any) -> Any:
+    release_connection()
+    return async_to_sync(work)(*arguments)
+
+
+@admin.register(Call)
+class CallAdmin(WorkspaceAdmin):
+    """Calls are a record, so nobody edits one. The permission to change a call only allows ending it."""
+
+    change_form_template = "calls/call.html"
+    change_list_template = "calls/list.html"
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Call]:
+        calls = super().get_queryset(request)
+        # Naming the one workspace lets the database walk its index in order.
+        return calls.filter(workspace=own) if (own := only_workspace(request)) else calls
+
+    def get_urls(self) -> list[Any]:
+        wrap = self.admin_site.admin_view
+        return [
+            path("<uuid:pk>/end/", wrap(require_POST(self.end_view)), name="calls_call_end"),
+            path(
+                "<uuid:pk>/recording/", wrap(require_safe(self.recording_view)), name="calls_call_recording"
+            ),
+            *super().get_urls(),
+        ]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        rows = self.get_queryset(request).prefetch_related("agent", "workspace")
+        finder = CallFinder(request.GET, rows, visible(Agent.objects.all(), request))
+        calls, more = finder.page()
+        context = {
+            "title": "Calls",
+            "finder": finder,
+            "calls": calls,
+            "last": calls[-1].pk if more else None,
+            "filtered": any(request.GET.values()),
+            "names_workspace": only_workspace(request) is None,
+        }
+        return self._page(request, self.change_list_template, context)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        call = self._call(request, object_id)
+        if request.method == "POST":
+            raise PermissionDenied
+        context = {
+            "title": str(call),
+            "original": call,
+            "call": call,
+            "timeline": Timeline(call),
+            "can_end": not call.has_ended and request.user.has_perm("calls.change_call"),
+            "watch": "" if call.has_ended else f"/ws/calls/{call.pk}/watch/?token={tokens.issue(call.pk)}",
+        }
+        return self._page(request, self.change_form_template, context | (extra_context or {}))
+
+    def end_view(self, request: HttpRequest, pk: Any) -> HttpResponse:
+        call = self._call(request, pk)
+        if not request.user.has_perm("calls.change_call"):
+            raise PermissionDenied
+        if not call.has_ended:
+            self.log_change(request, call, "Ended the call.")
+            wait_for(inbox.end, call)
+        return redirect("admin:calls_call_change", pk)
+
+    def recording_view(self, request: HttpRequest, pk: Any) -> HttpResponse | StreamingHttpResponse:
+        """Django's own FileResponse ignores Range, and without it a player can't seek."""
+        if not (recording := self._call(request, pk).recording):
+            raise Http404
+        try:
+            file = StaticFile(recording.path, [("Content-Type", "audio/wav")])
+        except MissingFileError:
+            raise Http404 from None
+        part = file.get_response(request.method, request.META)
+        if part.file is None:
+            return HttpResponse(status=part.status, headers=dict(part.headers))
+        return StreamingHttpResponse(_chunks(part.file), status=part.status, headers=dict(part.headers))
+
+    def _call(self, request: HttpRequest, pk: Any) -> Call:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        if (call := self.get_object(request, str(pk))) is None:
+            raise Http404
+        return call
+
+    def _page(self, request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+        shared = {**self.admin_site.each_context(request), "opts": self.opts}
+        return TemplateResponse(request, template, shared | context)
+
+
+async def _chunks(file: IO[bytes]) -> AsyncIterator[bytes]:
+    try:
+        while chunk := await sync_to_async(file.read, thread_sensitive=False)(256 * 1024):
+            yield chunk
+    finally:
+        file.close()

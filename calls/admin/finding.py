@@ -1,0 +1,122 @@
+"""The call list's filters, search and pages. Nothing here counts or scans the table just to open it."""
+
+import re
+import uuid
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from django import forms
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+
+from calls import outcomes
+from calls.models import Call, Utterance
+from flows.models import Agent
+
+PAGE = 50
+RECENT = 2000  # calls whose outcomes the filter offers, beside the built-in ones
+CEILINGS = [("", "Any confidence"), *((str(most / 100), f"Under {most}%") for most in (50, 70, 90))]
+LOOKUPS = {
+    "agent": "agent",
+    "channel": "channel",
+    "purpose": "purpose",
+    "confidence": "lowest_confidence__lt",
+    "campaign": "campaign_id",
+    "contact": "contact_id",
+}
+
+
+class CallFinder(forms.Form):
+    q = forms.CharField(label="Search", max_length=200)
+    agent = forms.ModelChoiceField(Agent.objects.none(), empty_label="Any agent")
+    outcome = forms.CharField(max_length=64)
+    channel = forms.ChoiceField(choices=[("", "Any channel"), *Call.Channel.choices])
+    purpose = forms.ChoiceField(choices=[("", "Real and trial"), *Call.Purpose.choices])
+    confidence = forms.FloatField(min_value=0, max_value=1, widget=forms.Select(choices=CEILINGS))
+    since = forms.DateField(label="From", widget=forms.DateInput({"type": "date"}))
+    until = forms.DateField(label="To", widget=forms.DateInput({"type": "date"}))
+    doubtful = forms.BooleanField()
+    campaign = forms.UUIDField(widget=forms.HiddenInput)
+    contact = forms.IntegerField(min_value=0, max_value=2**63 - 1, widget=forms.HiddenInput)
+    after = forms.UUIDField(label="Page")  # the last call of the page before
+
+    def __init__(self, given: Any, calls: QuerySet[Call], agents: QuerySet[Agent]) -> None:
+        super().__init__(given)
+        self.calls = calls.order_by("-created_at", "-pk")
+        for field in self.fields.values():
+            field.required = False
+        for name in ("agent", "channel", "purpose", "confidence"):
+            self.fields[name].widget.attrs["aria-label"] = name.capitalize()
+        self.fields["agent"].queryset = agents.only("name").order_by("name")  # type: ignore[attr-defined]
+        seen = calls.order_by("-created_at").values_list("outcome", flat=True)[:RECENT]
+        names = {*outcomes.BUILT_IN, *seen, given.get("outcome", "")} - {"", "live"}
+        options = [("live", "Not ended yet"), *((name, outcomes.named(name).title) for name in sorted(names))]
+        self.fields["outcome"].widget = forms.Select(
+            {"aria-label": "Outcome"}, [("", "Any outcome"), *options]
+        )
+
+    def page(self) -> tuple[list[Call], bool]:
+        """A page of calls, newest first, and whether there are more."""
+        if not self.is_valid():
+            return [], False
+        found = list(self._narrowed().defer("data", "collected_fields")[: PAGE + 1])
+        if words := self.cleaned_data["q"]:
+            lines = Subquery(_lines_with(words).order_by("number").values("text")[:1])
+            shown = Call.objects.filter(pk__in=[call.pk for call in found])
+            matches = dict(shown.annotate(match=lines).values_list("pk", "match"))
+            for call in found:
+                vars(call)["match"] = _around(words, matches.get(call.pk) or "")
+        return found[:PAGE], len(found) > PAGE
+
+    def _narrowed(self) -> QuerySet[Call]:
+        given = self.cleaned_data
+        wanted = {lookup: given[name] for name, lookup in LOOKUPS.items() if given[name] not in (None, "")}
+        calls = self.calls.filter(**wanted)
+        if given["outcome"] == "live":
+            calls = calls.filter(status__in=outcomes.UNDER_WAY)
+        elif given["outcome"]:
+            calls = calls.filter(outcome=given["outcome"])
+        if given["doubtful"]:
+            calls = calls.filter(doubts__gt=0)
+        if given["since"]:
+            calls = calls.filter(created_at__gte=_midnight(given["since"]))
+        if given["until"]:
+            calls = calls.filter(created_at__lt=_midnight(given["until"]) + timedelta(days=1))
+        if given["after"] and (last := self.calls.filter(pk=given["after"]).first()):
+            calls = calls.filter(created_at__lte=last.created_at).exclude(
+                created_at=last.created_at, pk__gte=last.pk
+            )
+        return calls.filter(_matching(given["q"])) if given["q"] else calls
+
+
+def _midnight(day: date) -> datetime:
+    # A browser sends a year as it is typed, and the calendar's two ends overflow in UTC.
+    day = min(max(day, date(1970, 1, 1)), date(9000, 1, 1))
+    return timezone.make_aware(datetime.combine(day, time.min))
+
+
+def _lines_with(words: str) -> QuerySet[Utterance]:
+    # SQLite's LIKE ignores case only in ASCII.
+    has = Q(text__icontains=words) if words.isascii() else Q(text__iregex=re.escape(words))
+    return Utterance.objects.filter(has, call=OuterRef("pk"))
+
+
+def _matching(words: str) -> Q:
+    found = Q(external_id__icontains=words) | Q(Exists(_lines_with(words)))
+    if re.fullmatch(r"[0-9a-f]{8,32}", start := words.lower().replace("-", "")):
+        ids = (uuid.UUID(start.ljust(32, "0")), uuid.UUID(start.ljust(32, "f")))
+        if len(start) == 32:
+            return Q(pk=ids[0]) | Q(external_id=words)
+        found |= Q(pk__range=ids)
+    # Numbers are stored in E.164, and typed with spaces, brackets and a trunk zero.
+    number = re.sub(r"[\s().+-]", "", words).lstrip("0")
+    for text in {words, number} if number.isdecimal() else {words}:
+        found |= Q(from_number__icontains=text) | Q(to_number__icontains=text)
+    return found
+
+
+def _around(words: str, line: str) -> tuple[str, str, str] | None:
+    if not (found := re.search(re.escape(words), line, re.IGNORECASE)):
+        return None
+    before = line[: found.start()]
+    return ("…" + before[-40:] if len(before) > 40 else before), found[0], line[found.end() :]

@@ -1,0 +1,169 @@
+"""Trying an agent's draft. Its tools really run, so this is for those who may edit the agent."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.views.decorators.clickjacking import xframe_options_sameorigin
+from django.views.decorators.http import require_POST, require_safe
+
+from calls import outcomes
+from calls.admin.call_data import CallDataForm, EventForm
+from calls.admin.calls import wait_for
+from calls.admin.timeline import Timeline
+from calls.lifecycle import CallRefused, create_call
+from calls.live import inbox, tokens
+from calls.models import Call, InboxItem
+from flows import engine
+from flows.admin.base import visible
+from flows.engine.inputs import Event, Pressed
+from flows.models import Agent
+from flows.spec import Flow
+from flows.spec.paths import EventPath
+from integrations.speech.base import NOT_INSTALLED, is_installed
+
+KEYS = tuple("123456789*0#")
+ENDED = "The call has ended."
+RECEIPTS = {
+    "moved": "The event moved the call.",
+    "stored": "No path here waits for that event. Its data was stored.",
+    "pending": "The event will be taken when the call is ready for it.",
+}
+
+
+@require_safe
+@xframe_options_sameorigin
+def page(request: HttpRequest, agent_id: Any) -> HttpResponse:
+    agent = _agent(request, agent_id)
+    flow = Flow.model_validate(agent.document())
+    context = {
+        "title": f"Playground: {agent.name}",
+        "opts": Agent._meta,
+        "original": agent,
+        "embedded": request.GET.get("embed") == "1",
+        "data_form": CallDataForm(flow),
+        "event_form": EventForm(label_suffix=""),
+        "events": sorted({path.event for _, path in flow.all_paths() if isinstance(path, EventPath)}),
+        "keys": KEYS,
+        "no_voice": "" if is_installed() else NOT_INSTALLED,
+    }
+    return TemplateResponse(request, "calls/playground.html", admin.site.each_context(request) | context)
+
+
+@require_POST
+def start(request: HttpRequest, agent_id: Any) -> HttpResponse:
+    version = _agent(request, agent_id).snapshot()
+    by_voice = request.POST.get("channel") == Call.Channel.WEB
+    if by_voice and not is_installed():
+        return _refuse(NOT_INSTALLED)
+    form = CallDataForm(version.flow, request.POST)
+    if form.is_valid():
+        try:
+            channel = Call.Channel.WEB if by_voice else Call.Channel.CHAT
+            call = create_call(version, channel, data=form.call_data(), purpose=Call.Purpose.PLAYGROUND)
+        except CallRefused as error:
+            form.add_error(None, str(error))
+        else:
+            return JsonResponse(_state(request, call) | {"fields": _fields(form)}, status=201)
+    # The fields go back too, since the draft may have gained variables while the page was open.
+    return _refuse("The call data needs a look first.", fields=_fields(form))
+
+
+@require_safe
+def state(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
+    return JsonResponse(_state(request, _call(request, agent_id, call_id)))
+
+
+@require_POST
+def connect(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
+    """Open a new chat. It is a step of its own so that the page is listening when the first reply streams."""
+    call = _call(request, agent_id, call_id)
+    if call.channel == Call.Channel.CHAT and not call.has_ended:
+        wait_for(inbox.attend, call.pk)
+    return JsonResponse({})
+
+
+@require_POST
+def event(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
+    call, form = _call(request, agent_id, call_id), EventForm(request.POST)
+    if not form.is_valid():
+        return _refuse(" ".join(f"{field.label}: {error}" for field in form for error in field.errors))
+    name, data = form.cleaned_data["event"], form.cleaned_data["data"]
+    if reason := engine.refusal(call.version.flow, data):
+        return _refuse(reason)
+    item = wait_for(inbox.deliver, call, Event(name=name, data=data))
+    if item.status == InboxItem.Status.TOO_LATE:
+        return _refuse(ENDED, 409)
+    return JsonResponse({"message": RECEIPTS.get(item.receipt, RECEIPTS["pending"])})
+
+
+@require_POST
+def press(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
+    call, key = _call(request, agent_id, call_id), request.POST.get("key", "")
+    if key not in KEYS:
+        return _refuse("A key is a digit, * or #.")
+    item = wait_for(inbox.deliver, call, Pressed(key=key))
+    return _refuse(ENDED, 409) if item.status == InboxItem.Status.TOO_LATE else JsonResponse({})
+
+
+@require_POST
+def end(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
+    if not (call := _call(request, agent_id, call_id)).has_ended:
+        wait_for(inbox.end, call)
+    return JsonResponse({})
+
+
+def _agent(request: HttpRequest, agent_id: Any) -> Agent:
+    if not request.user.has_perm("flows.change_agent"):
+        raise PermissionDenied
+    return get_object_or_404(visible(Agent.objects.all(), request), pk=agent_id)
+
+
+def _call(request: HttpRequest, agent_id: Any, call_id: Any) -> Call:
+    """Never a real call: editing an agent gives no right to read or steer those."""
+    return get_object_or_404(_agent(request, agent_id).calls, pk=call_id, purpose=Call.Purpose.PLAYGROUND)
+
+
+def _refuse(message: str, status: int = 400, **more: str) -> JsonResponse:
+    return JsonResponse({"error": message, **more}, status=status)
+
+
+def _fields(form: CallDataForm) -> str:
+    return render_to_string("calls/fields.html", {"form": form})
+
+
+def _state(request: HttpRequest, call: Call) -> dict[str, Any]:
+    timeline = Timeline(call)
+    may_read = admin.site.get_model_admin(Call).has_view_permission(request)
+    context = {
+        "call": call,
+        "timeline": timeline,
+        "outcome": outcomes.of(call),
+        "stale": call.version.revision != call.agent.revision,
+        "page": reverse("admin:calls_call_change", args=[call.pk]) if may_read else "",
+    }
+    made = (move.moment for move in timeline.moves)
+    return {
+        "id": call.pk,
+        "channel": call.channel,
+        "status": call.status,
+        "step": call.step,
+        "socket": tokens.socket_path(call),
+        "html": render_to_string("calls/trial.html", context),
+        "decisions": [
+            {
+                "from": one.step,
+                "to": one.to or None,
+                "path": one.path or None,
+                "by": one.by,
+                "reason": one.reason,
+                "confidence": one.lowest_confidence,
+            }
+            for one in made
+        ],
+    }

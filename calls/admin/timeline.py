@@ -1,0 +1,236 @@
+"""A call's four kinds of row, as the one timeline that the call page and the playground show."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from calls.models import Call, Decision, Note, ToolCall, Utterance
+from calls.models.timeline import Moment
+from flows.spec.paths import AiPath
+
+BY = {
+    "ai": "AI",
+    "rule": "Rule",
+    "always": "Always",
+    "next": "Next step",
+    "event": "Event",
+    "stay": "No path",
+    "request": "Request",
+}
+REQUESTS = {
+    "opt_out": "Asked for no more calls",
+    "language": "Asked for another language",
+    "person": "Asked for a person",
+    "not_now": "Can't talk now",
+    "question": "Asked a question",
+    "repeat": "Asked to hear it again",
+    "wait": "Asked to wait",
+}
+WAITS = {"end_of_turn": "Pause", "listening": "Listening", "thinking": "Thinking", "speaking": "Voice"}
+SECONDS_A_WORD = 0.4
+SECONDS_TO_HEAR = 1.0
+
+
+@dataclass
+class Row:
+    timeline: "Timeline"
+    moment: Any
+    heard: str = ""  # the caller's words that led to it
+
+    kind = ""
+    worry = ""  # why it belongs in the summary, if it does
+    tone = ""
+
+    @property
+    def anchor(self) -> str:
+        return f"{self.kind}-{self.moment.pk}"
+
+    @property
+    def seconds(self) -> float:
+        call = self.timeline.call
+        return max(0, (self.moment.at - (call.started_at or call.created_at)).total_seconds())
+
+    @property
+    def step(self) -> str:
+        return self.timeline.title(self.moment.step)
+
+
+class Line(Row):
+    kind = "line"
+
+    @property
+    def sounds_at(self) -> float:
+        """A caller's line is stamped once it has been made out, so where it began is an estimate."""
+        if self.moment.speaker == Utterance.Speaker.AGENT:
+            return self.seconds
+        return max(0, self.seconds - SECONDS_TO_HEAR - SECONDS_A_WORD * len(self.moment.text.split()))
+
+    @property
+    def waits(self) -> list[tuple[str, str, int]]:
+        timings = self.moment.timings
+        return [(name, title, timings[name]) for name, title in WAITS.items() if name in timings]
+
+
+class Option(NamedTuple):
+    to: str
+    text: str
+    chance: float | None
+    taken: bool
+
+
+class Move(Row):
+    kind = "decision"
+
+    @property
+    def to(self) -> str:
+        return self.timeline.title(self.moment.to)
+
+    @property
+    def by(self) -> str:
+        return REQUESTS.get(self.moment.request) or BY[self.moment.by]
+
+    @property
+    def label(self) -> str:
+        path = self.timeline.paths.get(self.moment.path)
+        return path.label if path else ""
+
+    @property
+    def is_routine(self) -> bool:
+        """Code alone decided, and nothing came of it but the move."""
+        made = self.moment
+        return made.measured is None and not (made.answer or made.flag or made.collected or made.doubtful)
+
+    @property
+    def basis(self) -> str:
+        """Where the confidence that is shown comes from."""
+        made = self.moment
+        if made.flag == Decision.Flag.FAILED_SAFE:
+            return "no answer"
+        from_answer = made.answer and (made.measured is None or made.answer["confidence"] < made.confidence)
+        measured = made.answer.get("measured") if from_answer else made.measured
+        if measured is None or (not made.model and made.lowest_confidence == 1):
+            return "by code"
+        return "measured" if measured else "self-rated"
+
+    @property
+    def corrects(self) -> str:
+        return self.timeline.title((self.moment.answer or {}).get("about") or "")
+
+    @cached_property
+    def options(self) -> list[Option]:
+        """The paths that a model weighed, and "none of these"."""
+        made = self.moment
+        taken = made.path if made.by == Decision.By.AI else None
+        return [
+            Option(self.timeline.title(one["to"] or ""), one["text"], one["chance"], one["path"] == taken)
+            for one in made.alternatives
+            if not self._is_rule(one)
+        ]
+
+    @cached_property
+    def missed(self) -> list[Option]:
+        return [
+            Option(self.timeline.title(one["to"] or ""), one["text"], None, False)
+            for one in self.moment.alternatives
+            if self._is_rule(one)
+        ]
+
+    @property
+    def worry(self) -> str:  # type: ignore[override]
+        return (self.moment.get_flag_display() or "Doubtful") if self.moment.doubtful else ""
+
+    @property
+    def tone(self) -> str:  # type: ignore[override]
+        if self.moment.flag == Decision.Flag.FAILED_SAFE:
+            return "bad"
+        return "warn" if self.moment.doubtful else ""
+
+    def _is_rule(self, alternative: dict[str, Any]) -> bool:
+        path = self.timeline.paths.get(alternative["path"])
+        return path is not None and not isinstance(path, AiPath)
+
+
+class Tool(Row):
+    kind = "tool"
+
+
+class FailedTool(Tool):
+    worry, tone = "Tool failed", "bad"
+
+
+class Event(Row):
+    kind = "event"
+
+
+class Fault(Row):
+    kind, worry, tone = "fault", "Fault", "bad"
+
+
+def _row_for(moment: Moment) -> type[Row]:
+    match moment:
+        case Utterance():
+            return Line
+        case Decision():
+            return Move
+        case ToolCall():
+            return FailedTool if moment.status == ToolCall.Status.ERROR else Tool
+        case Note(kind=Note.Kind.EVENT):
+            return Event
+    return Fault
+
+
+class Timeline:
+    """Four queries, however long the call. Titles come from the version that the call ran."""
+
+    def __init__(self, call: Call) -> None:
+        self.call, self.flow = call, call.version.flow
+        self.paths = {path.id: path for _, path in self.flow.all_paths()}
+        self.rows: list[Row] = []
+        moments: list[Moment] = [
+            *call.transcript.all(),
+            *call.decisions.all(),
+            *call.tool_calls.all(),
+            *call.notes.all(),
+        ]
+        heard = ""
+        for moment in sorted(moments, key=lambda moment: moment.number):
+            if isinstance(moment, Utterance) and not moment.aside:
+                heard = moment.text if moment.speaker == Utterance.Speaker.CALLER else ""
+            self.rows.append(_row_for(moment)(self, moment, heard))
+
+    def title(self, step_id: str) -> str:
+        step = self.flow.by_id.get(step_id)
+        return step.title or step.id if step else step_id
+
+    @property
+    def step(self) -> str:
+        return self.title(self.call.step)
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        return [row for row in self.rows if isinstance(row, Move)]
+
+    @cached_property
+    def worries(self) -> list[Row]:
+        """Faults first, since they most often explain the rest."""
+        return sorted((row for row in self.rows if row.worry), key=lambda row: row.tone != "bad")
+
+    @property
+    def turns(self) -> int:
+        return sum(
+            isinstance(row, Line) and row.moment.speaker == Utterance.Speaker.CALLER for row in self.rows
+        )
+
+    @cached_property
+    def route(self) -> list[dict[str, Any]]:
+        """Each step in the order it was reached, with the worst that happened there."""
+        if not self.call.started_at:
+            return []
+        first = self.rows[0].anchor if self.rows else ""
+        stops = [{"title": self.title(self.flow.first), "anchor": first, "tone": ""}]
+        for row in self.rows:
+            if row.tone and stops[-1]["tone"] != "bad":
+                stops[-1]["tone"] = row.tone
+            if isinstance(row, Move) and row.moment.to:
+                stops.append({"title": row.to, "anchor": row.anchor, "tone": ""})
+        return stops

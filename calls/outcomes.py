@@ -1,0 +1,43 @@
+"""How a call ended, in words that staff use."""
+
+from typing import NamedTuple
+
+from calls.models import Call
+
+
+class Outcome(NamedTuple):
+    title: str
+    about: str
+    tone: str = ""  # good, warn, bad or live
+
+
+BUILT_IN = {
+    "completed": Outcome("Completed", "The call reached the end of its flow.", "good"),
+    "transferred": Outcome("Transferred", "The caller was put through to a person.", "good"),
+    "needs_person": Outcome("Needs a person", "The caller needs a person, and wasn't put through.", "warn"),
+    "opted_out": Outcome("Opted out", "The caller asked for no more calls.", "warn"),
+    "not_now": Outcome("Not now", "The caller couldn't talk now."),
+    "no_response": Outcome("No response", "The caller went quiet, so the agent hung up.", "warn"),
+    "unclear": Outcome("Unclear", "The agent didn't get an answer that it needed, so it hung up.", "warn"),
+    "time_limit": Outcome("Time limit", "The call ran for as long as its agent allows.", "warn"),
+    "voicemail": Outcome("Voicemail", "A mailbox answered."),
+    "hung_up": Outcome("Hung up", "The call was ended before its flow was."),
+    "failed": Outcome("Failed", "A fault stopped the call.", "bad"),
+    "no_answer": Outcome("No answer", "Nobody picked up."),
+    "busy": Outcome("Busy", "The line was busy."),
+}
+UNDER_WAY = {
+    "queued": Outcome("Queued", "The call hasn't connected yet.", "live"),
+    "ringing": Outcome("Ringing", "Nobody has picked up yet.", "live"),
+    "live": Outcome("Live", "The call is under way.", "live"),
+}
+
+
+def named(outcome: str) -> Outcome:
+    words = outcome.replace("_", " ")
+    own = Outcome(words[:1].upper() + words[1:], "The call reached one of its flow's own endings.", "good")
+    return BUILT_IN.get(outcome, own)
+
+
+def of(call: Call) -> Outcome:
+    return UNDER_WAY.get(call.status) or named(call.outcome)

@@ -1,0 +1,216 @@
+// The playground. The socket carries words and sound; the timeline is rendered by the server, as on the call page.
+import { oneAtATime, pause, update } from "./live.js";
+
+const part = (name) => document.getElementById(`trial-${name}`);
+const { calls, csrf, noVoice } = document.getElementById("trial").dataset;
+const [log, writing, message] = [part("log"), part("writing"), part("say").elements.text];
+const timeline = document.getElementById("timeline");
+
+let trial = null; // the call on show: its state from the server, its `line`, and how much the parent was `told`
+let starting = false;
+let pressing = Promise.resolve();
+
+const isLive = () => trial !== null && trial.status !== "ended";
+
+async function ask(url, body) {
+  const options = body && { method: "POST", body: new URLSearchParams(body), headers: { "X-CSRFToken": csrf } };
+  const response = await fetch(url, options).catch(() => {
+    throw new Error("The server can't be reached.");
+  });
+  const lasting = response.redirected || response.status < 500;
+  const answer = await response.json().catch(() => ({
+    error: lasting ? "This is no longer open to you. Reload the page." : "The server couldn't answer.",
+  }));
+  if (answer.fields) part("fields").innerHTML = answer.fields;
+  if (answer.error && answer.fields) {
+    part("data-panel").open = true;
+    part("fields").querySelector("[aria-invalid]")?.focus();
+  }
+  if (answer.error) throw Object.assign(new Error(answer.error), { lasting });
+  return answer;
+}
+
+const tell = (call, action, body = {}) => ask(`${calls}${call.id}/${action}/`, body);
+
+function notify(text = "", tone = "") {
+  Object.assign(part("notice"), { textContent: text, hidden: !text, className: `cp-note ${tone}` });
+}
+
+const complain = (error) => notify(error.message, "cp-bad");
+
+function keepingToTheEnd(change) {
+  const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 80;
+  change();
+  if (atEnd) log.scrollTop = log.scrollHeight;
+}
+
+function show(state) {
+  Object.assign(trial, state);
+  const byVoice = isLive() && trial.channel === "web";
+  keepingToTheEnd(() => {
+    update(state.html);
+    for (const line of [...writing.children]) {
+      if (!isLive() || timeline.querySelector(`[data-number="${line.dataset.number}"]`)) line.remove();
+    }
+    part("intro").hidden = true;
+    part("chat").textContent = trial.channel === "chat" ? "Start again" : "Start chat";
+    part("chat").classList.toggle("cp-primary", !isLive());
+    part("end").hidden = !isLive();
+    part("call").hidden = part("say").hidden = byVoice;
+    part("mute").hidden = !byVoice;
+    for (const button of document.querySelectorAll("[data-needs-call]")) button.disabled = !isLive();
+    message.placeholder = isLive() ? "Say what a caller would" : "The call has ended. Start again to go on.";
+    for (const control of part("say").elements) control.disabled = !isLive();
+  });
+  tellParent();
+}
+
+/** One message when a call starts, and one for each decision, in order. */
+function tellParent() {
+  if (parent === window) return;
+  const post = (step, decision) => parent.postMessage({ type: "callpath.playground", step, decision }, location.origin);
+  if (trial.told === undefined) post(trial.decisions[0]?.from ?? trial.step, null);
+  for (const decision of trial.decisions.slice(trial.told ?? 0)) post(decision.to ?? decision.from, decision);
+  trial.told = trial.decisions.length;
+}
+
+const refresh = oneAtATime(async () => {
+  const call = trial;
+  const state = await ask(`${calls}${call.id}/`);
+  if (call === trial) show(state);
+});
+
+function showWriting({ id, text }) {
+  if (timeline.querySelector(`[data-number="${id}"]`)) return;
+  keepingToTheEnd(() => {
+    if (writing.lastElementChild?.dataset.number !== String(id)) {
+      writing.replaceChildren(part("line").content.cloneNode(true));
+      writing.lastElementChild.dataset.number = id;
+    }
+    writing.querySelector(".said-text").append(text);
+  });
+}
+
+/** Resolves once a new chat has had its say. */
+function listen(call) {
+  const line = (call.line = Callpath.connect(call.socket));
+  const on = (name, listener) => line.on(name, (detail) => call === trial && listener(detail));
+  let opened = false;
+  let problem = "";
+  part("mute").textContent = "Mute";
+  on("writing", showWriting);
+  on("error", (error) => complain({ message: (problem = error.message) }));
+  return new Promise((resolve) => {
+    on("status", ({ status }) => {
+      if (!opened) resolve(status === "queued" && tell(call, "connect").catch(complain));
+      opened = true;
+      refresh().catch(() => {});
+    });
+    on("ended", async ({ outcome }) => {
+      resolve();
+      if (outcome) return;
+      if (opened || call.channel === "chat") return reconnect(call);
+      // The microphone never opened, so nobody will come to this call.
+      await tell(call, "end").then(refresh).catch(() => {});
+      notify(problem, "cp-bad");
+    });
+  });
+}
+
+async function reconnect(call) {
+  notify("The connection was lost. Reconnecting…", "cp-warn");
+  while (call === trial) {
+    try {
+      await refresh();
+    } catch (error) {
+      if (error.lasting) return complain(error);
+      await pause(2000);
+      continue;
+    }
+    if (call !== trial) return;
+    notify();
+    if (isLive()) listen(call);
+    return;
+  }
+}
+
+function open(state) {
+  trial = {};
+  timeline.replaceChildren();
+  writing.replaceChildren();
+  show(state);
+  const url = new URL(location);
+  url.searchParams.set("call", state.id);
+  history.replaceState(null, "", url);
+}
+
+function hangUp(call) {
+  if (call.channel === "web") call.line?.end(); // lets go of the microphone at once
+  return tell(call, "end");
+}
+
+async function start(channel) {
+  if (channel === "web" && noVoice) return notify(noVoice, "cp-warn");
+  if (starting) return;
+  starting = true;
+  try {
+    const state = await ask(calls, [...new FormData(part("data")), ["channel", channel]]);
+    if (isLive()) hangUp(trial).catch(() => {});
+    notify();
+    if (part("data-panel").name) part("data-panel").open = false;
+    open(state);
+  } catch (error) {
+    return complain(error);
+  } finally {
+    starting = false;
+  }
+  message.focus();
+  await (trial.ready = listen(trial));
+}
+
+function onSubmit(name, handle) {
+  part(name).onsubmit = (event) => {
+    event.preventDefault();
+    handle(event.target).catch(complain);
+  };
+}
+
+onSubmit("data", () => start("chat"));
+onSubmit("event", async (form) => notify((await tell(trial, "event", new FormData(form))).message));
+onSubmit("say", async () => {
+  const text = message.value;
+  if (!text.trim()) return;
+  if (!trial) await start("chat");
+  if (!isLive()) return;
+  const call = trial;
+  if (message.value === text) message.value = "";
+  if (!part("notice").matches(".cp-warn")) notify();
+  log.scrollTop = log.scrollHeight;
+  await call.ready;
+  call.line.send(text);
+});
+part("chat").onclick = () => start("chat");
+part("call").onclick = () => start("web");
+part("end").onclick = () => hangUp(trial).then(refresh).catch(complain);
+part("mute").onclick = ({ target }) => {
+  const muted = target.textContent === "Mute";
+  trial.line.mute(muted);
+  target.textContent = muted ? "Unmute" : "Mute";
+};
+part("keys").onclick = ({ target }) => {
+  if (!target.matches("button")) return;
+  const [call, key] = [trial, target.textContent];
+  notify(`Pressed ${key}`);
+  if (call.channel === "web") call.line.press(key);
+  else pressing = pressing.then(() => tell(call, "press", { key })).catch(complain);
+};
+
+const earlier = new URLSearchParams(location.search).get("call");
+if (/^[0-9a-f-]{36}$/.test(earlier)) {
+  ask(`${calls}${earlier}/`)
+    .then((state) => {
+      open(state);
+      if (isLive() && state.channel === "chat") trial.ready = listen(trial);
+    })
+    .catch(() => notify("That call can't be opened here. Start a new one."));
+}

@@ -1,0 +1,49 @@
+import json
+from typing import Any
+
+from django import template
+
+from calls import outcomes
+from calls.models import Call
+
+register = template.Library()
+register.filter("outcome", outcomes.of)
+
+
+@register.filter
+def percent(chance: float | None) -> str:
+    """Only what is certain reads as 100%."""
+    if chance is None:
+        return "–"
+    return f"{100 if chance >= 1 else min(99, round(chance * 100))}%"
+
+
+@register.filter
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+
+
+@register.filter
+def length_of(call: Call) -> str:
+    if not (call.started_at and call.ended_at):
+        return ""
+    return clock(max(0, (call.ended_at - call.started_at).total_seconds()))
+
+
+@register.filter
+def plain(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+@register.filter
+def pretty(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2)
+
+
+@register.filter
+def pairs(values: dict[str, Any]) -> list[tuple[str, Any]]:
+    """In a template, `values.items` would find a value named "items" first."""
+    return list(values.items())
