@@ -8,7 +8,7 @@ import numpy as np
 
 from integrations.local import english, entailment
 
-from . import examples, kinds, remembered
+from . import examples, kinds, questions, remembered
 from .reply import READ, Reply, prepare, tidy
 from .types import Candidate
 
@@ -30,6 +30,8 @@ FEATURES = (
     "follows_question",  # The same, from the agent's question and the reply.
     "answer_fits",  # How well the condition suits this kind of answer.
     "same_side",  # Above 0 for a yes with a yes's condition, and below for a yes with a no's.
+    "asks_not_answers",  # The caller asks, and the condition is of agreeing, refusing or giving something.
+    "asks_about_offer",  # The caller asks about what the agent said, and the condition isn't of asking.
     "example",
     "none",
     "none_asks",  # The log-odds that the caller asks a question.
@@ -79,8 +81,9 @@ def gather(question: str, words: str, candidates: Sequence[Candidate], language:
     kept = _likeliest(kept, promise, candidates, SHORTLIST)
 
     found = {name: values[kept] for name, values in found.items()}
-    shortlist = [conditions[index] for index in kept]
+    paths, shortlist = [candidates[i] for i in kept], [conditions[i] for i in kept]
     found |= _as_an_answer(question, reply, shortlist)
+    found |= questions.mismatches(tidy(question)[-QUESTION:], reply.text, paths)
 
     text = reply.text
     if not reply.is_english:  # A stock phrase can be read in English.
@@ -97,7 +100,7 @@ def gather(question: str, words: str, candidates: Sequence[Candidate], language:
     for_none = {"none": 1.0, "none_asks": follows[-1], "none_stall": _unmet_stall(question, reply, shortlist)}
     for name, value in for_none.items():
         rows[-1, FEATURES.index(name)] = value
-    return Evidence(reply, [candidates[i] for i in kept], [matches[i] for i in kept], rows)
+    return Evidence(reply, paths, [matches[i] for i in kept], rows)
 
 
 def _likeliest(

@@ -1,20 +1,15 @@
 """How near a reply is to the things that callers have said to take a path."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from . import remembered
-from .kinds import letters
+from .kinds import is_negative, letters
 from .reply import READ, Reply, readable, tidy
 
 # Nearness at which an example starts to count, and at which it is the reply in other words.
 RELATED = 0.5
 SAME_MEANING = 0.85
-
-_NEGATION = re.compile(
-    r"\b(no|not|never|nope|cannot|dont|cant|wont|nunca|ni)\b|n['’]t\b|नहीं|(?<!\S)(मत|ना?)(?!\S)"
-)
 
 
 @dataclass(frozen=True)
@@ -31,12 +26,8 @@ def nearest(reply: Reply, examples: Sequence[str]) -> Match:
         if letters(text) == said:
             return Match(example, 1.0, is_exact=True)
     # To an embedding, "I don't want it" is nearly "I want it".
-    alike = [text for text in texts if _is_negative(text) == _is_negative(reply.text)]
+    alike = [text for text in texts if is_negative(text) == is_negative(reply.text)]
     if not alike:
         return Match()
     nearness = remembered.vectors(alike) @ reply.vector
     return Match(texts[alike[nearness.argmax()]], float(nearness.max()))
-
-
-def _is_negative(text: str) -> bool:
-    return bool(_NEGATION.search(text.lower()))

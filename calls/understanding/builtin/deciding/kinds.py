@@ -90,6 +90,15 @@ NEAR = 0.55
 PLAINLY = 0.8
 
 
+_NEGATION = re.compile(
+    r"\b(no|not|never|nope|cannot|dont|cant|wont|nunca|ni)\b|n['’]t\b|नहीं|(?<!\S)(मत|ना?)(?!\S)"
+)
+
+
+def is_negative(text: str) -> bool:
+    return bool(_NEGATION.search(text.lower()))
+
+
 def listed(text: str) -> str | None:
     """The kind of a text that is one of the wordings. Embeddings blur such short texts together."""
     return _kinds_by_letters().get(letters(text))
@@ -104,7 +113,9 @@ def shares(text: str, vector: np.ndarray) -> dict[str, float]:
     if kind := listed(text):
         return {each: float(each == kind) for each in _WORDINGS}
     odds = np.exp(SHARPNESS * (_nearness(vector) - NEAR))
-    return dict(zip(_WORDINGS, (odds / (1 + odds.sum())).tolist(), strict=True))
+    found = dict(zip(_WORDINGS, (odds / (1 + odds.sum())).tolist(), strict=True))
+    # To an embedding, "better not" is nearly "better".
+    return found | {"yes": 0.0} if is_negative(text) else found
 
 
 def describe(vector: np.ndarray) -> str | None:

@@ -69,7 +69,7 @@ def weigh(evidence: Evidence, candidates: Sequence[Candidate], weights: Weights)
     chances: dict[str | None, float] = {each.id: 0.0 for each in candidates}
     chances.update(zip([*(path.id for path in evidence.paths), None], odds.tolist(), strict=True))
     choice = None if picked is None else evidence.paths[picked].id
-    reason = reasons.explain(evidence, odds, picked, outranked, offered=len(candidates))
+    reason = reasons.explain(evidence, odds, picked, outranked)
     return Ranking(choice, chances[choice], chances, reason, MODEL)
 
 

@@ -10,46 +10,39 @@ QUOTED = 120
 CLEARLY = 0.6
 
 
-def explain(
-    evidence: Evidence, chances: np.ndarray, picked: int | None, outranked: Candidate | None, offered: int
-) -> str:
+def explain(evidence: Evidence, chances: np.ndarray, picked: int | None, outranked: Candidate | None) -> str:
     order = [int(index) for index in np.argsort(-chances[:-1], kind="stable")]
     if picked is None:
-        parts = _stayed(evidence, chances, order[0])
+        reason = _stayed(evidence, chances, order[0])
     else:
-        parts = _moved(evidence, chances, order, outranked)
+        reason = _moved(evidence, chances, order, outranked)
     if evidence.reply.is_excerpt:
-        parts.append(f"The reply was long, so only this was read: {_quote(evidence.reply.text, 400)}.")
-    if offered > len(evidence.paths):
-        parts.append(f"Of {offered} paths, the {len(evidence.paths)} nearest in meaning were read closely.")
-    return " ".join(parts)
+        reason += f" Of the long reply, only this was read closely: {_quote(evidence.reply.text)}."
+    return reason
 
 
-def _stayed(evidence: Evidence, chances: np.ndarray, nearest: int) -> list[str]:
+def _stayed(evidence: Evidence, chances: np.ndarray, nearest: int) -> str:
+    named = _named(evidence, chances, nearest)
     if chances[nearest] > chances[-1]:
-        parts = [f"It was too close to call, so no path was taken ({_percent(chances[-1])} that none fits)."]
-    else:
-        parts = [f"No condition fitted the reply ({_percent(chances[-1])} sure)."]
-    if kind := kinds.describe(evidence.reply.vector):
-        parts.append(f"It read as {kind}.")
-    return [*parts, f"The nearest was {_named(evidence, chances, nearest)}."]
+        return f"It was too close to call between {named} and no path ({_percent(chances[-1])})."
+    kind = kinds.describe(evidence.reply.vector)
+    if evidence.column("asks_not_answers")[nearest] or evidence.column("asks_about_offer")[nearest]:
+        kind = kind or kinds.DESCRIPTIONS["question"]
+    reply = f"the reply, which read as {kind}" if kind else "the reply"
+    return f"No condition fitted {reply}. The nearest was {named}."
 
 
-def _moved(
-    evidence: Evidence, chances: np.ndarray, order: list[int], outranked: Candidate | None
-) -> list[str]:
-    picked = order[0]
+def _moved(evidence: Evidence, chances: np.ndarray, order: list[int], outranked: Candidate | None) -> str:
+    picked, match = order[0], evidence.matches[order[0]]
     verb = "fitted" if chances[picked] >= CLEARLY else "loosely fitted"
-    parts = [f"The reply {verb} {_named(evidence, chances, picked)}."]
-    match = evidence.matches[picked]
+    reason = f"The reply {verb} {_named(evidence, chances, picked)}"
     if match.nearness > examples.RELATED:
-        likeness = "is" if match.is_exact else "is like"
-        parts.append(f"It {likeness} the path's example {_quote(match.example)}.")
+        reason += f", and {'is' if match.is_exact else 'is like'} its example {_quote(match.example)}"
     if outranked:
-        return [*parts, f"{_quote(outranked.condition)} fitted too, but a global path comes first."]
+        return f"{reason}. {_quote(outranked.condition)} fitted too, but a global path comes first."
     if len(order) > 1 and chances[order[1]]:
-        parts.append(f"The runner-up was {_named(evidence, chances, order[1])}.")
-    return [*parts, f"The chance that no path fits was {_percent(chances[-1])}."]
+        return f"{reason}. The next path was {_named(evidence, chances, order[1])}."
+    return f"{reason}."
 
 
 def _named(evidence: Evidence, chances: np.ndarray, index: int) -> str:
@@ -57,9 +50,9 @@ def _named(evidence: Evidence, chances: np.ndarray, index: int) -> str:
     return f"{_quote(path.condition.strip() or path.id)} ({_percent(chances[index])})"
 
 
-def _quote(text: str, limit: int = QUOTED) -> str:
+def _quote(text: str) -> str:
     text = " ".join(text.split()).rstrip(".")
-    return f"“{text}”" if len(text) <= limit else f"“{text[:limit].rstrip()}…”"
+    return f"“{text}”" if len(text) <= QUOTED else f"“{text[:QUOTED].rstrip()}…”"
 
 
 def _percent(chance: float) -> str:

@@ -49,6 +49,27 @@ def test_a_yes_means_what_the_question_makes_it_mean(reply, path):
     assert rank("Any problems with the product?", reply, paths).choice == path
 
 
+@pytest.mark.parametrize(
+    ("reply", "path"),
+    [
+        ("How long does the demo take?", None),
+        ("is the demo online", None),
+        ("¿cuánto dura la demo?", None),
+        ("can we do Tuesday?", "yes"),
+        ("Sure. How long does the demo take?", "yes"),
+    ],
+)
+def test_asking_about_an_offer_is_not_taking_it(reply, path):
+    offer = "I'd like to offer you a free twenty-minute demo. Would you like to book one?"
+    assert rank(offer, reply, [AGREES, DECLINES]).choice == path
+
+
+@pytest.mark.parametrize("greeting", ["Welcome to Acme.", "What's it about?", ""])
+def test_after_a_greeting_a_question_can_be_a_wish(greeting):
+    close = Candidate("close", "The caller wants to close their account.")
+    assert rank(greeting, "How do I close my account?", [close, BILL]).choice == "close"
+
+
 def test_asking_to_repeat_takes_a_path_that_is_for_it():
     again = Candidate("again", "The caller asks to hear that again.")
     assert rank(DEMO, "can you repeat that?", [AGREES, again]).choice == "again"
@@ -112,7 +133,6 @@ def test_two_hundred_paths():
     assert ranking.choice == "repair toaster"
     assert len(ranking.chances) == 201
     assert sum(ranking.chances.values()) == pytest.approx(1)
-    assert "Of 200 paths, the 4 nearest" in ranking.reason
 
 
 def test_the_point_is_found_in_the_middle_of_a_long_reply():
@@ -126,13 +146,13 @@ def test_the_reason_names_the_condition_its_chance_and_the_runner_up():
     ranking = rank(DEMO, "go on then", [AGREES, DECLINES])
     assert ranking.confidence == ranking.chances["yes"]
     assert ranking.reason.startswith("The reply fitted “The caller agrees to a demo” (")
-    assert "The runner-up was “The caller declines”" in ranking.reason
+    assert "The next path was “The caller declines”" in ranking.reason
 
 
 def test_the_reason_says_why_nothing_fitted():
     reason = rank(DEMO, "can you repeat that?", [AGREES]).reason
     assert reason.startswith("No condition fitted the reply")
-    assert "It read as a request to repeat. The nearest was “The caller agrees to a demo”" in reason
+    assert "which read as a request to repeat. The nearest was “The caller agrees to a demo”" in reason
 
 
 def test_calls_at_once_get_their_own_decisions():
