@@ -83,6 +83,10 @@ def time_search() -> None:
         f"First search, which loads the base: {ms(search, base.workspace_id, [base.name], 'parking'):.0f} ms"
     )
     asked = [q["ask"] for topic in TOPICS for q in topic["questions"] if q["language"] == "en"]
+    began = time.process_time()
+    for query in asked:
+        search(base.workspace_id, [base.name], query)
+    print(f"Processor time a search, all threads: {(time.process_time() - began) * 1000 / len(asked):.1f} ms")
     pairs = [(ms(search, base.workspace_id, [base.name], query), ms(embed, [query])) for query in asked]
     searches, embeddings = zip(*pairs, strict=True)
     median, slow = statistics.median(searches), statistics.quantiles(searches, n=20)[-1]

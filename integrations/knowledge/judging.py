@@ -50,6 +50,8 @@ def margins(query: str, passages: Sequence[str], cosines: Sequence[float]) -> li
 def _could_answer(query: str, passage: str) -> bool:
     if not terms(query) or (passage.endswith("?") and not regex.search(r"[.!।] ", passage)):
         return False
+    if regex.fullmatch(r"\p{L}+( \p{L}+)?", passage):  # A title that has nothing under it
+        return False
     return not ASKS_PRICE.search(query) or bool(GIVES_PRICE.search(passage))
 
 
@@ -57,9 +59,9 @@ def _by_meaning(query: str, passage: str, cosine: float, spoken: str, written: s
     asked = set(terms(query))
     shared = len(asked.intersection(terms(passage))) / len(asked)
     if "hi-Latn" in (spoken, written):
-        # The embedding finds any two texts in romanised Hindi alike, so only their words count.
-        return (shared - 0.6) / 4
+        # The embedding finds any two texts in romanised Hindi alike, so only words count, and not one alone.
+        return (shared - 0.6) / 4 if len(asked) > 1 else -1
     if spoken == written:
         # Texts in one language lie nearer each other, and a true answer usually repeats a word.
-        return cosine - OTHER_COSINE_FLOOR + 0.3 * (shared - 0.5)
+        return cosine - OTHER_COSINE_FLOOR - 0.3 * (1 - shared)
     return cosine - OTHER_COSINE_FLOOR

@@ -28,7 +28,7 @@ ENDED = regex.compile(r"[.!?।。:][\"'”’)]*$")
 SENTENCE_BREAK = regex.compile(
     r"(?<=[.!।。][\"'”’)]?)(?<!\b(?:\p{L}|Dr|Dra|Mr|Mrs|Ms|Prof|Sr|Sra|St|Rs)\.) (?=\P{Ll})"
 )
-INVISIBLE = regex.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\p{Cs}]")
+INVISIBLE = regex.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffd\ufffe\p{Cs}]")
 
 
 def split(outline: str) -> list[str]:
@@ -129,7 +129,8 @@ def _introduces(line: str, following: str) -> bool:
     is_title = (
         len(line.split()) <= 8 and not ENDED.search(line) and not BULLET.match(line) and ":" not in line
     )
-    leads = line.endswith(("?", ":")) or (is_title and ENDED.search(following))
+    has_body = ENDED.search(following) or len(line.split()) <= 2 < len(following.split())
+    leads = line.endswith(("?", ":")) or (is_title and has_body)
     return bool(answerable and leads) and len(line) <= MAX_LEAD
 
 
@@ -146,7 +147,11 @@ def _same_list(item: str, following: str) -> bool:
 
 def _same_answer(item: str, following: str) -> bool:
     listed = BULLET.match(following) and not following.endswith("?")
-    return bool(listed) or _same_list(item, following)
+    # A PDF often draws its bullets, which leaves bare words on lines of their own.
+    bare = all(len(line.split()) <= 4 and not ENDED.search(line) for line in (item, following))
+    return bool(listed or (bare and not BULLET.match(item) and _is_unmarked(following))) or _same_list(
+        item, following
+    )
 
 
 def _joined(items: list[str]) -> str:

@@ -38,7 +38,7 @@ class ButtonsAdmin(WorkspaceAdmin):
 
     def _press(self, request: HttpRequest, pk: UUID, name: str) -> HttpResponse:
         row = get_object_or_404(self.get_queryset(request), pk=pk)
-        if not request.user.has_perm(f"webhooks.change_{self.opts.model_name}"):  # type: ignore[attr-defined]
+        if not request.user.has_perm(f"webhooks.change_{self.opts.model_name}"):
             raise PermissionDenied
         return getattr(self, name)(request, row)
 

@@ -53,8 +53,9 @@ def _queue(
         message = {"type": type, "timestamp": timezone.now(), "data": data() if callable(data) else data}
         return json.dumps(message, cls=JSONEncoder, separators=(",", ":"))
 
+    only_if_new: dict[str, Any] = {"body": body}
     event, is_new = Event.objects.get_or_create(
-        workspace_id=workspace_id, type=type, key=key, defaults={"body": body}
+        workspace_id=workspace_id, type=type, key=key, defaults=only_if_new
     )
     if not is_new:
         return []

@@ -108,7 +108,10 @@ class Delivery(models.Model):
         FAILED = "failed"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries", db_index=False)
+    # No constraint, or a webhook deleted at the wrong moment would roll back the event's cause.
+    webhook = models.ForeignKey(
+        Webhook, models.CASCADE, related_name="deliveries", db_index=False, db_constraint=False
+    )
     event = models.ForeignKey(Event, models.CASCADE, related_name="deliveries")
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     failures = models.PositiveSmallIntegerField(default=0)  # Its place in the schedule

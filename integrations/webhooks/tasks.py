@@ -9,7 +9,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from integrations.jobs import nudge, sweep
-from integrations.webhooks.models import Delivery, Event
+from integrations.webhooks.models import Delivery, Event, Webhook
 from integrations.webhooks.sending import Sending, send_due
 
 logger = logging.getLogger(__name__)
@@ -66,6 +66,7 @@ def _record_answers(under_way: list[Sending]) -> list[Sending]:
 def prune() -> None:
     """Bodies hold transcripts and phone numbers, so they aren't kept for ever."""
     before = timezone.now() - timedelta(days=settings.CALLPATH_WEBHOOK_KEEP_DAYS)
-    old = Event.objects.filter(created_at__lt=before).exclude(deliveries__status=Delivery.Status.PENDING)
+    owed = Delivery.objects.filter(status=Delivery.Status.PENDING, webhook__in=Webhook.objects.all())
+    old = Event.objects.filter(created_at__lt=before).exclude(pk__in=owed.values("event"))
     while batch := list(old.values_list("pk", flat=True)[:PRUNED_AT_ONCE]):
         Event.objects.filter(pk__in=batch).only("pk").delete()

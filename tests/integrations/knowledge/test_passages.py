@@ -22,10 +22,11 @@ def test_nothing_else_is_offered_as_an_answer(question):
 
 def test_a_question_with_no_answer_is_not_read_back():
     assert best(["Do you ship abroad?"], "do you ship abroad?") is None
+    assert best(["Shipping abroad"], "do you ship abroad?") is None
     assert best([], "do you ship abroad?") is None
 
 
 def test_on_topics_it_was_not_fitted_to_it_answers_most_and_is_seldom_wrong():
     tally = judge("report")
     assert tally["right"] >= 0.55 * tally["answerable"]
-    assert tally["wrong"] <= 0.04 * tally["asked"]
+    assert tally["wrong"] <= 0.02 * tally["asked"]

@@ -14,6 +14,9 @@ FULL_LINE = "our consultants see patients every weekday at the new clinic in"
         ("Do you ship abroad?\n\nYes.\n\nParking is free.", ["Do you ship abroad? Yes.", "Parking is free."]),
         ("Is it free? Yes. Is it fast? No.", ["Is it free? Yes.", "Is it fast? No."]),
         ("Q. Is it free?\nA. Yes.\n2. Is it fast?\nNo.", ["Is it free? Yes.", "Is it fast? No."]),
+        ("We take:\nVisa\nAmex\nWe shut at 5.", ["We take: Visa; Amex.", "We shut at 5."]),
+        ("Delivery\nThree to five days", ["Delivery: Three to five days"]),
+        ("\x1b[32mWe open at 9.\x1b[0m\0", ["We open at 9."]),
         ("I forgot my PIN\nSee the app.", ["I forgot my PIN: See the app."]),
         ("Hours\nMonday: 9 to 5\nSunday: closed", ["Hours: Monday: 9 to 5; Sunday: closed."]),
         (

@@ -71,3 +71,19 @@ def test_another_workspaces_key_sees_nothing(outsider, webhook):
         f"deliveries/{delivery.pk}/resend",
     ):
         assert outsider.api.post(f"/api/v1/{route}/").status_code == 404
+
+
+def test_a_chat_is_announced_once_at_each_end_as_the_api_gives_it(
+    api, make_agent, webhook, receiver, transactional_db
+):
+    call = api.post("/api/v1/calls/", {"agent": make_agent().pk, "channel": "chat"}).data["id"]
+    for _ in range(2):
+        api.post(f"/api/v1/calls/{call}/end/")
+    deliver()
+    events = [
+        standardwebhooks.Webhook(webhook.secret).verify(got.body, dict(got.headers))
+        for got in receiver.received
+    ]
+    ended, started = sorted(events, key=lambda event: event["type"])
+    assert (started["type"], ended["type"]) == ("call.started", "call.ended")
+    assert ended["data"] | {"socket_url": None} == api.get(f"/api/v1/calls/{call}/").json()

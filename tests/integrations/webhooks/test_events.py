@@ -53,6 +53,12 @@ def test_three_endings_at_once_make_one_event(transactional_db, webhook, receive
     assert len(receiver.received) == 1
 
 
+def test_a_webhook_deleted_meanwhile_does_not_undo_the_cause(transactional_db, webhook):
+    with transaction.atomic():
+        emit(webhook.workspace_id, "call.ended", lambda: Webhook.objects.all().delete(), key="1")
+    assert Event.objects.count() == 1
+
+
 def test_old_events_go_unless_they_are_still_owed(webhook):
     for key in ("settled", "new"):
         emit(webhook.workspace_id, "call.ended", {}, key=key)
