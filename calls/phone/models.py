@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from calls.models import Call
+from flows.spec.flow import VoicemailLine
 from integrations.telephony.base import Fate, PhoneCall, Progress
 
 
@@ -57,8 +58,12 @@ class Leg(models.Model):
     def may_have_rung(self) -> bool:
         return self.fate in (Fate.DIALLED, Fate.UNKNOWN)
 
+    @property
+    def is_transferred(self) -> bool:
+        return self.transfer_failure == ""
+
     def for_carrier(self) -> PhoneCall:
-        call, settings = self.call, self.call.version.flow.settings
+        call, voicemail = self.call, self.call.version.flow.settings.voicemail
         return PhoneCall(
             id=call.pk,
             reference=self.reference,
@@ -66,7 +71,7 @@ class Leg(models.Model):
             to_number=call.to_number,
             inbound=call.direction == Call.Direction.INBOUND,
             progress=Progress(self.progress),
-            detect_machine=settings.voicemail != "off",
-            max_seconds=int(settings.max_seconds),
+            detects_mailbox=voicemail != "off",
+            leaves_message=isinstance(voicemail, VoicemailLine),
             sent_at=self.sent_at,
         )

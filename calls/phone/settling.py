@@ -106,15 +106,15 @@ def settle_call(call_id: str) -> None:
 
 
 def hang_up(call_id: Any) -> None:
-    """End the call at its carrier, and free the line. Raises CarrierError."""
+    """End the call at its carrier, and free the line, unless a person has taken it. Raises CarrierError."""
     leg = Leg.objects.select_related("call", "carrier").get(pk=call_id)
-    if leg.holds_line and leg.carrier:
+    if leg.holds_line and leg.carrier and not leg.is_transferred:
         leg.carrier.driver.hang_up(leg.for_carrier())
         take_report(call_id, Report(leg.reference, Progress.COMPLETED))
 
 
 def _settle(leg: Leg, driver: Driver) -> None:
-    if leg.reference and leg.call.has_ended and not leg.call.transferred_to:
+    if leg.reference and leg.call.has_ended and not leg.is_transferred:
         return hang_up(leg.pk)
     reports = driver.look_up(leg.for_carrier())
     others = Leg.objects.filter(carrier=leg.carrier, reference__in=[r.reference for r in reports])

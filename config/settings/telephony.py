@@ -8,3 +8,5 @@ CALLPATH_CARRIERS = {
     "asterisk": "integrations.telephony.asterisk.driver.Asterisk",
     "rehearsal": "calls.phone.rehearsal.driver.Rehearsal",
 }
+
+CALLPATH_ON_STARTUP = ["calls.phone.rehearsal.stage.use_this_loop"]

@@ -13,7 +13,7 @@ from django.utils.module_loading import import_string
 
 if TYPE_CHECKING:
     from integrations.telephony.models import Carrier
-    from integrations.telephony.streams import Socket, Stream
+    from integrations.telephony.streams import Stream, Upgrade
 
 RING_SECONDS = 30
 
@@ -67,8 +67,8 @@ class PhoneCall:
     to_number: str
     inbound: bool
     progress: Progress
-    detect_machine: bool
-    max_seconds: int
+    detects_mailbox: bool
+    leaves_message: bool
     sent_at: datetime | None
 
 
@@ -122,12 +122,18 @@ class Driver(Protocol):
     def hang_up(self, call: PhoneCall) -> None:
         """Ends it, ringing or answered. One that is over already is no error."""
 
+    def transfer(self, call: PhoneCall, number: str) -> None:
+        """Rings the person. If they don't pick up, the call's stream must connect again."""
+
+    def follow_transfer(self, call: PhoneCall, board: Switchboard) -> None:
+        """Called while the person's phone rings, for a carrier that has to be asked how it is going."""
+
     def callback(
         self, request: HttpRequest, event: str, call_id: UUID | None, board: Switchboard
     ) -> HttpResponse:
         """Answers a request to one of `Carrier.callback_url`."""
 
-    def stream(self, socket: "Socket", board: Switchboard) -> "Stream | None":
+    def stream(self, upgrade: "Upgrade", board: Switchboard) -> "Stream | None":
         """The wire format of a socket to `Carrier.stream_url`. None refuses one that isn't the carrier's."""
 
 

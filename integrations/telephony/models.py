@@ -51,6 +51,10 @@ class Carrier(models.Model):
         return self.kind not in drivers() or drivers()[self.kind].is_real
 
     @property
+    def is_in_use(self) -> bool:
+        return self.legs.filter(holds_line=True).exists()
+
+    @property
     def config(self) -> dict[str, Any]:
         fields = drivers()[self.kind].form.base_fields
         defaults = {name: field.initial or "" for name, field in fields.items()}
@@ -102,6 +106,10 @@ class Number(models.Model):
 
     def __str__(self) -> str:
         return self.number if self.carrier.is_real else f"{self.number} (rehearsal: dials nobody)"
+
+    @property
+    def inbound_url(self) -> str | None:
+        return self.carrier.driver.addresses().get("inbound_url")
 
 
 def public_url() -> str:

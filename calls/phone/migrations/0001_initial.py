@@ -10,6 +10,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('calls', '0001_initial'),
+        ('telephony', '0001_initial'),
     ]
 
     operations = [
@@ -30,9 +31,22 @@ class Migration(migrations.Migration):
                 ('check_at', models.DateTimeField(db_index=True, null=True)),
                 ('streams', models.PositiveIntegerField(default=0)),
                 ('transfer_failure', models.TextField(null=True)),
+                ('carrier', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='legs', to='telephony.carrier')),
             ],
             options={
                 'default_permissions': (),
             },
+        ),
+        migrations.AddIndex(
+            model_name='leg',
+            index=models.Index(condition=models.Q(('holds_line', True)), fields=['carrier', 'fate'], name='lines_held'),
+        ),
+        migrations.AddIndex(
+            model_name='leg',
+            index=models.Index(fields=['carrier', 'paced_until'], name='recent_dials'),
+        ),
+        migrations.AddConstraint(
+            model_name='leg',
+            constraint=models.UniqueConstraint(condition=models.Q(('reference', ''), _negated=True), fields=('carrier', 'reference'), name='one_leg_a_reference'),
         ),
     ]

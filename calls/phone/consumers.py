@@ -1,0 +1,145 @@
+"""The socket that a carrier opens to carry a call's sound."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.db import transaction
+
+from calls.live import inbox
+from calls.live.database import query
+from calls.phone import ringing
+from calls.phone.models import Leg
+from calls.phone.switchboard import CarrierSwitchboard
+from calls.phone.transport import Connection, MovedOn, PhoneTransport
+from calls.voice import pipeline
+from flows.engine.inputs import TransferEnded
+from integrations.speech.base import NOT_INSTALLED, is_installed
+from integrations.speech.transport import Closed
+from integrations.telephony.models import Carrier
+from integrations.telephony.streams import BadFrame, Frame, NoCall, Stream, Upgrade
+
+logger = logging.getLogger(__name__)
+
+START_SECONDS = 10
+MOST_BAD_FRAMES = 50
+HUNG_UP = (1000, 1001)
+SERVER_STOPPING = 1012
+
+# The calls that this process runs, for a stream that comes back to it.
+_running: dict[UUID, tuple[PhoneTransport, asyncio.Task[None]]] = {}
+
+
+class PhoneConsumer(AsyncWebsocketConsumer):
+    channel_layer_alias = "none"  # Nothing is sent to a carrier's socket from elsewhere.
+    _transport: PhoneTransport | None = None
+    _waiting: asyncio.Task[None] | None = None
+    _is_open = True
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Channels' own visits the database's thread for each frame."""
+        await getattr(self, get_handler_name(message))(message)
+
+    async def connect(self) -> None:
+        if not (stream := await query(self._authenticate)):
+            return await self.close(4403)
+        self._connection, self._bad_frames = Connection(stream, self._send, self._close), 0
+        await self.accept(stream.subprotocol)
+        self._waiting = asyncio.create_task(self._close_unless_started())
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        frame, connection = (bytes_data or b"") if text_data is None else text_data, self._connection
+        try:
+            if self._transport:
+                if incoming := connection.stream.read(frame):
+                    self._transport.take(connection, incoming)
+            elif self._is_open and (call := await query(connection.stream.admit, frame)):
+                await self._join(call.id)
+        except NoCall:
+            ringing.prepare(self._board.ringing)
+            await self._close()
+        except BadFrame:
+            self._bad_frames += 1
+            if self._bad_frames >= MOST_BAD_FRAMES and self._transport:
+                self._transport.take(
+                    connection, Closed("The carrier kept sending frames that couldn't be read.")
+                )
+
+    async def disconnect(self, code: int) -> None:
+        was_open, self._is_open = self._is_open, False
+        if self._waiting:
+            self._waiting.cancel()
+        if not self._transport:
+            return
+        if was_open and code == SERVER_STOPPING:
+            self._call.cancel()  # The carrier connects again, and whoever answers carries the call on.
+        elif was_open and code in HUNG_UP:
+            self._transport.take(self._connection, Closed())
+        self._transport.lose(self._connection)
+        await asyncio.wait([self._call])
+
+    def _authenticate(self) -> Stream | None:
+        path = self.scope["url_route"]["kwargs"]
+        if not (carrier := Carrier.objects.filter(pk=path["carrier_id"]).first()):
+            return None
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
+        self._board = CarrierSwitchboard(carrier)
+        upgrade = Upgrade(path.get("call_id"), headers, list(self.scope.get("subprotocols", [])))
+        return carrier.driver.stream(upgrade, self._board)
+
+    async def _join(self, call_id: UUID) -> None:
+        if call_id not in _running:
+            transport = PhoneTransport(call_id, self._board)
+            _running[call_id] = transport, asyncio.create_task(_run(call_id, transport))
+        elif _running[call_id][0].is_in_use:
+            raise NoCall
+        self._transport, self._call = _running[call_id]
+        await self._transport.attach(self._connection)
+        if not is_installed():
+            self._transport.take(self._connection, Closed(NOT_INSTALLED))
+
+    async def _close_unless_started(self) -> None:
+        await asyncio.sleep(START_SECONDS)
+        if not self._transport:
+            await self._close()
+
+    async def _send(self, frame: Frame) -> None:
+        if self._is_open:
+            with suppress(OSError, RuntimeError):  # The socket has closed, and word of that is on its way.
+                await (self.send(frame) if isinstance(frame, str) else self.send(bytes_data=frame))
+
+    async def _close(self) -> None:
+        if self._is_open:
+            self._is_open = False
+            with suppress(OSError, RuntimeError):
+                await self.close(1000)
+
+
+async def _run(call_id: UUID, transport: PhoneTransport) -> None:
+    try:
+        streams = await query(_count_stream, call_id)
+        async with asyncio.TaskGroup() as tasks:
+            watching = tasks.create_task(transport.watch(streams))
+            await pipeline.run(call_id, transport)
+            watching.cancel()
+    except* MovedOn:
+        pass
+    except* Exception:
+        logger.exception("Call %s failed.", call_id)
+    finally:
+        del _running[call_id]
+        await transport.let_go()
+
+
+@transaction.atomic
+def _count_stream(call_id: UUID) -> int:
+    leg = Leg.locked(call_id)
+    leg.streams += 1
+    leg.save(update_fields=["streams"])
+    if leg.streams > 1:  # If the call is waiting on a transfer, the caller's return says how that went.
+        inbox.put(call_id, TransferEnded(failure=leg.transfer_failure or "The call wasn't put through."))
+    return leg.streams

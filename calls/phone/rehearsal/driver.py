@@ -1,0 +1,79 @@
+from typing import Any, ClassVar
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
+
+from calls.models import Call
+from calls.phone.rehearsal import scripts, stage
+from integrations.telephony.base import CarrierError, Fate, PhoneCall, Progress, Report, Switchboard
+from integrations.telephony.models import Carrier
+from integrations.telephony.streams import Upgrade
+
+
+class ScriptField(forms.CharField):
+    widget = forms.Textarea
+
+    def validate(self, value: Any) -> None:
+        try:
+            scripts.read(value or scripts.DEFAULT)
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class RehearsalForm(forms.Form):
+    callers = ScriptField(
+        max_length=100_000,
+        required=False,
+        initial=scripts.DEFAULT,
+        help_text=(
+            "Each caller begins with # and a name, then has one line a turn, and hangs up when they run out. "
+            "A number gets the caller whose digits it ends in, or else one drawn by share. Actions: [busy], "
+            "[no answer], [invalid number], [mailbox], [keys 12#], [silence], [hang up]."
+        ),
+    )
+
+
+class Rehearsal:
+    title: ClassVar[str] = "Rehearsal (dials nobody)"
+    summary: ClassVar[str] = "Scripted callers, busy lines and mailboxes, to try an agent or a campaign."
+    form: ClassVar[type[forms.Form]] = RehearsalForm
+    is_real: ClassVar[bool] = False
+
+    def __init__(self, carrier: Carrier) -> None:
+        self._script = carrier.config["callers"]
+
+    def test(self) -> str:
+        return f"It dials nobody. Its callers: {', '.join(c.name for c in scripts.read(self._script))}."
+
+    def addresses(self) -> dict[str, str]:
+        return {}
+
+    def dial(self, call: PhoneCall) -> Report:
+        attempt = Call.objects.values_list("attempt", flat=True).get(pk=call.id)
+        caller = scripts.cast(scripts.read(self._script), call.to_number, attempt)
+        if caller.turns[0].kind == "invalid number":
+            raise CarrierError("The rehearsal plays this number as invalid.", Fate.REFUSED)
+        stage.begin(call.id, caller)
+        return Report(str(call.id), Progress.RINGING)
+
+    def look_up(self, call: PhoneCall) -> list[Report]:
+        """Only asked about a call that should have been answered long ago."""
+        return [Report(str(call.id), Progress.FAILED, "The rehearsal stopped with its server.")]
+
+    def hang_up(self, call: PhoneCall) -> None:
+        """Its caller stops when the call does."""
+
+    def transfer(self, call: PhoneCall, number: str) -> None:
+        """Its line takes transfers itself."""
+
+    def follow_transfer(self, call: PhoneCall, board: Switchboard) -> None:
+        pass
+
+    def callback(
+        self, request: HttpRequest, event: str, call_id: UUID | None, board: Switchboard
+    ) -> HttpResponse:
+        return HttpResponseNotFound()
+
+    def stream(self, upgrade: Upgrade, board: Switchboard) -> None:
+        return None

@@ -1,0 +1,119 @@
+"""Plays a scripted caller to a real call, in text, so that it needs no voice and hundreds can run."""
+
+import asyncio
+import contextvars
+import json
+import logging
+import threading
+from collections.abc import Callable
+from functools import cache
+from uuid import UUID
+
+from calls.live.database import query
+from calls.live.line import ChatLine
+from calls.live.running import run_voice
+from calls.models import Call
+from calls.phone.rehearsal.scripts import Caller, Turn
+from calls.phone.settling import take_report
+from flows.engine import State, inputs
+from integrations.telephony.base import Progress, Report
+
+logger = logging.getLogger(__name__)
+
+RING_SECONDS = 0.5
+NOT_PICKED_UP = {"busy": Progress.BUSY, "no answer": Progress.NO_ANSWER}
+
+_server_loop: asyncio.AbstractEventLoop | None = None
+_starting = threading.Lock()
+_playing: set[asyncio.Task[None]] = set()
+
+
+async def use_this_loop() -> None:
+    """In a server, calls share its loop, as the in-memory channel layer needs."""
+    global _server_loop
+    _server_loop = asyncio.get_running_loop()
+
+
+def begin(call_id: UUID, caller: Caller) -> None:
+    def start() -> None:
+        _playing.add(task := asyncio.create_task(_play(call_id, caller)))
+        task.add_done_callback(_playing.discard)
+
+    with _starting:
+        loop = _server_loop if _server_loop and _server_loop.is_running() else _own_loop()
+    loop.call_soon_threadsafe(start, context=contextvars.Context())
+
+
+@cache
+def _own_loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="rehearsal", daemon=True).start()
+    return loop
+
+
+class ScriptedLine(ChatLine):
+    """Every line is heard at once, and every transfer is picked up."""
+
+    def __init__(self, call_id: UUID) -> None:
+        super().__init__()
+        self._call_id = call_id
+        self._opened = asyncio.Event()
+        self._pause = 0.0
+
+    def open(self, post: Callable[[inputs.Input], None]) -> None:
+        super().open(post)
+        self._opened.set()
+
+    def finish(self, speech: int) -> None:
+        super().finish(speech)
+        self._pause = 0.0
+
+    def transfer(self, number: str) -> None:
+        self._post(inputs.TransferEnded())
+
+    async def act(self, turns: list[Turn]) -> None:
+        await self._opened.wait()
+        if turns[0].kind == "mailbox":
+            return self._post(inputs.MachineAnswered(ready=True))
+        since = None
+        for turn in [*turns, Turn("hang up")]:
+            since = await self._next_cue(since)
+            if turn.kind == "hang up":
+                return self._post(inputs.HungUp())
+            if turn.kind == "say":
+                self._post(inputs.Heard(text=turn.text))
+            for key in turn.text if turn.kind == "keys" else "":
+                self._post(inputs.Pressed(key=key))
+
+    async def _next_cue(self, last: float | None) -> float:
+        """Waits until the agent has begun to listen afresh, so that no line is spent on a holding phrase."""
+        while True:
+            self._pause = min(self._pause + 0.1, 1)
+            await asyncio.sleep(self._pause)
+            if (since := await query(_listening_since, self._call_id)) not in (None, last):
+                return since or 0
+
+
+def _listening_since(call_id: UUID) -> float | None:
+    stored = Call.objects.filter(pk=call_id).values_list("state", flat=True).first()
+    state = State.from_json(json.loads(stored)) if stored else None
+    return state.listening_since if state and not state.is_busy else None
+
+
+async def _play(call_id: UUID, caller: Caller) -> None:
+    async def report(progress: Progress) -> None:
+        await query(take_report, call_id, Report(str(call_id), progress))
+
+    try:
+        await asyncio.sleep(RING_SECONDS)
+        if progress := NOT_PICKED_UP.get(caller.turns[0].kind):
+            return await report(progress)
+        await report(Progress.ANSWERED)
+        line = ScriptedLine(call_id)
+        async with asyncio.TaskGroup() as tasks:
+            acting = tasks.create_task(line.act(caller.turns))
+            await run_voice(call_id, line)
+            acting.cancel()
+        await report(Progress.COMPLETED)
+    except Exception:  # The sweeps end the call.
+        logger.exception("The rehearsal of call %s failed.", call_id)

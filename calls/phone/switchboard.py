@@ -1,0 +1,97 @@
+"""What a carrier's callbacks and sockets may do to calls."""
+
+import logging
+from contextlib import suppress
+from uuid import UUID
+
+import phonenumbers
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from calls.lifecycle import CallRefused, create_call
+from calls.live import inbox
+from calls.models import Call
+from calls.phone import settling
+from calls.phone.models import Leg
+from calls.phones import e164
+from flows.engine.inputs import MachineAnswered
+from integrations.telephony.base import Fate, PhoneCall, Progress, Report
+from integrations.telephony.models import Carrier, Number
+
+logger = logging.getLogger(__name__)
+
+
+class CarrierSwitchboard:
+    def __init__(self, carrier: Carrier) -> None:
+        self.carrier = carrier
+        self.ringing: list[UUID] = []  # the calls that it was told are ringing
+        self._legs = Leg.objects.filter(carrier=carrier).select_related("call__version")
+
+    def find(self, call_id: UUID | None, reference: str = "") -> PhoneCall | None:
+        if not (call_id or reference):
+            return None
+        leg = (self._legs.filter(pk=call_id) if call_id else self._legs.filter(reference=reference)).first()
+        return leg.for_carrier() if leg else None
+
+    def incoming(self, reference: str, from_number: str, to_number: str) -> PhoneCall | None:
+        if known := self.find(None, reference):
+            return known
+        try:
+            self._take(reference, from_number, to_number)
+        except CallRefused as refusal:
+            logger.warning("A call to %s was turned away. %s", to_number, refusal)
+        except IntegrityError:
+            pass  # The same request came twice at once.
+        return self.find(None, reference)
+
+    @transaction.atomic
+    def _take(self, reference: str, from_number: str, to_number: str) -> None:
+        number = self._number_dialled(to_number)
+        if not number.agent or not number.agent.published:
+            raise CallRefused("The number has no agent with a published version.")
+        call = create_call(
+            number.agent.published,
+            Call.Channel.PHONE,
+            direction=Call.Direction.INBOUND,
+            status=Call.Status.RINGING,
+            from_number=written_in_full(from_number, beside=number.number)[:64],
+            to_number=number.number,
+        )
+        now = timezone.now()
+        Leg.objects.create(
+            call=call,
+            carrier=self.carrier,
+            reference=reference,
+            fate=Fate.DIALLED,
+            progress=Progress.RINGING,
+            progressed_at=now,
+            check_at=now + settling.ASK_EVERY,
+        )
+
+    def _number_dialled(self, dialled: str) -> Number:
+        for number in self.carrier.numbers.filter(number__endswith=dialled[-6:]):
+            if written_in_full(dialled, beside=number.number) == number.number:
+                return number
+        raise CallRefused(f"It isn't one of {self.carrier.name}'s numbers.")
+
+    def report(self, call_id: UUID, report: Report) -> None:
+        settling.take_report(call_id, report)
+        if report.progress == Progress.RINGING:
+            self.ringing.append(call_id)
+
+    def machine(self, call_id: UUID, *, ready: bool) -> None:
+        inbox.put(call_id, MachineAnswered(ready=ready))
+
+    def transfer_ended(self, call_id: UUID, failure: str = "") -> None:
+        self._legs.filter(pk=call_id, transfer_failure=None).update(transfer_failure=failure)
+
+
+def written_in_full(number: str, *, beside: str) -> str:
+    """A trunk may send a number as it is dialled at home, or with no plus. What is no number stays as it is."""
+    region = phonenumbers.region_code_for_country_code(phonenumbers.parse(beside).country_code or 0)
+    readings = []
+    for text in (number, f"+{number}") if not any(map(str.isalpha, number)) else ():
+        with suppress(ValueError):
+            readings.append(e164(text, region))
+    valid = [reading for reading in readings if phonenumbers.is_valid_number(phonenumbers.parse(reading))]
+    return beside if beside in readings else next(iter(valid or readings), number)

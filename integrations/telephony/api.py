@@ -1,0 +1,157 @@
+import math
+from typing import Any
+
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from calls.api.bodies import PhoneField
+from flows.api.base import Conflict, WorkspaceSerializer, WorkspaceViewSet
+from flows.api.waiting import release_connection
+from integrations.telephony.base import CarrierError, drivers
+from integrations.telephony.forms import secret_names, settings_form
+from integrations.telephony.models import Carrier, Number
+
+LIMITS = ("max_concurrent", "calls_per_second")
+
+
+def _kinds_settings() -> dict[str, serializers.Field]:
+    """Every kind's, so that the schema lists them."""
+    kinds: dict[str, list[str]] = {}
+    for kind, driver in drivers().items():
+        for name in driver.form.base_fields:
+            kinds.setdefault(name, []).append(kind)
+    secrets = {name for driver in drivers().values() for name in secret_names(driver.form)}
+    optional: dict[str, Any] = {"required": False, "allow_blank": True, "allow_null": True}
+    return {
+        name: serializers.CharField(
+            write_only=name in secrets, help_text=f"For {' and '.join(users)}.", **optional
+        )
+        for name, users in kinds.items()
+    }
+
+
+class CarrierSerializer(WorkspaceSerializer):
+    kind = serializers.ChoiceField(
+        list(drivers()), error_messages={"invalid_choice": f"The kinds are {', '.join(drivers())}."}
+    )
+
+    class Meta:
+        model = Carrier
+        fields = ["id", "name", "kind", *LIMITS, "created_at"]
+        extra_kwargs = {name: {"allow_null": True} for name in LIMITS}
+
+    def get_fields(self) -> dict[str, Any]:
+        urls = {
+            name: serializers.URLField(read_only=True, required=False)
+            for name in ("inbound_url", "status_url")
+        }
+        return {**super().get_fields(), **_kinds_settings(), **urls}
+
+    def to_representation(self, carrier: Carrier) -> dict[str, Any]:
+        own = {
+            name: value
+            for name, value in super().to_representation(carrier).items()
+            if name in self.Meta.fields
+        }
+        hidden = secret_names(carrier.driver.form)
+        shown = {name: value for name, value in carrier.config.items() if name not in hidden}
+        return own | shown | carrier.driver.addresses()
+
+    def validate_calls_per_second(self, rate: float | None) -> float | None:
+        if rate is not None and math.isnan(rate):
+            raise serializers.ValidationError("A valid number is required.")
+        return rate
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        carrier = self.instance if isinstance(self.instance, Carrier) else Carrier(kind=given["kind"])
+        if given.get("kind", carrier.kind) != carrier.kind:
+            raise serializers.ValidationError({"kind": "A carrier keeps its kind. Add another one."})
+        theirs = {name: given.pop(name) for name in _kinds_settings() if name in given}
+        kept = {
+            name: value
+            for name, value in carrier.config.items()
+            if name not in secret_names(carrier.driver.form)
+        }
+        form = settings_form(carrier, kept | theirs)
+        foreign = [name for name, value in theirs.items() if value and name not in form.fields]
+        errors = {name: [f"A {carrier.kind} carrier has no such setting."] for name in foreign}
+        if errors := errors | {name: list(map(str, messages)) for name, messages in form.errors.items()}:
+            raise serializers.ValidationError(errors)
+        carrier.configure(**form.cleaned_data)
+        defaults = {name: getattr(Carrier(), name) for name in LIMITS if given.get(name, 0) is None}
+        return given | defaults | {"options": carrier.options, "secrets": carrier.secrets}
+
+
+class CarrierTestSerializer(serializers.Serializer):
+    ok = serializers.BooleanField()
+    detail = serializers.CharField()
+
+
+class NumberSerializer(WorkspaceSerializer):
+    number = PhoneField()
+    inbound_url = serializers.CharField(read_only=True, allow_null=True, help_text="Give it to the carrier.")
+
+    class Meta:
+        model = Number
+        fields = ["id", "number", "carrier", "agent", "inbound_url", "created_at"]
+
+    def validate_number(self, number: str) -> str:
+        same = Number.objects.filter(workspace=self.context["view"].workspace, number=number)
+        if same.exclude(pk=getattr(self.instance, "pk", None)).exists():
+            raise serializers.ValidationError("This number has been added already.")
+        return number
+
+
+class EditableViewSet(
+    mixins.CreateModelMixin,
+    mixins.ListModelMixin,
+    mixins.RetrieveModelMixin,
+    mixins.UpdateModelMixin,
+    mixins.DestroyModelMixin,
+    WorkspaceViewSet,
+):
+    pass
+
+
+class CarrierViewSet(EditableViewSet):
+    queryset = Carrier.objects.all()
+    serializer_class = CarrierSerializer
+    filterset_fields = ["kind"]
+
+    def perform_destroy(self, instance: Carrier) -> None:
+        if instance.is_in_use:
+            raise Conflict("It can't be deleted while it has calls under way.")
+        instance.delete()
+
+    @extend_schema(request=None, responses=CarrierTestSerializer)
+    @action(["post"], detail=True)
+    def test(self, request: Request, pk: str) -> Response:
+        """Tries the settings, and rings nobody."""
+        driver = self.get_object().driver
+        release_connection()
+        try:
+            return Response({"ok": True, "detail": driver.test()})
+        except CarrierError as error:
+            return Response({"ok": False, "detail": str(error)})
+
+
+class NumberFilter(filters.FilterSet):
+    number = filters.CharFilter()
+    carrier = filters.UUIDFilter("carrier_id")
+    agent = filters.UUIDFilter("agent_id")
+
+
+class NumberViewSet(EditableViewSet):
+    queryset = Number.objects.select_related("carrier")
+    serializer_class = NumberSerializer
+    filterset_class = NumberFilter
+
+
+router = SimpleRouter()
+router.register("carriers", CarrierViewSet)
+router.register("numbers", NumberViewSet)

@@ -1,0 +1,97 @@
+"""chan_websocket, with JSON control frames. The variables are those of deploy/asterisk/extensions.conf."""
+
+import json
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+
+from integrations.speech.audio import from_mulaw, to_mulaw
+from integrations.speech.transport import Audio, Incoming, Key, Marked
+from integrations.telephony.base import Fate, PhoneCall, Progress, Report, Switchboard
+from integrations.telephony.rest import plain
+from integrations.telephony.streams import LARGEST_FRAME, BadFrame, Frame, NoCall, json_object
+
+DIAL_STATUSES = {"RINGING": Progress.RINGING, "BUSY": Progress.BUSY, "NOANSWER": Progress.NO_ANSWER}
+# Q.850 causes, which say more than Dial's own status.
+CAUSES = {"17": Progress.BUSY, "18": Progress.NO_ANSWER, "19": Progress.NO_ANSWER}
+BAD_NUMBER = {"1", "22", "28"}
+TRANSFER_FAILURES = {Progress.BUSY: "The line was busy.", Progress.NO_ANSWER: "Nobody answered."}
+
+
+class AsteriskStream:
+    def __init__(self, subprotocol: str | None, board: Switchboard) -> None:
+        self.subprotocol, self._board = subprotocol, board
+
+    def admit(self, frame: Frame) -> PhoneCall | None:
+        if isinstance(frame, bytes):
+            return None
+        match json_object(frame):
+            case {"event": "MEDIA_START", "format": "ulaw", "channel_variables": dict(variables)}:
+                return self._started(
+                    {name.removeprefix("CALLPATH_"): plain(v) for name, v in variables.items()}
+                )
+        raise NoCall
+
+    def _started(self, told: dict[str, str]) -> PhoneCall:
+        """The dialplan also connects just to say how a dial went, and then there is no sound to carry."""
+        board, reference = self._board, told.get("CALL") or told.get("CHANNEL", "")[:128]
+        if told.get("CALL"):
+            call = board.find(_uuid(reference))
+        else:
+            call = board.incoming(reference, told.get("FROM", ""), told.get("TO", "")) if reference else None
+        if not call:
+            raise NoCall
+        if told.get("DIALLED"):
+            board.report(call.id, _report(reference, told["DIALLED"], told.get("CAUSE", "")))
+            raise NoCall
+        if told.get("TRANSFERRED"):
+            result = _report(reference, told["TRANSFERRED"], told.get("CAUSE", ""))
+            board.transfer_ended(call.id, TRANSFER_FAILURES.get(result.progress, result.fault))
+        board.report(call.id, Report(reference, Progress.ANSWERED))
+        return call
+
+    def read(self, frame: Frame) -> Incoming | None:
+        if isinstance(frame, bytes) and len(frame) <= LARGEST_FRAME:
+            return Audio(from_mulaw(frame))
+        match json_object(frame):
+            case {"event": "DTMF_END", "digit": str(digit)}:
+                return Key(digit)
+            case {"event": "MEDIA_MARK_PROCESSED", "correlation_id": str(name)}:
+                return Marked(name)
+            case {"event": str()}:
+                return None
+        raise BadFrame
+
+    def sound(self, samples: np.ndarray) -> Frame:
+        return to_mulaw(samples)
+
+    def mark(self, name: str) -> Frame:
+        return _command("MARK_MEDIA", correlation_id=name)
+
+    def clear(self) -> Frame:
+        return _command("FLUSH_MEDIA")
+
+    def answer(self) -> Frame:
+        return _command("ANSWER")
+
+    def step_aside(self) -> Frame:
+        return _command("HANGUP")
+
+
+def _command(name: str, **fields: Any) -> str:
+    return json.dumps({"command": name, **fields})
+
+
+def _uuid(text: str) -> UUID:
+    try:
+        return UUID(text)
+    except ValueError:
+        raise NoCall from None
+
+
+def _report(reference: str, status: str, cause: str) -> Report:
+    if progress := DIAL_STATUSES.get(status) or CAUSES.get(cause):
+        return Report(reference, progress)
+    fault = f"Asterisk couldn't connect the call ({status}, cause {cause or 'unknown'})."
+    return Report(reference, Progress.FAILED, fault, Fate.REFUSED if cause in BAD_NUMBER else Fate.DIALLED)

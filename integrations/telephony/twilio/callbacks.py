@@ -1,0 +1,57 @@
+"""Twilio's requests to us. Each may come twice, late, or before the answer to our own request."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, HttpResponseForbidden, HttpResponseNotFound
+
+from integrations.telephony.base import PhoneCall, Switchboard
+from integrations.telephony.models import Carrier, public_url
+from integrations.telephony.rest import plain
+from integrations.telephony.twilio import statuses, twiml
+from integrations.telephony.twilio.signatures import is_signed
+
+TRANSFER_FAILURES = {"busy": "The line was busy.", "no-answer": "Nobody answered."}
+
+
+def answer(
+    carrier: Carrier, request: HttpRequest, event: str, call_id: UUID | None, board: Switchboard
+) -> HttpResponse:
+    posted = [(name, value) for name, values in request.POST.lists() for value in values]
+    signature, url = request.headers.get("X-Twilio-Signature", ""), public_url() + request.get_full_path()
+    if not is_signed(carrier.config["auth_token"], signature, url, posted):
+        return HttpResponseForbidden("The signature is wrong. Check the auth token and CALLPATH_PUBLIC_URL.")
+    fields = {name: plain(value) for name, value in posted or request.GET.dict().items()}
+    sid = fields.get("CallSid", "")[:128]
+    if event == "inbound" and sid:
+        call = board.incoming(sid, fields.get("From", ""), fields.get("To", ""))
+        document = twiml.connect(carrier, call.id) if call and not call.progress.is_final else twiml.REJECT
+    elif event not in ("status", "machine", "picked-up", "dial-ended"):
+        return HttpResponseNotFound()
+    elif (call := board.find(call_id, sid)) and (event == "picked-up" or call.reference in ("", sid)):
+        document = _about_a_call(carrier, event, call, fields, board)
+    else:
+        document = twiml.NOTHING
+    return HttpResponse(document, content_type="text/xml; charset=utf-8")
+
+
+def _about_a_call(
+    carrier: Carrier, event: str, call: PhoneCall, fields: dict[str, str], board: Switchboard
+) -> str:
+    status = fields.get("CallStatus")
+    if event == "picked-up":  # This one is about the person's call, not the caller's.
+        if status in ("in-progress", "answered", "completed"):
+            board.transfer_ended(call.id)
+        return twiml.NOTHING
+    document = twiml.NOTHING
+    if event == "dial-ended":
+        result = fields.get("DialCallStatus", "")
+        picked_up = result in ("completed", "answered")
+        failure = TRANSFER_FAILURES.get(result, "Twilio couldn't connect the person.")
+        board.transfer_ended(call.id, "" if picked_up else failure)
+        document = twiml.HANG_UP if picked_up else twiml.connect(carrier, call.id)
+    if event == "machine" and (answered_by := fields.get("AnsweredBy", "")).startswith(("machine", "fax")):
+        board.machine(call.id, ready=answered_by != "machine_start")
+    cause = fields.get("ErrorCode"), fields.get("ErrorMessage")
+    if report := statuses.report(fields.get("CallSid"), status, *cause):
+        board.report(call.id, report)
+    return document
