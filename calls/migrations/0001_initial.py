@@ -194,6 +194,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='call',
+            index=models.Index(fields=['-created_at'], name='calls_newest_first'),
+        ),
+        migrations.AddIndex(
+            model_name='call',
             index=models.Index(fields=['workspace', '-created_at'], name='calls_call_workspa_2edbf4_idx'),
         ),
         migrations.AddIndex(

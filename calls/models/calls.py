@@ -83,6 +83,7 @@ class Call(models.Model):
 
     class Meta:
         indexes = [
+            models.Index(fields=["-created_at"], name="calls_newest_first"),
             models.Index(fields=["workspace", "-created_at"]),
             models.Index(fields=["agent", "-created_at"]),
             models.Index(fields=["status", "wake_at"]),
