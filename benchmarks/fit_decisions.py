@@ -1,6 +1,7 @@
 """Fits the built-in decision model's weights, and measures it on topics that the fit didn't see.
 
-python -m benchmarks.fit_decisions [--every N] [--misses]
+python -m benchmarks.fit_decisions [--misses]
+python -m benchmarks.fit_decisions --every 7   # a quick look at the shipped weights, and at speed
 python -m benchmarks.fit_decisions --write     # replaces the shipped weights
 """
 
@@ -137,6 +138,8 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="print the turns that went wrong")
     parser.add_argument("--write", action="store_true", help="save the weights fitted on all turns")
     options = parser.parse_args()
+    if options.every < 1 or (options.write and options.every > 1):
+        parser.error("--every must be 1 or more, and --write needs every turn")
     if not PUBLIC.is_file():
         sys.exit(f"The public turns are absent: {PUBLIC}")
 
@@ -151,15 +154,19 @@ def main() -> None:
             times.append((time.perf_counter() - wall, time.process_time() - processor))
 
     topic_of = topics(turns)
-    weights = {
-        topic: fit([each for each, other in zip(seen, topic_of, strict=True) if other != topic])
-        for topic in set(topic_of)
-    }
+    if options.every > 1:
+        print("By the shipped weights, which were fitted on these turns among others")
+        weights = dict.fromkeys(topic_of, json.loads(ranking.WEIGHTS_FILE.read_bytes()))
+    else:
+        print(f"Each of {len(set(topic_of))} topics, by weights fitted on the others")
+        weights = {
+            topic: fit([each for each, other in zip(seen, topic_of, strict=True) if other != topic])
+            for topic in set(topic_of)
+        }
     results = [
         (turn, ranking.weigh(evidence, turn.paths, weights[topic]))
         for (turn, evidence), topic in zip(seen, topic_of, strict=True)
     ]
-    print(f"Each of {len(weights)} topics, by weights fitted on the others")
     print(f"{'':40}{'Turns':>6}{'Right':>8}{'Wrong moves':>13}{'Calibration':>13}")
     for group in dict.fromkeys(turn.group for turn in turns):
         report(group, [each for each in results if each[0].group == group])

@@ -24,8 +24,9 @@ _REQUEST = re.compile(
 )
 # The agent invites any topic, so "How do I close my account?" may well mean "wants to close it".
 _INVITATION = re.compile(
-    r"\b(?:help|assist\w*|else|further|questions?|welcome|hello|hi|calling|reached|tell me|ayud\w+|algo más"
-    r"|hola|(?:what|how|which|why|who|where)(?! about| does)\b[^.?]*\?|qué|cómo)(?:\b|(?<=\?))|मदद|सहायता|नमस्ते",
+    r"\b(?:help|assist\w*|else|further|questions?|welcome|hello|hi|call(?:ing)?(?= about| today| regarding)"
+    r"|for calling|reached|tell me|reason|what(?! about)\b.*\b(?:about|problem|issue|need|want|like"
+    r"|brings|do for)|ayud\w+|algo más|hola)\b|मदद|सहायता|नमस्ते",
     re.IGNORECASE,
 )
 _FOR_QUESTIONS = re.compile(
