@@ -35,7 +35,7 @@ UNDER_WAY = {
 
 def named(outcome: str) -> Outcome:
     words = outcome.replace("_", " ")
-    own = Outcome(words[:1].upper() + words[1:], "The call reached one of its flow's own endings.", "good")
+    own = Outcome(words[:1].upper() + words[1:], "The call reached the end of its flow.", "good")
     return BUILT_IN.get(outcome, own)
 
 

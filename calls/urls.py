@@ -8,6 +8,7 @@ VIEWS = [
     ("calls/", playground.start, "playground-start"),
     ("calls/<uuid:call_id>/", playground.state, "playground-call"),
     ("calls/<uuid:call_id>/connect/", playground.connect, "playground-connect"),
+    ("calls/<uuid:call_id>/say/", playground.say, "playground-say"),
     ("calls/<uuid:call_id>/event/", playground.event, "playground-event"),
     ("calls/<uuid:call_id>/press/", playground.press, "playground-press"),
     ("calls/<uuid:call_id>/end/", playground.end, "playground-end"),

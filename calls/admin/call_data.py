@@ -1,4 +1,4 @@
-"""The playground's forms: the data that a trial call starts with, and an event to send into it."""
+"""The playground's forms: the data that a trial call starts with, and what is sent into it."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from flows.admin.inputs import Number, read_value, show_value
 from flows.files import FileError, parse_json
 from flows.spec import Flow
 from flows.spec.flow import Variable
+from flows.spec.limits import TURN_CHARACTERS
 
 YES_NO = [("", "Not set"), ("true", "Yes"), ("false", "No")]
 
@@ -76,6 +77,10 @@ class CallDataForm(forms.Form):
         given = dict(self.cleaned_data)
         more = given.pop("more")
         return {name.removeprefix("data."): v for name, v in given.items() if v not in (None, "")} | more
+
+
+class MessageForm(forms.Form):
+    text = forms.CharField(label="Message", max_length=TURN_CHARACTERS)
 
 
 class EventForm(forms.Form):

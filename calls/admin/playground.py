@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
@@ -13,7 +14,7 @@ from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.http import require_POST, require_safe
 
 from calls import outcomes
-from calls.admin.call_data import CallDataForm, EventForm
+from calls.admin.call_data import CallDataForm, EventForm, MessageForm
 from calls.admin.calls import wait_for
 from calls.admin.timeline import Timeline
 from calls.lifecycle import CallRefused, create_call
@@ -21,14 +22,13 @@ from calls.live import inbox, tokens
 from calls.models import Call, InboxItem
 from flows import engine
 from flows.admin.base import visible
-from flows.engine.inputs import Event, Pressed
+from flows.engine.inputs import Event, Heard, Pressed
 from flows.models import Agent
 from flows.spec import Flow
 from flows.spec.paths import EventPath
 from integrations.speech.base import NOT_INSTALLED, is_installed
 
 KEYS = tuple("123456789*0#")
-ENDED = "The call has ended."
 RECEIPTS = {
     "moved": "The event moved the call.",
     "stored": "No path here waits for that event. Its data was stored.",
@@ -89,26 +89,29 @@ def connect(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
 
 
 @require_POST
+def say(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
+    """Not over the socket, where a page can't tell that a message was lost."""
+    call, form = _call(request, agent_id, call_id), MessageForm(request.POST)
+    if call.channel != Call.Channel.CHAT:
+        return _refuse("Only a chat takes messages.")
+    return _deliver(call, Heard(text=form.cleaned_data["text"])) if form.is_valid() else _refuse_form(form)
+
+
+@require_POST
 def event(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
     call, form = _call(request, agent_id, call_id), EventForm(request.POST)
     if not form.is_valid():
-        return _refuse(" ".join(f"{field.label}: {error}" for field in form for error in field.errors))
+        return _refuse_form(form)
     name, data = form.cleaned_data["event"], form.cleaned_data["data"]
     if reason := engine.refusal(call.version.flow, data):
         return _refuse(reason)
-    item = wait_for(inbox.deliver, call, Event(name=name, data=data))
-    if item.status == InboxItem.Status.TOO_LATE:
-        return _refuse(ENDED, 409)
-    return JsonResponse({"message": RECEIPTS.get(item.receipt, RECEIPTS["pending"])})
+    return _deliver(call, Event(name=name, data=data))
 
 
 @require_POST
 def press(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
     call, key = _call(request, agent_id, call_id), request.POST.get("key", "")
-    if key not in KEYS:
-        return _refuse("A key is a digit, * or #.")
-    item = wait_for(inbox.deliver, call, Pressed(key=key))
-    return _refuse(ENDED, 409) if item.status == InboxItem.Status.TOO_LATE else JsonResponse({})
+    return _deliver(call, Pressed(key=key)) if key in KEYS else _refuse("A key is a digit, * or #.")
 
 
 @require_POST
@@ -129,6 +132,19 @@ def _call(request: HttpRequest, agent_id: Any, call_id: Any) -> Call:
     return get_object_or_404(_agent(request, agent_id).calls, pk=call_id, purpose=Call.Purpose.PLAYGROUND)
 
 
+def _deliver(call: Call, happened: Heard | Event | Pressed) -> JsonResponse:
+    item = wait_for(inbox.deliver, call, happened)
+    if item.status == InboxItem.Status.TOO_LATE:
+        return _refuse("The call has ended.", 409)
+    return JsonResponse(
+        {"message": RECEIPTS[item.receipt or "pending"]} if isinstance(happened, Event) else {}
+    )
+
+
+def _refuse_form(form: Form) -> JsonResponse:
+    return _refuse(" ".join(f"{field.label}: {error}" for field in form for error in field.errors))
+
+
 def _refuse(message: str, status: int = 400, **more: str) -> JsonResponse:
     return JsonResponse({"error": message, **more}, status=status)
 
@@ -147,7 +163,7 @@ def _state(request: HttpRequest, call: Call) -> dict[str, Any]:
         "stale": call.version.revision != call.agent.revision,
         "page": reverse("admin:calls_call_change", args=[call.pk]) if may_read else "",
     }
-    made = (move.moment for move in timeline.moves)
+    made = [move.moment for move in timeline.moves]
     return {
         "id": call.pk,
         "channel": call.channel,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from calls.models import Call, Decision, Note, ToolCall, Utterance
@@ -27,6 +28,7 @@ REQUESTS = {
     "wait": "Asked to wait",
 }
 WAITS = {"end_of_turn": "Pause", "listening": "Listening", "thinking": "Thinking", "speaking": "Voice"}
+STUCK = 3  # times in a row that the agent says one line
 SECONDS_A_WORD = 0.4
 SECONDS_TO_HEAR = 1.0
 
@@ -71,11 +73,18 @@ class Line(Row):
         return [(name, title, timings[name]) for name, title in WAITS.items() if name in timings]
 
 
+class Repeated(Line):
+    """Each decision may be sure of itself while the call goes nowhere."""
+
+    worry, tone = "Stuck", "warn"
+    times = 0
+
+
 class Option(NamedTuple):
     to: str
     text: str
     chance: float | None
-    taken: bool
+    picked: bool
 
 
 class Move(Row):
@@ -87,7 +96,10 @@ class Move(Row):
 
     @property
     def by(self) -> str:
-        return REQUESTS.get(self.moment.request) or BY[self.moment.by]
+        made = self.moment
+        if made.answer and made.by in (Decision.By.NEXT, Decision.By.STAY):
+            return "Answer"
+        return REQUESTS.get(made.request) or BY[made.by]
 
     @property
     def label(self) -> str:
@@ -120,20 +132,16 @@ class Move(Row):
     def options(self) -> list[Option]:
         """The paths that a model weighed, and "none of these"."""
         made = self.moment
-        taken = made.path if made.by == Decision.By.AI else None
-        return [
-            Option(self.timeline.title(one["to"] or ""), one["text"], one["chance"], one["path"] == taken)
-            for one in made.alternatives
-            if not self._is_rule(one)
-        ]
+        weighed = [one for one in made.alternatives if not self._is_rule(one)]
+        picked = made.path if made.by == Decision.By.AI else None
+        if made.flag in (Decision.Flag.UNDER_FLOOR, Decision.Flag.MISSING_FIELDS):
+            # The call didn't follow the model's pick, so only its chance says which it was.
+            picked = next((o["path"] for o in weighed if o["path"] and o["chance"] == made.confidence), None)
+        return [self._option(one, one["path"] == picked) for one in weighed]
 
     @cached_property
     def missed(self) -> list[Option]:
-        return [
-            Option(self.timeline.title(one["to"] or ""), one["text"], None, False)
-            for one in self.moment.alternatives
-            if self._is_rule(one)
-        ]
+        return [self._option(one, False) for one in self.moment.alternatives if self._is_rule(one)]
 
     @property
     def worry(self) -> str:  # type: ignore[override]
@@ -144,6 +152,9 @@ class Move(Row):
         if self.moment.flag == Decision.Flag.FAILED_SAFE:
             return "bad"
         return "warn" if self.moment.doubtful else ""
+
+    def _option(self, one: dict[str, Any], picked: bool) -> Option:
+        return Option(self.timeline.title(one["to"] or ""), one["text"], one["chance"], picked)
 
     def _is_rule(self, alternative: dict[str, Any]) -> bool:
         path = self.timeline.paths.get(alternative["path"])
@@ -197,6 +208,19 @@ class Timeline:
             if isinstance(moment, Utterance) and not moment.aside:
                 heard = moment.text if moment.speaker == Utterance.Speaker.CALLER else ""
             self.rows.append(_row_for(moment)(self, moment, heard))
+        self._mark_repeats()
+
+    def _mark_repeats(self) -> None:
+        spoken = [
+            (index, row.moment)
+            for index, row in enumerate(self.rows)
+            if isinstance(row, Line) and row.moment.speaker == Utterance.Speaker.AGENT
+        ]
+        for _, same in groupby(spoken, key=lambda entry: (entry[1].step, entry[1].text)):
+            if len(run := list(same)) >= STUCK:
+                index, line = run[STUCK - 1]
+                self.rows[index] = repeated = Repeated(self, line)
+                repeated.times = len(run)
 
     def title(self, step_id: str) -> str:
         step = self.flow.by_id.get(step_id)

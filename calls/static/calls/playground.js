@@ -1,4 +1,4 @@
-// The playground. The socket carries words and sound; the timeline is rendered by the server, as on the call page.
+// The playground. The socket carries sound and news; the timeline is rendered by the server, as on the call page.
 import { oneAtATime, pause, update } from "./live.js";
 
 const part = (name) => document.getElementById(`trial-${name}`);
@@ -6,16 +6,17 @@ const { calls, csrf, noVoice } = document.getElementById("trial").dataset;
 const [log, writing, message] = [part("log"), part("writing"), part("say").elements.text];
 const timeline = document.getElementById("timeline");
 
-let trial = null; // the call on show: its state from the server, its `line`, and how much the parent was `told`
+const UNREACHABLE = "The server can't be reached.";
+
+let trial = null; // the call on show: its state from the server, its `line`, its `queue`, and how much the parent was `told`
 let starting = false;
-let pressing = Promise.resolve();
 
 const isLive = () => trial !== null && trial.status !== "ended";
 
 async function ask(url, body) {
   const options = body && { method: "POST", body: new URLSearchParams(body), headers: { "X-CSRFToken": csrf } };
   const response = await fetch(url, options).catch(() => {
-    throw new Error("The server can't be reached.");
+    throw new Error(UNREACHABLE);
   });
   const lasting = response.redirected || response.status < 500;
   const answer = await response.json().catch(() => ({
@@ -31,6 +32,13 @@ async function ask(url, body) {
 }
 
 const tell = (call, action, body = {}) => ask(`${calls}${call.id}/${action}/`, body);
+
+/** Words and keys go one after another, so that they keep their order. */
+function inTurn(call, action, body) {
+  const sent = call.queue.then(() => tell(call, action, body));
+  call.queue = sent.then(refresh).catch(() => {});
+  return sent;
+}
 
 function notify(text = "", tone = "") {
   Object.assign(part("notice"), { textContent: text, hidden: !text, className: `cp-note ${tone}` });
@@ -57,7 +65,7 @@ function show(state) {
     part("chat").classList.toggle("cp-primary", !isLive());
     part("end").hidden = !isLive();
     part("call").hidden = part("say").hidden = byVoice;
-    part("mute").hidden = !byVoice;
+    part("mute").hidden = !(byVoice && trial.line);
     for (const button of document.querySelectorAll("[data-needs-call]")) button.disabled = !isLive();
     message.placeholder = isLive() ? "Say what a caller would" : "The call has ended. Start again to go on.";
     for (const control of part("say").elements) control.disabled = !isLive();
@@ -102,6 +110,7 @@ function listen(call) {
   on("error", (error) => complain({ message: (problem = error.message) }));
   return new Promise((resolve) => {
     on("status", ({ status }) => {
+      if (part("notice").textContent === UNREACHABLE) notify();
       if (!opened) resolve(status === "queued" && tell(call, "connect").catch(complain));
       opened = true;
       refresh().catch(() => {});
@@ -135,7 +144,7 @@ async function reconnect(call) {
 }
 
 function open(state) {
-  trial = {};
+  trial = { queue: Promise.resolve() };
   timeline.replaceChildren();
   writing.replaceChildren();
   show(state);
@@ -165,7 +174,7 @@ async function start(channel) {
     starting = false;
   }
   message.focus();
-  await (trial.ready = listen(trial));
+  trial.queue = listen(trial);
 }
 
 function onSubmit(name, handle) {
@@ -182,12 +191,13 @@ onSubmit("say", async () => {
   if (!text.trim()) return;
   if (!trial) await start("chat");
   if (!isLive()) return;
-  const call = trial;
   if (message.value === text) message.value = "";
-  if (!part("notice").matches(".cp-warn")) notify();
+  notify();
   log.scrollTop = log.scrollHeight;
-  await call.ready;
-  call.line.send(text);
+  await inTurn(trial, "say", { text }).catch((error) => {
+    message.value ||= text;
+    throw error;
+  });
 });
 part("chat").onclick = () => start("chat");
 part("call").onclick = () => start("web");
@@ -199,10 +209,11 @@ part("mute").onclick = ({ target }) => {
 };
 part("keys").onclick = ({ target }) => {
   if (!target.matches("button")) return;
-  const [call, key] = [trial, target.textContent];
-  notify(`Pressed ${key}`);
-  if (call.channel === "web") call.line.press(key);
-  else pressing = pressing.then(() => tell(call, "press", { key })).catch(complain);
+  const key = target.textContent;
+  const shown = part("notice").textContent;
+  notify((shown.startsWith("Pressed") ? shown : "Pressed ") + key);
+  if (trial.line?.isVoice) trial.line.press(key);
+  else inTurn(trial, "press", { key }).catch(complain);
 };
 
 const earlier = new URLSearchParams(location.search).get("call");
@@ -210,7 +221,7 @@ if (/^[0-9a-f-]{36}$/.test(earlier)) {
   ask(`${calls}${earlier}/`)
     .then((state) => {
       open(state);
-      if (isLive() && state.channel === "chat") trial.ready = listen(trial);
+      if (isLive() && state.channel === "chat") trial.queue = listen(trial);
     })
     .catch(() => notify("That call can't be opened here. Start a new one."));
 }

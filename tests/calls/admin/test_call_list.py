@@ -1,0 +1,110 @@
+from datetime import UTC, datetime
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from lxml import html
+
+from calls.admin.finding import PAGE
+from tests.calls.admin.reading import having, texts
+
+LIST = "/admin/calls/call/"
+
+
+def links(page):
+    return html.fromstring(page.text).xpath(having("calls-open") + "/@href")
+
+
+@pytest.fixture
+def calls(past, make_agent, settings):
+    settings.TIME_ZONE = "Asia/Kolkata"
+    calls = {
+        "phone": past(channel="phone", to_number="+442079460123", outcome="no_answer", external_id="CRM-77"),
+        "doubt": past(lowest_confidence=0.4, doubts=2, purpose="playground", outcome="all_done"),
+        "other": past(make_agent(), lowest_confidence=0.8, purpose="rehearsal", status="live", outcome=""),
+        # 01:30 on 2 March, where the staff are.
+        "old": past(created_at=datetime(2020, 3, 1, 20, tzinfo=UTC)),
+    }
+    calls["doubt"].said("caller", "I want a Refund, 100% of it")
+    calls["doubt"].said("agent", "A refund?")
+    calls["old"].said("caller", "MÁS TARDE (ya)")
+    return calls
+
+
+def test_trial_calls_are_listed_and_labelled(staff, calls):
+    page = staff.get(LIST)
+    assert links(page) == [calls[name].url for name in ("other", "doubt", "phone", "old")]
+    assert texts(page, having("calls-wide"))[:3] == [
+        "Greeter Rehearsal",
+        "Front desk Playground",
+        "Front desk",
+    ]
+    assert "All done" in texts(page, "//select[@name='outcome']/option")
+
+
+def test_filters_and_search(staff, calls):
+    cases = [
+        ({"agent": calls["other"].call.agent_id}, ["other"]),
+        ({"outcome": "no_answer"}, ["phone"]),
+        ({"outcome": "live"}, ["other"]),
+        ({"channel": "phone"}, ["phone"]),
+        ({"purpose": "real"}, ["phone", "old"]),
+        ({"confidence": "0.9"}, ["other", "doubt"]),
+        ({"confidence": "0.9", "doubtful": "on"}, ["doubt"]),
+        ({"since": "2020-03-02", "until": "2020-03-02"}, ["old"]),
+        ({"until": "2020-03-01"}, []),
+        ({"since": "0001-01-01", "until": "9999-12-31", "channel": "phone"}, ["phone"]),
+        ({"q": " refund "}, ["doubt"]),
+        ({"q": "%"}, ["doubt"]),
+        ({"q": "más tarde (ya"}, ["old"]),
+        ({"q": "020 7946 0123"}, ["phone"]),
+        ({"q": "+44 (20) 7946-0123"}, ["phone"]),
+        ({"q": "crm-77"}, ["phone"]),
+        ({"q": str(calls["old"].call.pk)}, ["old"]),
+        ({"q": str(calls["old"].call.pk)[:8]}, ["old"]),
+    ]
+    for asked, names in cases:
+        assert links(staff.get(LIST, asked)) == [calls[name].url for name in names], asked
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"since": "soon"},
+        {"agent": "7"},
+        {"confidence": "nan"},
+        {"q": "a\0"},
+        {"outcome": "\0"},
+        {"after": "x"},
+    ],
+)
+def test_a_filter_that_makes_no_sense_is_named(staff, past, asked):
+    past()
+    page = staff.get(LIST, asked)
+    assert (len(texts(page, having("finder") + having("cp-bad"))), links(page)) == (1, [])
+
+
+def test_pages_lose_no_call_and_never_count_the_table(staff, past):
+    moment = datetime(2024, 1, 1, tzinfo=UTC)
+    made = {past(created_at=moment, outcome="busy").url for _ in range(PAGE + 3)}
+    past(created_at=moment)
+
+    with CaptureQueriesContext(connection) as long:
+        first = staff.get(LIST, {"outcome": "busy"})
+    (older,) = html.fromstring(first.text).xpath("//a[text()='Older calls']/@href")
+    with CaptureQueriesContext(connection) as short:
+        second = staff.get(LIST + older)
+
+    assert sorted(links(first) + links(second)) == sorted(made)
+    assert "Older calls" not in second.text
+    assert len(long) <= len(short)
+    assert not [query for query in long if "COUNT(" in query["sql"] and "calls_call" in query["sql"]]
+
+
+def test_staff_list_only_their_own_workspace(client, member, outsider, calls):
+    theirs = outsider.staff.get(LIST)
+    assert links(theirs) == links(outsider.staff.get(LIST, {"q": "refund"})) == []
+    assert "Front desk" not in theirs.text and "All done" not in theirs.text
+    assert len(links(member("view_call").get(LIST))) == 4
+    assert member("view_agent").get(LIST).status_code == 403
+    assert client.get(LIST).url.startswith("/admin/login/")
