@@ -1,0 +1,150 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from calls.campaigns.models.campaigns import Campaign
+from flows.models.fields import DocumentField
+
+
+class Batch(models.Model):
+    """The contacts of one import. Nothing sees them until it has landed."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="batches")
+    landed = models.BooleanField(default=False)
+    columns = models.JSONField(default=list)  # the keys of its contacts' data
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Batch {self.pk}"
+
+
+LANDED = Q(batch=None) | Q(batch__landed=True)
+
+
+class Lane(models.Model):
+    """Contacts that came together and share their time zones.
+
+    The dialer picks among lanes, so it never reads past a contact who is asleep, or hasn't landed.
+    """
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="lanes")
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="lanes")
+    zone_names = models.TextField(blank=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.zone_names
+
+    @property
+    def zones(self) -> tuple[str, ...]:
+        return tuple(self.zone_names.split())
+
+
+class ContactQuerySet(models.QuerySet["Contact"]):
+    def landed(self) -> "ContactQuerySet":
+        return self.filter(LANDED)
+
+
+class Contact(models.Model):
+    """Add them with `calls.campaigns.roster`, and read them through `landed()`."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        CALLING = "calling"
+        FINISHED = "finished"
+
+    class Reason(models.TextChoices):
+        # Why it is waiting
+        RETRY = "retry", "To be retried"
+        CALLBACK = "callback", "Asked for a callback"
+        NOT_DIALLED = "not_dialled", "To be dialled again"
+        CAPPED = "capped", "At the daily cap"
+        ON_ANOTHER_CALL = "on_another_call", "On another call"
+        # Why it is finished
+        CALLED = "called", "Called"
+        OUT_OF_ATTEMPTS = "out_of_attempts", "No attempts left"
+        WRONG_NUMBER = "wrong_number", "Wrong number"
+        OPTED_OUT = "opted_out", "Opted out"
+        DO_NOT_CALL = "do_not_call", "On the do-not-call list"
+        INVALID_NUMBER = "invalid_number", "Refused by the carrier"
+        BAD_DATA = "bad_data", "Unusable data"
+        NO_HOURS = "no_hours", "Never within the hours"
+        REPEATED = "repeated", "Repeated"
+        EXPIRED = "expired", "Expired"
+        CANCELLED = "cancelled", "Cancelled"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="contacts", db_index=False)
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="contacts")
+    lane = models.ForeignKey(Lane, models.CASCADE, related_name="contacts", db_index=False)
+    phone = models.CharField(max_length=20)
+    data = DocumentField(default=dict)
+    external_id = models.CharField(max_length=255, blank=True)
+    not_before = models.DateTimeField(null=True)
+    expires_at = models.DateTimeField(null=True)
+
+    status = models.CharField(max_length=8, choices=Status, default=Status.WAITING)
+    reason = models.CharField(max_length=16, choices=Reason, blank=True)
+    # Null is whenever its turn comes. Those with a time go first, so that a long list can't delay a callback.
+    due_at = models.DateTimeField(null=True)
+    rings = models.PositiveSmallIntegerField("attempts", default=0)
+    outcome = models.CharField(max_length=64, blank=True)
+    collected_fields = DocumentField(null=True)
+    version = models.ForeignKey("flows.Version", models.PROTECT, null=True, related_name="+", db_index=False)
+    finished_at = models.DateTimeField(null=True)
+
+    objects = ContactQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ("view",)
+        indexes = [
+            models.Index(fields=["lane", "status", "due_at", "id"], name="contacts_in_turn"),
+            models.Index(fields=["campaign", "id"], name="contacts_in_order"),
+            models.Index(fields=["campaign", "phone"], name="contacts_by_phone"),
+            models.Index(fields=["campaign", "external_id"], name="contacts_by_external_id"),
+            models.Index(
+                fields=["lane", "status", "expires_at"],
+                condition=Q(expires_at__isnull=False),
+                name="contacts_by_expiry",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.phone
+
+
+class Attempt(models.Model):
+    """One try at a contact, stored with the intent to dial. It outlives its call."""
+
+    contact = models.ForeignKey(Contact, models.CASCADE, related_name="attempts")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="attempts", db_index=False)
+    call = models.OneToOneField("calls.Call", models.SET_NULL, null=True, related_name="+")
+    phone = models.CharField(max_length=20)
+    is_real = models.BooleanField(default=True)  # false on a rehearsal carrier
+    is_callback = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+    # True until it is sure that the phone didn't ring.
+    counts = models.BooleanField(default=True)
+    # Whether it tells for the campaign's health or against it. Null when it tells nothing.
+    failed = models.BooleanField(null=True)
+    outcome = models.CharField(max_length=64, blank=True)
+    fault = models.TextField(blank=True)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [
+            models.Index(fields=["phone", "created_at"], name="attempts_by_phone"),
+            models.Index(fields=["campaign", "ended_at"], name="attempts_by_end"),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["contact"], condition=Q(ended_at=None), name="one_open_attempt_a_contact"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Attempt at {self.phone}"

@@ -1,0 +1,109 @@
+"""Putting contacts on a campaign's list."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+
+from calls.campaigns.hours import zones_of
+from calls.campaigns.models import Batch, Campaign, Contact, Lane
+from flows.spec.flow import Flow
+from flows.spec.limits import data_fault
+from flows.spec.values import find_zone, missing_variables, without_blanks
+
+
+class Closed(ValueError):
+    """The campaign takes no more contacts."""
+
+
+@dataclass(slots=True)
+class Entry:
+    phone: str  # in E.164
+    data: dict[str, Any] = field(default_factory=dict)
+    external_id: str = ""
+    not_before: datetime | None = None
+    expires_at: datetime | None = None
+
+
+def data_problem(flows: Iterable[Flow], data: dict[str, Any]) -> str | None:
+    """Why no call could be made with this data."""
+    if fault := data_fault(data):
+        return f"Its data {fault}."
+    if missing := dict.fromkeys(name for flow in flows for name in missing_variables(flow, data)):
+        return f"It lacks {', '.join(missing)}, which the agent requires."
+    if (zone := without_blanks(data).get("timezone")) is not None and not find_zone(zone):
+        return "Its timezone isn't a time zone. Use a name like Asia/Kolkata."
+    return None
+
+
+def repeats(campaign: Campaign, entries: Sequence[Entry]) -> list[int | None]:
+    """For each of up to a few thousand entries, the id of the landed contact that it repeats.
+
+    A number comes again only under a new `external_id`, and once its earlier contact has finished.
+    """
+    known = campaign.contacts.landed()
+    ids = [entry.external_id for entry in entries if entry.external_id]
+    by_id = dict(known.filter(external_id__in=ids).values_list("external_id", "pk"))
+    rows = list(known.filter(phone__in=[e.phone for e in entries]).values_list("phone", "pk", "status"))
+    ever = {phone: pk for phone, pk, _ in rows}
+    unfinished = {phone: pk for phone, pk, status in rows if status != Contact.Status.FINISHED}
+    return [by_id.get(e.external_id) or (unfinished if e.external_id else ever).get(e.phone) for e in entries]
+
+
+def stage(batch: Batch, entries: Sequence[Entry]) -> None:
+    """Store some of an import's contacts, unseen. One process fills a batch."""
+    zones = _zones(entries)
+    with transaction.atomic():
+        _insert(batch.campaign, batch, entries, zones)
+
+
+@transaction.atomic
+def land(batch: Batch) -> None:
+    """Show all of a batch at once. Raises Closed."""
+    campaign = _open(batch.campaign_id)
+    Batch.objects.filter(pk=batch.pk).update(landed=True)
+    batch.landed = True
+    _note_columns(campaign, Batch.objects.get(pk=batch.pk).columns)
+
+
+def _open(campaign_id: Any) -> Campaign:
+    campaign = Campaign.locked(campaign_id)
+    if not campaign.takes_contacts:
+        raise Closed("This campaign was cancelled, so it takes no more contacts.")
+    return campaign
+
+
+def _zones(entries: Sequence[Entry]) -> list[str]:
+    return [" ".join(zones_of(entry.phone, entry.data)) for entry in entries]
+
+
+def _insert(
+    campaign: Campaign, batch: Batch | None, entries: Sequence[Entry], zones: Sequence[str]
+) -> list[Contact]:
+    lanes = dict(campaign.lanes.filter(batch=batch).values_list("zone_names", "pk"))
+    for names in dict.fromkeys(zones):
+        if names not in lanes:
+            lanes[names] = Lane.objects.create(campaign=campaign, batch=batch, zone_names=names).pk
+    _note_columns(batch or campaign, (key for entry in entries for key in entry.data))
+    return Contact.objects.bulk_create(
+        Contact(
+            campaign_id=campaign.pk,
+            batch_id=batch.pk if batch else None,
+            lane_id=lanes[names],
+            phone=entry.phone,
+            data=entry.data,
+            external_id=entry.external_id,
+            not_before=entry.not_before,
+            due_at=entry.not_before,
+            expires_at=entry.expires_at,
+        )
+        for entry, names in zip(entries, zones, strict=True)
+    )
+
+
+def _note_columns(owner: Campaign | Batch, keys: Iterable[str]) -> None:
+    if (columns := list(dict.fromkeys([*owner.columns, *keys]))) != owner.columns:
+        owner.columns = columns
+        owner.save(update_fields=["columns"])
