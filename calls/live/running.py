@@ -96,6 +96,9 @@ def _make_loop(lease: Lease, line: Line) -> CallLoop:
     mind = Mind.for_workspace(call.workspace)
 
     async def run_tool(effect: effects.CallTool) -> inputs.ToolAnswered:
+        if call.purpose == Call.Purpose.REHEARSAL and not flow.tools_by_name[effect.name].read_only:
+            # A scripted "yes, cancel it" mustn't cancel a real contact's order.
+            return inputs.ToolAnswered(id=effect.id, answer={"result": "ok", "rehearsal": "Not sent."})
         key = f"{call.pk}-{effect.id}"
         return await call_tool(effect, workspace_id=call.workspace_id, idempotency_key=key)
 

@@ -271,6 +271,14 @@ def test_secret_digits_are_stored_nowhere_in_the_clear(chat):
     assert "867530" not in serialize("json", [*Call.objects.all(), *InboxItem.objects.all()])
 
 
+def test_a_rehearsal_sends_no_tool_that_writes(chat):
+    with Server() as shop:
+        chat.start(acting(shop, line("after")))
+        Call.objects.update(purpose="rehearsal")
+        assert chat.say("1234")["said"] == ["after."]
+    assert (shop.received, chat.read()["tool_calls"][0]["answer"]["rehearsal"]) == ([], "Not sent.")
+
+
 def test_a_chat_unused_for_a_day_is_ended_by_the_sweep(chat, worker):
     chat.start()
     call = Call.objects.get()
