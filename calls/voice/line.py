@@ -70,8 +70,9 @@ class VoiceLine:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        for part in (self._voices, *self._listeners.values()):
-            await part.close()
+        await self._voices.close()
+        for listener in self._listeners.values():
+            await listener.close()
 
     # What the loop asks for.
 
@@ -172,7 +173,8 @@ class VoiceLine:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             logger.error("The line of call %s failed.", self._first_state.call.get("id"), exc_info=error)
-            self._post(inputs.Faulted(message="The call's sound stopped on an internal error.", fatal=True))
+            cause = str(error) if isinstance(error, SpeechFailed) else "An internal error."
+            self._post(inputs.Faulted(message=f"The call's sound stopped. {cause}", fatal=True))
 
     def _listener(self, secret: bool) -> Listener:
         if secret not in self._listeners:

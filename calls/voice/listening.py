@@ -62,6 +62,9 @@ class Audience(Protocol):
 class Listening:
     """Pauses are measured on the stream's clock, so a busy machine doesn't mistake its delay for one."""
 
+    began: float | None  # when the turn under way began
+    secret: bool  # whether any of it was spoken on a secret step
+
     def __init__(
         self,
         audience: Audience,
@@ -209,7 +212,6 @@ class Listening:
             self._glance.cancel()
         self._drop_whole()
         self._stretch.reset()
-        self.began: float | None = None  # when the turn under way began
-        self.secret = False  # whether any of it was spoken on a secret step
+        self.began, self.secret = None, False
         self._ended = self._glanced = 0.0
         self._only_noise = False

@@ -41,6 +41,9 @@ async def prepare_the_rest(voices: Voices, flow: Flow, state: State) -> None:
     with suppress(SpeechFailed):
         for sentence in islice(fixed, MOST_SENTENCES):
             await voices.say(sentence, state.language, keep=True, urgency=Urgency.LATER)
+    for language in flow.languages:
+        with suppress(SpeechFailed):
+            await voices.load(language)
 
 
 def _sentences(line: Spoken, run: Run) -> Iterator[str]:

@@ -178,7 +178,7 @@ class Model:
 def without_echoes(text: str, seconds: float, *, endless: bool) -> str:
     """Whisper may repeat itself until it is stopped, or write a sentence more often than it could be said."""
     if endless:
-        return re.sub(r"(.{2,60}?)\1{2,}.{0,60}$", r"\1", text, count=1).strip()
+        return re.sub(r"(?<!\S)(\S.{0,60}?\s)\1{2,}.{0,62}$", r"\1", text, count=1).strip()
     found = re.fullmatch(r"(.+?[.?!।])(?: \1)+", text)
     return found[1] if found and len(text.split()) > (seconds - 0.55) / 0.3 else text
 

@@ -62,7 +62,7 @@ async def test_a_sentence_in_another_of_the_flows_languages_is_written_in_it():
         ("2. 2.", 0.9, False, "2."),
         ("2. 2.", 1.5, False, "2. 2."),
         ("5 5 5 5", 1.2, False, "5 5 5 5"),
-        ("Pues sí. Sí. Sí. Sí. Sí. S", 1.2, True, "Pues sí. Sí"),
+        ("Pues sí. Sí. Sí. Sí. Sí. S", 1.2, True, "Pues sí. Sí."),
     ],
 )
 def test_only_repeats_that_nobody_could_have_said_are_dropped(text, seconds, endless, kept):
