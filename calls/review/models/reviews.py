@@ -1,0 +1,68 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+from calls.models import Call
+
+WAITING = Q(reviewed_at=None)
+
+
+class Review(models.Model):
+    """A decision that waits in the queue, or has been looked at.
+
+    It repeats what it needs of the decision and the call, so that neither the queue nor the figures read
+    those far larger tables.
+    """
+
+    class Why(models.TextChoices):
+        FAILED_SAFE = "failed_safe", "Failed safe"
+        UNCLEAR = "unclear", "Unclear answer"
+        NEAR_TIE = "near_tie", "Near tie"
+        LOW_CONFIDENCE = "low_confidence", "Low confidence"
+        REPEATED_STAY = "repeated_stay", "Repeated stay"
+
+    decision = models.OneToOneField("calls.Decision", models.CASCADE, primary_key=True, related_name="review")
+    workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="+")
+    agent = models.ForeignKey("flows.Agent", models.CASCADE, related_name="reviews")
+    call = models.ForeignKey(Call, models.CASCADE, related_name="reviews")
+    purpose = models.CharField(max_length=16, choices=Call.Purpose)
+    why = models.CharField(max_length=16, choices=Why, blank=True)
+    sampled = models.BooleanField(default=False, help_text="Drawn at random, doubtful or not.")
+    confidence = models.FloatField(null=True, help_text="Empty when no model gave one.")
+    pick = models.TextField(blank=True, help_text="The AI path that the model picked, taken or not.")
+
+    reviewed_at = models.DateTimeField(null=True)
+    reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    to = models.CharField(max_length=128, blank=True, help_text="Where the call should have gone.")
+    right = models.BooleanField(null=True, help_text="The call went there.")
+    model_right = models.BooleanField(null=True, help_text="The model's pick led there, whatever its floor.")
+
+    class Meta:
+        default_permissions = ("view", "change")
+        indexes = [
+            models.Index(
+                fields=["purpose", "-decision", "workspace", "agent", "why", "sampled"],
+                condition=WAITING,
+                name="review_queue",
+            ),
+            models.Index(fields=["agent", "-reviewed_at"], condition=~WAITING, name="review_done"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Review of decision {self.pk}"
+
+
+class Example(models.Model):
+    """A caller's words that were copied into the draft, so that erasing the call can take them out again."""
+
+    agent = models.ForeignKey("flows.Agent", models.CASCADE, related_name="+")
+    call = models.ForeignKey(Call, models.CASCADE, related_name="+")
+    decision = models.OneToOneField("calls.Decision", models.SET_NULL, null=True, related_name="+")
+    path = models.TextField()
+    text = models.TextField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.text[:60]
