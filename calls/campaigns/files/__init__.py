@@ -1,0 +1,18 @@
+"""Reading contact files as people save them, a row at a time. No Django."""
+
+from calls.campaigns.files.base import MAX_BYTES, MAX_ROWS, Ambiguous, Unreadable
+from calls.campaigns.files.numbers import read_number, read_region
+from calls.campaigns.files.reading import ContactFile, Row, check, open_contacts
+
+__all__ = [
+    "MAX_BYTES",
+    "MAX_ROWS",
+    "Ambiguous",
+    "ContactFile",
+    "Row",
+    "Unreadable",
+    "check",
+    "open_contacts",
+    "read_number",
+    "read_region",
+]

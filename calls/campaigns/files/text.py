@@ -1,0 +1,114 @@
+"""CSV, with any usual separator."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO
+
+import charset_normalizer
+
+from calls.campaigns.files import base
+from calls.campaigns.files.base import Line, Sheet, Unreadable
+from calls.campaigns.files.cells import tidy
+from calls.campaigns.files.numbers import looks_like_number
+
+SEPARATORS = ",;\t|"
+BLOCK = 4 * 1024**2
+NOT_TEXT = "This file can't be read as text. Save it as CSV UTF-8, or as an Excel workbook (.xlsx)."
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\s*', re.IGNORECASE)
+_END = "\0"  # No file's own line holds it.
+
+
+@contextmanager
+def sheets(path: Path) -> Iterator[list[Sheet]]:
+    size = path.stat().st_size
+    with _open(path) as file:
+        separator, lines = _separated(file)
+        yield [Sheet("", _rows(lines, separator), lambda _: file.buffer.tell() / size, separator)]
+
+
+def check(path: Path) -> None:
+    with path.open("rb") as raw:
+        breaks = sum(max(block.count(b"\n"), block.count(b"\r")) for block in _blocks(raw))
+    if breaks > base.MAX_ROWS:  # Some may be empty rows, or inside a cell.
+        with _open(path) as file, suppress(csv.Error):
+            separator, lines = _separated(file)
+            filled = filter(any, csv.reader(lines, delimiter=separator, skipinitialspace=True))
+            if next(islice(filled, base.MAX_ROWS + 1, None), None):
+                raise base.too_many_rows()
+
+
+def _blocks(raw: IO[bytes]) -> Iterator[bytes]:
+    while block := raw.read(BLOCK):
+        yield block
+
+
+def _open(path: Path) -> io.TextIOWrapper:
+    with path.open("rb") as raw:
+        # A long file is judged by its first stretch with more than ASCII, up to the end of a line.
+        sample = next((block for block in _blocks(raw) if not block.isascii()), b"")
+        if rest := raw.readline(BLOCK):
+            sample += rest + b"\n" * (len(sample + rest) % 2)
+    # Lists of numbers aren't prose, so no share of punctuation may rule an encoding out.
+    found = charset_normalizer.from_bytes(
+        sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
+    ).best()
+    if found is None:
+        raise Unreadable(NOT_TEXT)
+    return path.open(encoding=found.encoding, newline="")
+
+
+def _lines(file: IO[str]) -> Iterator[str]:
+    try:
+        for line in file:
+            if "\0" in line:
+                raise Unreadable(NOT_TEXT)
+            yield line.lstrip("\ufeff")
+    except UnicodeError:
+        raise Unreadable("This file mixes text encodings. Save it again as CSV UTF-8.") from None
+
+
+def _separated(file: IO[str]) -> tuple[str, Iterator[str]]:
+    lines = _lines(file)
+    head = list(islice(lines, 500))
+    if head and (named := _SEP_LINE.fullmatch(head[0])) and named[1] not in '"\r\n':
+        # Excel hides this line, so it has no row number.
+        return named[1], chain(head[1:], lines)
+    return max(SEPARATORS, key=lambda separator: _fit(head, separator)), chain(head, lines)
+
+
+def _fit(head: list[str], separator: str) -> tuple[int, int, int]:
+    """The right separator leaves phone numbers in cells of their own, and rows of one width."""
+    rows = []
+    with suppress(csv.Error):
+        for row in islice(filter(any, csv.reader(head, delimiter=separator, skipinitialspace=True)), 100):
+            rows.append(row[: base.MAX_COLUMNS])
+    width, alike = max(Counter(len(row) for row in rows if len(row) > 1).items(), key=_often, default=(1, 0))
+    cells = ([cell for cell in map(tidy, row) if "\t" not in cell] for row in rows)
+    return sum(any(map(looks_like_number, row)) for row in cells), alike, width
+
+
+def _often(counted: tuple[int, int]) -> tuple[int, int]:
+    return counted[1], counted[0]
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[Line]:
+    number = 0
+    try:
+        rows = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
+        for number, row in enumerate(rows, 1):
+            if row and row[-1].endswith(_END):
+                if row != [_END]:
+                    raise Unreadable(f'Row {number:,} opens a quote (") that never closes. Remove it.')
+            elif any(cells := [tidy(cell) for cell in row]):
+                yield number, cells
+    except csv.Error:
+        raise Unreadable(
+            f"Row {number + 1:,} has a cell of more than {csv.field_size_limit():,} characters. "
+            'Look for a quote (") that never closes.'
+        ) from None
