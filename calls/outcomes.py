@@ -8,7 +8,7 @@ from calls.models import Call
 class Outcome(NamedTuple):
     title: str
     about: str
-    tone: str = ""  # good, warn, bad or live
+    tone: str = ""  # good, warn, bad, live or own
 
 
 BUILT_IN = {
@@ -21,7 +21,7 @@ BUILT_IN = {
     "unclear": Outcome("Unclear", "The agent didn't get an answer that it needed, so it hung up.", "warn"),
     "time_limit": Outcome("Time limit", "The call ran for as long as its agent allows.", "warn"),
     "voicemail": Outcome("Voicemail", "A mailbox answered."),
-    "hung_up": Outcome("Hung up", "The call was ended before its flow was."),
+    "hung_up": Outcome("Hung up", "Someone hung up before the flow was over."),
     "failed": Outcome("Failed", "A fault stopped the call.", "bad"),
     "no_answer": Outcome("No answer", "Nobody picked up."),
     "busy": Outcome("Busy", "The line was busy."),
@@ -35,9 +35,12 @@ UNDER_WAY = {
 
 def named(outcome: str) -> Outcome:
     words = outcome.replace("_", " ")
-    own = Outcome(words[:1].upper() + words[1:], "The call reached the end of its flow.", "good")
+    # Only the flow's author knows whether its own outcome is good news.
+    own = Outcome(words[:1].upper() + words[1:], BUILT_IN["completed"].about, "own")
     return BUILT_IN.get(outcome, own)
 
 
 def of(call: Call) -> Outcome:
+    if call.outcome == "transferred" and call.channel == Call.Channel.CHAT:
+        return BUILT_IN["transferred"]._replace(about="The chat was left for a person to take up.")
     return UNDER_WAY.get(call.status) or named(call.outcome)

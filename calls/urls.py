@@ -1,9 +1,12 @@
+from collections.abc import Callable
+
 from django.contrib import admin
+from django.http import HttpResponse
 from django.urls import path
 
 from calls.admin import playground
 
-VIEWS = [
+VIEWS: list[tuple[str, Callable[..., HttpResponse], str]] = [
     ("", playground.page, "playground"),
     ("calls/", playground.start, "playground-start"),
     ("calls/<uuid:call_id>/", playground.state, "playground-call"),

@@ -87,4 +87,4 @@ class EventForm(forms.Form):
     event = forms.CharField(
         max_length=128, widget=forms.TextInput({"class": "cp-input", "list": "events", "autocomplete": "off"})
     )
-    data = JsonObject("Its data, as JSON", '{"paid": true}')
+    data = JsonObject("Its data, as JSON", '{"paid": true}')  # type: ignore[assignment]

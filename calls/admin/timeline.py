@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from calls.models import Call, Decision, Note, ToolCall, Utterance
@@ -30,7 +30,8 @@ REQUESTS = {
 WAITS = {"end_of_turn": "Pause", "listening": "Listening", "thinking": "Thinking", "speaking": "Voice"}
 STUCK = 3  # times in a row that the agent says one line
 SECONDS_A_WORD = 0.4
-SECONDS_TO_HEAR = 1.0
+SECONDS_TO_HEAR = 1.5
+NOTICEABLE_MS = 300  # a shorter wait is shown only when it answers a turn
 
 
 @dataclass
@@ -59,17 +60,20 @@ class Row:
 
 class Line(Row):
     kind = "line"
+    lag = SECONDS_TO_HEAR  # from a caller's last word until it was made out
 
     @property
     def sounds_at(self) -> float:
         """A caller's line is stamped once it has been made out, so where it began is an estimate."""
         if self.moment.speaker == Utterance.Speaker.AGENT:
             return self.seconds
-        return max(0, self.seconds - SECONDS_TO_HEAR - SECONDS_A_WORD * len(self.moment.text.split()))
+        return max(0, self.seconds - self.lag - SECONDS_A_WORD * len(self.moment.text.split()))
 
     @property
     def waits(self) -> list[tuple[str, str, int]]:
         timings = self.moment.timings
+        if "listening" not in timings and timings.get("total", 0) < NOTICEABLE_MS:
+            return []
         return [(name, title, timings[name]) for name, title in WAITS.items() if name in timings]
 
 
@@ -111,6 +115,12 @@ class Move(Row):
         """Code alone decided, and nothing came of it but the move."""
         made = self.moment
         return made.measured is None and not (made.answer or made.flag or made.collected or made.doubtful)
+
+    @property
+    def gist(self) -> str:
+        """The few words that a routine move shows until it is opened."""
+        needs_words = self.moment.by in (Decision.By.RULE, Decision.By.STAY)
+        return self.label or (self.moment.reason if needs_words else "")
 
     @property
     def basis(self) -> str:
@@ -209,6 +219,9 @@ class Timeline:
                 heard = moment.text if moment.speaker == Utterance.Speaker.CALLER else ""
             self.rows.append(_row_for(moment)(self, moment, heard))
         self._mark_repeats()
+        for line, reply in pairwise(row for row in self.rows if isinstance(row, Line)):
+            if "listening" in (timings := reply.moment.timings):
+                line.lag = (timings.get("end_of_turn", 0) + timings["listening"]) / 1000
 
     def _mark_repeats(self) -> None:
         spoken = [

@@ -15,10 +15,15 @@ const refresh = oneAtATime(async () => {
   if (atEnd) root.scrollTop = root.scrollHeight;
 });
 
+function refreshIfSeen() {
+  if (watch && !document.hidden) refresh().catch(() => {});
+}
+document.addEventListener("visibilitychange", refreshIfSeen);
+
 async function follow() {
   while (watch) {
     const socket = new WebSocket(location.origin.replace("http", "ws") + watch);
-    socket.onmessage = ({ data }) => JSON.parse(data).type === "status" && refresh().catch(() => {});
+    socket.onmessage = ({ data }) => JSON.parse(data).type === "status" && refreshIfSeen();
     await new Promise((resolve) => (socket.onclose = resolve));
     // This also brings a new token, and a recording, which is stored just after its call ends.
     await pause(1500);

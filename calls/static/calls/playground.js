@@ -65,7 +65,7 @@ function show(state) {
     part("chat").classList.toggle("cp-primary", !isLive());
     part("end").hidden = !isLive();
     part("call").hidden = part("say").hidden = byVoice;
-    part("mute").hidden = !(byVoice && trial.line);
+    part("mute").hidden = part("voice").hidden = !(byVoice && trial.line);
     for (const button of document.querySelectorAll("[data-needs-call]")) button.disabled = !isLive();
     message.placeholder = isLive() ? "Say what a caller would" : "The call has ended. Start again to go on.";
     for (const control of part("say").elements) control.disabled = !isLive();

@@ -1,4 +1,5 @@
 import copy
+from datetime import timedelta
 
 import pytest
 from asgiref.sync import async_to_sync
@@ -136,11 +137,13 @@ def test_words_stay_text(staff, past):
 def test_a_voice_turn_shows_where_its_time_went(staff, past):
     one = past(channel="web", draft_hits=3, draft_misses=1, draft_tokens=90)
     timings = {"total": 900, "speaking": 100, "thinking": 50, "listening": 350, "end_of_turn": 400}
+    one.said("caller", "Two words", at=one.start + timedelta(seconds=10))
     one.said("agent", "Hello.", timings=timings)
     page = staff.get(one.url)
     assert texts(page, having("waits") + "/*[text()]") == [
         "900 ms to first sound", "Pause 400", "Listening 350", "Thinking 50", "Voice 100",
     ]  # fmt: skip
+    assert html.fromstring(page.text).xpath(having("is-caller") + "/@data-at") == ["8.45"]
     assert "3 of 4 used, 90 extra tokens" in texts(page, "//dd")
 
 

@@ -150,6 +150,14 @@ def test_a_message_that_cannot_be_sent_is_kept_and_a_reload_carries_on(page, des
     assert Call.objects.count() == 1
 
 
+def test_a_call_with_no_microphone_says_so_and_ends(page, desk):
+    page.goto(f"/admin/flows/agent/{desk.pk}/playground/")
+    page.get_by_role("button", name="Call", exact=True).click()
+    expect(page.locator("#trial-status")).to_contain_text("Hung up")
+    expect(page.locator("#trial-notice")).to_contain_text("microphone")
+    assert Call.objects.values_list("channel", "purpose").get() == ("web", "playground")
+
+
 def test_a_live_calls_page_follows_it_and_ends_it(page, api, desk):
     call = api.post("/api/v1/calls/", {"agent": desk.pk, "channel": "chat"}).json()["id"]
     page.goto(f"/admin/calls/call/{call}/change/")
