@@ -1,0 +1,1 @@
+"""Callpath and its peers, timed on the same conversation."""
