@@ -47,7 +47,9 @@ class Assume(Strict):
         return name in self.model_fields_set
 
 
-Observation = Literal["step", "said", "outcome", "values", "decisions", "tools", "language", "transferred_to"]
+Observation = Literal[
+    "step", "said", "outcome", "values", "decisions", "tools", "language", "transferred_to", "moves",
+]  # fmt: skip
 ACTS = ("connect", "say", "keys", "silence", "event", "hang_up")
 
 
@@ -67,8 +69,8 @@ class Turn(Strict):
     def _one_act(self) -> Self:
         if sum(getattr(self, act) is not None for act in ACTS) != 1:
             raise ValueError(f"a turn needs exactly one of {', '.join(ACTS)}")
-        if not isinstance(self.expect.get("values", {}), dict):
-            raise ValueError("the expected values must be an object")
+        if not all(isinstance(self.expect.get(key, {}), dict) for key in ("values", "moves")):
+            raise ValueError("the expected values and moves must each be an object")
         if fault := data_fault(self.say):
             raise ValueError(f"what is said {fault}")
         return self

@@ -3,6 +3,7 @@
 import json
 import time
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC
 from typing import Any
@@ -65,7 +66,8 @@ async def play(flow: Flow, scenario: Scenario, mind: Mind | None = None, *, zone
         observed = player.observed()
         result.turns.append(observed)
         result.notes += player.moment.notes
-        result.failures += [f"Turn {number}: {miss}" for miss in _misses(turn.expect, observed)]
+        misses = _misses(turn.expect, observed, player.moment.notes)
+        result.failures += [f"Turn {number}: {miss}" for miss in misses]
     return result
 
 
@@ -157,8 +159,10 @@ class Player:
         return None
 
 
-def _misses(expect: dict[Any, Any], observed: dict[str, Any]) -> list[str]:
-    pairs = [(key, wanted, observed[key]) for key, wanted in expect.items() if key != "values"]
+def _misses(expect: dict[Any, Any], observed: dict[str, Any], notes: Sequence[effects.Note]) -> list[str]:
+    went = {note.step: note.to for note in reversed(notes) if isinstance(note, effects.Decided) and note.to}
+    pairs = [(key, wanted, observed[key]) for key, wanted in expect.items() if key not in ("values", "moves")]
+    pairs += [(f"the step after {step}", to, went.get(step)) for step, to in expect.get("moves", {}).items()]
     pairs += [
         (name, wanted, dig(observed["values"], name)) for name, wanted in expect.get("values", {}).items()
     ]

@@ -21,11 +21,15 @@ async def test_the_acceptance_scenarios_pass(flow, scenario):
 
 
 async def test_a_wrong_expectation_fails_and_says_what_happened():
-    turns = [CONNECT | {"expect": {"step": "bye", "decisions": False, "values": {"day": None}}}]
+    turns = [
+        CONNECT
+        | {"expect": {"step": "bye", "decisions": False, "values": {"day": None}, "moves": {"offer": "bye"}}}
+    ]
     result = await play(load(FLOW), read_scenario({"name": "x", "turns": turns}))
     assert result.failures == [
         'Turn 1: step should be "bye", but is "offer".',
         "Turn 1: decisions should be false, but is 0.",
+        'Turn 1: the step after offer should be "bye", but is null.',
     ]
 
 
