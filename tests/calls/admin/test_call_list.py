@@ -107,4 +107,5 @@ def test_staff_list_only_their_own_workspace(client, member, outsider, calls):
     assert "Front desk" not in theirs.text and "All done" not in theirs.text
     assert len(links(member("view_call").get(LIST))) == 4
     assert member("view_agent").get(LIST).status_code == 403
+    assert "Place a call" in theirs.text and "Place a call" not in member("change_call").get(LIST).text
     assert client.get(LIST).url.startswith("/admin/login/")
