@@ -39,6 +39,8 @@ def take_report(call_id: Any, report: Report) -> None:
     if leg.fate != Fate.DIALLED and not Progress(leg.progress).is_final:
         # Even a call that was given up for lost holds a line again, until it has been hung up.
         leg.fate, leg.fault, leg.holds_line, leg.check_at = report.fate, "", True, now + ASK_EVERY
+        if leg.not_after and report.progress == Progress.QUEUED:
+            leg.check_at = min(now + ASK_EVERY, leg.not_after)
     leg.reference = report.reference
     if moved := report.progress.rank > Progress(leg.progress).rank:
         leg.progress, leg.progressed_at = report.progress, now

@@ -87,7 +87,7 @@ class CarrierSwitchboard:
 
 
 def written_in_full(number: str, *, beside: str) -> str:
-    """A trunk may send a number as it is dialled at home, or with no plus. What is no number stays as it is."""
+    """A trunk may send a number as it is dialled at home, or with no plus. Anything else stays as it is."""
     region = phonenumbers.region_code_for_country_code(phonenumbers.parse(beside).country_code or 0)
     readings = []
     for text in (number, f"+{number}") if not any(map(str.isalpha, number)) else ():

@@ -100,7 +100,7 @@ class PhoneTransport:
             await connection.close()
 
     async def watch(self, streams: int) -> None:
-        """Runs for as long as the call does. Callbacks reach any process, so their news is in the database."""
+        """Runs as long as the call does. Callbacks reach any process, so their news is in the database."""
         over = False
         while True:
             await asyncio.sleep(LOOKS_EVERY)
@@ -159,8 +159,7 @@ class PhoneTransport:
         return legs.get().for_carrier()
 
     async def _ask_for_transfer(self, call: PhoneCall, number: str, before: Connection | None) -> None:
-        ours = call.to_number if call.inbound else call.from_number
-        dialled = re.sub(r"[ ().-]", "", written_in_full(number, beside=ours))
+        dialled = re.sub(r"[ ().-]", "", written_in_full(number, beside=call.our_number))
         if not re.fullmatch(r"\+?[0-9]{2,20}", dialled):
             raise TransferFailed(f"“{number[:40]}” isn't a phone number.")
         try:

@@ -71,6 +71,10 @@ class PhoneCall:
     leaves_message: bool
     sent_at: datetime | None
 
+    @property
+    def our_number(self) -> str:
+        return self.to_number if self.inbound else self.from_number
+
 
 @dataclass(frozen=True)
 class Report:
@@ -103,6 +107,7 @@ class Driver(Protocol):
 
     title: ClassVar[str]
     summary: ClassVar[str]
+    set_up: ClassVar[str]  # what staff do with its addresses
     form: ClassVar[type[forms.Form]]  # its settings; a SecretFormField is stored encrypted
     is_real: ClassVar[bool]
 

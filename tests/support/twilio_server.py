@@ -27,7 +27,7 @@ FINAL = ("completed", "busy", "no-answer", "failed", "canceled")
 OURS = "+12025550100"
 
 
-def wait_for(condition, seconds=60):
+def wait_for(condition, seconds=45):
     give_up = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < give_up, "It didn't happen in time."

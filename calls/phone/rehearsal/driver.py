@@ -37,6 +37,9 @@ class RehearsalForm(forms.Form):
 class Rehearsal:
     title: ClassVar[str] = "Rehearsal (dials nobody)"
     summary: ClassVar[str] = "Scripted callers, busy lines and mailboxes, to try an agent or a campaign."
+    set_up: ClassVar[str] = (
+        "No phone rings, and only read-only tools are called. Webhooks are sent, with the purpose “rehearsal”."
+    )
     form: ClassVar[type[forms.Form]] = RehearsalForm
     is_real: ClassVar[bool] = False
 

@@ -55,6 +55,7 @@ class AsteriskForm(forms.Form):
 class Asterisk:
     title: ClassVar[str] = "Asterisk"
     summary: ClassVar[str] = "Calls through your own Asterisk, and so through any SIP trunk."
+    set_up: ClassVar[str] = "This is the uri in websocket_client.conf. Outbound calls need it too."
     form: ClassVar[type[forms.Form]] = AsteriskForm
     is_real: ClassVar[bool] = True
 
@@ -72,8 +73,10 @@ class Asterisk:
             raise CarrierError(f"Asterisk {found[0]} is too old. It must be 20.18, 22.8 or later.")
         if self._ask("GET", "asterisk/modules/chan_websocket.so")[0] != 200:
             raise CarrierError("Asterisk hasn't loaded chan_websocket.so. Check modules.conf.")
-        if self._variable("DIALPLAN_EXISTS(callpath,talk)") != "1":
-            raise CarrierError("Asterisk's dialplan has no [callpath] context. Check extensions.conf.")
+        if not self._ask("GET", "asterisk/variable", params={"variable": "CALLPATH_DIALPLAN"})[1].get(
+            "value"
+        ):
+            raise CarrierError("Asterisk hasn't loaded Callpath's dialplan. Check extensions.conf.")
         return f"Asterisk {found[0]} accepted the password, and has chan_websocket and the dialplan."
 
     def addresses(self) -> dict[str, str]:
@@ -114,8 +117,9 @@ class Asterisk:
 
     def transfer(self, call: PhoneCall, number: str) -> None:
         # ARI sets a channel's own variables only inside Stasis, and its shared ones anywhere.
-        query = {"variable": f"SHARED(CALLPATH_PERSON,{call.reference})", "value": number}
-        _check(self._ask("POST", "asterisk/variable", params=query)[0])
+        for name, value in (("CALLER_ID", call.our_number), ("PERSON", number)):
+            query = {"variable": f"SHARED(CALLPATH_{name},{call.reference})", "value": value}
+            _check(self._ask("POST", "asterisk/variable", params=query)[0])
 
     def follow_transfer(self, call: PhoneCall, board: Switchboard) -> None:
         status, body = self._ask("GET", f"{_channel(call)}/variable", params={"variable": "BRIDGEPEER"})
@@ -135,9 +139,6 @@ class Asterisk:
         if constant_time_compare(upgrade.headers.get("authorization", ""), f"Basic {login}"):
             return AsteriskStream(next(iter(upgrade.subprotocols), None), board)
         return None
-
-    def _variable(self, name: str) -> str:
-        return str(self._ask("GET", "asterisk/variable", params={"variable": name})[1].get("value", ""))
 
     def _ask(self, method: str, path: str, **options: Unpack[http.Options]) -> tuple[int, dict[str, Any]]:
         options["auth"] = self._config["username"], self._config["password"]

@@ -29,7 +29,7 @@ class AsteriskStream:
         match json_object(frame):
             case {"event": "MEDIA_START", "format": "ulaw", "channel_variables": dict(variables)}:
                 return self._started(
-                    {name.removeprefix("CALLPATH_"): plain(v) for name, v in variables.items()}
+                    {name.lstrip("_").removeprefix("CALLPATH_"): plain(v) for name, v in variables.items()}
                 )
         raise NoCall
 

@@ -56,6 +56,10 @@ class TwilioForm(forms.Form):
 class Twilio:
     title: ClassVar[str] = "Twilio"
     summary: ClassVar[str] = "Calls through a Twilio account. This server needs a public HTTPS address."
+    set_up: ClassVar[str] = (
+        "In Twilio's console, open each number. Give the first URL under “A call comes in” "
+        "and the second under “Call status changes”, both as HTTP POST."
+    )
     form: ClassVar[type[forms.Form]] = TwilioForm
     is_real: ClassVar[bool] = True
 
@@ -66,7 +70,7 @@ class Twilio:
         account = self._ask("GET", ".json")
         if account.get("status", "active") != "active":
             raise CarrierError(f"The Twilio account is {rest.plain(account['status'])}.")
-        if fault := self._cannot_reach_us():
+        if fault := self.cannot_reach_us():
             raise CarrierError(f"Twilio accepted the token. {fault}")
         trial = " It is a trial account, which rings only verified numbers." * (
             account.get("type") == "Trial"
@@ -77,7 +81,7 @@ class Twilio:
         return {f"{event}_url": self._carrier.callback_url(event) for event in ("inbound", "status")}
 
     def dial(self, call: PhoneCall) -> Report:
-        if fault := self._cannot_reach_us():
+        if fault := self.cannot_reach_us():
             raise CarrierError(fault, Fate.MISCONFIGURED)
         fields = {
             "To": call.to_number,
@@ -116,8 +120,9 @@ class Twilio:
         self._ask("POST", _path(call), data={"Status": "completed"}, unless_gone=True)
 
     def transfer(self, call: PhoneCall, number: str) -> None:
-        ours = call.to_number if call.inbound else call.from_number
-        self._ask("POST", _path(call), data={"Twiml": twiml.dial(self._carrier, call.id, number, ours)})
+        self._ask(
+            "POST", _path(call), data={"Twiml": twiml.dial(self._carrier, call.id, number, call.our_number)}
+        )
 
     def follow_transfer(self, call: PhoneCall, board: Switchboard) -> None:
         """Twilio calls back."""
@@ -136,7 +141,7 @@ class Twilio:
             return TwilioStream(upgrade.call_id, board)
         return None
 
-    def _cannot_reach_us(self) -> str:
+    def cannot_reach_us(self) -> str:
         """Otherwise someone is rung, and hears nothing."""
         if public_url().startswith(
             "https://" if self._config["base_url"].endswith(".twilio.com") else "http"

@@ -5,6 +5,7 @@ import socket
 from xml.etree import ElementTree
 
 import pytest
+from asgiref.sync import async_to_sync
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from calls.models import Call, DoNotCall
@@ -13,8 +14,20 @@ from calls.phone.models import Leg
 from integrations.speech import Hint, audio, whisper
 from integrations.speech.providers import fetch_models
 from tests.calls.phone.helpers import (
-    BYE, CODE, LONG, PERSON, READY, TRANSFER, TRANSFER_OR_CODE, ended, faults, flow, line_is_freed, said, voice,
-)  # fmt: skip
+    BYE,
+    CODE,
+    LONG,
+    PERSON,
+    READY,
+    TRANSFER,
+    TRANSFER_OR_CODE,
+    ended,
+    faults,
+    flow,
+    line_is_freed,
+    said,
+    voice,
+)
 from tests.support.twilio_server import open_stream, wait_for
 
 LISTENS = {"id": "listen", "kind": "line", "line": "Hello.", "paths": [{"to": "bye", "when": "always"}]}
@@ -44,8 +57,6 @@ def ring_out(twilio, make_agent, place, worker):
 
 
 def test_an_outbound_call_takes_words_and_keys_and_hangs_up_after_its_goodbye(ring_out):
-    from asgiref.sync import async_to_sync
-
     phone = ring_out(flow(READY, CODE, BYE | {"line": "Thank you very much."}))
     phone.hears(1)
     phone.say(voice("Yes."))
@@ -84,7 +95,7 @@ def test_an_opt_out_just_before_the_caller_hangs_up_is_kept(ring_in):
 
 
 def test_a_call_that_never_sends_sound_ends_on_its_silence_timers(ring_in):
-    phone = ring_in(flow(LISTENS, BYE, settings={"still_there_after": 1, "hang_up_after_silence": 3}))
+    phone = ring_in(flow(READY, BYE, settings={"still_there_after": 1}))
 
     call = ended()
     assert call.outcome == "no_response" and "still there" in " ".join(said(call))

@@ -1,0 +1,65 @@
+"""The page that places one call."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+
+from calls.admin.call_data import CallDataForm
+from calls.lifecycle import CallRefused
+from calls.phone.placing import place_call
+from calls.phones import e164
+from flows.admin.base import only_workspace, visible
+from flows.models import Agent
+from integrations.telephony.models import Number
+
+
+class PlaceCallForm(forms.Form):
+    number = forms.ModelChoiceField(Number.objects.none(), label="From", empty_label="Choose a number")
+    to = forms.CharField(
+        max_length=64, widget=forms.TextInput({"type": "tel", "placeholder": "+12025550123"})
+    )
+
+    def __init__(self, agent: Agent, given: Any, chosen: str) -> None:
+        super().__init__(given)
+        numbers = Number.objects.filter(workspace_id=agent.workspace_id).select_related("carrier")
+        self.fields["number"].queryset = numbers  # type: ignore[attr-defined]
+        real = [number.pk for number in numbers if number.carrier.is_real]
+        self.initial["number"] = chosen or (real[0] if len(real) == 1 else None)
+        for field in self.fields.values():
+            field.widget.attrs["class"] = "cp-input"
+
+    def clean_to(self) -> str:
+        try:
+            return e164(self.cleaned_data["to"])
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+def place_call_page(request: HttpRequest) -> HttpResponse:
+    if not request.user.has_perm("calls.add_call"):
+        raise PermissionDenied
+    agents = list(visible(Agent.objects.exclude(published=None), request).select_related("workspace"))
+    wanted = request.POST.get("agent") or request.GET.get("agent")
+    agent = next((agent for agent in agents if str(agent.pk) == wanted), None)
+    given = request.POST if agent and request.method == "POST" else None
+    agent = agent or next(iter(agents), None)
+    context = admin.site.each_context(request) | {"title": "Place a call", "agents": agents, "agent": agent}
+    if agent and (version := agent.published):
+        form, data = (
+            PlaceCallForm(agent, given, request.GET.get("number", "")),
+            CallDataForm(version.flow, given),
+        )
+        if form.is_valid() and data.is_valid():
+            to, number = form.cleaned_data["to"], form.cleaned_data["number"]
+            try:
+                call = place_call(version, to_number=to, from_number=number.number, data=data.call_data())
+                return redirect("admin:calls_call_change", call.pk)
+            except CallRefused as refusal:
+                form.add_error(None, str(refusal))
+        context |= {"form": form, "fields": [*form, *data], "names_workspace": not only_workspace(request)}
+    return TemplateResponse(request, "telephony/place_call.html", context)

@@ -1,0 +1,159 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.utils.html import format_html
+from unfold.decorators import action, display
+from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
+
+from calls.phones import e164
+from flows.admin.base import WorkspaceAdmin
+from flows.api.waiting import release_connection
+from flows.spec.values import missing_variables
+from integrations.telephony.base import CarrierError, drivers
+from integrations.telephony.forms import settings_form
+from integrations.telephony.models import Carrier, Number
+
+CARRIER_PAGE = "admin:telephony_carrier_change"
+STYLED = {forms.TextInput: UnfoldAdminTextInputWidget, forms.Textarea: UnfoldAdminTextareaWidget}
+
+
+class CarrierForm(forms.ModelForm):
+    """`for_kind` adds that kind's own settings, which its own form checks."""
+
+    kind: str
+
+    @classmethod
+    def for_kind(cls, kind: str) -> "type[CarrierForm]":
+        fields = drivers()[kind].form().fields
+        for field in fields.values():
+            if styled := STYLED.get(type(field.widget)):
+                field.widget = styled({"rows": 18} if styled is UnfoldAdminTextareaWidget else {})
+        return type(cls.__name__, (cls,), {"kind": kind, **fields})
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.instance.kind = self.kind
+        self.initial |= self.instance.config
+
+    def clean(self) -> None:
+        own = settings_form(self.instance, self.data)
+        for name, errors in own.errors.items():
+            if name not in self.errors:
+                self.add_error(name, errors.as_data())
+        if not self.errors:
+            self.instance.configure(**own.cleaned_data)
+
+
+class PhoneAdmin(WorkspaceAdmin):
+    class Media:
+        css = {"all": ["telephony/admin.css"]}
+
+    def response_add(self, request: HttpRequest, obj: Any, post_url_continue: Any = None) -> HttpResponse:
+        """To the row's own page, which says what comes next."""
+        if "_addanother" in request.POST or "_popup" in request.POST:
+            return super().response_add(request, obj, post_url_continue)
+        messages.success(request, f"{obj} was added.")
+        return redirect(f"admin:telephony_{self.opts.model_name}_change", obj.pk)
+
+
+@admin.register(Carrier)
+class CarrierAdmin(PhoneAdmin):
+    list_display = ["name", "kind_of", "its_numbers", "max_concurrent", "pace"]
+    actions_submit_line = ["test"]
+    change_form_outer_before_template = "telephony/carrier.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).defer("secrets").prefetch_related("numbers")
+
+    @display(description="Kind")
+    def kind_of(self, carrier: Carrier) -> str:
+        title = drivers()[carrier.kind].title
+        return format_html('<span class="cp-tag {}">{}</span>', "" if carrier.is_real else "cp-warn", title)
+
+    @display(description="Numbers")
+    def its_numbers(self, carrier: Carrier) -> int:
+        return len(carrier.numbers.all())
+
+    @display(description="Calls a second")
+    def pace(self, carrier: Carrier) -> str:
+        return f"{carrier.calls_per_second:g}"
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        if request.GET.get("kind") in drivers() or not self.has_add_permission(request):
+            return super().add_view(request, form_url, extra_context)
+        kinds = [(kind, driver.title, driver.summary) for kind, driver in drivers().items()]
+        context = self.admin_site.each_context(request) | {"title": "Add a carrier", "kinds": kinds}
+        return TemplateResponse(request, "telephony/kinds.html", context)
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        shown = obj is None or self.has_change_permission(request, obj)
+        own = drivers()[obj.kind if obj else request.GET["kind"]].form.base_fields if shown else ()
+        return ["name", *own, "max_concurrent", "calls_per_second"]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        kwargs["form"] = CarrierForm.for_kind(obj.kind if obj else request.GET["kind"])
+        return super().get_form(request, obj, change, **kwargs)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        rows, counts, permissions, protected = super().get_deleted_objects(objs, request)
+        busy = [f"The calls under way on {carrier}" for carrier in objs if carrier.is_in_use]
+        return rows, counts, permissions, [*protected, *busy]
+
+    @action(description="Save and test", permissions=["change"])
+    def test(self, request: HttpRequest, carrier: Carrier) -> None:
+        vars(request)["carrier_to_test"] = carrier
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        response = super().changeform_view(request, *args, **kwargs)
+        if not (carrier := vars(request).get("carrier_to_test")):
+            return response
+        release_connection()  # The save's transaction is over, and nothing of ours waits on the carrier.
+        try:
+            messages.success(request, carrier.driver.test())
+        except CarrierError as error:
+            messages.error(request, str(error))
+        return redirect(CARRIER_PAGE, carrier.pk)
+
+
+class NumberForm(forms.ModelForm):
+    def clean_number(self) -> str:
+        try:
+            return e164(self.cleaned_data["number"])
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+@admin.register(Number)
+class NumberAdmin(PhoneAdmin):
+    form = NumberForm
+    fields = ["number", "carrier", "agent"]
+    list_display = ["number", "carrier", "answered_by"]
+    list_select_related = ["carrier", "agent"]
+    search_fields = ["number"]
+    actions_list = ["place_call"]
+    change_form_outer_before_template = "telephony/number.html"
+
+    @display(description="Answered by")
+    def answered_by(self, number: Number) -> str:
+        return number.agent.name if number.agent else "Nobody"
+
+    @action(description="Place a call", icon="call", permissions=["calls.add_call"])
+    def place_call(self, request: HttpRequest) -> HttpResponse:
+        return redirect("place-call")
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> Any:
+        if (number := context["original"]) and number.agent:
+            if not (version := number.agent.published):
+                context["turned_away"] = "it has no published version"
+            elif missing := missing_variables(version.flow, {}):
+                context["turned_away"] = (
+                    f"it requires {', '.join(missing)}, which an inbound call doesn't bring"
+                )
+        return super().render_change_form(request, context, *args, **kwargs)

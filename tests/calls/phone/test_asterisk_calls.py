@@ -1,0 +1,166 @@
+"""Spoken calls over SIP, through a real Asterisk on the sample configuration."""
+
+import uuid
+from types import SimpleNamespace
+
+import pytest
+from asgiref.sync import async_to_sync
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from calls.models import Call, Utterance
+from calls.phone import consumers
+from calls.phone.models import Leg
+from integrations.speech import Hint, audio, whisper
+from integrations.speech.providers import fetch_models
+from integrations.telephony.models import Carrier, Number
+from tests.calls.phone.helpers import (
+    BYE,
+    CODE,
+    LONG,
+    PERSON,
+    READY,
+    TRANSFER,
+    TRANSFER_OR_CODE,
+    ended,
+    faults,
+    flow,
+    line_is_freed,
+    said,
+    voice,
+)
+from tests.support.asterisk_server import asterisk
+from tests.support.twilio_server import OURS, wait_for
+
+THEIRS = "+12025550142"
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _models_loaded():
+    fetch_models()
+
+
+@pytest.fixture
+def pbx(server, workspace, settings):
+    settings.CALLPATH_ALLOWED_NETWORKS = ["127.0.0.0/8"]
+    carrier = Carrier(id=uuid.uuid4(), workspace=workspace, name="PBX", kind="asterisk", calls_per_second=20)
+    with asterisk(carrier.stream_url()) as running:
+        carrier.configure(**running.settings).save()
+        number = Number.objects.create(workspace=workspace, carrier=carrier, number=OURS)
+        yield SimpleNamespace(trunk=running.trunk, carrier=carrier, number=number)
+        running.trunk.reset()
+
+
+@pytest.fixture
+def ring_in(pbx, make_agent):
+    def ring(document):
+        Number.objects.update(agent=make_agent(document))
+        return pbx.trunk.ring("2025550100", "12025550142")  # As trunks write them: neither has its plus.
+
+    return ring
+
+
+def hears(lines):
+    wait_for(lambda: Utterance.objects.filter(speaker="agent").count() >= lines)
+
+
+def test_an_outbound_call_takes_words_and_keys_and_hangs_up_after_its_goodbye(pbx, make_agent, place, worker):
+    place(make_agent(flow(READY, CODE, BYE | {"line": "Thank you very much."})))
+    phone = wait_for(lambda: pbx.trunk.rung)[0]
+    hears(1)
+    phone.say(voice("Yes."))
+    hears(2)
+    phone.sound.clear()
+    phone.press("0042#")
+
+    call = ended()
+    assert (call.outcome, call.collected_fields) == ("completed", {"ready": True, "code": "0042"})
+    assert (phone.number, phone.caller_id) == (THEIRS, OURS)
+    assert line_is_freed() and wait_for(lambda: phone.state == "hung up on")
+    goodbye = audio.Sound(audio.from_mulaw(bytes(phone.sound)), 8000)
+    assert "thank you" in async_to_sync(whisper.WhisperListener("", ("en",)).hear)(goodbye, Hint()).lower()
+
+
+def test_an_inbound_caller_interrupts_and_then_hangs_up(ring_in):
+    talk = {"id": "talk", "kind": "line", "line": LONG, "paths": [{"to": "ready", "when": "always"}]}
+    phone = ring_in(flow(talk, READY, BYE))
+    wait_for(lambda: len(phone.sound) > 8000)
+    phone.say(voice("All right, that sounds good to me."))
+    hears(2)
+    phone.hang_up()
+
+    call = ended()
+    assert (call.direction, call.from_number, call.to_number, call.outcome) == (
+        "inbound",
+        THEIRS,
+        OURS,
+        "hung_up",
+    )
+    first, last = said(call)
+    assert len(first) < len(LONG) - 50 and last == "Ready?" and not faults(call)
+    assert line_is_freed()
+
+
+def test_a_transfer_joins_the_caller_to_the_person(pbx, ring_in):
+    phone = ring_in(flow(TRANSFER))
+
+    assert ended().outcome == "transferred"
+    wait_for(lambda: not consumers._running)
+    [person] = pbx.trunk.rung
+    phone.say(words := voice("Hello there."))
+    wait_for(lambda: words[4000:4160] in person.sound)
+    assert (person.number, person.caller_id) == (PERSON, OURS)
+    person.hang_up()
+    wait_for(lambda: phone.state == "hung up on")
+
+
+def test_when_the_person_is_busy_the_caller_comes_back_to_the_agent(pbx, make_agent, place, worker):
+    pbx.trunk.answers[PERSON] = 486
+    place(make_agent(TRANSFER_OR_CODE))
+    hears(2)
+    pbx.trunk.rung[0].press("7#")
+
+    call = ended()
+    assert (call.outcome, call.collected_fields["code"]) == ("completed", "7")
+    assert "The line was busy" in faults(call)
+    assert [(phone.number, phone.caller_id) for phone in pbx.trunk.rung] == [(THEIRS, OURS), (PERSON, OURS)]
+
+
+def test_a_trunk_that_sends_no_sound_ends_on_the_silence_timer(ring_in):
+    phone = ring_in(flow(READY, BYE, settings={"still_there_after": 0.5}))
+
+    assert ended().outcome == "no_response"
+    wait_for(lambda: phone.state == "hung up on")
+
+
+def test_each_way_of_not_connecting_has_its_outcome(pbx, agent, place, worker, api):
+    expected = {486: ("busy", "dialled"), 480: ("no_answer", "dialled"), 404: ("failed", "refused")}
+    expected |= {503: ("failed", "dialled"), 180: ("hung_up", "dialled")}
+    pbx.trunk.answers = {f"+12025550{status}": status for status in expected}
+    placed = {status: place(agent, number) for number, status in pbx.trunk.answers.items()}
+    wait_for(lambda: len(pbx.trunk.rung) == len(expected))
+    api.post(f"/api/v1/calls/{placed[180]}/end/")
+
+    assert {
+        status: (ended(pk=pk).outcome, Leg.objects.get(pk=pk).fate) for status, pk in placed.items()
+    } == expected
+    assert line_is_freed()
+    wait_for(lambda: [phone.state for phone in pbx.trunk.rung].count("cancelled") == 1)
+
+
+def test_the_test_button_a_wrong_password_and_a_number_with_no_agent(pbx, api):
+    def test():
+        return api.post(f"/api/v1/carriers/{pbx.carrier.pk}/test/").json()
+
+    assert "has chan_websocket and the dialplan" in test()["detail"]
+    phone = pbx.trunk.ring(OURS, THEIRS)
+    wait_for(lambda: phone.state == "refused")
+    assert not Call.objects.exists()
+
+    with (
+        pytest.raises(InvalidStatus, match="403"),
+        connect(pbx.number.inbound_url.replace("//", "//callpath:x@"), proxy=None),
+    ):
+        pass
+    api.patch(f"/api/v1/carriers/{pbx.carrier.pk}/", {"password": "wrong"})
+    assert test() == {"ok": False, "detail": "Asterisk refused the ARI user or password."}

@@ -1,0 +1,46 @@
+import pytest
+
+from calls.models import Call
+from calls.phone.switchboard import written_in_full
+from integrations.telephony.models import Number
+from tests.calls.phone.helpers import BYE, flow
+from tests.support.twilio_server import OURS, post
+
+RINGS = {"CallSid": "CA1", "From": "anonymous", "To": OURS, "CallStatus": "ringing"}
+
+
+def test_the_same_request_twice_is_one_call_which_ends_if_the_caller_gives_up(twilio, agent):
+    Number.objects.update(agent=agent)
+    first, second = (post(twilio.number.inbound_url, RINGS) for _ in range(2))
+    assert first == second and "<Stream url=" in first[1] and "?" not in first[1]
+    post(twilio.carrier.driver.addresses()["status_url"], RINGS | {"CallStatus": "completed"})
+
+    call = Call.objects.get()
+    assert (call.direction, call.from_number, call.outcome) == ("inbound", "anonymous", "hung_up")
+
+
+def test_a_call_that_no_agent_can_answer_is_rejected(twilio, make_agent, agent):
+    needy = make_agent(flow(BYE, variables={"recipient_data.name": {"required": True}}))
+    for answering, to in [(None, OURS), (make_agent(publish=False), OURS), (needy, OURS), (agent, "+1\x00")]:
+        Number.objects.update(agent=answering)
+        assert post(twilio.number.inbound_url, RINGS | {"To": to}) == (200, "<Response><Reject/></Response>")
+
+    assert post(twilio.number.inbound_url, RINGS, token="guessed")[0] == 403
+    assert not Call.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("sent", "ours", "expected"),
+    [
+        ("2025550142", OURS, "+12025550142"),
+        ("447911123456", OURS, "+447911123456"),
+        ("09876543210", "+912240001234", "+919876543210"),
+        ("919876543210", "+912240001234", "+919876543210"),
+        ("004915112345678", "+442079460000", "+4915112345678"),
+        ("sip:2025550142@example.com", OURS, "sip:2025550142@example.com"),
+        ("201", OURS, "201"),
+        ("", OURS, ""),
+    ],
+)
+def test_a_callers_number_is_kept_as_the_do_not_call_list_has_it(sent, ours, expected):
+    assert written_in_full(sent, beside=ours) == expected

@@ -1,0 +1,93 @@
+from django.contrib.auth.models import Permission
+
+from calls.models import Call, DoNotCall
+from integrations.telephony.models import Carrier, Number
+from tests.support.twilio_server import ACCOUNT, OURS, TOKEN, twilio, wait_for  # noqa: F401
+
+GREETS = {
+    "format": 1,
+    "name": "Greeter",
+    "opening": "speak",
+    "variables": {"recipient_data.first_name": {"required": True}},
+    "steps": [{"id": "bye", "kind": "end", "line": "Bye, {first_name}."}],
+}
+
+
+def test_from_nothing_to_a_first_call(page, twilio, worker, make_agent):  # noqa: F811
+    Carrier.objects.all().delete()
+    make_agent(GREETS)
+    twilio.plays = lambda call: "busy"
+    page.login()
+    page.goto("/admin/telephony/carrier/add/")
+    page.get_by_label("Choose Twilio").click()
+    for name, value in {"name": "Main", **twilio.settings}.items():
+        page.fill(f"[name={name}]", value)
+    page.click("[name=_save]")
+    page.get_by_role("button", name="Save and test").click()
+    page.get_by_text("Twilio accepted the token.").wait_for()
+    assert TOKEN not in page.content()
+
+    page.get_by_role("link", name="Add a number").click()
+    page.fill("[name=number]", "+1 202 555 0100")
+    page.click("[name=_save]")
+    page.get_by_text(Carrier.objects.get().callback_url("inbound")).wait_for()
+    page.get_by_role("link", name="Place a call from it").click()
+    page.fill("[name=to]", "+1 202 555 0142")
+    page.fill("[name='data.first_name']", "Asha")
+    page.get_by_role("button", name="Call now").click()
+
+    call = wait_for(Call.objects.filter(outcome="busy").first)
+    page.wait_for_url(f"**/{call.pk}/**")
+    assert (call.data, twilio.dials[0].to, twilio.dials[0].from_) == (
+        {"first_name": "Asha"},
+        "+12025550142",
+        OURS,
+    )
+
+
+def test_pages_say_what_is_wrong(staff, workspace, make_agent):
+    limits = {"name": "Try", "max_concurrent": 5, "calls_per_second": 1}
+    add = "/admin/telephony/carrier/add/?kind=rehearsal"
+    assert "Line 1: [dance]" in staff.post(add, limits | {"callers": "[dance]"}).text
+    assert "dials nobody" in staff.post(add, limits | {"callers": "Yes."}, follow=True).text
+
+    agent = make_agent(GREETS)
+    number = {"number": OURS, "carrier": Carrier.objects.get().pk, "agent": agent.pk}
+    assert "it requires first_name" in staff.post("/admin/telephony/number/add/", number, follow=True).text
+    assert "added already" in staff.post("/admin/telephony/number/add/", number).text
+
+    DoNotCall.objects.create(phone="+12025550142")
+    call = {
+        "agent": agent.pk,
+        "number": Number.objects.get().pk,
+        "to": "+12025550142",
+        "data.first_name": "A",
+    }
+    assert (
+        "Nobody was rung. +12025550142 is on the do-not-call list"
+        in staff.post("/admin/place-call/", call).text
+    )
+
+
+def test_other_workspaces_and_mere_viewers_can_do_nothing(staff, workspace, outsider, make_agent):
+    carrier = Carrier(workspace=workspace, name="Main", kind="twilio").configure(
+        account_sid=ACCOUNT, auth_token=TOKEN
+    )
+    carrier.save()
+    number = Number.objects.create(workspace=workspace, carrier=carrier, number=OURS)
+    page = f"/admin/telephony/carrier/{carrier.pk}/change/"
+
+    assert outsider.staff.get(page).status_code == 302
+    for agent in (make_agent(), make_agent(workspace=outsider.workspace)):
+        outsider.staff.post(
+            "/admin/place-call/", {"agent": agent.pk, "number": number.pk, "to": "+12025550142"}
+        )
+    assert not Call.objects.exists()
+
+    workspace.members.add(outsider.user)
+    outsider.user.user_permissions.set(Permission.objects.filter(codename__startswith="view_"))
+    seen = outsider.staff.get(page).text
+    assert "Main" in seen and TOKEN not in seen
+    assert outsider.staff.get("/admin/place-call/").status_code == 403
+    assert "Place a call" in staff.get("/admin/telephony/number/").text
+    assert "Twilio" in staff.get("/admin/telephony/carrier/").text
