@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from calls.review import publishing
 from flows.api.base import WorkspaceViewSet
 from flows.models import Agent, Version
 from flows.spec import Flow, Report, check
@@ -77,6 +78,18 @@ class PublishedSerializer(VersionSerializer):
 
 class PublishSerializer(serializers.Serializer):
     note = serializers.CharField(max_length=500, allow_blank=True, default="")
+    override = serializers.BooleanField(default=False, help_text="Publish though a test fails. It is logged.")
+
+
+class FailingTestSerializer(serializers.Serializer):
+    id = serializers.UUIDField()
+    name = serializers.CharField(source="scenario.name")
+    failures = serializers.ListField(child=serializers.CharField())
+
+
+class TestsFailSerializer(serializers.Serializer):
+    detail = serializers.CharField()
+    tests = FailingTestSerializer(many=True)
 
 
 class AgentFilter(django_filters.FilterSet):
@@ -120,12 +133,17 @@ class AgentViewSet(
     @extend_schema(
         summary="Freeze the draft for new calls",
         request=PublishSerializer,
-        responses={201: PublishedSerializer},
+        responses={201: PublishedSerializer, 409: TestsFailSerializer},
     )
     @action(detail=True, methods=["post"])
     def publish(self, request: Request, pk: str) -> Response:
-        agent = self.get_object()
-        version = agent.publish(_valid(PublishSerializer, request)["note"])
+        agent, given = self.get_object(), _valid(PublishSerializer, request)
+        key: Any = request.auth
+        try:
+            version = publishing.publish(agent, given["note"], override=given["override"], key=key)
+        except publishing.TestsFail as error:
+            detail = f'{error} To publish all the same, send {{"override": true}}.'
+            return Response(TestsFailSerializer({"detail": detail, "tests": error.tests}).data, 409)
         version.warnings = [*check(version.document).warnings, *agent.install_warnings(version.flow)]
         return Response(PublishedSerializer(version).data, 201)
 

@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.template.response import TemplateResponse
+
+from flows.admin.base import visible
+from flows.models import Agent, Version
+
+
+def need(request: HttpRequest, *permissions: str) -> None:
+    if not request.user.has_perms(permissions):
+        raise PermissionDenied
+
+
+def own_agent(request: HttpRequest, agent_id: Any, *permissions: str) -> Agent:
+    need(request, *permissions)
+    return get_object_or_404(visible(Agent.objects.all(), request), pk=agent_id)
+
+
+def agent_page(request: HttpRequest, agent: Agent, template: str, **context: Any) -> HttpResponse:
+    shared = {**admin.site.each_context(request), "opts": Agent._meta, "original": agent, "agent": agent}
+    return TemplateResponse(request, f"review/{template}.html", shared | context)
+
+
+def log(request: HttpRequest, agent: Agent, message: str) -> None:
+    admin.site.get_model_admin(Agent).log_change(request, agent, message)
+
+
+def titles(*versions: Version) -> dict[str, str]:
+    return {step.id: step.title or step.id for version in versions for step in version.flow.steps}

@@ -1,0 +1,72 @@
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_safe
+
+from calls.review import replays
+from calls.review.admin.base import agent_page, need, own_agent, titles
+from calls.review.models import Replay, ReplayedCall
+
+PAGE = 50
+
+
+class ReplayForm(forms.Form):
+    limit = forms.IntegerField(
+        label="Calls", min_value=1, max_value=replays.MOST_CALLS, initial=replays.USUAL_CALLS, required=False
+    )
+    playground = forms.BooleanField(required=False)
+
+
+def listing(request: HttpRequest, agent_id: Any) -> HttpResponse:
+    agent = own_agent(request, agent_id, "review.view_replay")
+    form = ReplayForm(request.POST if request.method == "POST" else None)
+    if form.is_bound:
+        need(request, "review.add_replay")
+    if form.is_valid():
+        given = form.cleaned_data
+        limit = given["limit"] or replays.USUAL_CALLS
+        replay = replays.start(agent, limit=limit, playground=given["playground"], by=request.user)
+        return redirect("review-replay", agent.pk, replay.pk)
+    past = agent.replays.select_related("version", "started_by").defer("version__document")[: replays.KEPT]
+    return agent_page(request, agent, "replays", title="Replays", tab="replays", form=form, replays=past)
+
+
+@require_safe
+def one(request: HttpRequest, agent_id: Any, replay_id: Any) -> HttpResponse:
+    agent = own_agent(request, agent_id, "review.view_replay")
+    replay = get_object_or_404(agent.replays, pk=replay_id)
+    changed = Paginator(changes(replay), PAGE).get_page(request.GET.get("page"))
+    skipped = replay.rows.filter(result=ReplayedCall.Result.SKIPPED).order_by("reason", "pk")
+    return agent_page(
+        request,
+        agent,
+        "replay",
+        title="Replay",
+        tab="replays",
+        replay=replay,
+        tally=replay.tally(),
+        page=changed,
+        changed=titled(replay, changed),
+        skipped=skipped.values("call_id", "reason"),
+    )
+
+
+def changes(replay: Replay) -> Any:
+    return replay.rows.filter(result=ReplayedCall.Result.CHANGED).prefetch_related("call__version")
+
+
+def titled(replay: Replay, rows: Any) -> list[dict[str, Any]]:
+    """Each side's steps by the titles that they have on that side."""
+    found = []
+    for row in rows:
+        sides = []
+        for label, went, version in (("Was", row.was, row.call.version), ("Now", row.now, replay.version)):
+            names = titles(version)
+            sides.append(
+                went | {"label": label, "from": names.get(went["from"]), "to": names.get(went["to"])}
+            )
+        found.append({"call": row.call, "turn": row.turn, "words": row.words, "sides": sides})
+    return found

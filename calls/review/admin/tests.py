@@ -1,0 +1,150 @@
+"""An agent's tests: the list with its coverage, one test, and making one of a call."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST, require_safe
+
+from calls.models import Call
+from calls.review import saving, testing
+from calls.review.admin.base import agent_page, log, need, own_agent, titles
+from calls.review.models import AgentTest
+from calls.scenarios import ScenarioError, read_scenario
+from flows.admin.base import visible
+from flows.files import FileError, parse_json
+from flows.models import Agent, Version
+from flows.spec.limits import data_fault
+
+ORDER = ["failed", "running", "not_run", "passed"]
+BLANK = {"name": "", "channel": "chat", "turns": [{"connect": True}, {"say": "", "expect": {"step": ""}}]}
+
+
+class Standing:
+    """How an agent's tests stand on its draft."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.draft: Version = agent.snapshot()
+        self.tests = list(agent.tests.defer("story"))
+        for test in self.tests:
+            vars(test)["state"] = test.status(self.draft.revision)
+        self.tests.sort(key=lambda test: ORDER.index(vars(test)["state"]))
+        self.counts = Counter(vars(test)["state"] for test in self.tests)
+        covered = {path for test in self.tests if vars(test)["state"] == "passed" for path in test.paths}
+        names, paths = titles(self.draft), list(self.draft.flow.all_paths())
+        self.paths = len(paths)
+        self.uncovered = [
+            {"step": names.get(step or "", "Any step"), "to": names[path.to], "path": path}
+            for step, path in paths
+            if path.id not in covered
+        ]
+        self.covered = self.paths - len(self.uncovered)
+
+
+@require_safe
+def listing(request: HttpRequest, agent_id: Any) -> HttpResponse:
+    agent = own_agent(request, agent_id, "review.view_agenttest")
+    return agent_page(request, agent, "tests", title="Tests", tab="tests", standing=Standing(agent))
+
+
+@require_POST
+def run(request: HttpRequest, agent_id: Any) -> HttpResponse:
+    agent = own_agent(request, agent_id, "review.change_agenttest")
+    if "unrun" in request.POST:
+        testing.queue(agent.tests.filter(due_at=None).exclude(revision=agent.revision))
+        return HttpResponse(status=204)
+    testing.queue(agent.tests.all())
+    return redirect("review-tests", agent.pk)
+
+
+@require_safe
+def export(request: HttpRequest, agent_id: Any) -> HttpResponse:
+    agent = own_agent(request, agent_id, "review.view_agenttest", "flows.view_agent")
+    if not agent.tests.exists():
+        messages.warning(request, "There are no tests to export yet.")
+        return redirect("review-tests", agent.pk)
+    log(request, agent, "Exported its tests.")
+    name = f"{slugify(agent.name) or 'agent'}-tests.json"
+    return HttpResponse(
+        json.dumps(testing.export(agent), ensure_ascii=False, indent=2) + "\n",
+        content_type="application/json",
+        headers={"Content-Disposition": content_disposition_header(True, name) or ""},
+    )
+
+
+class ScenarioForm(forms.Form):
+    scenario = forms.CharField(
+        max_length=200_000,
+        widget=forms.Textarea({"class": "cp-input cp-code", "rows": 22, "spellcheck": "false"}),
+    )
+
+    def clean_scenario(self) -> Any:
+        try:
+            document = parse_json(self.cleaned_data["scenario"], "The scenario")
+            name = read_scenario(document).name
+        except (FileError, ScenarioError) as error:
+            raise forms.ValidationError(str(error)) from None
+        if fault := data_fault(name):
+            raise forms.ValidationError(f"Its name {fault}.")
+        if not name.strip():
+            raise forms.ValidationError("Give it a name.")
+        return document
+
+
+def one(request: HttpRequest, agent_id: Any, test_id: Any = None) -> HttpResponse:
+    agent = own_agent(request, agent_id, "review.view_agenttest" if test_id else "review.add_agenttest")
+    test = get_object_or_404(agent.tests, pk=test_id) if test_id else AgentTest(agent=agent, scenario=BLANK)
+    text = json.dumps(test.scenario, ensure_ascii=False, indent=2)
+    form = ScenarioForm(request.POST if request.method == "POST" else None, initial={"scenario": text})
+    if form.is_bound and test_id:
+        need(request, "review.change_agenttest")
+    if form.is_valid():
+        test.scenario, test.revision = form.cleaned_data["scenario"], None
+        test.save()
+        testing.queue(agent.tests.filter(pk=test.pk))
+        log(request, agent, f"{'Edited' if test_id else 'Added'} the test {test.pk}.")
+        return redirect("review-test", agent.pk, test.pk)
+    names = titles(agent.snapshot())
+    story = [each | {key: names.get(each.get(key)) for key in ("step", "to")} for each in test.story]
+    context = {"test": test, "state": test.status(agent.revision), "story": story, "is_new": not test_id}
+    return agent_page(request, agent, "test", title="Test", tab="tests", form=form, **context)
+
+
+@require_POST
+def delete(request: HttpRequest, agent_id: Any, test_id: Any) -> HttpResponse:
+    agent = own_agent(request, agent_id, "review.delete_agenttest")
+    get_object_or_404(agent.tests, pk=test_id).delete()
+    log(request, agent, f"Deleted the test {test_id}.")
+    messages.success(request, "The test is deleted.")
+    return redirect("review-tests", agent.pk)
+
+
+class SaveForm(forms.Form):
+    name = forms.CharField(max_length=200, widget=forms.TextInput({"class": "cp-input", "autofocus": True}))
+    assume_models = forms.BooleanField(required=False)
+
+
+def from_call(request: HttpRequest, call_id: Any) -> HttpResponse:
+    need(request, "review.add_agenttest", "calls.view_call")
+    call = get_object_or_404(visible(Call.objects.all(), request), pk=call_id)
+    name = f"{call}, which ends as {call.outcome}" if call.outcome else str(call)
+    form = SaveForm(request.POST if request.method == "POST" else None, initial={"name": name})
+    if form.is_valid():
+        try:
+            saved = saving.of_call(call, **form.cleaned_data)
+        except saving.CannotSave as error:
+            form.add_error(None, f"This call can't become a test. {error}")
+        else:
+            test = AgentTest.objects.create(agent=call.agent, call=call, scenario=saved.scenario)
+            testing.queue(call.tests.filter(pk=test.pk))
+            log(request, call.agent, f"Added the test {test.pk}.")
+            if saved.cut_short:
+                messages.warning(request, f"The test stops before the call did. {saved.cut_short}")
+            return redirect("review-test", call.agent_id, test.pk)
+    return agent_page(request, call.agent, "save", title="Save as a test", tab="tests", form=form, call=call)

@@ -1,0 +1,188 @@
+from typing import Any
+
+import django_filters
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from calls.models import Call, Decision
+from calls.review import replays, reviewing
+from calls.review.models import Replay, ReplayedCall, Review
+from flows.api.base import WorkspaceViewSet
+from flows.models import Agent
+
+
+class VerdictSerializer(serializers.Serializer):
+    to = serializers.CharField(allow_null=True, help_text="Where the call should have gone; null is a stay.")
+    example = serializers.BooleanField(default=False, help_text="Add the words to that path's `examples`.")
+
+
+class ReviewSerializer(serializers.ModelSerializer):
+    to = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Review
+        fields = ["decision", "call", "agent", "why", "sampled", "confidence", "reviewed_at", "to", "right"]
+
+    def get_to(self, review: Review) -> str | None:
+        return review.to or None
+
+
+class ReviewedSerializer(serializers.Serializer):
+    decision = serializers.IntegerField()
+    to = serializers.CharField(allow_null=True)
+    right = serializers.BooleanField()
+    test = serializers.UUIDField(allow_null=True, help_text="The test that a correction became.")
+    example_added = serializers.BooleanField()
+    notes = serializers.ListField(child=serializers.CharField(), help_text="Why there is no test or example.")
+
+
+class DecisionViewSet(WorkspaceViewSet):
+    queryset = Decision.objects.all()
+    workspace_field = "call__workspace"
+    lookup_value_regex = "[0-9]{1,18}"
+
+    @extend_schema(
+        summary="Confirm or correct a decision", request=VerdictSerializer, responses=ReviewedSerializer
+    )
+    @action(detail=True, methods=["post"])
+    def review(self, request: Request, pk: str) -> Response:
+        decision, verdict = self.get_object(), VerdictSerializer(data=request.data)
+        verdict.is_valid(raise_exception=True)
+        given = verdict.validated_data
+        try:
+            done = reviewing.record(decision, given["to"], as_example=given["example"])
+        except reviewing.NoSuchStep as error:
+            raise serializers.ValidationError({"to": [str(error)]}) from None
+        answer = {
+            "decision": decision.pk,
+            "to": done.review.to or None,
+            "right": done.review.right,
+            "test": done.test and done.test.pk,
+            "example_added": done.example_added,
+            "notes": [note for note in (done.no_test, done.no_example) if note],
+        }
+        return Response(ReviewedSerializer(answer).data)
+
+
+class ReviewFilter(django_filters.FilterSet):
+    agent = django_filters.UUIDFilter()
+    call = django_filters.UUIDFilter()
+    waiting = django_filters.BooleanFilter("reviewed_at", "isnull")
+    purpose = django_filters.ChoiceFilter(choices=Call.Purpose.choices)
+    why = django_filters.ChoiceFilter(choices=Review.Why.choices)
+    sampled = django_filters.BooleanFilter()
+
+
+@extend_schema_view(list=extend_schema(summary="List the review queue, and past reviews"))
+class ReviewViewSet(mixins.ListModelMixin, WorkspaceViewSet):
+    queryset = Review.objects.all()
+    serializer_class = ReviewSerializer
+    filterset_class = ReviewFilter
+
+
+class ReplayWantedSerializer(serializers.Serializer):
+    limit = serializers.IntegerField(
+        min_value=1,
+        max_value=replays.MOST_CALLS,
+        default=replays.USUAL_CALLS,
+        help_text="The latest so many.",
+    )
+    since = serializers.DateTimeField(allow_null=True, default=None)
+    playground = serializers.BooleanField(default=False, help_text="Replay playground calls too.")
+
+
+class WentSerializer(serializers.Serializer):
+    to = serializers.CharField(allow_null=True)
+    by = serializers.CharField(allow_null=True)
+    reason = serializers.CharField()
+    outcome = serializers.CharField(allow_null=True)
+
+    def get_fields(self) -> dict[str, Any]:
+        return {"from": serializers.CharField(), **super().get_fields()}
+
+
+class ChangedSerializer(serializers.Serializer):
+    call = serializers.UUIDField(source="call_id")
+    turn = serializers.IntegerField(help_text="The caller's turns count from 1; 0 is before the first.")
+    words = serializers.CharField()
+    was = WentSerializer()
+    now = WentSerializer()
+
+
+class SkippedSerializer(serializers.Serializer):
+    call = serializers.UUIDField(source="call_id")
+    reason = serializers.CharField()
+
+
+class ReplaySummarySerializer(serializers.ModelSerializer):
+    revision = serializers.IntegerField(source="version.revision", help_text="Of the draft.")
+
+    class Meta:
+        model = Replay
+        fields = ["id", "agent", "revision", "status", "created_at", "finished_at"]
+
+
+class ReplaySerializer(ReplaySummarySerializer):
+    calls = serializers.IntegerField(help_text="How many it covers, the skipped ones too.")
+    done = serializers.IntegerField(help_text="How many of them it has been through.")
+    model_requests = serializers.IntegerField(help_text="Model answers that couldn't be reused.")
+    changed = ChangedSerializer(many=True)
+    skipped = SkippedSerializer(many=True)
+
+    class Meta(ReplaySummarySerializer.Meta):
+        fields = [
+            *ReplaySummarySerializer.Meta.fields,
+            "calls",
+            "done",
+            "model_requests",
+            "changed",
+            "skipped",
+        ]
+
+    def to_representation(self, replay: Any) -> dict[str, Any]:
+        vars(replay).update(replay.tally())
+        replay.changed = replay.rows.filter(result=ReplayedCall.Result.CHANGED)
+        replay.skipped = replay.rows.filter(result=ReplayedCall.Result.SKIPPED)
+        return super().to_representation(replay)
+
+
+class ReplayFilter(django_filters.FilterSet):
+    agent = django_filters.UUIDFilter()
+    status = django_filters.ChoiceFilter(choices=Replay.Status.choices)
+
+
+@extend_schema_view(
+    list=extend_schema(summary="List replays"), retrieve=extend_schema(summary="Read a replay's results")
+)
+class ReplayViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceViewSet):
+    queryset = Replay.objects.select_related("version").defer("version__document")
+    filterset_class = ReplayFilter
+
+    def get_serializer_class(self) -> Any:
+        return ReplaySummarySerializer if self.action == "list" else ReplaySerializer
+
+
+class AgentReplayViewSet(WorkspaceViewSet):
+    queryset = Agent.objects.all()
+
+    @extend_schema(
+        summary="Replay past calls against the draft",
+        request=ReplayWantedSerializer,
+        responses={202: ReplaySerializer},
+    )
+    @action(detail=True, methods=["post"])
+    def replay(self, request: Request, pk: str) -> Response:
+        agent, wanted = self.get_object(), ReplayWantedSerializer(data=request.data)
+        wanted.is_valid(raise_exception=True)
+        return Response(ReplaySerializer(replays.start(agent, **wanted.validated_data)).data, 202)
+
+
+router = SimpleRouter()
+router.register("agents", AgentReplayViewSet, basename="agent")
+router.register("decisions", DecisionViewSet)
+router.register("replays", ReplayViewSet)
+router.register("reviews", ReviewViewSet)

@@ -1,0 +1,156 @@
+"""A replay as background work: a row for each call, worked through in short stretches under a lease."""
+
+import asyncio
+import logging
+import time
+import uuid
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from asgiref.sync import async_to_sync, sync_to_async
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from calls.live.lease import first_state
+from calls.models import Call
+from calls.review import replaying
+from calls.review.models import Replay, ReplayedCall
+from calls.review.recordings import ERASED, inputs_of
+from calls.understanding.mind import Mind
+from flows.models import Agent
+from flows.spec import Flow
+from flows.spec.values import missing_variables
+from integrations.jobs import nudge
+
+logger = logging.getLogger(__name__)
+
+USUAL_CALLS, MOST_CALLS = 1000, 10_000
+KEPT = 20  # finished replays of each agent
+LEASE = timedelta(seconds=15)
+BATCH = 100
+BATCH_SECONDS = 1  # so that progress shows, and a worker that dies loses little
+AT_ONCE_ON_AN_LLM = 4
+
+Result = ReplayedCall.Result
+
+
+@transaction.atomic
+def start(
+    agent: Agent,
+    *,
+    limit: int = USUAL_CALLS,
+    since: datetime | None = None,
+    playground: bool = False,
+    by: Any = None,
+) -> Replay:
+    """Replay the agent's latest calls that connected, ended or not, against its draft as it is now."""
+    from calls.review.tasks import run_replay
+
+    purposes = [Call.Purpose.REAL, *([Call.Purpose.PLAYGROUND] if playground else [])]
+    calls = agent.calls.filter(purpose__in=purposes).exclude(started_at=None).order_by("-created_at")
+    ids = (calls.filter(created_at__gte=since) if since else calls).values_list("pk", flat=True)[:limit]
+    replay = agent.replays.create(workspace_id=agent.workspace_id, version=agent.snapshot(), started_by=by)
+    ReplayedCall.objects.bulk_create(ReplayedCall(replay=replay, call_id=pk) for pk in ids)
+    old = agent.replays.filter(status=Replay.Status.DONE).values_list("pk", flat=True)[KEPT:]
+    Replay.objects.filter(pk__in=list(old)).delete()
+    nudge(run_replay, str(replay.pk))
+    return replay
+
+
+def unattended() -> QuerySet[Replay]:
+    free = Q(lease_until=None) | Q(lease_until__lt=timezone.now())
+    return Replay.objects.filter(free, status=Replay.Status.RUNNING)
+
+
+def work_on(replay_id: Any, seconds: float) -> bool:
+    """Replay calls for about this long, if nobody else is. True when this should be called again."""
+    owner = uuid.uuid4().hex
+    if not unattended().filter(pk=replay_id).update(owner=owner, lease_until=timezone.now() + LEASE):
+        return False
+    mine = Replay.objects.filter(pk=replay_id, owner=owner)
+    if (replay := mine.select_related("version", "workspace").first()) is None:
+        return False
+    mind, until = Mind.for_workspace(replay.workspace), time.monotonic() + seconds
+    waiting = replay.rows.filter(result=Result.WAITING)
+    while rows := list(waiting.prefetch_related("call__version", "call__workspace", "call__inputs")[:BATCH]):
+        async_to_sync(_work_through)(rows, replay.version.flow, mind, mine)
+        if not _store(rows, mine):
+            return False
+        if time.monotonic() > until:
+            return bool(mine.update(owner="", lease_until=None))
+    mine.update(status=Replay.Status.DONE, finished_at=timezone.now(), owner="", lease_until=None)
+    return False
+
+
+def _renew(mine: QuerySet[Replay]) -> bool:
+    return bool(mine.update(lease_until=timezone.now() + LEASE))
+
+
+@transaction.atomic
+def _store(rows: list[ReplayedCall], mine: QuerySet[Replay]) -> bool:
+    if not _renew(mine):
+        return False
+    plain = {row.pk for row in rows if row.result == Result.SAME and not row.asked}
+    ReplayedCall.objects.filter(pk__in=plain).update(result=Result.SAME)
+    for row in rows:
+        if row.result != Result.WAITING and row.pk not in plain:
+            columns = ("result", "asked", "turn", "words", "was", "now", "reason")
+            # An update, since a row whose call has just been erased must not come back.
+            ReplayedCall.objects.filter(pk=row.pk).update(**{name: getattr(row, name) for name in columns})
+    return True
+
+
+async def _work_through(rows: list[ReplayedCall], draft: Flow, mind: Mind, mine: QuerySet[Replay]) -> None:
+    until = time.monotonic() + BATCH_SECONDS
+
+    async def work(left: Iterator[ReplayedCall]) -> None:
+        for row in left:
+            await _replay(row, draft, mind)
+            if time.monotonic() > until:
+                return
+
+    # The built-in model shares its threads with live calls, so it is asked one thing at a time.
+    at_once = AT_ONCE_ON_AN_LLM if mind.providers.llm_for(draft.models.decision, "decision") else 1
+    left = iter(rows)
+    working = asyncio.gather(*(work(left) for _ in range(at_once)))
+    while (await asyncio.wait([working], timeout=LEASE.total_seconds() / 3))[1]:
+        await sync_to_async(_renew)(mine)
+    working.result()
+
+
+async def _replay(row: ReplayedCall, draft: Flow, mind: Mind) -> None:
+    try:
+        replayed = await _against(row.call, draft, mind)
+    except replaying.CannotReplay as error:
+        row.result, row.reason = Result.SKIPPED, str(error)
+    except Exception:  # One call must not hold up the rest.
+        logger.exception("Call %s couldn't be replayed.", row.call_id)
+        row.result, row.reason = Result.SKIPPED, "Replaying it failed. The server's log has the cause."
+    else:
+        row.result, row.asked = Result.SAME, replayed.asked
+        if found := replayed.difference:
+            row.result, row.turn, row.words = Result.CHANGED, found.turn, found.words
+            row.was, row.now = _as_json(found.was), _as_json(found.now)
+
+
+async def _against(call: Call, draft: Flow, mind: Mind) -> replaying.Replayed:
+    if not (recorded := inputs_of(call)):
+        raise replaying.CannotReplay(ERASED)
+    flow = call.version.flow
+    began = replaying.Went(flow.first, None, None, "The call begins here.")
+    if lacking := missing_variables(draft, call.data):
+        now = replaying.Went(draft.first, None, None, f"It is refused: its data lacks {', '.join(lacking)}.")
+        return replaying.Replayed(replaying.Difference(0, "", began, now), 0)
+    if draft.first != flow.first:
+        return replaying.Replayed(replaying.Difference(0, "", began, replace(began, step=draft.first)), 0)
+    return await replaying.replay(
+        recorded, (flow, first_state(call)), (draft, first_state(call, draft)), mind
+    )
+
+
+def _as_json(went: replaying.Went) -> dict[str, Any]:
+    fields = asdict(went)
+    return {"from": fields.pop("step"), **fields}

@@ -1,0 +1,140 @@
+"""A past call's inputs, as the turns of a scenario that assume whatever the outside world did."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from flows import engine
+from flows.engine import State, effects, inputs
+from flows.engine.timers import SLACK
+from flows.spec import Flow
+from flows.spec.rules import MASK
+from flows.spec.steps import KeypadStep
+
+
+@dataclass
+class Turn:
+    act: dict[str, Any]
+    over: bool = False  # it began before the agent had finished
+    understood: dict[str, Any] = field(default_factory=dict)  # what the models made of it
+    world: dict[str, Any] = field(default_factory=dict)  # what tools and transfers did
+    decided: list[effects.Decided] = field(default_factory=list)
+
+    @property
+    def is_secret(self) -> bool:
+        return any(MASK in self.act.get(act, "") for act in ("say", "keys"))
+
+    @property
+    def came_to_nothing(self) -> bool:
+        return all(made.by == "stay" and not made.collected for made in self.decided)
+
+
+class Script:
+    def __init__(self, flow: Flow, state: State, recorded: Sequence[inputs.Input]) -> None:
+        self.flow = flow
+        self.state = state
+        self.turns = [Turn({"connect": True})]
+        self.replies: list[tuple[str, inputs.Replied]] = []  # each with its step
+        self._turn = self.turns[0]
+        self._requests: dict[int, effects.Read | effects.Decide] = {}
+        self._cut = False
+        self._listening_from = 0.0
+        for happened in recorded:
+            self._take(happened)
+
+    def _take(self, happened: inputs.Input) -> None:
+        before = self.state
+        self.state, wanted = engine.advance(self.flow, before, happened)
+        if self.state is before:
+            return
+        decided = [effect for effect in wanted if isinstance(effect, effects.Decided)]
+        self._requests |= {e.id: e for e in wanted if isinstance(e, effects.Read | effects.Decide)}
+        self._cut |= any(isinstance(effect, effects.Said) and effect.cut for effect in wanted)
+
+        began = self._begin(happened, before, bool(decided))
+        self._assume(happened, before, decided)
+        self._turn.decided += decided
+        if self.state.total_turns > before.total_turns and not began:
+            # Words that had to wait have their turn now.
+            self._add({"say": self.state.message}, over=bool(self.state.turn and self.state.turn.early))
+        elif "say" in self._turn.act and self.state.turn:
+            self._turn.act["say"] = self.state.message
+        if self.state.listening_since != before.listening_since:
+            self._listening_from = happened.at
+
+    def _add(self, act: dict[str, Any], *, over: bool = False) -> None:
+        self._turn = Turn(act, over or self._cut)
+        self.turns.append(self._turn)
+        self._cut = False
+
+    def _begin(self, happened: inputs.Input, before: State, decides: bool) -> bool:
+        """Start a turn, if this input is one."""
+        is_turn = self.state.total_turns > before.total_turns
+        match happened:
+            case inputs.Pressed() if isinstance(self.flow.by_id[before.step], KeypadStep):
+                if before.keys and "keys" in self._turn.act:
+                    self._turn.act["keys"] += happened.key
+                elif is_turn or self.state.keys or happened.key == MASK:
+                    self._add({"keys": happened.key})
+            case inputs.Heard() | inputs.Pressed() if is_turn:
+                self._add({"say": self.state.message}, over=bool(self.state.turn and self.state.turn.early))
+            case inputs.TimePassed() if before.listening_since and before.wake_at:
+                if before.wake_at <= happened.at + SLACK:
+                    self._add({"silence": round(max(0, before.wake_at - self._listening_from), 4)})
+            case inputs.Event() if self.state.last_event == happened.name or self.state.held_events:
+                under_way = self._turn
+                self._add({"event": happened.name} | ({"data": happened.data} if happened.data else {}))
+                if before.is_busy and not decides:
+                    self._turn = under_way
+            case inputs.HungUp() if not before.ending:
+                self._add({"hang_up": True})
+            case inputs.Understood() if happened.id in before.screens and decides:
+                self._add({"say": before.screens[happened.id]}, over=True)
+                self._turn.understood["request"] = "opt_out"
+            case _:
+                return False
+        return True
+
+    def _assume(self, happened: inputs.Input, before: State, decided: list[effects.Decided]) -> None:
+        wait, world = before.wait, self._turn.world
+        match happened:
+            case inputs.Understood() if wait and wait.id == happened.id and happened.id in self._requests:
+                self._assume_understood(self._requests[happened.id], happened, decided)
+            case inputs.ToolAnswered() if wait and wait.id == happened.id:
+                world.setdefault("tools", []).append("failure" if happened.failure else happened.answer)
+            case inputs.TransferEnded() if happened.failure:
+                world["transfer"] = "failure"
+            case inputs.Replied() if before.speech and before.speech.id == happened.id:
+                self.replies.append((before.step, happened))
+
+    def _assume_understood(
+        self, request: effects.Read | effects.Decide, got: inputs.Understood, decided: list[effects.Decided]
+    ) -> None:
+        assume = self._turn.understood
+        if request.requests:
+            assume["request"] = got.asked.request if got.asked else None
+            if got.language and got.language != request.language:
+                assume["language"] = got.language
+            if got.asked and got.asked.request == "not_now":
+                assume |= {"wrong_number": got.asked.wrong_number, "callback_at": got.asked.callback_at}
+        if isinstance(request, effects.Decide):
+            if decided:
+                assume.setdefault("choices", []).append(_choice(request, decided[0]))
+        elif request.answer or request.reads:
+            assume["answer"] = got.answer.value if got.answer else None
+            if got.answer and got.answer.about:
+                assume["about"] = got.answer.about
+        elif request.extract:
+            assume["extract"] = got.extracted
+
+
+def _choice(request: effects.Decide, made: effects.Decided) -> Any:
+    """What the call did, with no confidence, so that a new floor doesn't unsettle the test."""
+    if made.by != "ai":
+        return "failure" if made.flag == "failed_safe" else "none"
+    leading = [offer for offer in request.offers if offer.to == made.to]
+    offer = next(offer for offer in leading if offer.id == made.path)
+    fields = {wanted.name: made.collected[wanted.name] for wanted in offer.collect}
+    return ({"to": made.to} if len(leading) == 1 else {"path": made.path}) | (
+        {"fields": fields} if fields else {}
+    )
