@@ -12,7 +12,7 @@ from calls.live.database import query
 from calls.models import Call, DoNotCall
 from calls.voice import pipeline
 from calls.voice.timings import PARTS
-from integrations.speech import Hint, whisper
+from integrations.speech import Hint, piper, whisper
 from integrations.speech.audio import Sound, from_pcm, to_pcm
 from integrations.speech.providers import fetch_models
 from integrations.speech.transport import Machine
@@ -27,10 +27,12 @@ LISTEN = {"id": "listen", "kind": "line", "paths": [{"to": "bye", "when": "alway
 BEEP = 0.3 * np.sin(2 * np.pi * 1000 * np.arange(3200) / 8000)
 
 
-@pytest.fixture(autouse=True, scope="module")
-def _models_loaded():
+@pytest.fixture(autouse=True)
+def _models_loaded_and_steady(monkeypatch):
     fetch_models()
     spoken("Yes.")
+    for noise in "noise_scale", "noise_w_scale":
+        monkeypatch.setattr(piper.load(piper.VOICES["en"]).config, noise, 0)
 
 
 @pytest.fixture
