@@ -4,3 +4,6 @@ from django.apps import AppConfig
 class CampaignsConfig(AppConfig):
     name = "calls.campaigns"
     label = "campaigns"
+
+    def ready(self) -> None:
+        from calls.campaigns import booking, tasks  # noqa: F401 (they listen for signals and nudges)

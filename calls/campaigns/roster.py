@@ -7,11 +7,14 @@ from typing import Any
 
 from django.db import transaction
 
+from calls.campaigns import control
 from calls.campaigns.hours import zones_of
 from calls.campaigns.models import Batch, Campaign, Contact, Lane
 from flows.spec.flow import Flow
 from flows.spec.limits import data_fault
 from flows.spec.values import find_zone, missing_variables, without_blanks
+
+AT_ONCE = 500  # entries in one transaction
 
 
 class Closed(ValueError):
@@ -52,6 +55,36 @@ def repeats(campaign: Campaign, entries: Sequence[Entry]) -> list[int | None]:
     return [by_id.get(e.external_id) or (unfinished if e.external_id else ever).get(e.phone) for e in entries]
 
 
+def add(campaign: Campaign, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
+    """For each entry, its contact's id and whether that is new. Raises Closed."""
+    answers = []
+    for start in range(0, len(entries), AT_ONCE):
+        answers += _add(campaign.pk, part := entries[start : start + AT_ONCE], _zones(part))
+    return answers
+
+
+@transaction.atomic
+def _add(campaign_id: Any, entries: Sequence[Entry], zones: list[str]) -> list[tuple[int, bool]]:
+    campaign = _open(campaign_id)
+    known = repeats(campaign, entries)
+    by_id: dict[str, int] = {}
+    by_phone: dict[str, int] = {}
+    firsts = []  # for each entry, the place of the first like it
+    for place, entry in enumerate(entries):
+        first = place if known[place] else by_id.get(entry.external_id, by_phone.get(entry.phone, place))
+        firsts.append(first)
+        if first == place and not known[place]:
+            by_phone[entry.phone] = place
+            if entry.external_id:
+                by_id[entry.external_id] = place
+    new = list(by_phone.values())
+    made = _insert(campaign, None, [entries[place] for place in new], [zones[place] for place in new])
+    ids = {place: contact.pk for place, contact in zip(new, made, strict=True)}
+    if made:
+        control.contacts_came(campaign)
+    return [(known[place] or ids[first], place in ids) for place, first in enumerate(firsts)]
+
+
 def stage(batch: Batch, entries: Sequence[Entry]) -> None:
     """Store some of an import's contacts, unseen. One process fills a batch."""
     zones = _zones(entries)
@@ -66,6 +99,7 @@ def land(batch: Batch) -> None:
     Batch.objects.filter(pk=batch.pk).update(landed=True)
     batch.landed = True
     _note_columns(campaign, Batch.objects.get(pk=batch.pk).columns)
+    control.contacts_came(campaign)
 
 
 def _open(campaign_id: Any) -> Campaign:

@@ -60,7 +60,7 @@ class Campaign(models.Model):
         "most callbacks",
         default=1,
         validators=[MaxValueValidator(10)],
-        help_text="Calls at a time that the person asked for. They come on top of the attempts.",
+        help_text="Calls at a time that the person asked for, on top of the attempts.",
     )
     goal = models.CharField(
         max_length=64, blank=True, help_text="The outcome that counts as a success, such as booked."

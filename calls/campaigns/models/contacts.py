@@ -11,6 +11,7 @@ class Batch(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="batches")
     landed = models.BooleanField(default=False)
+    awaited = models.BooleanField(default=False)  # it will land by itself, so the campaign waits for it
     columns = models.JSONField(default=list)  # the keys of its contacts' data
 
     class Meta:
@@ -91,6 +92,7 @@ class Contact(models.Model):
     # Null is whenever its turn comes. Those with a time go first, so that a long list can't delay a callback.
     due_at = models.DateTimeField(null=True)
     rings = models.PositiveSmallIntegerField("attempts", default=0)
+    callbacks = models.PositiveSmallIntegerField(default=0)  # granted, each good for one more ring
     outcome = models.CharField(max_length=64, blank=True)
     collected_fields = DocumentField(null=True)
     version = models.ForeignKey("flows.Version", models.PROTECT, null=True, related_name="+", db_index=False)
@@ -99,7 +101,7 @@ class Contact(models.Model):
     objects = ContactQuerySet.as_manager()
 
     class Meta:
-        default_permissions = ("view",)
+        default_permissions = ()
         indexes = [
             models.Index(fields=["lane", "status", "due_at", "id"], name="contacts_in_turn"),
             models.Index(fields=["campaign", "id"], name="contacts_in_order"),
@@ -124,14 +126,13 @@ class Attempt(models.Model):
     call = models.OneToOneField("calls.Call", models.SET_NULL, null=True, related_name="+")
     phone = models.CharField(max_length=20)
     is_real = models.BooleanField(default=True)  # false on a rehearsal carrier
-    is_callback = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
     # True until it is sure that the phone didn't ring.
     counts = models.BooleanField(default=True)
     # Whether it tells for the campaign's health or against it. Null when it tells nothing.
     failed = models.BooleanField(null=True)
-    outcome = models.CharField(max_length=64, blank=True)
+    outcome = models.CharField(max_length=64, blank=True)  # empty when it was never dialled
     fault = models.TextField(blank=True)
 
     class Meta:

@@ -1,0 +1,1 @@
+from calls.campaigns.admin import campaigns, rules  # noqa: F401

@@ -1,0 +1,169 @@
+from typing import Any
+
+import phonenumbers
+from babel import Locale
+from django import forms
+from unfold import widgets
+
+from calls import outcomes
+from calls.campaigns.hours import Hours
+from calls.campaigns.models import CallingRules, Campaign, Contact
+from calls.campaigns.models.rules import safe_hours
+from calls.campaigns.serializers import LONGEST_DELAY, one_kind
+from flows.models import Version
+from flows.spec.values import WEEKDAYS
+
+RETRIABLE = ("busy", "no_answer", "voicemail", "not_now", "failed", "hung_up")
+HOURS_FIELDS = ["when", ("hours_start", "hours_end"), "hours_days"]
+SET, ANY = ("set", "These hours"), ("any", "Any time, day or night")
+
+
+def regions() -> list[tuple[str, str]]:
+    names = Locale("en").territories
+    known = sorted(
+        ((code, names.get(code, code)) for code in phonenumbers.SUPPORTED_REGIONS), key=lambda r: r[1]
+    )
+    return [("", "None: numbers have their country code"), *known]
+
+
+def _time(label: str) -> forms.Field:
+    return forms.CharField(
+        label=label, required=False, widget=widgets.UnfoldAdminTextInputWidget({"type": "time"})
+    )
+
+
+class HoursForm(forms.ModelForm):
+    when = forms.ChoiceField(
+        label="Calling hours",
+        choices=[SET, ANY],
+        widget=widgets.UnfoldAdminSelectWidget,
+        help_text="By each contact's own clock. A number that spans time zones is rung only when all agree.",
+    )
+    hours_start, hours_end = _time("From"), _time("Until")
+    hours_days = forms.MultipleChoiceField(
+        label="On",
+        required=False,
+        choices=[(day, day.title()) for day in WEEKDAYS],
+        widget=widgets.UnfoldAdminCheckboxSelectMultipleWidget,
+    )
+
+    class Media:
+        js = ["campaigns/form.js"]
+        css = {"all": ["campaigns/campaigns.css"]}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        hours = self.instance.hours or safe_hours()
+        self.initial |= {
+            "when": "set" if self.instance.hours else "any",
+            "hours_start": hours["start"],
+            "hours_end": hours["end"].replace("24:00", "00:00"),  # a browser's clock has no 24:00
+            "hours_days": hours["days"],
+        }
+
+    def clean(self) -> Any:
+        given = self.cleaned_data
+        self.instance.hours = None
+        if given.get("when") == "set":
+            parts = {part: given.get(f"hours_{part}", "") for part in ("start", "end", "days")}
+            try:
+                self.instance.hours = Hours.read(
+                    parts | ({"end": "24:00"} if parts["end"] == "00:00" else {})
+                ).document()
+            except ValueError as error:
+                self.add_error("when", str(error) if parts["days"] else "Tick at least one day.")
+        return super().clean()
+
+
+class RulesForm(HoursForm):
+    class Meta:
+        model = CallingRules
+        fields = ["daily_cap"]
+
+
+class CampaignForm(HoursForm):
+    region = forms.ChoiceField(
+        choices=regions,
+        required=False,
+        widget=widgets.UnfoldAdminSelectWidget,
+        help_text="The country of numbers that are given without a country code.",
+    )
+    versions: list[Version] = []
+
+    @classmethod
+    def offering(cls, versions: list[Version]) -> type["CampaignForm"]:
+        """With a wait for each outcome, and a share for each of these versions."""
+        fields: dict[str, Any] = {"versions": versions}
+        for outcome in RETRIABLE:
+            fields[f"after_{outcome}"] = forms.FloatField(
+                label=outcomes.named(outcome).title,
+                required=False,
+                min_value=0,
+                max_value=LONGEST_DELAY // 60,
+                widget=widgets.UnfoldAdminDecimalFieldWidget({"placeholder": "Not retried"}),
+                help_text="Minutes to wait",
+            )
+        for version in versions:
+            fields[f"share_{version.number}"] = forms.IntegerField(
+                label=f"{version}: {version.note}" if version.note else str(version),
+                required=False,
+                min_value=0,
+                max_value=10_000,
+                widget=widgets.UnfoldAdminIntegerFieldWidget({"placeholder": "No share"}),
+            )
+        return type(cls.__name__, (cls,), fields)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        campaign = self.instance
+        self.fields["when"].choices = [("workspace", "As in the calling rules"), SET, ANY]  # type: ignore[attr-defined]
+        if not campaign.has_own_hours:
+            self.initial["when"] = "workspace"
+        self.initial |= {f"after_{name}": f"{wait / 60:.8g}" for name, wait in campaign.delays.items()}
+        if campaign._state.adding:
+            self.initial["send_timezone"] = True
+        else:
+            self.initial |= {f"share_{arm.version.number}": arm.weight for arm in campaign.arms.all()}
+
+    def clean_numbers(self) -> Any:
+        if not one_kind(self.cleaned_data["numbers"]):
+            raise forms.ValidationError("Choose real numbers or rehearsal numbers, not both.")
+        return self.cleaned_data["numbers"]
+
+    def clean(self) -> Any:
+        campaign, given = self.instance, self.cleaned_data
+        campaign.has_own_hours = given.get("when") != "workspace"
+        waits = {name: given.get(f"after_{name}") for name in RETRIABLE}
+        campaign.delays = {name: wait for name, wait in campaign.delays.items() if name not in waits} | {
+            name: round(minutes * 60) for name, minutes in waits.items() if minutes is not None
+        }
+        return super().clean()
+
+    def weights(self) -> dict[Version, int]:
+        return {v: share for v in self.versions if (share := self.cleaned_data[f"share_{v.number}"])}
+
+
+class ContactFinder(forms.Form):
+    q = forms.CharField(required=False, max_length=255)
+    status = forms.ChoiceField(required=False, choices=[("", "Any status"), *Contact.Status.choices])
+    reason = forms.ChoiceField(required=False, choices=[("", "Any reason"), *Contact.Reason.choices])
+    outcome = forms.CharField(required=False, max_length=64)
+    after = forms.IntegerField(required=False, min_value=0, max_value=2**63 - 1)
+
+    def __init__(self, given: Any) -> None:
+        super().__init__(given)
+        for name in ("status", "reason"):
+            self.fields[name].widget.attrs |= {"class": "cp-input", "aria-label": name.title()}
+
+    def found(self, campaign: Campaign, most: int) -> list[Contact]:
+        if not self.is_valid():
+            return []
+        given = self.cleaned_data
+        exact = {name: given[name] for name in ("status", "reason", "outcome") if given[name]}
+        rows = campaign.contacts.landed().filter(pk__gt=given["after"] or 0, **exact)
+        if words := given["q"]:
+            # Numbers are stored in E.164, and typed with spaces, brackets and a trunk zero.
+            digits = "".join(sign for sign in words if sign not in " ().+-").lstrip("0")
+            by_id = rows.filter(external_id=words)
+            rows = by_id | rows.filter(phone__contains=digits) if digits.isdecimal() else by_id
+        return list(rows.order_by("pk")[:most])

@@ -1,0 +1,166 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from django_filters import rest_framework as filters
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins
+from rest_framework.decorators import action
+from rest_framework.exceptions import ValidationError
+from rest_framework.generics import get_object_or_404
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import Route, SimpleRouter
+
+from calls.campaigns import control, progress, results, roster
+from calls.campaigns.bodies import AddedSerializer, NewContactsSerializer, SummarySerializer, add_contacts
+from calls.campaigns.models import Campaign, Contact
+from calls.campaigns.serializers import CampaignSerializer, ContactSerializer
+from flows.api.base import Conflict, WorkspaceViewSet
+from flows.api.parsing import JSONParser
+
+CONTACT = r"contacts/(?P<contact_id>[0-9]{1,18})"
+
+
+class CampaignFilter(filters.FilterSet):
+    agent = filters.UUIDFilter("agent_id")
+    status = filters.ChoiceFilter(choices=Campaign.Status.choices)
+
+
+class ContactFilter(filters.FilterSet):
+    status = filters.ChoiceFilter(choices=Contact.Status.choices)
+    reason = filters.ChoiceFilter(choices=Contact.Reason.choices)
+    outcome = filters.CharFilter()
+    external_id = filters.CharFilter()
+    # A plus that wasn't escaped arrives as a space.
+    phone = filters.CharFilter(method=lambda rows, _, text: rows.filter(phone=f"+{text.lstrip('+')}"))
+
+
+class CampaignViewSet(
+    mixins.CreateModelMixin,
+    mixins.ListModelMixin,
+    mixins.RetrieveModelMixin,
+    mixins.UpdateModelMixin,
+    mixins.DestroyModelMixin,
+    WorkspaceViewSet,
+):
+    queryset = Campaign.objects.all()
+    serializer_class = CampaignSerializer
+    filterset_class = CampaignFilter
+    ordering: str | None = None
+
+    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return super().filter_queryset(queryset) if self.action == "list" else queryset
+
+    def handle_exception(self, exc: Exception) -> Response:
+        refused = isinstance(exc, control.Refused | roster.Closed)
+        return super().handle_exception(Conflict(str(exc)) if refused else exc)
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force or self.action == "results")
+
+    def perform_destroy(self, instance: Campaign) -> None:
+        control.delete(instance.pk)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def start(self, request: Request, pk: str) -> Response:
+        """Starts it, or resumes it. With a `start_at` that is still ahead, it is scheduled."""
+        return self._change(control.start)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def pause(self, request: Request, pk: str) -> Response:
+        """Calls under way go on. No other is dialled until `start/`."""
+        return self._change(control.pause, "It was paused through the API.")
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Ends it for good. Each contact who was waiting finishes as `cancelled`."""
+        return self._change(control.cancel)
+
+    @extend_schema(responses=SummarySerializer)
+    @action(["get"], detail=True)
+    def summary(self, request: Request, pk: str) -> Response:
+        """Contacts counted by their latest outcome, in all and for each version."""
+        return Response(SummarySerializer(progress.Tally(self.get_object())).data)
+
+    @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
+    def results(self, request: Request, pk: str) -> HttpResponseBase:
+        """A row for each contact, with the collected fields."""
+        return results.download(request._request, self.get_object())
+
+    @extend_schema(
+        responses=ContactSerializer(many=True), filters=False, operation_id="campaigns_contacts_list"
+    )
+    @action(["get"], detail=True, parser_classes=[JSONParser, MultiPartParser])
+    def contacts(self, request: Request, pk: str) -> Response:
+        """In the order they came. Filter by `status`, `reason`, `outcome`, `phone` or `external_id`."""
+        found = ContactFilter(request.query_params, self._contacts())
+        if not found.is_valid():
+            raise ValidationError(found.errors)
+        self.ordering = "pk"
+        return self.get_paginated_response(
+            ContactSerializer(self.paginate_queryset(found.qs), many=True).data
+        )
+
+    @extend_schema(
+        request={
+            "application/json": NewContactsSerializer,
+            "multipart/form-data": {
+                "type": "object",
+                "properties": {"file": {"type": "string", "format": "binary"}},
+            },
+        },
+        responses={201: AddedSerializer},
+    )
+    @contacts.mapping.post
+    def add_contacts(self, request: Request, pk: str) -> Response:
+        """Takes `contacts`, which are stored before the answer, or a CSV or XLSX `file`."""
+        campaign = self.get_object()
+        if request.content_type.startswith("multipart/"):
+            from calls.campaigns.imports.api import upload
+
+            return upload(request, campaign)
+        added = add_contacts(campaign, request.data)
+        if added["rejected"] and not added["contacts"]:
+            return Response(
+                {"detail": f"No contact was added. {added['rejected'][0]['reason']}", **added}, 400
+            )
+        return Response(added, 201)
+
+    @extend_schema(responses=ContactSerializer)
+    @action(["get"], detail=True, url_path=CONTACT)
+    def contact(self, request: Request, pk: str, contact_id: int) -> Response:
+        return Response(ContactSerializer(get_object_or_404(self._contacts(), pk=contact_id)).data)
+
+    @extend_schema(request=None, responses=ContactSerializer)
+    @action(["post"], detail=True, url_path=f"{CONTACT}/cancel")
+    def cancel_contact(self, request: Request, pk: str, contact_id: int) -> Response:
+        """Takes a waiting contact off the list."""
+        return Response(
+            ContactSerializer(control.drop(get_object_or_404(self._contacts(), pk=contact_id))).data
+        )
+
+    def _contacts(self) -> QuerySet[Contact]:
+        return self.get_object().contacts.landed().prefetch_related("attempts")
+
+    def _change(self, change: Callable[..., Campaign], *arguments: Any) -> Response:
+        return Response(self.get_serializer(change(self.get_object().pk, *arguments)).data)
+
+
+class Router(SimpleRouter):
+    """A file's route has no slash at its end."""
+
+    routes = [
+        *SimpleRouter.routes,
+        Route(r"^{prefix}/{lookup}/results\.csv$", {"get": "results"}, "{basename}-results", True, {}),
+    ]
+
+
+router = Router()
+router.register("campaigns", CampaignViewSet)

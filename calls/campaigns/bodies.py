@@ -1,0 +1,111 @@
+"""Contacts as clients send them, and the answers that only the API gives."""
+
+import re
+from typing import Any
+
+from rest_framework import serializers
+
+from calls.campaigns import roster
+from calls.campaigns.models import Campaign
+from calls.campaigns.serializers import within_reason
+from calls.phones import e164
+from flows.spec.flow import Flow
+
+MOST_CONTACTS = 10_000  # in one request
+
+
+class NewContactSerializer(serializers.Serializer):
+    phone = serializers.CharField(max_length=64, help_text="A national number takes the campaign's region.")
+    data = serializers.DictField(required=False, allow_null=True)  # type: ignore[assignment]
+    external_id = serializers.CharField(max_length=255, required=False, allow_blank=True, allow_null=True)
+    not_before = serializers.DateTimeField(required=False, allow_null=True, validators=[within_reason])
+    expires_at = serializers.DateTimeField(required=False, allow_null=True, validators=[within_reason])
+
+
+class NewContactsSerializer(serializers.Serializer):
+    contacts = NewContactSerializer(many=True)
+
+
+class AddedContactSerializer(serializers.Serializer):
+    index = serializers.IntegerField(help_text="Its place in the request, from 0.")
+    id = serializers.IntegerField(help_text="For a repeat, the contact that it repeats.")
+    phone = serializers.CharField()
+    external_id = serializers.CharField(allow_null=True)
+    added = serializers.BooleanField()
+
+
+class RejectedContactSerializer(serializers.Serializer):
+    index = serializers.IntegerField()
+    reason = serializers.CharField()
+
+
+class AddedSerializer(serializers.Serializer):
+    added = serializers.IntegerField()
+    repeated = serializers.IntegerField()
+    contacts = AddedContactSerializer(many=True)
+    rejected = RejectedContactSerializer(many=True)
+
+
+class SideSerializer(serializers.Serializer):
+    version = serializers.UUIDField(source="version.pk")
+    number = serializers.IntegerField(source="version.number")
+    outcomes = serializers.DictField(child=serializers.IntegerField())
+
+
+class SummarySerializer(serializers.Serializer):
+    outcomes = serializers.DictField(child=serializers.IntegerField())
+    never_rung = serializers.DictField(child=serializers.IntegerField(), help_text="By reason.")
+    versions = SideSerializer(source="sides", many=True)
+
+
+def add_contacts(campaign: Campaign, body: Any) -> dict[str, Any]:
+    """One bad contact doesn't hold back the rest."""
+    given = body.get("contacts")
+    if not isinstance(given, list):
+        raise serializers.ValidationError({"contacts": ['Give a list like [{"phone": "+12025550123"}].']})
+    if len(given) > MOST_CONTACTS:
+        raise serializers.ValidationError(
+            {"contacts": [f"Send at most {MOST_CONTACTS:,} at once, or a file."]}
+        )
+    shape, flows = NewContactSerializer(), [version.flow for version in campaign.versions()]
+    entries, rejected = {}, []
+    for index, item in enumerate(given):
+        try:
+            entries[index] = _entry(shape, item, campaign.region, flows)
+        except ValueError as error:
+            rejected.append({"index": index, "reason": str(error)})
+    stored = roster.add(campaign, list(entries.values()))
+    contacts = [
+        {
+            "index": index,
+            "id": pk,
+            "phone": entry.phone,
+            "external_id": entry.external_id or None,
+            "added": new,
+        }
+        for (index, entry), (pk, new) in zip(entries.items(), stored, strict=True)
+    ]
+    added = sum(new for _, new in stored)
+    return {"added": added, "repeated": len(stored) - added, "contacts": contacts, "rejected": rejected}
+
+
+def _entry(shape: NewContactSerializer, item: Any, region: str, flows: list[Flow]) -> roster.Entry:
+    if not isinstance(item, dict):
+        raise ValueError('A contact is an object, like {"phone": "+12025550123"}.')
+    # A misspelt not_before would ring someone early.
+    if unknown := [key for key in item if key not in shape.fields]:
+        raise ValueError(f'"{unknown[0][:40]}" isn\'t one of {", ".join(shape.fields)}. Put it in data.')
+    try:
+        fields = {name: value for name, value in shape.run_validation(item).items() if value}
+    except serializers.ValidationError as error:
+        name, problems = next(iter(dict(error.detail).items()))  # type: ignore[arg-type]
+        raise ValueError(f"{name}: {problems[0]}") from None
+    # Letters would be read as keypad digits, and 9.19877E+11 as some other number.
+    if re.search(r"[^\W\d_]", fields["phone"]):
+        raise ValueError("A phone number has no letters. Give it with its country code, like +12025550123.")
+    entry = roster.Entry(**fields | {"phone": e164(fields["phone"], region or None)})
+    if entry.not_before and entry.expires_at and entry.expires_at <= entry.not_before:
+        raise ValueError("Its expires_at isn't after its not_before.")
+    if problem := roster.data_problem(flows, entry.data):
+        raise ValueError(problem)
+    return entry

@@ -1,0 +1,192 @@
+"""A campaign's and a contact's changes of status, each with its event in the same transaction."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any
+
+from celery import current_app
+from django.db import transaction
+from django.utils import timezone
+
+from calls import lifecycle
+from calls.campaigns import lanes
+from calls.campaigns.models import Campaign, Contact
+from calls.campaigns.serializers import CampaignSerializer, ContactSerializer
+from calls.models import Call
+from integrations.jobs import nudge
+from integrations.webhooks.events import emit
+
+Status = Campaign.Status
+DELETED_AT_ONCE = 500
+
+
+class Refused(ValueError):
+    """It can't be done as things stand. The message says why."""
+
+
+def wake_dialer(campaign: Campaign) -> None:
+    # By name, because the tasks are built on this module.
+    nudge(current_app.tasks["calls.campaigns.dialer.dial"], campaign.workspace_id)
+
+
+def unready(campaign: Campaign) -> str | None:
+    """What keeps it from making any call."""
+    if not campaign.versions():
+        return f"Its agent, {campaign.agent}, isn't published. Publish it first."
+    if not campaign.numbers.all():
+        return "It has no number to call from. Give it one first."
+    if len({number.carrier.is_real for number in campaign.numbers.all()}) > 1:
+        return "It has both real and rehearsal numbers. Keep one kind."
+    return None
+
+
+@transaction.atomic
+def start(campaign_id: Any) -> Campaign:
+    """Start, schedule or resume."""
+    campaign = Campaign.locked(campaign_id)
+    if campaign.status == Status.CANCELLED:
+        raise Refused("This campaign was cancelled, so it can't be started.")
+    if campaign.status in (Status.RUNNING, Status.FINISHED):
+        return campaign
+    if problem := unready(campaign):
+        raise Refused(problem)
+    if campaign.start_at and campaign.start_at > timezone.now():
+        _set(campaign, status=Status.SCHEDULED, pause_reason="")
+    else:
+        run(campaign)
+    return campaign
+
+
+@transaction.atomic
+def pause(campaign_id: Any, reason: str) -> Campaign:
+    """Calls under way go on. No other is dialled."""
+    campaign = Campaign.locked(campaign_id)
+    if campaign.status in (Status.RUNNING, Status.SCHEDULED):
+        # Counted here too, so that each pause has an event of its own.
+        _set(campaign, status=Status.PAUSED, pause_reason=reason, runs=campaign.runs + 1)
+        _announce("campaign.paused", campaign)
+    elif campaign.status != Status.PAUSED:
+        raise Refused(f"This campaign isn't running: its status is {campaign.status}.")
+    return campaign
+
+
+def cancel(campaign_id: Any) -> Campaign:
+    """For good. Phones that are ringing stop, and conversations are left to end."""
+    with transaction.atomic():
+        campaign = Campaign.locked(campaign_id)
+        if campaign.status != Status.FINISHED:
+            _set(campaign, status=Status.CANCELLED, pause_reason="")
+            nudge(current_app.tasks["calls.campaigns.upkeep.look_after"], str(campaign.pk))
+    stop_ringing(campaign)
+    return campaign
+
+
+def stop_ringing(campaign: Campaign) -> None:
+    # Outside the campaign's lock, which whoever ends a call takes after the call's.
+    under_way = campaign.attempts.filter(
+        ended_at=None, call__status__in=[Call.Status.QUEUED, Call.Status.RINGING]
+    )
+    for call_id in list(under_way.values_list("call", flat=True)):
+        lifecycle.end_unconnected(call_id, "hung_up")
+
+
+@transaction.atomic
+def drop(contact: Contact) -> Contact:
+    """Take one contact off the list."""
+    campaign = Campaign.locked(contact.campaign_id)
+    contact.refresh_from_db()
+    if contact.status == Contact.Status.CALLING:
+        raise Refused("This contact is being called. Try again when the call has ended.")
+    if contact.status == Contact.Status.WAITING:
+        finish(campaign, [contact], Contact.Reason.CANCELLED)
+        finish_if_done(campaign)
+    return contact
+
+
+def undeletable(campaign: Campaign) -> str | None:
+    if campaign.status != Status.DRAFT and not campaign.finished_at:
+        return "A campaign can be deleted only before it starts or after it ends. Cancel it first."
+    if campaign.attempts.filter(is_real=True, ended_at__gt=timezone.now() - timedelta(days=1)).exists():
+        return "Its calls of the last 24 hours still count towards the daily cap. Delete it tomorrow."
+    return None
+
+
+def delete(campaign_id: Any) -> None:
+    """With its contacts and their results. Its calls stay."""
+    with transaction.atomic():
+        campaign = Campaign.locked(campaign_id)
+        if problem := undeletable(campaign):
+            raise Refused(problem)
+        _set(campaign, status=Status.CANCELLED, finished_at=timezone.now())
+    while some := list(campaign.contacts.values_list("pk", flat=True)[:DELETED_AT_ONCE]):
+        Contact.objects.filter(pk__in=some).only("pk").delete()
+    campaign.delete()
+
+
+# Whoever calls the rest holds the campaign's lock.
+
+
+def run(campaign: Campaign) -> None:
+    now = timezone.now()
+    _set(
+        campaign,
+        status=Status.RUNNING,
+        pause_reason="",
+        runs=campaign.runs + 1,
+        started_at=campaign.started_at or now,
+        resumed_at=now,
+        finished_at=None,
+    )
+    wake_dialer(campaign)
+
+
+def contacts_came(campaign: Campaign) -> None:
+    """A client can't know that the last call has just ended, so a finished campaign runs again."""
+    if campaign.status == Status.FINISHED:
+        run(campaign)
+    elif campaign.status == Status.RUNNING:
+        wake_dialer(campaign)
+
+
+def finish(campaign: Campaign, contacts: Iterable[Contact], reason: str) -> None:
+    changes = {
+        "status": Contact.Status.FINISHED,
+        "reason": reason,
+        "due_at": None,
+        "finished_at": timezone.now(),
+    }
+    contacts, shape = list(contacts), ContactSerializer()
+    Contact.objects.filter(pk__in=[contact.pk for contact in contacts]).update(**changes)
+    for contact in contacts:
+        vars(contact).update(changes)
+        emit(
+            campaign.workspace_id,
+            "contact.finished",
+            lambda contact=contact: shape.to_representation(contact),
+            key=f"{campaign.pk}:{contact.pk}",
+        )
+
+
+def finish_if_done(campaign: Campaign) -> None:
+    cancelled = campaign.status == Status.CANCELLED
+    if campaign.finished_at or not (
+        cancelled or (campaign.status == Status.RUNNING and not campaign.keep_open)
+    ):
+        return
+    if any(lanes.holding(campaign, s).exists() for s in (Contact.Status.WAITING, Contact.Status.CALLING)):
+        return
+    # One that was started empty is waiting for its first contacts.
+    more_coming = campaign.batches.filter(awaited=True, landed=False)
+    if cancelled or (lanes.landed(campaign).exists() and not more_coming.exists()):
+        _set(campaign, status=campaign.status if cancelled else Status.FINISHED, finished_at=timezone.now())
+        _announce("campaign.finished", campaign)
+
+
+def _set(campaign: Campaign, **values: Any) -> None:
+    vars(campaign).update(values)
+    campaign.save(update_fields=values)
+
+
+def _announce(event: str, campaign: Campaign) -> None:
+    key = f"{campaign.pk}:{campaign.runs}"
+    emit(campaign.workspace_id, event, lambda: CampaignSerializer(campaign).data, key=key)

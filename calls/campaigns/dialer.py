@@ -1,0 +1,177 @@
+"""The dialer: it picks whose turn it is, and reserves the call. Workers then send it.
+
+Any number of dialers may run at once, and die at any line. A dial is decided under the workspace's lock and
+stored in one transaction. The lease only saves them from queueing for that lock.
+"""
+
+import logging
+import time
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from celery import shared_task
+from django.db import OperationalError, transaction
+from django.db.models import Q
+from django.dispatch import receiver
+from django.utils import timezone
+
+from calls.campaigns import control, lanes, vetting
+from calls.campaigns.hours import Hours, closing
+from calls.campaigns.models import Attempt, CallingRules, Campaign, Contact
+from calls.campaigns.retries import Verdict
+from calls.campaigns.traffic import Traffic, paced_from
+from calls.lifecycle import CallRefused
+from calls.models import Call
+from calls.phone import placing
+from flows.spec.values import without_blanks
+from integrations.jobs import SWEEP_SECONDS, nudge
+from integrations.telephony.models import Number
+
+logger = logging.getLogger(__name__)
+
+STINT = 2.0  # seconds that one task dials for, so that a worker can stop promptly
+LEASE = timedelta(seconds=2 * STINT)
+LONGEST_NAP = 0.25
+IDLE = float("inf")
+
+
+class NotNow(CallRefused):
+    """The campaign doesn't allow the call at this moment."""
+
+
+class Turn(NamedTuple):
+    campaign: Campaign
+    contact_id: int
+    numbers: list[Number]  # those whose carrier has room
+
+
+@shared_task
+def dial(workspace_id: int) -> None:
+    rules, now = CallingRules.objects.filter(pk=CallingRules.of(workspace_id).pk), timezone.now()
+    if not rules.filter(Q(dialer_until=None) | Q(dialer_until__lt=now)).update(dialer_until=now + LEASE):
+        return
+    try:
+        end = time.monotonic() + STINT
+        while time.monotonic() < end and (wait := step(workspace_id)) <= SWEEP_SECONDS:
+            time.sleep(min(wait, LONGEST_NAP))
+    finally:
+        rules.filter(dialer_until=now + LEASE).update(dialer_until=None)
+    # Looked at after letting go, for a nudge that came meanwhile was turned away.
+    if isinstance(turn := _whose_turn(workspace_id), Turn) or turn <= SWEEP_SECONDS:
+        nudge(dial, workspace_id)
+
+
+def step(workspace_id: int) -> float:
+    """Deal with one contact, if any is due. Gives the seconds until the next step is worth taking."""
+    if not isinstance(turn := _whose_turn(workspace_id), Turn):
+        return turn
+    try:
+        return _take(turn)
+    except OperationalError:
+        raise
+    except Exception:  # Left running, it would be first in line at every step, and stop the other campaigns.
+        logger.exception("Contact %s couldn't be dialled", turn.contact_id)
+        control.pause(turn.campaign.pk, f"Contact {turn.contact_id} met a fault. The server's log has it.")
+        return 0
+
+
+def _whose_turn(workspace_id: int) -> Turn | float:
+    running = Campaign.objects.filter(workspace_id=workspace_id, status=Campaign.Status.RUNNING)
+    if not (campaigns := list(running.prefetch_related("numbers"))):
+        return IDLE
+    now = timezone.now()
+    traffic, waits = Traffic(workspace_id, campaigns, now), [IDLE]
+    # A free line goes to the campaign that holds the fewest, and then to the one that has waited longest.
+    for campaign in sorted(campaigns, key=lambda c: (traffic.lines[c.pk], c.dialled_at or c.created_at)):
+        lines = {number: traffic.carrier_wait(number.carrier_id) for number in campaign.numbers.all()}
+        if wait := max(traffic.campaign_wait(campaign), min(lines.values(), default=IDLE)):
+            waits.append(wait)
+        elif isinstance(found := lanes.next_up(campaign, campaign.calling_hours, now), int):
+            return Turn(campaign, found, [number for number, wait in lines.items() if not wait])
+        elif found:
+            waits.append((found - now).total_seconds())
+    return min(waits)
+
+
+@transaction.atomic
+def _take(turn: Turn) -> float:
+    """All that was seen without the locks is looked at again under them."""
+    workspace_id = turn.campaign.workspace_id
+    CallingRules.of(workspace_id)
+    rules = CallingRules.objects.select_for_update(no_key=True).get(workspace_id=workspace_id)
+    campaign, now = Campaign.locked(turn.campaign.pk), timezone.now()
+    contact = Contact.objects.select_related("lane", "version").get(pk=turn.contact_id)
+    is_due = contact.status == Contact.Status.WAITING and (contact.due_at or now) <= now
+    hours = campaign.calling_hours
+    if campaign.status != Campaign.Status.RUNNING or not is_due:
+        return 0
+    if not lanes.may_dial(hours, contact.lane.zones, now):
+        return 0
+    has_limits = campaign.max_concurrent or campaign.calls_per_second
+    if has_limits and (wait := Traffic(workspace_id, [campaign], now).campaign_wait(campaign)):
+        return wait
+
+    number = turn.numbers[campaign.lot(contact.phone, "number") % len(turn.numbers)]
+    verdict = vetting.objection(campaign, contact, rules.daily_cap, number.carrier.is_real, now)
+    try:
+        verdict = verdict or _reserve(campaign, contact, number, hours, now)
+    except (placing.CarrierFull, NotNow):
+        return LONGEST_NAP
+    if verdict and verdict.due_at:
+        Contact.objects.filter(pk=contact.pk).update(reason=verdict.reason, due_at=verdict.due_at)
+    elif verdict:
+        control.finish(campaign, [contact], verdict.reason)
+        control.finish_if_done(campaign)
+    return 0
+
+
+def _reserve(
+    campaign: Campaign, contact: Contact, number: Number, hours: Hours | None, now: datetime
+) -> Verdict | None:
+    # Once rung, a contact keeps its side of a split, even if the weights change.
+    kept = contact.version if contact.version and campaign.arms.filter(version=contact.version) else None
+    if not (version := kept or campaign.version_for(contact.phone)):
+        control.pause(campaign.pk, control.unready(campaign) or "")
+        return None
+    zones, data = contact.lane.zones, contact.data
+    if campaign.send_timezone and len(zones) == 1 and "timezone" not in without_blanks(data):
+        data = data | {"timezone": zones[0]}
+    closes = closing(hours, zones, now)
+    deadlines = [contact.expires_at, closes and closes - lanes.LAST_ORDERS / 2]
+    try:
+        call = placing.reserve(
+            version,
+            number,
+            contact.phone,
+            data=data,
+            not_after=min(filter(None, deadlines), default=None),
+            campaign_id=campaign.pk,
+            contact_id=contact.pk,
+            attempt=contact.rings + 1,
+            external_id=contact.external_id,
+        )
+    except placing.Barred:
+        return Verdict(Contact.Reason.DO_NOT_CALL)
+    except (placing.CarrierFull, NotNow):
+        raise
+    except CallRefused:
+        return Verdict(Contact.Reason.BAD_DATA)
+    is_real = call.purpose == Call.Purpose.REAL
+    Attempt.objects.create(
+        contact=contact, campaign=campaign, call=call, phone=contact.phone, is_real=is_real, created_at=now
+    )
+    Contact.objects.filter(pk=contact.pk).update(status=Contact.Status.CALLING, reason="", due_at=None)
+    Campaign.objects.filter(pk=campaign.pk).update(dialled_at=paced_from(campaign, now))
+    nudge(placing.send_call, str(call.pk))
+    return None
+
+
+@receiver(placing.about_to_dial)
+def check_at_the_last_moment(call: Call, **_: Any) -> None:
+    if not call.campaign_id:
+        return
+    contact = Contact.objects.select_related("campaign", "lane").filter(pk=call.contact_id).first()
+    if not contact or contact.campaign.status != Campaign.Status.RUNNING:
+        raise NotNow("The campaign stopped before this call was dialled.")
+    if not lanes.may_dial(contact.campaign.calling_hours, contact.lane.zones, timezone.now()):
+        raise NotNow("The calling hours ended before this call was dialled.")

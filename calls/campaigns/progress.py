@@ -1,0 +1,89 @@
+"""A campaign's results in figures."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Count
+
+from calls.campaigns import lanes
+from calls.campaigns.models import Campaign, Contact
+from flows.models import Version
+
+Z = 1.96  # for 95%
+FEWEST_TO_COMPARE = 30  # contacts on each side
+
+
+def counts(campaign: Campaign) -> dict[str, int]:
+    """Read from an index alone."""
+    rows = Contact.objects.filter(lane__in=lanes.landed(campaign)).values_list("status").annotate(Count("pk"))
+    found = dict.fromkeys(Contact.Status.values, 0) | dict(rows)
+    return {"total": sum(found.values()), **found}
+
+
+@dataclass
+class Side:
+    """The contacts who were rung with one version, by their latest outcome."""
+
+    version: Version
+    goal: str
+    outcomes: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def total(self) -> int:
+        return self.outcomes.total()
+
+    @property
+    def successes(self) -> int:
+        return self.outcomes[self.goal]
+
+    @property
+    def rate(self) -> float:
+        return self.successes / self.total if self.total else 0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's, which stays sound for few contacts and for rates near 0 or 1."""
+        n = self.total
+        middle = (self.successes + Z**2 / 2) / (n + Z**2)
+        spread = Z * math.sqrt(n * self.rate * (1 - self.rate) + Z**2 / 4) / (n + Z**2)
+        return max(0, middle - spread), min(1, middle + spread)
+
+
+class Tally:
+    def __init__(self, campaign: Campaign) -> None:
+        begun = Contact.objects.filter(lane__in=lanes.landed(campaign))
+        keys = ("version", "outcome", "reason")
+        # Leaving out those whose turn hasn't come keeps this quick while most of a long list is ahead.
+        rows: list[Any] = [
+            *begun.filter(status__in=["calling", "finished"]).values_list(*keys).annotate(Count("pk")),
+            *begun.filter(status="waiting", due_at__isnull=False, rings__gt=0)
+            .values_list(*keys)
+            .annotate(Count("pk")),
+        ]
+        used = {version for version, *_ in rows if version} | {arm.version_id for arm in campaign.arms.all()}
+        versions = Version.objects.filter(pk__in=used).defer("document").order_by("number")
+        sides = {version.pk: Side(version, campaign.goal) for version in versions}
+        self.sides = list(sides.values())
+        self.outcomes: Counter[str] = Counter()
+        self.never_rung: Counter[str] = Counter()
+        for version, outcome, reason, count in rows:
+            if outcome:
+                self.outcomes[outcome] += count
+                sides[version].outcomes[outcome] += count
+            elif reason:
+                self.never_rung[reason] += count
+
+    @property
+    def leader(self) -> Side | None:
+        """The side that is ahead of each other by more than chance would explain."""
+        if len(self.sides) < 2 or min(side.total for side in self.sides) < FEWEST_TO_COMPARE:
+            return None
+        best, *rest = sorted(self.sides, key=lambda side: -side.rate)
+        return best if all(_is_ahead(best, other) for other in rest) else None
+
+
+def _is_ahead(one: Side, other: Side) -> bool:
+    # Newcombe's interval for the difference of two rates.
+    return one.rate - other.rate > math.hypot(one.rate - one.interval[0], other.interval[1] - other.rate)

@@ -1,0 +1,216 @@
+"""A campaign and a contact, as the API and webhooks give them."""
+
+import math
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import phonenumbers
+from django.db import transaction
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from calls.campaigns import progress
+from calls.campaigns.hours import Hours
+from calls.campaigns.models import Arm, CallingRules, Campaign, Contact
+from calls.campaigns.retries import NEVER_RETRIED
+from calls.phones import e164
+from flows.api.base import WorkspaceSerializer
+from flows.models import Version
+from integrations.telephony.models import Number
+
+LONGEST_DELAY = 90 * 24 * 3600
+TEXT = {"type": "string"}
+
+
+def within_reason(moment: datetime) -> None:
+    if not 1970 <= moment.year < 3000:
+        raise serializers.ValidationError("Give a time in the years 1970 to 2999.")
+
+
+def one_kind(numbers: Sequence[Number]) -> bool:
+    return len({number.carrier.is_real for number in numbers}) < 2
+
+
+def set_split(campaign: Campaign, weights: dict[Version, int]) -> None:
+    campaign.arms.all().delete()
+    # In one order, however they were given, so that saving again moves nobody to another side.
+    for version in sorted(weights, key=lambda version: version.number or 0):
+        Arm.objects.create(campaign=campaign, version=version, weight=weights[version])
+
+
+@extend_schema_field(
+    {"type": "object", "properties": {"start": TEXT, "end": TEXT, "days": {"type": "array", "items": TEXT}}}
+)
+class HoursField(serializers.Field):
+    def get_attribute(self, campaign: Campaign) -> Hours | None:
+        return campaign.calling_hours
+
+    def to_representation(self, hours: Hours) -> dict[str, Any]:
+        return hours.document()
+
+    def to_internal_value(self, given: Any) -> dict[str, Any]:
+        try:
+            return Hours.read(given).document()
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
+@extend_schema_field({"type": "array", "items": TEXT})
+class FromField(serializers.Field):
+    def to_representation(self, numbers: Any) -> list[str]:
+        return [number.number for number in numbers.all()]
+
+    def to_internal_value(self, given: Any) -> list[Number]:
+        given = [given] if isinstance(given, str) else given
+        if not isinstance(given, list) or not given:
+            raise serializers.ValidationError('Give at least one of your numbers, like ["+12025550123"].')
+        own = Number.objects.filter(workspace=self.context["request"].auth.workspace)
+        known = {key: number for number in own for key in (number.number, str(number.pk))}
+        numbers = []
+        for text in map(str, given):
+            try:
+                numbers.append(known.get(text) or known[e164(text)])
+            except (KeyError, ValueError):
+                raise serializers.ValidationError(f"{text[:40]} isn't one of your numbers.") from None
+        if not one_kind(numbers):
+            raise serializers.ValidationError("Give real numbers or rehearsal numbers, not both.")
+        return numbers
+
+
+class RetrySerializer(serializers.ModelSerializer):
+    delays = serializers.DictField(
+        child=serializers.IntegerField(min_value=0, max_value=LONGEST_DELAY),
+        required=False,
+        help_text="The outcomes that are retried, each with its wait in seconds.",
+    )
+
+    class Meta:
+        model = Campaign
+        fields = ["max_attempts", "delays", "max_callbacks"]
+
+    def to_internal_value(self, given: Any) -> Any:
+        if isinstance(given, dict) and (unknown := sorted(set(given) - set(self.fields))):
+            raise serializers.ValidationError({unknown[0]: [f"Use only {', '.join(self.fields)}."]})
+        return super().to_internal_value(given)
+
+    def validate_delays(self, delays: dict[str, int]) -> dict[str, int]:
+        if never := [outcome for outcome in delays if outcome in NEVER_RETRIED]:
+            raise serializers.ValidationError(f"{never[0]} is never retried.")
+        return delays
+
+
+class ArmSerializer(serializers.Serializer):
+    version = serializers.CharField(source="version_id", help_text="A published version's id or number.")
+    weight = serializers.IntegerField(min_value=1, max_value=10_000, default=1)
+
+
+class CountsSerializer(serializers.Serializer):
+    total = serializers.IntegerField()
+    waiting = serializers.IntegerField()
+    calling = serializers.IntegerField()
+    finished = serializers.IntegerField()
+
+
+class CampaignSerializer(WorkspaceSerializer):
+    hours = HoursField(
+        required=False, allow_null=True, help_text="The workspace's when absent, and null for any time."
+    )
+    region = serializers.CharField(required=False, allow_blank=True, allow_null=True, help_text="Such as US.")
+    retry = RetrySerializer(source="*", required=False)
+    split = ArmSerializer(source="arms", many=True, required=False)
+    counts = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Campaign
+        fields = [
+            "id", "name", "agent", "status", "pause_reason", "region", "hours", "has_own_hours",
+            "max_concurrent", "calls_per_second", "retry", "split", "goal", "send_timezone", "keep_open",
+            "start_at", "counts", "created_at", "started_at", "finished_at",
+        ]  # fmt: skip
+        extra_kwargs = {
+            "has_own_hours": {"help_text": "Send false to go back to the workspace's."},
+            "start_at": {"validators": [within_reason]},
+        }
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {"from": FromField(source="numbers")}
+
+    @extend_schema_field(CountsSerializer)
+    def get_counts(self, campaign: Campaign) -> dict[str, int]:
+        return progress.counts(campaign)
+
+    def validate_region(self, region: str | None) -> str:
+        if region and region.upper() not in phonenumbers.SUPPORTED_REGIONS:
+            raise serializers.ValidationError("Give a country's two letters, like US, GB or IN.")
+        return (region or "").upper()
+
+    def validate_calls_per_second(self, rate: float | None) -> float | None:
+        if rate is not None and not math.isfinite(rate):
+            raise serializers.ValidationError("A valid number is required.")
+        return rate
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        old = self.instance
+        agent = given.get("agent") or old.agent  # type: ignore[union-attr]
+        if old and agent != old.agent:
+            raise serializers.ValidationError({"agent": "A campaign keeps its agent. Make a new campaign."})
+        if "hours" in given:
+            # Hours that differ from the workspace's are its own, even when sent back beside a stale flag.
+            usual = CallingRules.of(agent.workspace_id).hours
+            leaving = old and old.has_own_hours and given["hours"] == old.hours
+            given["has_own_hours"] = given.get("has_own_hours", True) or not (
+                leaving or given["hours"] == usual
+            )
+        elif given.get("has_own_hours") and not (old and old.has_own_hours):
+            raise serializers.ValidationError({"hours": "Give the hours, or null for any time."})
+        if "arms" in given:
+            known = {str(key): v for v in agent.published_versions() for key in (v.pk, v.number)}
+            weights = {known.get(arm.get("version_id")): arm.get("weight", 1) for arm in given["arms"]}
+            if None in weights or len(weights) < len(given["arms"]):
+                raise serializers.ValidationError(
+                    {"split": "Name published versions of the agent, once each."}
+                )
+            given["arms"] = weights
+        return given
+
+    def create(self, given: dict[str, Any]) -> Campaign:
+        return self.update(Campaign(), given)
+
+    @transaction.atomic
+    def update(self, campaign: Campaign, given: dict[str, Any]) -> Campaign:
+        numbers, weights = given.pop("numbers", None), given.pop("arms", None)
+        for name, value in given.items():
+            setattr(campaign, name, value)
+        # Only what was sent, for the dialer may have changed the rest since it was read.
+        campaign.save(update_fields=None if campaign._state.adding else given)
+        if numbers is not None:
+            campaign.numbers.set(numbers)
+        if weights is not None:
+            set_split(campaign, weights)
+        return campaign
+
+
+class ContactSerializer(serializers.ModelSerializer):
+    attempts = serializers.IntegerField(source="rings")
+    calls = serializers.SerializerMethodField(help_text="The ids of its calls that were dialled, in order.")
+    collected_fields = serializers.DictField()
+    data = serializers.DictField()  # type: ignore[assignment]
+
+    class Meta:
+        model = Contact
+        fields = [
+            "id", "campaign", "phone", "external_id", "data", "status", "reason", "outcome",
+            "collected_fields", "attempts", "calls", "version", "due_at", "not_before", "expires_at",
+            "finished_at",
+        ]  # fmt: skip
+        extra_kwargs = {name: {"allow_null": True} for name in ("external_id", "reason", "outcome")}
+
+    def get_calls(self, contact: Contact) -> list[str]:
+        made = sorted(contact.attempts.all(), key=lambda attempt: attempt.pk) if contact.rings else []
+        return [str(attempt.call_id) for attempt in made if attempt.call_id and attempt.counts]
+
+    def to_representation(self, contact: Contact) -> dict[str, Any]:
+        shown = super().to_representation(contact)
+        blanks = {name: shown[name] or None for name in ("external_id", "reason", "outcome")}
+        return shown | blanks | {"collected_fields": contact.collected_fields or {}}

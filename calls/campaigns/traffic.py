@@ -1,0 +1,73 @@
+"""What is on a workspace's lines just now, and so how long a campaign or a carrier must wait."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from calls.campaigns.models import Campaign
+from calls.phone.models import Leg
+from integrations.telephony.base import Fate
+from integrations.telephony.models import Carrier
+
+SOON = 0.1  # seconds, for a wait whose end can't be foreseen
+# A call is reserved this long before its carrier's next turn, about what a worker needs to get to it.
+LEAD = 0.2
+LONGEST_WINDOW = 10  # seconds; over a longer one, the gaps between a campaign's reservations are exact enough
+
+
+class Traffic:
+    def __init__(self, workspace_id: int, campaigns: Sequence[Campaign], now: datetime) -> None:
+        self.now = now
+        self.carriers = Carrier.objects.filter(workspace_id=workspace_id).defer("secrets").in_bulk()
+        legs = Leg.objects.filter(carrier__in=list(self.carriers))
+        # Each of these counts for a carrier's id and for a campaign's.
+        self.lines: Counter[Any] = Counter()
+        self.unsent: Counter[Any] = Counter()
+        for carrier, campaign, fate in legs.filter(holds_line=True).values_list(
+            "carrier", "call__campaign_id", "fate"
+        ):
+            self.lines.update([carrier, campaign])
+            self.unsent.update([carrier, campaign] if fate == Fate.WAITING else [])
+        # Read second, so that a call which is sent meanwhile is counted twice and not never.
+        self.paced: dict[Any, list[datetime]] = defaultdict(list)
+        if windows := [_window(c.calls_per_second) for c in campaigns if c.calls_per_second]:
+            recent = legs.filter(paced_until__gt=now - timedelta(seconds=max(windows) - 1))
+            for campaign, until in recent.values_list("call__campaign_id", "paced_until"):
+                self.paced[campaign].append(until)
+
+    def campaign_wait(self, campaign: Campaign) -> float:
+        """Seconds until its own limits allow another call."""
+        if campaign.max_concurrent and self.lines[campaign.pk] >= campaign.max_concurrent:
+            return SOON
+        if not (rate := campaign.calls_per_second):
+            return 0
+        if campaign.dialled_at and (gap := 1 / rate - (self.now - campaign.dialled_at).total_seconds()) > 0:
+            return gap
+        # Even gaps aren't enough: calls can bunch between here and the carrier.
+        waits = [(until - self.now).total_seconds() + _window(rate) - 1 for until in self.paced[campaign.pk]]
+        waits = [wait for wait in waits if wait > 0]
+        return min([*waits, SOON]) if self.unsent[campaign.pk] + len(waits) >= math.ceil(rate) else 0
+
+    def carrier_wait(self, carrier_id: Any) -> float:
+        """The carrier's gate has the last word. This keeps calls from queueing at it, each on a thread."""
+        carrier = self.carriers[carrier_id]
+        if self.lines[carrier_id] >= carrier.max_concurrent:
+            return SOON
+        if self.unsent[carrier_id] >= min(math.ceil(carrier.calls_per_second * LEAD), 4):
+            return min(SOON, 1 / carrier.calls_per_second)
+        return max(0.0, (carrier.next_dial_at - self.now).total_seconds() - LEAD)
+
+
+def paced_from(campaign: Campaign, now: datetime) -> datetime:
+    """A dial that is only a little late is noted as on time, so that no pace is lost."""
+    if not (campaign.dialled_at and campaign.calls_per_second):
+        return now
+    due = campaign.dialled_at + timedelta(seconds=1 / campaign.calls_per_second)
+    return min(now, max(due, now - timedelta(seconds=SOON)))
+
+
+def _window(rate: float) -> float:
+    """The seconds in which a whole number of calls may be made."""
+    return min(math.ceil(rate) / rate, LONGEST_WINDOW)

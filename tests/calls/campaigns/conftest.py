@@ -1,0 +1,1 @@
+from tests.calls.campaigns.office import office  # noqa: F401

@@ -1,0 +1,161 @@
+import csv
+import io
+
+import pytest
+
+from calls.campaigns import results
+from tests.calls.campaigns.office import BOGOTA, LONDON, NEW_YORK, OURS, phones
+
+
+def test_a_campaign_needs_only_a_name_an_agent_and_a_number(office):
+    made = office.get(office.campaign(start=False, hours=...))
+    assert (made["status"], made["from"], made["has_own_hours"]) == ("draft", [OURS], False)
+    assert (made["hours"]["start"], made["hours"]["end"]) == ("10:00", "20:00")
+    assert made["retry"]["max_attempts"] == 1
+
+
+def test_a_campaign_can_be_sent_back_as_it_came(office):
+    campaign = office.campaign(hours=..., split=[{"version": 1}], region="gb")
+    shown = office.get(campaign)
+    assert office.api.put(f"/api/v1/campaigns/{campaign.pk}/", shown).json() == shown
+
+
+def test_editing_what_came_back_takes_effect(office):
+    campaign = office.campaign(hours=...)
+    edited = office.get(campaign) | {"hours": {"start": "12:00", "end": "13:00", "days": ["monday"]}}
+    assert office.api.put(f"/api/v1/campaigns/{campaign.pk}/", edited).json()["hours"] == edited["hours"]
+    assert (
+        office.api.patch(f"/api/v1/campaigns/{campaign.pk}/", {"has_own_hours": False}).json()["hours"]["end"]
+        == "20:00"
+    )
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"from": []},
+        {"from": ["+12025550177"]},
+        {"from": [{"a": 1}]},
+        {"agent": "nobody"},
+        {"region": "Narnia"},
+        {"hours": {"start": "late", "end": "20:00"}},
+        {"hours": []},
+        {"max_concurrent": 0},
+        {"calls_per_second": 0},
+        {"calls_per_second": "nan"},
+        {"retry": None},
+        {"retry": 3},
+        {"retry": {"attempts": 3}},
+        {"retry": {"max_attempts": 0}},
+        {"retry": {"delays": {"opted_out": 5}}},
+        {"retry": {"delays": {"busy": 1e30}}},
+        {"split": [{"version": 7}]},
+        {"split": [{"version": 1}, {"version": 1}]},
+        {"start_at": "tomorrow"},
+        {"start_at": "9999-12-31T23:59:59Z"},
+    ],
+    ids=str,
+)
+def test_a_bad_setting_is_named(office, bad):
+    body = {"name": "Renewals", "agent": str(office.agent.pk), "from": [OURS]} | bad
+    answer = office.api.post("/api/v1/campaigns/", body)
+    assert (answer.status_code, list(answer.json())) == (400, list(bad))
+
+
+def test_an_unpublished_agent_cannot_start(office, make_agent):
+    campaign = office.campaign(start=False, agent=str(make_agent(publish=False).pk))
+    answer = office.post(campaign, "start/")
+    assert (answer.status_code, "isn't published" in answer.json()["detail"]) == (409, True)
+
+
+def test_an_external_id_or_a_number_sent_again_adds_nothing(office):
+    campaign = office.campaign(region="GB")
+    sent = [{"phone": "020 7946 0123", "external_id": "a"}, {"phone": BOGOTA, "external_id": "a"}, LONDON]
+    first, again = office.add(campaign, sent).json(), office.add(campaign, sent).json()
+    assert (first["added"], first["repeated"], again["added"]) == (1, 2, 0)
+    assert len({contact["id"] for contact in first["contacts"] + again["contacts"]}) == 1
+    assert office.dial() == [LONDON]
+
+
+def test_a_finished_number_comes_again_only_under_a_new_external_id(office):
+    campaign = office.campaign([{"phone": LONDON, "external_id": "a"}])
+    second = {"phone": LONDON, "external_id": "b"}
+    assert office.add(campaign, [second]).json()["added"] == 0
+    office.dial()
+    office.end("completed")
+    assert [c["added"] for c in office.add(campaign, [LONDON, second]).json()["contacts"]] == [False, True]
+    assert office.dial() == [LONDON]
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        ({"phone": "12"}, "isn't a phone number"),
+        ({"phone": "9.19877E+11"}, "no letters"),
+        ({}, "phone: This field is required"),
+        (7, "is an object"),
+        ({"phone": BOGOTA, "data": []}, "data:"),
+        ({"phone": BOGOTA, "data": {"timezone": "Mars"}}, "time zone"),
+        ({"phone": BOGOTA, "notbefore": "2030-01-01T00:00Z"}, "notbefore"),
+        ({"phone": BOGOTA, "not_before": "soon"}, "not_before:"),
+        ({"phone": BOGOTA, "not_before": "9999-12-31T23:00Z"}, "not_before:"),
+        (
+            {"phone": BOGOTA, "not_before": "2030-01-02T00:00Z", "expires_at": "2030-01-01T00:00Z"},
+            "isn't after",
+        ),
+    ],
+)
+def test_a_bad_contact_is_named_and_the_rest_are_kept(office, bad, cause):
+    campaign = office.campaign(region="US")
+    answer = office.add(campaign, [NEW_YORK, bad]).json()
+    assert (answer["added"], answer["rejected"][0]["index"]) == (1, 1)
+    assert cause in answer["rejected"][0]["reason"]
+    assert office.add(campaign, [bad]).status_code == 400
+
+
+def test_a_body_without_a_list_or_past_the_limit_is_refused(office):
+    campaign = office.campaign()
+    assert office.post(campaign, "contacts/", {"phone": NEW_YORK}).status_code == 400
+    assert "at most 10,000" in office.add(campaign, [NEW_YORK] * 10_001).json()["contacts"][0]
+
+
+def test_contacts_are_paged_filtered_and_summed_up(office):
+    campaign = office.campaign(phones(3), max_concurrent=1)
+    office.dial()
+    office.end("busy")
+    page = office.get(campaign, "contacts/?status=waiting&page_size=1")
+    assert [c["phone"] for c in page["results"] + office.api.get(page["next"]).json()["results"]] == phones(
+        2, 1
+    )
+    [found] = office.get(campaign, f"contacts/?phone={phones(1)[0]}")["results"]
+    assert office.get(campaign, f"contacts/{found['id']}/")["outcome"] == "busy"
+    summary = office.get(campaign, "summary/")
+    assert summary["outcomes"] == summary["versions"][0]["outcomes"] == {"busy": 1}
+    assert office.api.get("/api/v1/campaigns/?status=paused").json()["results"] == []
+
+
+def test_results_hold_what_was_collected_and_run_nothing_in_a_spreadsheet(office, monkeypatch):
+    monkeypatch.setattr(results, "AT_ONCE", 1)
+    data = {"name": "=HYPERLINK(1)", "order": "0042", "day": "Muñoz;=1", "@key": " +cmd", "status": -5}
+    campaign = office.campaign([{"phone": NEW_YORK, "data": data}, BOGOTA], max_concurrent=1)
+    office.dial()
+    office.end("booked", day="-2+3", agreed=True)
+    answer = office.api.get(f"/api/v1/campaigns/{campaign.pk}/results.csv", HTTP_ACCEPT="text/csv")
+    called, waiting = csv.DictReader(io.StringIO(b"".join(answer.streaming_content).decode("utf-8-sig")))
+    expected = {"phone": NEW_YORK, "status": "finished", "outcome": "booked", "attempts": "1", "version": "1"}
+    expected |= {"day": "'-2+3", "agreed": "true", "name": "'=HYPERLINK(1)", "order": "0042"}
+    expected |= {"data.day": "Muñoz;=1", "'@key": "' +cmd", "data.status": "-5"}
+    assert {name: called[name] for name in expected} == expected
+    assert (waiting["status"], waiting["day"]) == ("waiting", "")
+
+
+def test_another_workspace_sees_and_uses_nothing(office, outsider, make_agent):
+    campaign = office.campaign([NEW_YORK])
+    url, contact = f"/api/v1/campaigns/{campaign.pk}/", campaign.contacts.get().pk
+    assert outsider.api.get("/api/v1/campaigns/").json()["results"] == []
+    for route in ("", "contacts/", f"contacts/{contact}/", "summary/", "results.csv"):
+        assert outsider.api.get(url + route).status_code == 404
+    for route in ("start/", "pause/", "cancel/", "contacts/", f"contacts/{contact}/cancel/"):
+        assert outsider.api.post(url + route, {"contacts": []}).status_code == 404
+    answer = outsider.api.post("/api/v1/campaigns/", {"name": "x", "agent": office.agent.pk, "from": [OURS]})
+    assert set(answer.json()) == {"agent", "from"}
