@@ -146,8 +146,10 @@ def _take_turn(call_id: Any) -> Leg | Fate | float:
     if leg.not_after and now >= leg.not_after:
         raise CallRefused("The time for this call passed before it could be dialled.")
     if wait := _wait_for_turn(carrier, now):
-        leg.check_at = now + timedelta(seconds=wait) + settling.UNSENT
-        leg.save(update_fields=["check_at"])
+        # Tells the sweep that it still has a sender.
+        Leg.objects.filter(pk=leg.pk, check_at__lt=now + settling.UNSENT / 2).update(
+            check_at=now + settling.UNSENT
+        )
         return wait
     _check_not_barred(leg.call.workspace_id, leg.call.to_number)
     about_to_dial.send(Call, call=leg.call)

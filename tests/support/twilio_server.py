@@ -162,6 +162,7 @@ class TwilioCall:
                     self._stream(verb.find("Stream"))
             elif verb.tag == "Pause":
                 self._interrupted.wait(float(verb.get("length")))
+                wait_for(lambda: not self.server.holds_pauses or self.server.stopped, 300)
             elif verb.tag == "Dial":
                 self._dial(verb)
             else:
@@ -234,6 +235,7 @@ class TwilioServer:
         self.requests = 0  # to dial, refused ones too
         self.calls_back = True
         self.answers_late = False  # with it, a call is played out before the request to dial is answered
+        self.holds_pauses = False  # with it, a <Pause> doesn't end
         self.ring_seconds = 0.05
         self.lock, self.stopped, self._calls, self._threads = threading.RLock(), False, {}, []
         self._http = type("Http", (ThreadingHTTPServer,), {"request_queue_size": 512})(

@@ -11,6 +11,7 @@ from websockets.sync.client import connect
 from calls.models import Call, Utterance
 from calls.phone import consumers
 from calls.phone.models import Leg
+from calls.phone.placing import send
 from integrations.speech import Hint, audio, whisper
 from integrations.speech.providers import fetch_models
 from integrations.telephony.models import Carrier, Number
@@ -64,8 +65,8 @@ def hears(lines):
     wait_for(lambda: Utterance.objects.filter(speaker="agent").count() >= lines)
 
 
-def test_an_outbound_call_takes_words_and_keys_and_hangs_up_after_its_goodbye(pbx, make_agent, place, worker):
-    place(make_agent(flow(READY, CODE, BYE | {"line": "Thank you very much."})))
+def test_an_outbound_call_takes_words_and_keys_and_hangs_up_after_its_goodbye(pbx, make_agent, place):
+    send(place(make_agent(flow(READY, CODE, BYE | {"line": "Thank you very much."}))))
     phone = wait_for(lambda: pbx.trunk.rung)[0]
     hears(1)
     phone.say(voice("Yes."))
@@ -114,9 +115,9 @@ def test_a_transfer_joins_the_caller_to_the_person(pbx, ring_in):
     wait_for(lambda: phone.state == "hung up on")
 
 
-def test_when_the_person_is_busy_the_caller_comes_back_to_the_agent(pbx, make_agent, place, worker):
+def test_when_the_person_is_busy_the_caller_comes_back_to_the_agent(pbx, make_agent, place):
     pbx.trunk.answers[PERSON] = 486
-    place(make_agent(TRANSFER_OR_CODE))
+    send(place(make_agent(TRANSFER_OR_CODE)))
     hears(2)
     pbx.trunk.rung[0].press("7#")
 

@@ -219,7 +219,8 @@ def test_a_final_status_that_never_comes_is_fetched(twilio, intend, later):
 
 def test_an_intent_whose_sender_died(twilio, intend, later, agent):
     twilio.plays = lambda call: "busy"
-    single, of_campaign = intend(), intend("+12025550143", campaign_id=agent.pk)
+    single, of_campaign = intend(), intend("+12025550143")
+    Call.objects.filter(pk=of_campaign).update(campaign_id=agent.pk)
     later(20)
 
     assert ended(pk=single).outcome == "busy" and ended(pk=of_campaign).leg.fate == Fate.NOT_DIALLED

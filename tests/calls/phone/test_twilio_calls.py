@@ -11,6 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from calls.models import Call, DoNotCall
 from calls.phone import consumers, transport
 from calls.phone.models import Leg
+from calls.phone.placing import send
 from integrations.speech import Hint, audio, whisper
 from integrations.speech.providers import fetch_models
 from tests.calls.phone.helpers import (
@@ -48,9 +49,9 @@ def ring_in(twilio, make_agent, api):
 
 
 @pytest.fixture
-def ring_out(twilio, make_agent, place, worker):
+def ring_out(twilio, make_agent, place):
     def ring(document):
-        place(make_agent(document))
+        send(place(make_agent(document)))
         return wait_for(lambda: twilio.dials)[0]
 
     return ring
@@ -137,10 +138,9 @@ def test_a_caller_who_leaves_while_the_person_is_rung_was_not_transferred(ring_i
     assert ended().outcome == "hung_up"
 
 
-def test_markup_in_a_transfers_number_never_reaches_twilio(twilio, make_agent, place, worker):
-    place(
-        make_agent(flow(TRANSFER | {"number": "{desk}"})), data={"desk": "+12025550177</Number><Say>x</Say>"}
-    )
+def test_markup_in_a_transfers_number_never_reaches_twilio(twilio, make_agent, place):
+    agent = make_agent(flow(TRANSFER | {"number": "{desk}"}))
+    send(place(agent, data={"desk": "+12025550177</Number><Say>x</Say>"}))
 
     call = ended()
     assert call.outcome == "failed" and "isn't a phone number" in faults(call)
