@@ -1,6 +1,6 @@
 """How long a caller waits for the agent to speak, and for it to fall silent.
 
-    python benchmarks/voice.py
+    python -m benchmarks.voice
 
 Starts `callpath serve` with no key, and calls it over the browser's socket with a synthetic voice at phone
 quality, in real time. Each wait is timed at the caller's end, from the last sample of their speech.
@@ -25,12 +25,10 @@ import httpx2
 import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
 
+from integrations.speech.audio import over_the_phone, to_pcm
+from tests.calls.voice.caller import spoken
+
 REPO = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(REPO))
-
-from integrations.speech.audio import over_the_phone, to_pcm  # noqa: E402
-from tests.calls.voice.caller import spoken  # noqa: E402
-
 RATE, FRAME = 16_000, 320
 AGAIN = [{"to": "main", "when": "always"}]
 DESKS = [
