@@ -1,18 +1,18 @@
 """Recording where a call should have gone, and what follows from a correction."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from calls.live.lease import first_state
-from calls.models import Decision
+from calls.models import Decision, Utterance
 from calls.review import examples, filing, saving, testing
 from calls.review.models import AgentTest, Review
-from calls.review.recordings import inputs_of
-from calls.review.scripting import Script
+
+MOST_LINES = 5
 
 
 class NoSuchStep(ValueError):
@@ -78,8 +78,7 @@ def record(decision: Decision, to: str | None, by: Any = None, *, as_example: bo
 
 
 def words_of(decision: Decision) -> str:
-    """The whole of the turn that led to it, which may be several lines of the transcript."""
-    call = decision.call
-    turns = Script(call.version.flow, first_state(call), inputs_of(call)).turns
-    found = (turn for turn in turns if any(made.id == decision.number for made in turn.decided))
-    return next((turn.act.get("say", "") for turn in found), "")
+    """What the caller had said since the agent last spoke."""
+    earlier = decision.call.transcript.filter(number__lt=decision.number, aside=False).order_by("-number")
+    lines = takewhile(lambda line: line.speaker == Utterance.Speaker.CALLER, earlier[:MOST_LINES])
+    return " ".join(reversed([line.text for line in lines]))

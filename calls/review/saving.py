@@ -56,12 +56,11 @@ def of_correction(decision: Decision, to: str, name: str) -> dict[str, Any]:
     """The turns before go as they went. The corrected one is left to the real models and rules."""
     call = decision.call
     script = _script(call)
-    found = (i for i, turn in enumerate(script.turns) if any(d.id == decision.number for d in turn.decided))
+    turns = _before_secrets(script.turns)
+    found = (i for i, turn in enumerate(turns) if any(made.id == decision.number for made in turn.decided))
     if (index := next(found, None)) is None:
-        raise CannotSave(UNSAYABLE)
-    turns = script.turns[: index + 1]
-    if any(turn.is_secret for turn in turns):
-        raise CannotSave(SECRET)
+        raise CannotSave(SECRET if len(turns) < len(script.turns) else UNSAYABLE)
+    turns = turns[: index + 1]
     for way in _ways_to_tell(turns):
         told, observed, whole = _faithful_part(call, script, way, until=decision.number)
         if whole:

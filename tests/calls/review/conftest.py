@@ -1,0 +1,22 @@
+import pytest
+
+from tests.calls.admin.conftest import member  # noqa: F401
+from tests.calls.review.desk import by_wording, sales
+from tests.support.llm_server import llm  # noqa: F401
+
+
+@pytest.fixture(autouse=True)
+def no_sample(settings):
+    settings.CALLPATH_REVIEW_SAMPLE = 0
+
+
+@pytest.fixture
+def agent(make_agent):
+    return make_agent(sales())
+
+
+@pytest.fixture
+def model(llm, settings):  # noqa: F811
+    settings.CALLPATH_DECISION_SECONDS, settings.CALLPATH_DRAFTS = 30, 0
+    llm.form = by_wording
+    return llm
