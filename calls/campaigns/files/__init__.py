@@ -2,7 +2,7 @@
 
 from calls.campaigns.files.base import MAX_BYTES, MAX_ROWS, Ambiguous, Unreadable
 from calls.campaigns.files.numbers import read_number, read_region
-from calls.campaigns.files.reading import ContactFile, Row, check, open_contacts
+from calls.campaigns.files.reading import ContactFile, Row, check, in_parts, open_contacts
 
 __all__ = [
     "MAX_BYTES",
@@ -12,6 +12,7 @@ __all__ = [
     "Row",
     "Unreadable",
     "check",
+    "in_parts",
     "open_contacts",
     "read_number",
     "read_region",

@@ -96,9 +96,11 @@ class Layout:
 def _named_header(rows: list[list[str]], numbers: list[set[int]]) -> int | None:
     """A title can say "phone" too, so the header is the row with the most numbers under such a word."""
     best: tuple[bool, bool, int, Naming, int, int] | None = None
-    widest = max(map(_filled, rows))
+    widest, usual = max(map(_filled, rows)), _usual_column(numbers)
     for at, cells in enumerate(rows):
-        for index, cell in enumerate(cells if not numbers[at] else ()):
+        if numbers[at] or (usual is not None and usual < len(cells) and cells[usual].isdecimal()):
+            continue
+        for index, cell in enumerate(cells):
             if (named := naming(cell)) <= Naming.NONE:
                 continue
             under = sum(index in row for row in numbers[at + 1 :])
@@ -119,16 +121,19 @@ def _named_header(rows: list[list[str]], numbers: list[set[int]]) -> int | None:
 
 def _unnamed_header(rows: list[list[str]], numbers: list[set[int]]) -> tuple[int, bool]:
     """Where the list starts, and whether the row before is its header."""
-    usual = Counter(index for row in numbers for index in row).most_common(1)
-    if not usual:
+    if (column := _usual_column(numbers)) is None:
         return max(range(len(rows)), key=lambda at: _filled(rows[at])) + 1, True
-    column = usual[0][0]
     first = next(at for at, row in enumerate(numbers) if column in row)
     above = [at for at in range(first) if _filled(rows[at]) * 2 > _filled(rows[first])]
     worded = [at for at in above if all(any(map(str.isalpha, cell)) for cell in rows[at] if cell)]
     if worded:
         return max(worded, key=lambda at: _filled(rows[at])) + 1, True
     return min(above, default=first), False
+
+
+def _usual_column(numbers: list[set[int]]) -> int | None:
+    counted = Counter(index for row in numbers for index in row).most_common(1)
+    return counted[0][0] if counted else None
 
 
 def _filled(cells: list[str]) -> int:

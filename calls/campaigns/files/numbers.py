@@ -31,7 +31,7 @@ def read_region(text: str | None) -> str | None:
     if not (region := (text or "").strip().upper()):
         return None
     if region not in phonenumbers.SUPPORTED_REGIONS:
-        raise ValueError(f'"{text}" isn\'t a region. Use a country\'s two letters, like IN, US or GB.')
+        raise ValueError(f"\"{text}\" isn't a region. Use a country's two letters, like IN, US or GB.")
     return region
 
 

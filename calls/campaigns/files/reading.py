@@ -25,7 +25,6 @@ class Row:
     phone: str = ""  # in E.164
     data: dict[str, str] = field(default_factory=dict)  # without the empty cells
     reason: str = ""  # why it is rejected
-    is_repeat: bool = False
 
 
 class ContactFile:
@@ -36,16 +35,21 @@ class ContactFile:
         self.sheet_names = [sheet.name]
         self._lines = chain(head, sheet.lines)
 
-    def rows(self, region: str | None, column: str | None = None, *, in_use: bool = True) -> Iterator[Row]:
+    def rows(
+        self, region: str | None, column: str | None = None, *, in_use: bool = True, repeats: bool = False
+    ) -> Iterator[Row]:
         """Raises Ambiguous at once when the phone column isn't clear, and Unreadable at a fault."""
-        return self._rows(self.layout.phone(column), region, in_use)
+        rows = self._rows(self.layout.phone(column), region, in_use)
+        return rows if repeats else _without_repeats(rows)
+
+    def percent(self, last: Row) -> int:
+        return min(99, int(100 * self.sheet.share_read(last.number)))
 
     def _rows(self, phone: Column, region: str | None, in_use: bool) -> Iterator[Row]:
         layout, code = self.layout, self.layout.country_code
         keys = [f"column_{index + 1}" for index in range(base.MAX_COLUMNS)]
         for column in layout.columns:
             keys[column.index] = "" if column is phone else column.key
-        first_rows: dict[int, int] = {}  # by number, as an int to halve a million rows' memory
         for number, cells in self._lines:
             if number < layout.first_row or cells == layout.header:
                 continue
@@ -61,8 +65,6 @@ class ContactFile:
             else:
                 if extension:
                     row.data.setdefault("extension", extension)
-                if (first := first_rows.setdefault(int(row.phone), number)) != number:
-                    row.reason, row.is_repeat = f"It repeats the number in row {first}.", True
             yield row
 
     def _check_shape(self, cells: list[str]) -> None:
@@ -80,6 +82,19 @@ class ContactFile:
                 parts = line.split(separator)
                 if len(parts) == width > 1 and any(looks_like_number(part.strip()) for part in parts):
                     raise ValueError('A stray quote (") joins this row to the next ones. Remove it.')
+
+
+def _without_repeats(rows: Iterator[Row]) -> Iterator[Row]:
+    first_rows: dict[int, int] = {}  # by number, as an int to halve a million rows' memory
+    for row in rows:
+        if row.phone and (first := first_rows.setdefault(int(row.phone), row.number)) != row.number:
+            row.reason = f"It repeats the number in row {first}."
+        yield row
+
+
+def in_parts(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
+    while part := list(islice(rows, size)):
+        yield part
 
 
 def check(path: Path) -> ModuleType:
@@ -126,4 +141,6 @@ def _choose(files: list[ContactFile], name: str | None) -> ContactFile:
     if len(lists) > 1:
         names = [file.sheet.name for file in lists]
         raise Ambiguous(f"More than one sheet holds contacts: {listed(names)}. Choose one.", "sheet", names)
-    return lists[0] if lists else max(files, key=lambda file: (bool(file.layout.candidates()), file.layout.rows))
+    return (
+        lists[0] if lists else max(files, key=lambda file: (bool(file.layout.candidates()), file.layout.rows))
+    )

@@ -22,6 +22,7 @@ MAX_UNPACKED = 1024**3
 MAX_HELD = 150 * 1024**2  # Every part but the sheets is read into memory whole.
 MAX_RATIO = 150  # Real workbooks unpack to 5 to 30 times their size.
 DAMAGED = "This workbook is damaged. Open it in your spreadsheet, and save it again as .xlsx or CSV."
+_PLACES = re.compile(r"[^;]*0\.(00?)(?![0E])")
 _DIGIT_MASK = re.compile(r"\+?[0() -]+")
 
 # About formatting that it would drop if it saved the workbook.
@@ -115,6 +116,9 @@ def _number(value: float, style: str) -> str:
     if style.endswith("0%"):
         return f"{(exact * 100).normalize():f}%"
     digits = f"{exact:f}"
+    if places := _PLACES.match(style):  # 12.5 shown as 12.50. What is hidden by rounding stays.
+        whole, _, fraction = digits.partition(".")
+        return f"{whole}.{fraction.ljust(len(places[1]), '0')}"
     if digits.isdecimal() and (mask := _mask(style)):
         return ("+" if mask[0] == "+" else "") + digits.zfill(mask.count("0"))
     return digits

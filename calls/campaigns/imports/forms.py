@@ -1,0 +1,91 @@
+from typing import Any
+
+import phonenumbers
+from babel import Locale
+from django import forms
+
+from calls.campaigns.imports.models import ContactImport
+from flows.spec.text import VARIABLE
+
+STYLED = {"class": "cp-input"}
+
+
+def region_field() -> forms.ChoiceField:
+    def choices() -> list[tuple[str, str]]:
+        names = Locale("en").territories
+        regions = [(code, names.get(code, code)) for code in phonenumbers.SUPPORTED_REGIONS]
+        return [("", "None: every number has its country code"), *sorted(regions, key=lambda pair: pair[1])]
+
+    return forms.ChoiceField(
+        label="Country of numbers without a country code",
+        choices=choices,
+        required=False,
+        widget=forms.Select(STYLED),
+    )
+
+
+class FileForm(forms.Form):
+    file = forms.FileField(
+        label="CSV or Excel file",
+        widget=forms.FileInput({**STYLED, "accept": ".csv,.tsv,.txt,.xlsx,.xlsm"}),
+        error_messages={"empty": "This file is empty.", "required": "Choose a file."},
+    )
+    region = region_field()
+
+
+class MappingForm(forms.Form):
+    region = region_field()
+
+    def __init__(self, upload: ContactImport, data: Any = None) -> None:
+        self.found = found = upload.found
+        self.columns = found.get("columns", [])
+        initial = {"region": upload.region, "sheet": found.get("sheet"), "column": found.get("phone")}
+        super().__init__(data, initial=initial)
+        if len(sheets := found.get("sheets", [])) > 1:
+            self._choice("sheet", "Sheet", [(name, name) for name in sheets])
+        if self.columns:
+            self._choice("column", "Phone column", [(c["key"], c["title"]) for c in self.columns])
+        for at, column in enumerate(self.columns):
+            attributes = {
+                "list": "variables",
+                "placeholder": "Left out",
+                "aria-label": f"{column['title']} is",
+            }
+            self.fields[f"name_{at}"] = forms.CharField(
+                required=False,
+                max_length=200,
+                initial=column["name"],
+                widget=forms.TextInput(STYLED | attributes),
+            )
+
+    def _choice(self, name: str, label: str, choices: list[tuple[str, str]]) -> None:
+        options = choices if self.initial[name] else [("", "Choose…"), *choices]
+        self.fields[name] = forms.ChoiceField(
+            label=label, choices=options, required=False, widget=forms.Select(STYLED)
+        )
+
+    def settings(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("sheet", "column", "region") if name in self.fields]
+
+    def rows(self) -> list[tuple[dict[str, Any], forms.BoundField]]:
+        return [(column, self[f"name_{at}"]) for at, column in enumerate(self.columns)]
+
+    def clean(self) -> None:
+        taken = set()
+        for column, field in self.rows():
+            name = self.cleaned_data.get(field.name, "")
+            if not name or column["key"] == self.cleaned_data.get("column"):
+                continue
+            if name != column["key"] and not VARIABLE.fullmatch(f"{{{name}}}"):
+                self.add_error(field.name, "Use letters, digits and _, like first_name.")
+            elif name in taken:
+                self.add_error(field.name, "Another column has this name.")
+            taken.add(name)
+
+    def choices(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        chosen = {"region": given["region"], "sheet": given.get("sheet", "")}
+        if chosen["sheet"] not in ("", self.found.get("sheet")):  # The columns were another sheet's.
+            return chosen | {"column": "", "names": {}}
+        names = {column["key"]: given[field.name] for column, field in self.rows()}
+        return chosen | {"column": given.get("column", ""), "names": names}

@@ -1,0 +1,104 @@
+from typing import Any
+
+from django.db import models, transaction
+from django.db.models import Q
+from django.db.models.signals import post_delete
+
+from calls.campaigns import roster
+from calls.campaigns.imports import staging
+from calls.campaigns.imports.uploads import Upload, remove_files
+from calls.campaigns.models import Batch, Campaign
+
+
+class ContactImport(Upload):
+    """A file's rows are stored in a batch that nothing sees, and confirming it flips one flag."""
+
+    class Status(models.TextChoices):
+        READING = "reading", "Being read"
+        PREVIEW = "preview", "Waits for you"
+        FAILED = "failed", "Not read"
+        ADDED = "added", "Added"
+        DISCARDED = "discarded", "Discarded"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="imports")
+    batch = models.OneToOneField(Batch, models.CASCADE, related_name="+")
+    status = models.CharField(max_length=16, choices=Status, default=Status.READING)
+    needs_confirming = models.BooleanField(default=True)
+    names = models.JSONField(default=dict)  # the user's name for a column's key; "" leaves the column out
+    found = models.JSONField(default=dict)  # the file's sheets and columns
+    samples = models.JSONField(default=dict)
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["-created_at"]
+
+    @property
+    def is_open(self) -> bool:
+        return self.status not in (self.Status.ADDED, self.Status.DISCARDED)
+
+    @property
+    def is_awaited(self) -> bool:
+        return self.status == self.Status.READING and not self.needs_confirming
+
+    @property
+    def rejected(self) -> int:
+        return sum(count for kind, count in self.counts.items() if kind != "ready")
+
+    @property
+    def first_rejected(self) -> list[dict[str, Any]]:
+        rows = [row for kind, rows in self.samples.items() if kind != "ready" for row in rows]
+        return sorted(rows, key=lambda row: row["row"])
+
+    def work(self) -> None:
+        staging.empty(self)
+        if self.status != self.Status.READING:
+            self.remove_files()
+            self.rest(has_files=False)
+            return
+        staging.fill(self)
+        if self.needs_confirming:
+            self.rest(status=self.Status.PREVIEW)
+            return
+        try:
+            with transaction.atomic():
+                self.rest(status=self.Status.ADDED)
+                roster.land(self.batch)
+        except roster.Closed as error:
+            self.fail(str(error))
+        else:
+            self.path.unlink(missing_ok=True)
+
+    def fail(self, message: str) -> None:
+        staging.empty(self)
+        with transaction.atomic():
+            status = self.status if self.status == self.Status.DISCARDED else self.Status.FAILED
+            self.rest(status=status, error=message, counts={}, samples={})
+            Batch.objects.filter(pk=self.batch_id).update(awaited=False)
+
+    def confirm(self, reading: str) -> bool:
+        """Land the rows, if they are still those of the reading that was previewed. Raises Closed."""
+        with transaction.atomic():
+            previewed = self._row(status=self.Status.PREVIEW, owner=reading)
+            if not previewed.update(status=self.Status.ADDED):
+                return False
+            roster.land(self.batch)
+        self.status = self.Status.ADDED
+        self.path.unlink(missing_ok=True)
+        return True
+
+    def read_again(self, **choices: object) -> bool:
+        """With other choices, it is previewed even if it came by the API."""
+        return self._reopen(status=self.Status.READING, needs_confirming=True, **choices)
+
+    def discard(self) -> bool:
+        return self._reopen(status=self.Status.DISCARDED)
+
+    @transaction.atomic
+    def _reopen(self, **values: object) -> bool:
+        is_open = ~Q(status__in=[self.Status.ADDED, self.Status.DISCARDED])
+        if changed := self.take_back(is_open, samples={}, **values):
+            Batch.objects.filter(pk=self.batch_id).update(awaited=False)
+        return changed
+
+
+post_delete.connect(remove_files, ContactImport)

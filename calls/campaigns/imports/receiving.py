@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
+from calls.campaigns import roster
+from calls.campaigns.imports import tasks
+from calls.campaigns.imports.models import ContactImport
+from calls.campaigns.models import Batch, Campaign
+
+
+def receive(campaign: Campaign, file: UploadedFile, **fields: Any) -> ContactImport:
+    """Store the file and begin to read it. Raises Unreadable or Closed."""
+    if not campaign.takes_contacts:
+        raise roster.Closed("This campaign was cancelled, so it takes no more contacts.")
+    upload = ContactImport.of(file, campaign=campaign, **{"region": campaign.region} | fields)
+    with transaction.atomic():
+        upload.batch = Batch.objects.create(campaign=campaign, awaited=upload.is_awaited)
+        upload.save()
+    tasks.begin(upload)
+    return upload

@@ -1,0 +1,173 @@
+"""Reading an import's file into its batch, in transactions short enough for live calls to pass between."""
+
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from calls.campaigns import files, roster
+from calls.campaigns.files import ContactFile, Row
+from calls.campaigns.hours import zones_of
+from calls.campaigns.imports import mapping, rejected
+from calls.campaigns.models import Batch, Contact, Lane
+from calls.campaigns.roster import Entry
+from calls.models import DoNotCall
+from flows.spec.values import missing_variables
+
+if TYPE_CHECKING:
+    from calls.campaigns.imports.models import ContactImport
+
+KINDS = ("ready", "repeated", "barred", "invalid", "lacking")
+SAMPLES = 5
+_OWN = ("lane_id", "phone", "data", "external_id", "not_before", "due_at", "expires_at")
+
+
+def empty(upload: "ContactImport") -> None:
+    """Take out whatever an earlier reading left."""
+    contacts = Contact.objects.filter(batch_id=upload.batch_id, batch__landed=False)
+    while some := list(contacts.values_list("pk", flat=True)[: roster.AT_ONCE]):
+        with transaction.atomic():
+            upload.hold()
+            Contact.objects.filter(pk__in=some).only("pk").delete()
+        time.sleep(0.01)  # SQLite has one writer, and live calls need their turn.
+    with transaction.atomic():
+        upload.hold()
+        Lane.objects.filter(batch_id=upload.batch_id, batch__landed=False).delete()
+
+
+def fill(upload: "ContactImport") -> None:
+    try:
+        with files.open_contacts(upload.path, upload.sheet) as contacts:
+            _Reading(upload, contacts).run()
+    except files.Ambiguous as error:
+        if error.about == "sheet":
+            upload.hold(found={"sheets": error.choices})
+        raise
+
+
+class _Reading:
+    def __init__(self, upload: "ContactImport", contacts: ContactFile) -> None:
+        self.upload, self.contacts, self.campaign = upload, contacts, upload.campaign
+        versions = self.campaign.versions()
+        self.flows = [version.flow for version in versions]
+        self.zone = ZoneInfo(self.campaign.workspace.zone)
+        keys = [column.key for column in contacts.layout.columns]
+        self.names = mapping.suggest(keys, mapping.variables_of(self.flows)) | upload.names
+        self.counts = dict.fromkeys(KINDS, 0)
+        self.samples: dict[str, list[Any]] = {kind: [] for kind in KINDS}
+        self.first_rows: dict[int, int] = {}  # by number
+        self.ids: set[str] = set()
+        self.lanes: dict[str, int] = {}
+        self.columns: dict[str, Any] = {}
+        self.has_others = self.campaign.contacts.landed().exists()
+
+    def run(self) -> None:
+        upload, layout = self.upload, self.contacts.layout
+        columns = [
+            {
+                "key": c.key,
+                "title": c.title,
+                "examples": [e[:60] for e in c.examples],
+                "name": self.names[c.key],
+            }
+            for c in layout.columns
+        ]
+        found = {"sheets": self.contacts.sheet_names, "sheet": self.contacts.sheet.name, "columns": columns}
+        upload.hold(found=found)
+        upload.hold(found=found | {"phone": layout.phone(upload.column).key})
+        # A row that is refused here mustn't make a later one with its number a repeat.
+        rows = self.contacts.rows(upload.region or None, upload.column, repeats=True)
+        with rejected.writer(upload.rejected_path, self.contacts) as reject:
+            for some in files.in_parts(rows, roster.AT_ONCE):
+                self._store(self._sort(some, reject), self.contacts.percent(some[-1]))
+        if not any(self.counts.values()):
+            raise files.Unreadable("This file has a header, and no rows under it.")
+        if not upload.needs_confirming and self.counts["invalid"] + self.counts["lacking"] == sum(
+            self.counts.values()
+        ):
+            first = (self.samples["invalid"] or self.samples["lacking"])[0]
+            raise files.Unreadable(f"No row can be called. Row {first['row']}: {first['reason']}")
+        with transaction.atomic():
+            upload.hold(samples=self.samples, percent=100)
+            Batch.objects.filter(pk=upload.batch_id).update(columns=list(self.columns))
+
+    def _sort(self, rows: list[Row], reject: Callable[[Row, str], None]) -> list[Entry]:
+        """Count the rows, and return those to store."""
+        judged = [self._judge(row) for row in rows]
+        entries = [entry for entry in judged if isinstance(entry, Entry)]
+        known = roster.repeats(self.campaign, entries) if self.has_others else [None] * len(entries)
+        repeated = {entry.phone for entry, twin in zip(entries, known, strict=True) if twin}
+        barred = DoNotCall.binding(self.campaign.workspace_id).filter(phone__in=[e.phone for e in entries])
+        barred_phones = set(barred.values_list("phone", flat=True))
+        for row, verdict in zip(rows, judged, strict=True):
+            if not isinstance(verdict, Entry):
+                kind, reason = verdict
+            elif row.phone in repeated:
+                kind, reason = "repeated", "It is already in this campaign."
+            elif row.phone in barred_phones:
+                kind, reason = "barred", "The number is on the do-not-call list."
+            else:
+                kind, reason = "ready", ""
+            self.counts[kind] += 1
+            if reason:
+                reject(row, reason)
+            if len(self.samples[kind]) < SAMPLES:
+                self.samples[kind].append({"row": row.number, "phone": row.phone, "reason": reason})
+        # The barred are stored too, so that each has a page and a result that say why nobody rang.
+        return [entry for entry in entries if entry.phone not in repeated]
+
+    def _judge(self, row: Row) -> Entry | tuple[str, str]:
+        if row.reason:
+            return "invalid", row.reason
+        if first := self.first_rows.get(int(row.phone)):
+            return "repeated", f"It repeats the number in row {first}."
+        try:
+            entry = mapping.entry(row.phone, row.data, self.names, self.zone)
+        except ValueError as error:
+            return "invalid", str(error)
+        if problem := roster.data_problem(self.flows, entry.data):
+            lacks = any(missing_variables(flow, entry.data) for flow in self.flows)
+            return "lacking" if lacks else "invalid", problem
+        if entry.expires_at and entry.expires_at <= timezone.now():
+            return "invalid", "Its expires_at has passed."
+        if entry.external_id:
+            if entry.external_id in self.ids:
+                return "repeated", "It repeats the external_id of an earlier row."
+            self.ids.add(entry.external_id)
+        self.first_rows[int(row.phone)] = row.number
+        return entry
+
+    def _store(self, entries: list[Entry], percent: int) -> None:
+        """Not bulk_create, which is most of an import's time, and spends it inside the transaction."""
+        blank = Contact(campaign_id=self.campaign.pk, batch_id=self.upload.batch_id)
+        fields = {f.attname: f for f in Contact._meta.concrete_fields if not f.primary_key}
+        same = {
+            n: f.get_db_prep_save(getattr(blank, n), connection) for n, f in fields.items() if n not in _OWN
+        }
+        text, moment = fields["data"].get_prep_value, connection.ops.adapt_datetimefield_value
+        rows = []
+        for entry in entries:
+            self.columns |= entry.data
+            start, end = moment(entry.not_before), moment(entry.expires_at)
+            own = (self._lane(entry), entry.phone, text(entry.data), entry.external_id, start, start, end)
+            rows.append((*own, *same.values()))
+        names = [connection.ops.quote_name(fields[name].column) for name in (*_OWN, *same)]
+        blanks = ", ".join(["%s"] * len(names))
+        with transaction.atomic(), connection.cursor() as cursor:
+            self.upload.hold(counts=self.counts, percent=percent)
+            cursor.executemany(
+                f"INSERT INTO {Contact._meta.db_table} ({', '.join(names)}) VALUES ({blanks})", rows
+            )
+
+    def _lane(self, entry: Entry) -> int:
+        if (zones := " ".join(zones_of(entry.phone, entry.data))) not in self.lanes:
+            with transaction.atomic():
+                self.upload.hold()
+                lane = Lane.objects.create(
+                    campaign=self.campaign, batch_id=self.upload.batch_id, zone_names=zones
+                )
+            self.lanes[zones] = lane.pk
+        return self.lanes[zones]

@@ -1,0 +1,24 @@
+document.addEventListener("DOMContentLoaded", () => {
+  const box = document.querySelector("[data-progress]");
+
+  async function follow() {
+    try {
+      const response = await fetch(box.dataset.progress, { redirect: "error" }); // A redirect is the login page.
+      const { done, percent, rows } = await response.json();
+      if (done) return location.reload();
+      if (percent) box.querySelector("progress").value = percent;
+      box.querySelector("[data-rows]").textContent = rows.toLocaleString("en");
+    } catch {
+      // The server may be starting again, and the reading goes on when it has.
+    }
+    setTimeout(follow, 1000);
+  }
+  if (box) follow();
+
+  // The preview is of the columns as they were, so an edit has to be applied before anything is added.
+  document.getElementById("columns")?.addEventListener("input", () => {
+    document.getElementById("confirm")?.setAttribute("disabled", "");
+    document.getElementById("apply").classList.add("cp-primary");
+    document.getElementById("unapplied")?.removeAttribute("hidden");
+  });
+});

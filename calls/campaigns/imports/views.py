@@ -1,0 +1,116 @@
+"""The admin's pages for adding contacts from a file."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import admin, messages
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.defaultfilters import pluralize
+from django.template.response import TemplateResponse
+from django.views.decorators.http import require_POST
+
+from calls.campaigns import files, roster
+from calls.campaigns.imports import mapping, preview, rejected, tasks
+from calls.campaigns.imports.forms import FileForm, MappingForm
+from calls.campaigns.imports.models import ContactImport
+from calls.campaigns.imports.receiving import receive
+from calls.campaigns.models import Campaign
+from flows.admin.base import visible
+
+CAMPAIGN_PAGE = "admin:campaigns_campaign_change"
+IMPORT_PAGE = "contact-import"
+
+
+def choose_file(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    campaign = _campaign(request, campaign_id)
+    given = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+    form = FileForm(*given, initial={"region": campaign.region})
+    if form.is_valid():
+        try:
+            upload = receive(campaign, by=request.user, **form.cleaned_data)
+        except (files.Unreadable, roster.Closed) as error:
+            form.add_error("file", str(error))
+        else:
+            return redirect(IMPORT_PAGE, campaign.pk, upload.pk)
+    flows = [version.flow for version in campaign.versions()]
+    required = [n.removeprefix(mapping.SENT) for f in flows for n, v in f.variables.items() if v.required]
+    context = {"form": form, "required": sorted(set(required)), "most_rows": files.MAX_ROWS}
+    return _page(request, "imports/choose.html", campaign, "Add contacts", context)
+
+
+def show(request: HttpRequest, campaign_id: UUID, pk: UUID) -> HttpResponse:
+    upload = _import(request, campaign_id, pk)
+    campaign = upload.campaign
+    form = MappingForm(upload, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        if upload.read_again(**form.choices()):
+            tasks.begin(upload)
+        return redirect(IMPORT_PAGE, campaign_id, pk)
+    variables = mapping.variables_of(version.flow for version in campaign.versions())
+    context = {
+        "upload": upload,
+        "form": form,
+        "counts": preview.counts(upload),
+        "samples": preview.samples(upload) if upload.status == upload.Status.PREVIEW else [],
+        "variables": [*variables, *mapping.OWN_FIELDS, "timezone", "language"],
+    }
+    return _page(request, "imports/import.html", campaign, upload.name, context)
+
+
+def progress(request: HttpRequest, campaign_id: UUID, pk: UUID) -> JsonResponse:
+    return JsonResponse(_import(request, campaign_id, pk).progress())
+
+
+@require_POST
+def confirm(request: HttpRequest, campaign_id: UUID, pk: UUID) -> HttpResponse:
+    upload = _import(request, campaign_id, pk)
+    try:
+        if upload.confirm(request.POST.get("reading", "")):
+            ready = upload.counts["ready"]
+            told = f"Added {ready:,} contact{pluralize(ready)} from {upload.name}."
+            LogEntry.objects.log_actions(request.user.pk or 0, [upload.campaign], CHANGE, told)
+            messages.success(request, told)
+        elif upload.status != upload.Status.ADDED:
+            messages.warning(
+                request, "Nothing was added, because this preview has changed. Look at it again."
+            )
+            return redirect(IMPORT_PAGE, campaign_id, pk)
+    except roster.Closed as error:
+        messages.error(request, str(error))
+    return redirect(CAMPAIGN_PAGE, campaign_id)
+
+
+@require_POST
+def discard(request: HttpRequest, campaign_id: UUID, pk: UUID) -> HttpResponse:
+    upload = _import(request, campaign_id, pk)
+    if upload.discard():
+        tasks.begin(upload)
+        messages.success(request, f"Discarded {upload.name}. No contact was added.")
+    elif upload.status == upload.Status.ADDED:
+        messages.error(request, f"{upload.name} has been added, so it can't be discarded.")
+    return redirect(CAMPAIGN_PAGE, campaign_id)
+
+
+def rejected_rows(request: HttpRequest, campaign_id: UUID, pk: UUID) -> HttpResponseBase:
+    return rejected.download(request, _import(request, campaign_id, pk))
+
+
+def _campaign(request: HttpRequest, pk: UUID) -> Campaign:
+    campaign = get_object_or_404(visible(Campaign.objects.all(), request), pk=pk)
+    if not request.user.has_perm("campaigns.change_campaign"):
+        raise PermissionDenied
+    return campaign
+
+
+def _import(request: HttpRequest, campaign_id: UUID, pk: UUID) -> ContactImport:
+    return get_object_or_404(_campaign(request, campaign_id).imports, pk=pk)
+
+
+def _page(
+    request: HttpRequest, template: str, campaign: Campaign, title: str, context: dict[str, Any]
+) -> TemplateResponse:
+    shared = {"campaign": campaign, "title": title, "opts": Campaign._meta, "original": campaign}
+    return TemplateResponse(request, template, admin.site.each_context(request) | shared | context)

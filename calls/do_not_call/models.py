@@ -1,0 +1,72 @@
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+
+from calls.campaigns import files
+from calls.campaigns.imports import rejected
+from calls.campaigns.imports.uploads import Upload, remove_files
+from calls.models import DoNotCall
+
+AT_ONCE = 400  # entries in one transaction
+
+
+class Removal(models.Model):
+    """A number was taken off the list: the entry as it stood, and who did it, and why."""
+
+    workspace = models.ForeignKey("flows.Workspace", models.CASCADE, null=True, related_name="+")
+    phone = models.CharField(max_length=64, db_index=True)
+    source = models.CharField("had come from", max_length=8, choices=DoNotCall.Source)
+    note = models.CharField(max_length=255, blank=True)
+    added_at = models.DateTimeField("added")
+    by = models.CharField("removed by", max_length=255)
+    reason = models.CharField(max_length=255)
+    created_at = models.DateTimeField("removed", auto_now_add=True)
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["-created_at"]
+        verbose_name = "removed number"
+
+    def __str__(self) -> str:
+        return self.phone
+
+
+class ListImport(Upload):
+    """Numbers are barred as they are read: after a fault, too many barred is the safe side."""
+
+    workspace = models.ForeignKey("flows.Workspace", models.CASCADE, null=True, related_name="+")
+    note = models.CharField(max_length=255, blank=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def work(self) -> None:
+        counts = dict.fromkeys(("added", "known", "invalid"), 0)
+        with files.open_contacts(self.path, self.sheet) as contacts:
+            rows = contacts.rows(self.region or None, self.column, in_use=False, repeats=True)
+            with rejected.writer(self.rejected_path, contacts) as reject:
+                for some in files.in_parts(rows, AT_ONCE):
+                    for row in some:
+                        if row.reason:
+                            counts["invalid"] += 1
+                            reject(row, row.reason)
+                    self._bar([row.phone for row in some if row.phone], counts, contacts.percent(some[-1]))
+        self.rest(percent=100)
+        self.path.unlink(missing_ok=True)
+
+    def _bar(self, phones: list[str], counts: dict[str, int], percent: int) -> None:
+        listed = DoNotCall.objects.filter(workspace_id=self.workspace_id, phone__in=phones)
+        known = set(listed.values_list("phone", flat=True))
+        note = (f"{self.name}: {self.note}" if self.note else self.name)[:255]
+        new = [
+            DoNotCall(workspace_id=self.workspace_id, phone=phone, source=DoNotCall.Source.IMPORT, note=note)
+            for phone in dict.fromkeys(phones)
+            if phone not in known
+        ]
+        counts["added"] += len(new)
+        counts["known"] += len(phones) - len(new)
+        with transaction.atomic():
+            self.hold(counts=counts, percent=percent)
+            DoNotCall.objects.bulk_create(new, ignore_conflicts=True)
+
+
+post_delete.connect(remove_files, ListImport)
