@@ -61,7 +61,8 @@ class OwnCallSerializer(CallSerializer):
         fields = [*CallSerializer.Meta.fields, "socket_url"]
 
     def get_socket_url(self, call: Call) -> str | None:
-        if call.has_ended or call.channel == Call.Channel.PHONE:
+        may_speak = self.context["request"].auth.allows("calls", write=True)
+        if call.has_ended or call.channel == Call.Channel.PHONE or not may_speak:
             return None
         return tokens.socket_url(call, self.context["request"])
 

@@ -23,11 +23,19 @@ class CallWatcher(AsyncWebsocketConsumer):
     channels: tuple[str, ...] = tuple(Call.Channel.values)
     call: Call
 
+    @property
+    def watch_only(self) -> bool:
+        """Every subclass lets its client act on the call, which a watcher's token mustn't."""
+        return type(self) is CallWatcher
+
     async def connect(self) -> None:
         self.tasks: set[asyncio.Task[Any]] = set()
         call_id = self.scope["url_route"]["kwargs"]["call_id"]
         found = Call.objects.filter(pk=call_id, channel__in=self.channels).select_related("version")
-        if not tokens.admits(dict(self.scope), call_id) or not (call := await query(found.first)):
+        admitted = any(
+            tokens.admits(dict(self.scope), call_id, watch_only=w) for w in {False, self.watch_only}
+        )
+        if not admitted or not (call := await query(found.first)):
             return await self.close(4403)
         self.call, self._changed = call, asyncio.Event()
         self.groups = [watching.watchers(call_id)]
@@ -73,7 +81,8 @@ class CallWatcher(AsyncWebsocketConsumer):
                     "said", id=line.number, speaker=line.speaker, text=line.text, step=line.step, at=at
                 )
             # A fresh token each time, so that a long chat can reconnect.
-            status |= {"outcome": status["outcome"] or None, "token": tokens.issue(self.call.pk)}
+            token = tokens.issue(self.call.pk, watch_only=self.watch_only)
+            status |= {"outcome": status["outcome"] or None, "token": token}
             await self.tell("status", **status)
             if status["status"] == Call.Status.ENDED:
                 return await self.call_over()

@@ -10,17 +10,17 @@ from django.http import HttpRequest
 from calls.models import Call
 
 SECONDS = 10 * 60
-SALT = "calls.socket"
+SALTS = {False: "calls.socket", True: "calls.socket.watch"}
 
 
-def issue(call_id: Any) -> str:
-    return signing.dumps(str(call_id), salt=SALT)
+def issue(call_id: Any, *, watch_only: bool = False) -> str:
+    return signing.dumps(str(call_id), salt=SALTS[watch_only])
 
 
-def admits(scope: dict[str, Any], call_id: Any) -> bool:
+def admits(scope: dict[str, Any], call_id: Any, *, watch_only: bool = False) -> bool:
     token = parse_qs(scope["query_string"].decode("latin-1")).get("token", [""])[0]
     try:
-        return bool(signing.loads(token, salt=SALT, max_age=SECONDS) == str(call_id))
+        return bool(signing.loads(token, salt=SALTS[watch_only], max_age=SECONDS) == str(call_id))
     except signing.BadSignature:
         return False
 

@@ -19,7 +19,7 @@ from calls.voice.recording import Recording
 from calls.voice.timings import Stopwatch
 from flows.engine import State, inputs
 from flows.engine.effects import Ended, Expect
-from flows.engine.secrets import is_secret_step
+from flows.engine.secrets import hides_digits
 from flows.spec import Flow
 from flows.spec.text import Piece
 from integrations.speech import Hint, Listener, SpeechFailed, providers
@@ -40,7 +40,7 @@ class VoiceLine:
 
     def __init__(self, flow: Flow, state: State, transport: wire.Transport, *, may_be_mailbox: bool) -> None:
         self.hint = Hint(state.language)
-        self.secret = is_secret_step(flow, state)
+        self.secret = hides_digits(flow, state)
         self.hung_up = False
         self.recording = Recording(transport.rate) if flow.settings.record else None
         self._flow, self._first_state, self._transport = flow, state, transport

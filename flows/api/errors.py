@@ -32,6 +32,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         case ProtectedError() | RestrictedError():
             kinds = sorted({str(row._meta.verbose_name_plural) for row in error.args[1]})
             return Response({"detail": f"It can't be deleted while it has {' and '.join(kinds)}."}, 409)
+        case OverflowError() if context["request"].method == "GET":
+            return Response({"detail": "A date or a number in the query is out of range."}, 400)
         case RequestDataTooBig():
             return Response({"detail": "The body is too large."}, 413)
     return exception_handler(error, context)

@@ -10,6 +10,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 from django.http import QueryDict
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from rest_framework.exceptions import APIException, ParseError
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -46,6 +47,8 @@ class IdempotencyMixin(APIView):
         if key and request.method == "POST":
             if len(key) > 255 or not key.isprintable():
                 raise ParseError("An Idempotency-Key is text of at most 255 characters.")
+            # By route, so that one upstream event's id can be the key for each call that it goes to.
+            key = hashlib.sha256(f"{request.path} {key}".encode()).hexdigest()
             self._claim = _claim(request.auth.workspace, key, _fingerprint(request))
 
     def handle_exception(self, exc: Exception) -> Response:
@@ -105,4 +108,5 @@ def _fingerprint(request: Request) -> str:
 
     data = dict(request.data.lists()) if isinstance(request.data, QueryDict) else request.data
     text = json.dumps([request.get_full_path(), data], sort_keys=True, default=contents)
-    return hashlib.sha256(text.encode()).hexdigest()
+    # Keyed, since a body may be four secret digits.
+    return salted_hmac("idempotency", text, algorithm="sha256").hexdigest()

@@ -40,7 +40,7 @@ def end(run: Run) -> None:
         return
     state.outcome = state.ending or "completed"
     state.secrets.clear()
-    state.held_words, state.held_events = (), ()
+    state.held_words = state.held_events = state.unmatched_events = ()
     run.emit(Ended(state.outcome, state.transferred_to))
 
 
@@ -87,9 +87,6 @@ def machine_answered(run: Run, machine: MachineAnswered) -> None:
     if voicemail == "off" or run.is_chat or state.transferring:
         return
     if not state.ending:
-        # A greeting's words are no caller's, so they can't opt out.
-        run.update_turn(screened=True)
-        state.screens.clear()
         close(run, None, "voicemail")
         if isinstance(voicemail, VoicemailLine):
             state.wait, state.then = Wait(on="beep", until=run.now + LONGEST_GREETING), "leave_message"

@@ -1,11 +1,13 @@
 """Events that a client's server sends into a call."""
 
+from dataclasses import replace
 from typing import Any
 
 from flows.engine import endings, routing
 from flows.engine.effects import Receipt
 from flows.engine.inputs import Event
 from flows.engine.run import Run
+from flows.engine.secrets import scrub
 from flows.engine.speech import is_disclosure
 from flows.spec.fields import is_reserved
 from flows.spec.flow import Flow, in_order
@@ -30,38 +32,50 @@ def arrived(run: Run, event: Event) -> None:
     state = run.state
     if reason := refusal(run.flow, event.data):
         return run.emit(Receipt(event.ref, "refused", reason))
+    event = replace(event, data=scrub(event.data, state.secrets))
     run.note("event", event.name, event.data)
     acting = run.waits_on("tool") or state.then == "finish_action"
     if state.started_at is None or acting or (is_disclosure(run) and state.entered and state.speech):
         state.held_events += (event,)
         return run.emit(Receipt(event.ref, "pending"))
-    run.emit(Receipt(event.ref, "moved" if _apply(run, event) else "stored"))
+    _store(run, event)
+    run.emit(Receipt(event.ref, "moved" if _follow(run, event) else "stored"))
 
 
-def take_held(run: Run, *, last_chance: bool, may_move: bool = True) -> bool:
-    """Apply the events that waited, until one moves the call.
-
-    One with no path here is kept for the step where the call next listens, which is its last chance.
-    """
+def take_held(run: Run, *, may_move: bool = True) -> bool:
+    """Store the events that waited, in order, until one moves the call."""
     state = run.state
-    for event in state.held_events:
-        moved = _apply(run, event, may_move=may_move)
-        if moved or last_chance:
-            state.held_events = tuple(held for held in state.held_events if held is not event)
-        if moved:
+    while state.held_events:
+        event, state.held_events = state.held_events[0], state.held_events[1:]
+        _store(run, event)
+        if may_move and _follow(run, event):
+            return True
+        state.unmatched_events += (replace(event, data={}),)
+    return False
+
+
+def take_unmatched(run: Run) -> bool:
+    """An event that had to wait was most likely meant for the step where the call next listens."""
+    state = run.state
+    while state.unmatched_events:
+        event, state.unmatched_events = state.unmatched_events[0], state.unmatched_events[1:]
+        if _follow(run, event):
             return True
     return False
 
 
-def _apply(run: Run, event: Event, *, may_move: bool = True) -> bool:
-    state = run.state
+def _store(run: Run, event: Event) -> None:
     for name, value in without_blanks(event.data).items():
         run.store(name, value)
-    state.last_event = event.name
+    run.state.last_event = event.name
+
+
+def _follow(run: Run, event: Event) -> bool:
+    state = run.state
     paths = in_order(run.step.paths, EventPath) + in_order(run.flow.global_paths, EventPath)
     path = next((path for path in paths if path.event == event.name), None)
     leaving = state.ending or run.waits_on("transfer") or state.transferring == "request"
-    if not path or leaving or not may_move:
+    if not path or leaving:
         return False
     endings.stop(run)
     state.cause, state.quiet, state.asked_still_there, state.moves = event.ref, 0, False, 0

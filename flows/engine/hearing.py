@@ -1,11 +1,11 @@
 """Turn-taking: whether words or a key interrupt, wait, join the turn under way or decide nothing."""
 
-from flows.engine import speech, turns
+from flows.engine import routing, speech, turns
 from flows.engine.digits import read_digits
 from flows.engine.inputs import Heard, Pressed, Talking
 from flows.engine.reading import drop_turn, screen
 from flows.engine.run import Run
-from flows.engine.secrets import conceal
+from flows.engine.secrets import conceal, hides_digits
 from flows.engine.state import Turn, Words
 from flows.engine.steps import keypad
 from flows.engine.words import interrupts
@@ -46,11 +46,11 @@ def heard(run: Run, words: Heard) -> None:
     elif state.speech and not run.is_chat:
         _over_speech(run, words, text, state.speech.words_to_interrupt)
     elif state.ending or state.transferring or run.waits_on("pause"):
-        _set_aside(run, text)
+        _set_aside(run, words, text)
     elif state.speech or state.wait or state.then not in (None, "listen") or state.held_words:
         _hold(run, words, text, early=run.waits_on("tool") or not run.is_chat)
     elif words.timing in ("before", "during") and not interrupts(text, state.last_words_to_interrupt):
-        _set_aside(run, text)
+        _set_aside(run, words, text)
     else:
         _begin_turn(run, words, text)
 
@@ -61,7 +61,8 @@ def pressed(run: Run, press: Pressed) -> None:
     if press.key == spare:
         return
     if not isinstance(step, KeypadStep) or not _takes_keys(run):
-        return heard(run, Heard(text=press.key, ref=press.ref))
+        hidden = hides_digits(run.flow, state, keys=True)
+        return heard(run, Heard(text=MASK if hidden else press.key, ref=press.ref))
     speech.cut(run)
     drop_turn(run)
     state.entered, state.then, state.has_floor = True, "listen", False
@@ -83,6 +84,19 @@ def take_held_words(run: Run) -> None:
     turns.take_turn(run, _as_turn(run, words.text, words.text, early=words.early))
 
 
+def take_urgent_words(run: Run) -> bool:
+    """Words that waited for a tool can't wait longer for an urgent path: the call may not listen again."""
+    state = run.state
+    message, cause = state.message, state.cause
+    for words in state.held_words:
+        state.turn, state.message, state.cause = Turn(text=words.text, screened=True), words.text, words.ref
+        if routing.take_urgent(run):
+            state.held_words = tuple(held for held in state.held_words if held.text != words.text)
+            return True
+    state.turn, state.message, state.cause = None, message, cause
+    return False
+
+
 def _takes_keys(run: Run) -> bool:
     state = run.state
     if state.ending or state.transferring or run.waits_on("tool", "pause") or state.then == "unclear":
@@ -99,7 +113,7 @@ def _over_speech(run: Run, words: Heard, text: str, words_to_interrupt: int) -> 
         speech.cut(run)
         _cut_in(run, words, text)
     else:
-        _set_aside(run, text)
+        _set_aside(run, words, text)
 
 
 def _cut_in(run: Run, words: Heard, text: str) -> None:
@@ -119,9 +133,9 @@ def _while_thinking(run: Run, words: Heard, text: str) -> None:
     elif run.is_chat and (run.waits_on("read") or (turn and turn.answer) or state.held_words):
         _hold(run, words, text, early=False)
     elif not turn or turn.answer:
-        _set_aside(run, text) if few else _hold(run, words, text, early=True)
+        _set_aside(run, words, text) if few else _hold(run, words, text, early=True)
     elif few and run.waits_on("decision"):
-        _set_aside(run, text)
+        _set_aside(run, words, text)
         run.update_turn(late=f"{turn.late} {text}".strip())
     else:
         state.cause = words.ref
@@ -149,9 +163,9 @@ def _hold(run: Run, words: Heard, text: str, *, early: bool) -> None:
     run.transcribe(text)
     run.state.held_words += (Words(text=text, ref=words.ref, early=early),)
     # The call may end before their turn comes.
-    screen(run, text)
+    screen(run, text, words.ref)
 
 
-def _set_aside(run: Run, text: str) -> None:
+def _set_aside(run: Run, words: Heard, text: str) -> None:
     run.transcribe(text, aside=True)
-    screen(run, text)
+    screen(run, text, words.ref)

@@ -125,7 +125,7 @@ def _resume(run: Run) -> None:
     wait, lost, screens = state.wait, state.speech, state.screens
     state.speech, state.screens, state.talking = None, {}, None
     for words in screens.values():
-        screen(run, words)
+        screen(run, words.text, words.ref)
     if lost and lost.pieces and state.then:
         words_to_interrupt = lost.words_to_interrupt
         speech.say(run, lost.pieces, state.then, words=words_to_interrupt, is_the_steps=lost.is_the_steps)
@@ -167,17 +167,17 @@ def _greet(run: Run) -> None:
 def _listen(run: Run) -> None:
     state = run.state
     state.moves, state.turn = 0, None
-    if events.take_held(run, last_chance=True):
+    if events.take_held(run) or events.take_unmatched(run):
         return
     if state.held_words:
         return hearing.take_held_words(run)
     state.listening_since, state.patience = run.now + state.patience, 0
 
 
-def _after_events(carry_on: Callable[[Run], None]) -> Callable[[Run], None]:
+def _after_what_waited(carry_on: Callable[[Run], None]) -> Callable[[Run], None]:
     def then(run: Run) -> None:
         failed = isinstance(run.step, ActionStep) and run.state.result == action.ERROR
-        if not events.take_held(run, last_chance=False, may_move=not failed):
+        if not hearing.take_urgent_words(run) and not events.take_held(run, may_move=not failed):
             carry_on(run)
 
     return then
@@ -190,10 +190,10 @@ NEXT: dict[Then, Callable[[Run], None]] = {
     "greet": _greet,
     "speak": steps.speak,
     "listen": _listen,
-    "move_on": _after_events(lambda run: routing.route(run, routing.onward(run))),
-    "finish_action": _after_events(action.finish),
-    "reply": _after_events(lambda run: replies.write(run, "reply")),
-    "answer": _after_events(lambda run: replies.write(run, "answer")),
+    "move_on": _after_what_waited(lambda run: routing.route(run, routing.onward(run))),
+    "finish_action": _after_what_waited(action.finish),
+    "reply": _after_what_waited(lambda run: replies.write(run, "reply")),
+    "answer": _after_what_waited(lambda run: replies.write(run, "answer")),
     "transfer": transfer.dial,
     "leave_message": endings.leave_message,
     "goodbye": lambda run: endings.close(run, "goodbye", "completed"),

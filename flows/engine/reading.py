@@ -4,6 +4,7 @@ from typing import Any
 
 from flows.engine.effects import Drop, Read
 from flows.engine.run import Run
+from flows.engine.state import Words
 from flows.spec.flow import Request
 from flows.spec.steps import AskStep, ConfirmStep, KeypadStep, LineStep
 
@@ -45,11 +46,11 @@ def setting(run: Run, text: str, requests: tuple[Request, ...]) -> dict[str, Any
     }
 
 
-def screen(run: Run, text: str) -> None:
+def screen(run: Run, text: str, ref: int | None = None) -> None:
     """Look for an opt-out in words that will decide nothing else. The call waits for the answer."""
     if not run.state.opted_out and any(character.isalpha() for character in text):
         read = Read(**setting(run, text, ("opt_out",)))
-        run.state.screens[read.id] = text
+        run.state.screens[read.id] = Words(text=text, ref=ref)
         run.emit(read)
 
 
@@ -60,5 +61,5 @@ def drop_turn(run: Run) -> None:
         run.emit(Drop(state.wait.id))
         state.wait = None
     if state.turn and not state.turn.screened:
-        screen(run, state.turn.text)
+        screen(run, state.turn.text, state.cause)
     state.turn = None

@@ -122,7 +122,8 @@ def _global(run: Run, kind: type[P], *, urgent: bool = False) -> list[P]:
 
 
 def _rule_paths(run: Run, way: Way) -> list[RulePath]:
-    return _global(run, RulePath) + ([] if way.own == "none" else in_order(run.step.paths, RulePath))
+    shared = sorted(_global(run, RulePath), key=lambda path: not path.urgent)
+    return shared + ([] if way.own == "none" else in_order(run.step.paths, RulePath))
 
 
 def _always(run: Run, way: Way) -> AlwaysPath | None:

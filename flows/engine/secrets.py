@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from flows.engine.digits import mask_digits
-from flows.engine.inputs import Heard, Input, Pressed, Talking, ToolAnswered
+from flows.engine.inputs import Event, Heard, Input, Pressed, Talking, ToolAnswered
 from flows.engine.state import State
 from flows.spec.flow import Flow
 from flows.spec.rules import MASK
@@ -16,9 +16,13 @@ from flows.spec.steps import KeypadStep
 SHORTEST_ECHO = 3
 
 
-def is_secret_step(flow: Flow, state: State) -> bool:
+def hides_digits(flow: Flow, state: State, *, keys: bool = False) -> bool:
+    """On a secret step, and for digits that may be meant for one: typed ahead, or past its last."""
     step = flow.by_id[state.step]
-    return isinstance(step, KeypadStep) and step.secret
+    if isinstance(step, KeypadStep):
+        return step.secret
+    acting = state.wait is not None and state.wait.on == "tool"
+    return flow.has_secrets and (acting or (keys and state.is_busy))
 
 
 def secret_digits(secrets: Mapping[str, Any]) -> tuple[str, ...]:
@@ -44,7 +48,7 @@ def _masked(value: Any, echo: re.Pattern[str]) -> Any:
 
 def conceal(flow: Flow, state: State, text: str) -> str:
     """The caller's words as they may be kept."""
-    return scrub(mask_digits(text) if is_secret_step(flow, state) else text, state.secrets)
+    return scrub(mask_digits(text) if hides_digits(flow, state) else text, state.secrets)
 
 
 def redact(flow: Flow, state: State, happened: Input) -> Input:
@@ -52,8 +56,10 @@ def redact(flow: Flow, state: State, happened: Input) -> Input:
     match happened:
         case Heard() | Talking():
             return replace(happened, text=conceal(flow, state, happened.text))
-        case Pressed() if is_secret_step(flow, state):
+        case Pressed() if hides_digits(flow, state, keys=True):
             return replace(happened, key=MASK)
+        case Event():
+            return replace(happened, data=scrub(happened.data, state.secrets))
         case ToolAnswered():
             answer, failure = scrub([happened.answer, happened.failure], state.secrets)
             return replace(happened, answer=answer, failure=failure)

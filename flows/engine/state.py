@@ -72,11 +72,11 @@ class Turn:
 
 @dataclass(frozen=True, kw_only=True)
 class Words:
-    """Words that are in the transcript, and will be a turn once the call listens again."""
+    """Words that are in the transcript, and are yet to be screened or taken as a turn."""
 
     text: str
     ref: int | None
-    early: bool
+    early: bool = False
 
 
 @dataclass(kw_only=True)
@@ -111,9 +111,10 @@ class State:
     speech: Speech | None = None
     wait: Wait | None = None
     turn: Turn | None = None
-    screens: dict[int, str] = field(default_factory=dict)  # words being checked for an opt-out
+    screens: dict[int, Words] = field(default_factory=dict)  # being checked for an opt-out
     held_words: tuple[Words, ...] = ()
     held_events: tuple[Event, ...] = ()
+    unmatched_events: tuple[Event, ...] = ()  # stored, but with no path on the step that held them
 
     talking: str | None = None  # the caller's words so far, while they speak
     has_floor: bool = False  # those words have stopped the agent

@@ -67,6 +67,10 @@ def call(run: Run, tool: Tool, arguments: dict[str, Any], shown: dict[str, Any])
     arguments = arguments | fill_value(tool.fixed, scope)
     shown = shown | fill_value(tool.fixed, run.scope())
     scope = _with(scope, arguments)
+    for name, value in arguments.items():
+        if isinstance(value, str) and value != shown[name]:
+            # An argument made from secret digits, such as "0{pin}", is as secret as they are.
+            run.state.secrets[f"_sent_{name}"] = value
     effect = CallTool(
         id=run.next_id(),
         step=run.state.step,

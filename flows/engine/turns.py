@@ -8,7 +8,7 @@ from flows.engine.effects import Drop, Read
 from flows.engine.inputs import Answer, Understood
 from flows.engine.reading import open_requests, setting
 from flows.engine.run import Run
-from flows.engine.state import Turn, Wait, Way
+from flows.engine.state import Turn, Wait, Way, Words
 from flows.engine.steps import ask, confirm, keypad
 from flows.spec.limits import TURN_CHARACTERS
 from flows.spec.steps import (
@@ -87,9 +87,10 @@ def understood(run: Run, got: Understood) -> None:
         routing.route(run, wait.way, got)
 
 
-def _screened(run: Run, words: str, got: Understood) -> None:
+def _screened(run: Run, words: Words, got: Understood) -> None:
     if got.asked and got.asked.request == "opt_out" and not run.state.opted_out:
-        requests.record_opt_out(run, words)
+        requests.record_opt_out(run, words.text)
+        run.state.cause = words.ref
         run.update_turn(screened=True)
         endings.stop(run)
         requests.grant(run, got.asked, got)

@@ -128,6 +128,10 @@ class Flow(Part):
         return any(isinstance(step, AskStep) for step in self.steps)
 
     @cached_property
+    def has_secrets(self) -> bool:
+        return any(isinstance(step, KeypadStep) and step.secret for step in self.steps)
+
+    @cached_property
     def allowed_requests(self) -> tuple[Request, ...]:
         every: tuple[Request, ...] = get_args(Request)
         if self.requests is None:

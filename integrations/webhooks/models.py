@@ -18,6 +18,7 @@ EVENT_TYPES = {
     "contact.opted_out": "Someone asked not to be called",
     "campaign.paused": "A campaign was paused, or paused itself",
     "campaign.finished": "A campaign has nobody left to call",
+    "alert.raised": "Failures or doubtful decisions jumped",
 }
 OLD_SECRET_LASTS = timedelta(hours=24)
 

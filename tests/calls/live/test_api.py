@@ -145,6 +145,10 @@ def test_a_bad_message_is_refused_and_the_chat_goes_on(chat):
     assert chat.say("gold")["outcome"] == "sold"
 
 
+def test_a_date_at_the_edge_of_time_is_no_server_error(api):
+    assert api.get("/api/v1/calls/", {"after": "0001-01-01T00:00:00+14:00"}).status_code < 500
+
+
 def test_another_workspace_sees_nothing_of_the_call(chat, outsider):
     chat.start()
     assert outsider.api.get("/api/v1/calls/").json()["results"] == []
@@ -330,6 +334,13 @@ class TestSocket:
         for url in (first.partition("?")[0], first.partition("?")[0] + "?" + second.partition("?")[2]):
             with pytest.raises(InvalidStatus):
                 connect(url, proxy=None)
+        watching = f"token={tokens.issue(chat.id, watch_only=True)}"
+        with connect(
+            second.replace("/chat/", "/watch/").partition("token=")[0] + watching, proxy=None
+        ) as socket:
+            assert next(self.frames(socket, {}))["type"] == "said"
+        with pytest.raises(InvalidStatus):
+            connect(second.partition("token=")[0] + watching, proxy=None)
         monkeypatch.setattr(tokens, "SECONDS", -1)
         with pytest.raises(InvalidStatus):
             connect(first, proxy=None)

@@ -82,6 +82,25 @@ def test_secret_digits_reach_tools_and_rules_alone(channel):
     assert phone.spoke("caller")[-1] == "so **** worked?"
 
 
+def test_digits_near_a_secret_entry_are_masked_too():
+    intro = {"id": "intro", "kind": "say", "line": "Have your PIN ready."}
+    act = {"id": "act", "kind": "action", "tool": "check", "arguments": {"pin": "0{pin}"}, "save_as": "found"}
+    phone = Phone(flow_of(intro, keypad(secret=True), act, line("next"), tools=[tool("check")]))
+    phone.press("86").play().press("867539").hears("it ends 5 3").tool_answers({"pin": "08675"})
+    phone.play().event("seen", code="8675")
+    assert set(phone.spoke("caller")) == {"****", "it ends ****"}
+    assert phone.state.values == {"pin": "****", "found": {"pin": "****"}, "code": "****"}
+    assert "8675" not in json.dumps(phone.stored)
+
+
+def test_an_urgent_path_comes_first_on_keys_too():
+    paths = [
+        rule("bye", "_message", "eq", "911"),
+        rule("help", "_message", "eq", "911", urgent=True, order=5),
+    ]
+    assert Phone(flow_of(keypad(), end(), end("help"), global_paths=paths)).press("911#").state.step == "help"
+
+
 def test_by_voice_a_secret_step_takes_keys_only():
     phone = Phone(SECRET).play().turn("eight six seven five")
     assert (phone.heard, phone.spoke("caller")) == (["Keys?", "Keys?"], ["****"])

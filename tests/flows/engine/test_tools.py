@@ -35,6 +35,23 @@ def test_okay_during_a_tool_call_does_not_answer_the_question_after_it():
     assert (phone.heard, phone.state.values) == (["One moment.", "more?"], {})
 
 
+def test_an_event_that_waited_is_stored_once():
+    phone = Phone(flow_of(action(), line("after"), tools=[tool("save")])).play().event("first", n=1)
+    phone.tool_answers({}).event("second", n=2).play()
+    assert (phone.state.values, phone.state.last_event) == ({"n": 2}, "second")
+
+
+def test_urgent_words_during_a_tool_call_beat_the_ending_after_it():
+    urgent = rule("help", "_message", "contains", "emergency", urgent=True)
+    flow = flow_of(action(), end(), end("help"), tools=[tool("save")], global_paths=[urgent])
+    assert Phone(flow).play().hears("emergency").tool_answers({}).play().heard == ["One moment.", "help."]
+
+
+def test_the_opt_out_phrase_answers_the_message_that_asked_for_it():
+    phone = Phone(flow_of(action(), end(), tools=[tool("save")]), "chat").play()
+    assert phone.hears("stop calling", ref=7).screened("opt_out").play().last(effects.Said).cause == 7
+
+
 def test_a_slow_tool_sets_off_no_repeat():
     phone = Phone(flow_of(reply("a", uses="save", repeat_after_silence=5), tools=[tool("save")]))
     phone.wants("save").wait(12).tool_answers({}).play()

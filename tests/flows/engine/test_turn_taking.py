@@ -164,6 +164,10 @@ class TestOptOut:
         phone.turn("pain, and stop calling", request="opt_out")
         assert phone.all(effects.OptOut) and phone.outcome == "emergency"
 
+    def test_counts_though_the_carrier_takes_the_caller_for_a_mailbox(self):
+        phone = Phone(OFFER | {"settings": {"voicemail": "hang_up"}}).play().hears("never call me again")
+        assert phone.send(inputs.MachineAnswered()).screened("opt_out").play().outcome == "opted_out"
+
     def test_counts_even_when_the_decision_failed(self):
         phone = Phone(flow_of(line("a", None, ai("bye"), always("bye")), end())).play()
         assert phone.turn("stop calling", request="opt_out", failure="Timed out.").outcome == "opted_out"
