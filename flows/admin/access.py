@@ -1,4 +1,4 @@
-"""Who may do what: users, roles, API keys and workspaces; and each workspace's SOP."""
+"""Who may do what: users, workspaces, and the roles that one holds in the other."""
 
 from typing import Any
 
@@ -6,17 +6,19 @@ from django import forms
 from django.contrib import admin
 from django.contrib.auth import admin as auth
 from django.contrib.auth.models import Group, User
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.template.response import TemplateResponse
-from unfold.admin import ModelAdmin
+from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
+from unfold.admin import ModelAdmin, TabularInline
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
-from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
+from unfold.widgets import (
+    UnfoldAdminCheckboxSelectMultipleWidget,
+    UnfoldAdminPasswordWidget,
+    UnfoldAdminTextInputWidget,
+)
 
-from flows.admin import inputs
 from flows.admin.base import WorkspaceAdmin, only_workspace
-from flows.admin.flow_forms import SOP_SECTIONS
-from flows.models import ApiKey, Sop, Workspace
+from flows.models import Membership, Workspace
+from flows.roles import ROLES
 
 admin.site.unregister([User, Group])
 
@@ -36,50 +38,47 @@ class ForSuperusers(ModelAdmin):
     has_change_permission = has_delete_permission = has_view_permission
 
 
-class MemberForm(UserChangeForm):
-    workspaces = forms.ModelMultipleChoiceField(
-        Workspace.objects.all(), required=False, widget=UnfoldAdminCheckboxSelectMultipleWidget
+class RolesForm(forms.ModelForm):
+    roles = forms.MultipleChoiceField(
+        choices=[(name, f"{role.title}: {role.about}") for name, role in ROLES.items()],
+        initial=["viewer"],
+        widget=UnfoldAdminCheckboxSelectMultipleWidget,
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.initial["workspaces"] = list(self.instance.workspaces.all())
+
+class RolesInline(TabularInline):
+    model, form, extra = Membership, RolesForm, 0
+    verbose_name, verbose_name_plural = "role", "roles"
 
 
 @admin.register(User)
 class UserAdmin(auth.UserAdmin, ForSuperusers):
-    form, add_form, change_password_form = MemberForm, UserCreationForm, AdminPasswordChangeForm
+    form, add_form, change_password_form = UserChangeForm, UserCreationForm, AdminPasswordChangeForm
     list_display = ["username", "email", "is_active", "is_superuser", "last_login"]
-    list_filter = ["is_active", "groups"]
+    list_filter = ["is_active"]
+
+    def get_inlines(self, request: HttpRequest, obj: Any = None) -> Any:
+        return [RolesInline] if obj else []
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj is None:
             return super().get_fieldsets(request, obj)
-        access = ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]
         return [
             (None, {"fields": ["username", "password", "first_name", "last_name", "email"]}),
-            ("Access", {"fields": access if only_workspace(request) else ["workspaces", *access]}),
+            ("Access", {"fields": ["is_active", "is_staff", "is_superuser"]}),
         ]
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         # The admin is all that a user is for.
         obj.is_staff |= not change
         super().save_model(request, obj, form, change)
-        if workspace := only_workspace(request):
-            obj.workspaces.add(workspace)
-        elif change:
-            obj.workspaces.set(form.cleaned_data["workspaces"])
-
-
-@admin.register(Group)
-class RoleAdmin(auth.GroupAdmin, ForSuperusers):
-    pass
+        if not change and (workspace := only_workspace(request)):
+            Membership.objects.create(workspace=workspace, user=obj, roles=["viewer"])
 
 
 @admin.register(Workspace)
 class WorkspacesAdmin(ForSuperusers):
-    fields = ["name", "timezone", "members"]
-    filter_horizontal = ["members"]
+    fields = ["name", "timezone"]
     list_display = ["name", "timezone"]
     actions = None
 
@@ -91,60 +90,77 @@ class WorkspacesAdmin(ForSuperusers):
         return request.user.is_superuser and Workspace.objects.count() > 1
 
 
-@admin.register(ApiKey)
-class ApiKeyAdmin(WorkspaceAdmin):
-    fields = ["name"]
-    list_display = ["name", "prefix", "created_at", "last_used_at"]
-
-    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        if change:
-            obj.save()
-        else:
-            obj.shown_once = obj.generate()
-
-    def response_add(
-        self, request: HttpRequest, obj: Any, post_url_continue: str | None = None
-    ) -> HttpResponse:
-        # In this answer alone: a message would put the key in a cookie or the session table.
-        context = {**self.admin_site.each_context(request), "opts": self.opts, "original": obj}
-        return TemplateResponse(request, "admin/flows/key.html", context | {"title": "New API key"})
-
-
-class SopForm(forms.ModelForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.initial.update(self.instance.sop)
-
-    def save(self, commit: bool = True) -> Any:
-        self.instance.sop = {name: said for name in SOP_SECTIONS if (said := self.cleaned_data[name])}
-        return super().save(commit)
-
-
-@admin.register(Sop)
-class SopAdmin(ModelAdmin):
-    form = type(
-        "SopForm", (SopForm,), {name: inputs.text(*words, rows=4) for name, words in SOP_SECTIONS.items()}
+class NewMemberForm(RolesForm):
+    username = forms.CharField(
+        max_length=150, validators=[User.username_validator], widget=UnfoldAdminTextInputWidget
+    )
+    password = forms.CharField(
+        label="First password",
+        required=False,
+        strip=False,
+        help_text="Leave it empty for someone who can log in already.",
+        widget=UnfoldAdminPasswordWidget({"autocomplete": "new-password"}),
     )
 
-    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        about = "What all your agents know and follow. Each can add to or replace a section."
-        fields = list(SOP_SECTIONS) if self.has_change_permission(request) else ["as_text"]
-        return [(None, {"description": about, "fields": fields})]
+    def clean(self) -> None:
+        name, password = self.cleaned_data.get("username"), self.cleaned_data.get("password")
+        if not name:
+            return
+        if (user := User.objects.filter(username__iexact=name).first()) is None:
+            if not password:
+                raise forms.ValidationError({"password": "Nobody has that username yet, so give a password."})
+            user = User(username=name, is_staff=True)
+            validate_password(password, user)
+            user.set_password(password)
+        elif password:
+            raise forms.ValidationError(
+                {"password": "That username is taken. To add them, leave this empty."}
+            )
+        elif user.memberships.filter(workspace=self.instance.workspace_id).exists():
+            raise forms.ValidationError({"username": "They are a member already."})
+        self.user = user
 
-    @admin.display(description="Sections")
-    def as_text(self, sop: Sop) -> str:
-        return "\n\n".join(f"{label}:\n{sop.sop.get(name, '')}" for name, (label, _) in SOP_SECTIONS.items())
 
-    def get_queryset(self, request: HttpRequest) -> Any:
-        return Sop.for_user(request.user)
+@admin.register(Membership)
+class MemberAdmin(WorkspaceAdmin):
+    sidebar = ("Access", "Members", "group")
+    form = RolesForm
+    list_display = ["user", "role_titles", "user__last_login"]
+    list_select_related = ["user", "workspace"]
+    search_fields = ["user__username", "user__email"]
+    ordering = ["user__username"]
+    actions = None
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
+    @admin.display(description="Roles")
+    def role_titles(self, member: Membership) -> str:
+        titles = ", ".join(role.title for name, role in ROLES.items() if name in member.roles)
+        return "Superuser" if member.user.is_superuser else titles or "None"
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        if obj is None:
+            return ["username", "password", "roles"]
+        return ["roles" if self.has_change_permission(request, obj) else "role_titles"]
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        if workspace := only_workspace(request):
-            return redirect("admin:flows_sop_change", workspace.pk)
-        return super().changelist_view(request, extra_context)
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        return super().get_form(request, obj, change, **kwargs, form=RolesForm if obj else NewMemberForm)
+
+    def has_change_permission(self, request: Any, obj: Any = None) -> bool:
+        return super().has_change_permission(request, obj) and not _is_own(request, obj)
+
+    def has_delete_permission(self, request: Any, obj: Any = None) -> bool:
+        return super().has_delete_permission(request, obj) and not _is_own(request, obj)
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        if not change:
+            if form.user.pk is None:
+                form.user.save()
+            obj.user = form.user
+        obj.save()
+
+    def construct_change_message(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> Any:
+        return f"Roles: {self.role_titles(form.instance)}."
+
+
+def _is_own(request: Any, member: Membership | None) -> bool:
+    """Admins can't change their own roles, so the last of them can't lock everyone out."""
+    return member is not None and member.user_id == request.user.pk and not request.user.is_superuser

@@ -4,8 +4,10 @@ from typing import Any
 
 from django.contrib.admin import RelatedFieldListFilter
 from django.contrib.admin.utils import get_fields_from_path
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from unfold.admin import ModelAdmin, StackedInline, TabularInline
 
 from flows.models import Workspace
@@ -127,3 +129,26 @@ class WorkspaceAdmin(OwnChoices, ModelAdmin):
                 return excluded - {"workspace"} if self.instance.workspace_id else excluded
 
         return InWorkspace
+
+
+class OnePerWorkspaceAdmin(WorkspaceAdmin):
+    """A page of settings. Its row is made when it is first wanted."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_list_display_links(self, request: HttpRequest, list_display: Any) -> Any:
+        return list_display
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        rows = [
+            self.model.objects.get_or_create(workspace=own)[0] for own in Workspace.for_user(request.user)
+        ]
+        if len(rows) == 1:
+            return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", rows[0].pk)
+        return super().changelist_view(request, extra_context)

@@ -1,3 +1,4 @@
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 import flows.models.fields
@@ -96,11 +97,29 @@ class Migration(migrations.Migration):
                 ('sop', models.JSONField(blank=True, default=dict, verbose_name='SOP')),
                 ('timezone', models.CharField(blank=True, help_text="Such as Asia/Kolkata. Leave empty for the install's.", max_length=64, validators=[flows.models.workspaces.validate_timezone], verbose_name='time zone')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('members', models.ManyToManyField(blank=True, related_name='workspaces', to=settings.AUTH_USER_MODEL)),
+                ('is_demo', models.BooleanField(default=False, editable=False)),
             ],
             options={
                 'ordering': ['pk'],
             },
+        ),
+        migrations.CreateModel(
+            name='Membership',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('roles', models.JSONField(blank=True, default=list)),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to=settings.AUTH_USER_MODEL)),
+                ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to='flows.workspace')),
+            ],
+            options={
+                'verbose_name': 'member',
+                'constraints': [models.UniqueConstraint(fields=('workspace', 'user'), name='a_member_once')],
+            },
+        ),
+        migrations.AddField(
+            model_name='workspace',
+            name='members',
+            field=models.ManyToManyField(blank=True, related_name='workspaces', through='flows.Membership', to=settings.AUTH_USER_MODEL),
         ),
         migrations.CreateModel(
             name='IdempotentRequest',
@@ -126,6 +145,11 @@ class Migration(migrations.Migration):
                 ('digest', models.CharField(editable=False, max_length=64, unique=True)),
                 ('created_at', models.DateTimeField(auto_now_add=True, verbose_name='created')),
                 ('last_used_at', models.DateTimeField(editable=False, null=True, verbose_name='last used')),
+                ('scopes', models.JSONField(editable=False, null=True)),
+                ('rate_limit', models.PositiveIntegerField(blank=True, help_text='Leave empty for no limit.', null=True, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000000)], verbose_name='requests a minute')),
+                ('minute_began_at', models.DateTimeField(editable=False, null=True)),
+                ('requests_this_minute', models.PositiveIntegerField(default=0, editable=False)),
+                ('revoked_at', models.DateTimeField(editable=False, null=True, verbose_name='revoked')),
                 ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='api_keys', to='flows.workspace')),
             ],
             options={

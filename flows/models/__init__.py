@@ -1,12 +1,13 @@
 from flows.models.agents import Agent, Path, StaleRevision, Step
 from flows.models.keys import ApiKey, IdempotentRequest
 from flows.models.versions import Version
-from flows.models.workspaces import Sop, Workspace
+from flows.models.workspaces import Membership, Sop, Workspace
 
 __all__ = [
     "Agent",
     "ApiKey",
     "IdempotentRequest",
+    "Membership",
     "Path",
     "Sop",
     "StaleRevision",

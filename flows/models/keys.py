@@ -2,11 +2,23 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
 from flows.models.workspaces import Workspace
 from integrations.secrets import EncryptedField
+
+MINUTE = timedelta(minutes=1)
+AREAS = {
+    "agents": "Agents and knowledge",
+    "calls": "Calls and recordings",
+    "campaigns": "Campaigns, contacts and do-not-call",
+    "review": "Reviews, tests and replays",
+    "telephony": "Carriers and numbers",
+    "webhooks": "Webhooks and deliveries",
+    "records": "The audit log and erasure",
+}
 
 
 def _digest(key: str) -> str:
@@ -21,6 +33,17 @@ class ApiKey(models.Model):
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField("created", auto_now_add=True)
     last_used_at = models.DateTimeField("last used", null=True, editable=False)
+    scopes = models.JSONField(null=True, editable=False)  # {area: "read" or "write"}; null is everything
+    rate_limit = models.PositiveIntegerField(
+        "requests a minute",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(1_000_000)],
+        help_text="Leave empty for no limit.",
+    )
+    minute_began_at = models.DateTimeField(null=True, editable=False)
+    requests_this_minute = models.PositiveIntegerField(default=0, editable=False)
+    revoked_at = models.DateTimeField("revoked", null=True, editable=False)
 
     class Meta:
         verbose_name = "API key"
@@ -44,9 +67,24 @@ class ApiKey(models.Model):
         found = cls.objects.select_related("workspace").filter(digest=_digest(key)).first()
         now = timezone.now()
         # To the minute, so that reading doesn't mean a write each time.
-        if found and (not found.last_used_at or now - found.last_used_at > timedelta(minutes=1)):
+        if found and not found.revoked_at and (not found.last_used_at or now - found.last_used_at > MINUTE):
             cls.objects.filter(pk=found.pk).update(last_used_at=now)
         return found
+
+    def allows(self, area: str, *, write: bool = False) -> bool:
+        return self.scopes is None or self.scopes.get(area) in (["write"] if write else ["read", "write"])
+
+    def take_turn(self) -> float:
+        """Count a request, and return 0; or, over the limit, the seconds to wait. Processes share the count."""
+        if self.rate_limit is None:
+            return 0
+        now, row = timezone.now(), ApiKey.objects.filter(pk=self.pk)
+        if row.exclude(minute_began_at__gt=now - MINUTE).update(minute_began_at=now, requests_this_minute=1):
+            return 0
+        with_room = row.filter(requests_this_minute__lt=self.rate_limit)
+        if with_room.update(requests_this_minute=models.F("requests_this_minute") + 1):
+            return 0
+        return max(1, ((self.minute_began_at or now) + MINUTE - now).total_seconds())
 
 
 class IdempotentRequest(models.Model):

@@ -15,7 +15,10 @@ def validate_timezone(name: str) -> None:
 
 class Workspace(models.Model):
     name = models.CharField(max_length=100, unique=True)
-    members = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="workspaces")
+    members = models.ManyToManyField(
+        settings.AUTH_USER_MODEL, through="Membership", blank=True, related_name="workspaces"
+    )
+    is_demo = models.BooleanField(default=False, editable=False)
     sop = models.JSONField("SOP", default=dict, blank=True)
     timezone = models.CharField(
         "time zone",
@@ -41,11 +44,39 @@ class Workspace(models.Model):
         """The workspaces that this member of staff may see."""
         if not (user.is_active and user.is_staff):
             return cls.objects.none()
-        return cls.objects.all() if user.is_superuser else cls.objects.filter(members=user)
+        if user.is_superuser:
+            return cls.objects.all()
+        return cls.objects.filter(pk__in=[held.workspace_id for held in Membership.in_force(user)])
 
     @property
     def zone(self) -> str:
         return self.timezone or settings.TIME_ZONE
+
+
+class Membership(models.Model):
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    roles = models.JSONField(default=list, blank=True)  # names from flows.roles
+
+    class Meta:
+        verbose_name = "member"
+        constraints = [models.UniqueConstraint(fields=["workspace", "user"], name="a_member_once")]
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+    @classmethod
+    def in_force(cls, user: Any) -> list["Membership"]:
+        """The membership of the workspace that the user is working in, and others with the same roles.
+
+        Django's permissions don't say where they hold. So a request sees only workspaces in which the same
+        ones do, and no page can carry a role from one workspace into another.
+        """
+        if not hasattr(user, "memberships_in_force"):
+            held = list(cls.objects.filter(user=user).order_by("workspace"))
+            chosen = [one for one in held if one.workspace_id == getattr(user, "working_in", None)] or held
+            user.memberships_in_force = [one for one in held if set(one.roles) == set(chosen[0].roles)]
+        return user.memberships_in_force
 
 
 class Sop(Workspace):

@@ -52,8 +52,8 @@ def test_staff_add_rows_only_to_their_own_workspaces(workspace, outsider):
 
 
 def test_only_superusers_manage_users_and_workspaces(staff, outsider):
-    assert {"Users", "Roles", "Workspaces"} == set(sidebar(staff)) - set(sidebar(outsider.staff))
-    for url in ("auth/user/", f"auth/user/{staff.user.pk}/password/", "auth/group/add/", "flows/workspace/"):
+    assert {"Users", "Workspaces"} == set(sidebar(staff)) - set(sidebar(outsider.staff))
+    for url in ("auth/user/", f"auth/user/{staff.user.pk}/password/", "flows/workspace/"):
         assert outsider.staff.get(f"/admin/{url}").status_code == 403
 
 

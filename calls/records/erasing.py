@@ -1,0 +1,129 @@
+"""Taking what is personal out of calls and contacts. What is left of a call is its outcome and its route."""
+
+import json
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from django.contrib.admin.models import LogEntry
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from calls.campaigns import control
+from calls.campaigns.models import Attempt, Campaign, Contact
+from calls.models import Call, CallInput, Decision, DoNotCall, InboxItem, Note, ToolCall, Utterance
+from calls.phone.models import Leg
+from calls.records.models import ErasedCall, Erasure
+from calls.review.erasing import forget
+from calls.review.models import AgentTest
+from flows.models import IdempotentRequest
+from integrations.webhooks.models import Event
+
+AT_ONCE = 200
+CALL_EVENTS = ["call.started", "call.ended", "contact.opted_out"]
+
+
+class StillOnACall(Exception):
+    def __str__(self) -> str:
+        return "They have a call under way, so nothing was erased. End it or let it finish, and try again."
+
+
+class Person:
+    """Someone in one workspace, known by their number, by the client's own id for them, or by both."""
+
+    def __init__(self, workspace_id: int, phone: str = "", external_id: str = "") -> None:
+        self.workspace_id, self.phone = workspace_id, phone
+        in_calls = in_contacts = Q(external_id=external_id) if external_id else Q(pk__in=[])
+        if phone:
+            # By direction, or the workspace's own number would match every call that it made.
+            in_calls |= Q(direction="outbound", to_number=phone) | Q(direction="inbound", from_number=phone)
+            in_contacts |= Q(phone=phone)
+        campaigns = Campaign.objects.filter(workspace=workspace_id)
+        self.contacts = Contact.objects.filter(in_contacts, campaign__in=campaigns)
+        self.calls = Call.objects.filter(workspace=workspace_id).filter(
+            in_calls | Q(contact_id__in=self.contacts.values("pk"))
+        )
+
+    @transaction.atomic
+    def erase(self, reference: str = "") -> Erasure:
+        # The dialer takes the same locks, so it can't start a call to them in the meantime.
+        ids = sorted(set(self.contacts.values_list("campaign", flat=True)))
+        campaigns = {pk: Campaign.locked(pk) for pk in ids}
+        if self.calls.exclude(status=Call.Status.ENDED).exists():
+            raise StillOnACall
+        calls, contacts = list(self.calls.values_list("pk", flat=True)), list(self.contacts)
+        # Their contacts were the record of having rung them. Without it, a new list would ring them afresh.
+        numbers = {contact.phone for contact in contacts} - {""}
+        DoNotCall.objects.bulk_create(
+            (
+                DoNotCall(workspace_id=self.workspace_id, phone=n, source=DoNotCall.Source.STAFF)
+                for n in numbers
+            ),
+            ignore_conflicts=True,
+        )
+        DoNotCall.objects.filter(workspace=self.workspace_id, phone__in=[*numbers, self.phone]).update(
+            note=""
+        )
+        for start in range(0, len(calls), AT_ONCE):
+            erase_calls(self.workspace_id, calls[start : start + AT_ONCE])
+        erase_contact_data(self.workspace_id, contacts)
+        for contact in contacts:
+            Contact.objects.filter(pk=contact.pk).update(phone="", external_id="")
+            if contact.status != Contact.Status.FINISHED:
+                contact.refresh_from_db()
+                control.finish(campaigns[contact.campaign_id], [contact], Contact.Reason.DO_NOT_CALL)
+        self._forget_answers([*map(str, calls), *numbers, self.phone])
+        return Erasure.objects.create(
+            workspace_id=self.workspace_id, reference=reference, calls=len(calls), contacts=len(contacts)
+        )
+
+    def _forget_answers(self, marks: list[str]) -> None:
+        """The row stays, so that a retried request still dials nobody."""
+        quoted = [json.dumps(mark) for mark in marks if mark]
+        for kept in IdempotentRequest.objects.filter(workspace=self.workspace_id).iterator():
+            if any(mark in kept.answer for mark in quoted):
+                kept.answer = json.dumps({"detail": "This was done, and has since been erased."})
+                kept.save(update_fields=["answer"])
+
+
+@transaction.atomic
+def erase_calls(workspace_id: int, ids: Sequence[Any]) -> None:
+    tests = [str(pk) for pk in AgentTest.objects.filter(call__in=ids).values_list("pk", flat=True)]
+    LogEntry.objects.filter(content_type__model="agenttest", object_id__in=tests).delete()
+    forget(ids)
+    for model in (Utterance, CallInput, InboxItem, ToolCall, Note):
+        model._default_manager.filter(call__in=ids).delete()
+    Decision.objects.filter(call__in=ids).update(reason="Erased.", collected={}, answer=None, alternatives=[])
+    DoNotCall.objects.filter(call__in=ids).update(note="", call=None)
+    # A carrier's fault quotes the number, and its reference leads to it.
+    Leg.objects.filter(call__in=ids).update(fault="")
+    Leg.objects.filter(call__in=ids, holds_line=False).update(reference="")
+    Attempt.objects.filter(call__in=ids).update(fault="")
+    Event.objects.filter(workspace=workspace_id, type__in=CALL_EVENTS, key__in=map(str, ids)).delete()
+    calls = Call.objects.filter(pk__in=ids)
+    erase_recordings(calls)
+    calls.update(
+        from_number="",
+        to_number="",
+        transferred_to="",
+        external_id="",
+        data={},
+        collected_fields={},
+        state="",
+    )
+    ErasedCall.objects.bulk_create((ErasedCall(call_id=pk) for pk in ids), ignore_conflicts=True)
+
+
+def erase_recordings(calls: QuerySet[Call]) -> None:
+    for pk, name in list(calls.exclude(recording="").values_list("pk", "recording")):
+        # The file first: a crash in between leaves a row to try again, never a file that nothing names.
+        transaction.on_commit(partial(default_storage.delete, name))
+        transaction.on_commit(partial(Call.objects.filter(pk=pk).update, recording=""))
+
+
+def erase_contact_data(workspace_id: int, contacts: Sequence[Contact]) -> None:
+    keys = [f"{contact.campaign_id}:{contact.pk}" for contact in contacts]
+    Event.objects.filter(workspace=workspace_id, type="contact.finished", key__in=keys).delete()
+    Contact.objects.filter(pk__in=[contact.pk for contact in contacts]).update(data={}, collected_fields=None)
+    Attempt.objects.filter(contact__in=contacts).update(fault="")

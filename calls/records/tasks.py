@@ -1,0 +1,58 @@
+import time
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from calls.campaigns.models import Attempt, Contact
+from calls.models import Call
+from calls.records import erasing, logins
+from calls.records.models import AuditEntry, Erasure, LoginAttempt, Retention
+from integrations.jobs import sweep
+
+EVERY = 600
+DAY = timedelta(days=1)
+
+
+@sweep(every=EVERY)
+def apply_retention() -> None:
+    for rule in Retention.objects.all():
+        calls = Call.objects.filter(workspace=rule.workspace_id, status=Call.Status.ENDED)
+        if rule.recording_days:
+            erasing.erase_recordings(calls.filter(created_at__lt=timezone.now() - rule.recording_days * DAY))
+        if rule.call_days:
+            _expire(rule.workspace_id, rule.call_days)
+
+
+def _expire(workspace_id: int, days: int) -> None:
+    before, stop, erased = timezone.now() - days * DAY, time.monotonic() + EVERY / 2, 0
+    calls = Call.objects.filter(workspace=workspace_id, status="ended", created_at__lt=before, erased=None)
+    while time.monotonic() < stop and (ids := list(calls.values_list("pk", flat=True)[: erasing.AT_ONCE])):
+        erasing.erase_calls(workspace_id, ids)
+        erased += len(ids)
+        time.sleep(0.05)  # SQLite has one writer, and live calls need their turn.
+    # A contact keeps its number and id, by which its campaign knows not to ring it again.
+    contacts = Contact.objects.filter(campaign__workspace=workspace_id, finished_at__lt=before)
+    contacts, last = contacts.exclude(data={}, collected_fields__isnull=True).order_by("pk"), 0
+    while time.monotonic() < stop and (some := list(contacts.filter(pk__gt=last)[: erasing.AT_ONCE])):
+        with transaction.atomic():
+            erasing.erase_contact_data(workspace_id, some)
+        last = some[-1].pk
+    if erased:
+        detail = f"Calls older than {days} days: {erased}."
+        AuditEntry.objects.create(
+            workspace_id=workspace_id, actor="Retention", action="erased", detail=detail
+        )
+
+
+@sweep(every=EVERY)
+def tidy_records() -> None:
+    now = timezone.now()
+    LoginAttempt.objects.filter(created_at__lt=now - logins.WINDOW).delete()
+    # A recording is stored a moment after its call ends, which may be after its erasure.
+    erasing.erase_recordings(Call.objects.filter(erased__created_at__gt=now - 7 * DAY))
+    # An erased person's attempts keep their number for as long as the daily cap counts them.
+    if Erasure.objects.exists():
+        Attempt.objects.filter(contact__phone="", created_at__lt=now - 2 * DAY).exclude(phone="").update(
+            phone=""
+        )

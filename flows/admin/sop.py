@@ -1,0 +1,52 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from unfold.admin import ModelAdmin
+
+from flows.admin import inputs
+from flows.admin.base import only_workspace
+from flows.admin.flow_forms import SOP_SECTIONS
+from flows.models import Sop
+
+
+class SopForm(forms.ModelForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial.update(self.instance.sop)
+
+    def save(self, commit: bool = True) -> Any:
+        self.instance.sop = {name: said for name in SOP_SECTIONS if (said := self.cleaned_data[name])}
+        return super().save(commit)
+
+
+@admin.register(Sop)
+class SopAdmin(ModelAdmin):
+    form = type(
+        "SopForm", (SopForm,), {name: inputs.text(*words, rows=4) for name, words in SOP_SECTIONS.items()}
+    )
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        about = "What all your agents know and follow. Each can add to or replace a section."
+        fields = list(SOP_SECTIONS) if self.has_change_permission(request) else ["as_text"]
+        return [(None, {"description": about, "fields": fields})]
+
+    @admin.display(description="Sections")
+    def as_text(self, sop: Sop) -> str:
+        return "\n\n".join(f"{label}:\n{sop.sop.get(name, '')}" for name, (label, _) in SOP_SECTIONS.items())
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return Sop.for_user(request.user)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if workspace := only_workspace(request):
+            return redirect("admin:flows_sop_change", workspace.pk)
+        return super().changelist_view(request, extra_context)

@@ -1,0 +1,1 @@
+from tests.support.ops import agent, chat, member  # noqa: F401
