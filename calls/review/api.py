@@ -4,6 +4,7 @@ import django_filters
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
@@ -53,6 +54,11 @@ class DecisionViewSet(WorkspaceViewSet):
         decision, verdict = self.get_object(), VerdictSerializer(data=request.data)
         verdict.is_valid(raise_exception=True)
         given = verdict.validated_data
+        key: Any = request.auth
+        if given["example"] and not key.allows("agents", write=True):
+            raise PermissionDenied(
+                "An example edits the draft, so it needs a key with the scope agents:write."
+            )
         try:
             done = reviewing.record(decision, given["to"], as_example=given["example"])
         except reviewing.NoSuchStep as error:

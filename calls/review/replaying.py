@@ -15,6 +15,7 @@ from flows.spec.rules import MASK
 
 # Far more lines and answers than one turn can need, given the limit on moves.
 MOST_STEPS = 500
+SECRET = "It holds secret digits, which aren't kept."
 
 
 class CannotReplay(Exception):
@@ -86,12 +87,19 @@ class Track:
         return replace(self.last_stay or plain, outcome=outcome)
 
 
+def refuse_secrets(recorded: Sequence[inputs.Input]) -> None:
+    # Only the caller's own: an agent may well say "the card ending ****".
+    said = (each.text for each in recorded if isinstance(each, inputs.Heard | inputs.Talking))
+    keys = (each.key for each in recorded if isinstance(each, inputs.Pressed))
+    if any(MASK in text for text in (*said, *keys)):
+        raise CannotReplay(SECRET)
+
+
 async def replay(
     recorded: Sequence[inputs.Input], old: tuple[Flow, State], new: tuple[Flow, State], mind: Mind
 ) -> Replayed:
     """`old` and `new` are each a flow, and the state that the call would begin with on it."""
-    if any(MASK in (getattr(each, "key", None) or getattr(each, "text", "")) for each in recorded):
-        raise CannotReplay("It holds secret digits, which aren't kept.")
+    refuse_secrets(recorded)
     replayer = Replayer(Track(*old), Track(*new), mind)
     for happened in recorded:
         await replayer.take(happened)

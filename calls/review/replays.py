@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 import uuid
-from collections.abc import Iterator
 from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -18,10 +17,12 @@ from calls.live.lease import first_state
 from calls.models import Call
 from calls.review import replaying
 from calls.review.models import Replay, ReplayedCall
-from calls.review.recordings import ERASED, inputs_of
+from calls.review.recordings import ERASED, stored_inputs
+from calls.review.replaying import CannotReplay, Difference, Replayed, Went, refuse_secrets
 from calls.understanding.mind import Mind
-from flows.models import Agent
-from flows.spec import Flow
+from flows.engine import inputs
+from flows.models import Agent, Version
+from flows.models.agents import same
 from flows.spec.values import missing_variables
 from integrations.jobs import nudge
 
@@ -30,8 +31,8 @@ logger = logging.getLogger(__name__)
 USUAL_CALLS, MOST_CALLS = 1000, 10_000
 KEPT = 20  # finished replays of each agent
 LEASE = timedelta(seconds=15)
-BATCH = 100
-BATCH_SECONDS = 1  # so that progress shows, and a worker that dies loses little
+BATCH = 50
+BATCH_SECONDS = 2  # so that progress shows, and a worker that dies loses little
 AT_ONCE_ON_AN_LLM = 4
 
 Result = ReplayedCall.Result
@@ -75,8 +76,8 @@ def work_on(replay_id: Any, seconds: float) -> bool:
         return False
     mind, until = Mind.for_workspace(replay.workspace), time.monotonic() + seconds
     waiting = replay.rows.filter(result=Result.WAITING)
-    while rows := list(waiting.prefetch_related("call__version", "call__workspace", "call__inputs")[:BATCH]):
-        async_to_sync(_work_through)(rows, replay.version.flow, mind, mine)
+    while rows := list(waiting.prefetch_related("call__version", "call__workspace")[:BATCH]):
+        async_to_sync(Batch(rows, replay.version, mind).run)(mine)
         if not _store(rows, mine):
             return False
         if time.monotonic() > until:
@@ -103,54 +104,66 @@ def _store(rows: list[ReplayedCall], mine: QuerySet[Replay]) -> bool:
     return True
 
 
-async def _work_through(rows: list[ReplayedCall], draft: Flow, mind: Mind, mine: QuerySet[Replay]) -> None:
-    until = time.monotonic() + BATCH_SECONDS
+class Batch:
+    """Some rows, with all that they need from the database. `run` fills in their results."""
 
-    async def work(left: Iterator[ReplayedCall]) -> None:
-        for row in left:
-            await _replay(row, draft, mind)
-            if time.monotonic() > until:
-                return
+    def __init__(self, rows: list[ReplayedCall], draft: Version, mind: Mind) -> None:
+        self.rows = rows
+        self.draft = draft.flow
+        self.mind = mind
+        self.inputs = stored_inputs(row.call_id for row in rows)
+        versions = {row.call.version for row in rows}
+        self.unedited = {version.pk for version in versions if same(version.document, draft.document)}
 
-    # The built-in model shares its threads with live calls, so it is asked one thing at a time.
-    at_once = AT_ONCE_ON_AN_LLM if mind.providers.llm_for(draft.models.decision, "decision") else 1
-    left = iter(rows)
-    working = asyncio.gather(*(work(left) for _ in range(at_once)))
-    while (await asyncio.wait([working], timeout=LEASE.total_seconds() / 3))[1]:
-        await sync_to_async(_renew)(mine)
-    working.result()
+    async def run(self, mine: QuerySet[Replay]) -> None:
+        left, until = iter(self.rows), time.monotonic() + BATCH_SECONDS
+
+        async def work() -> None:
+            for row in left:
+                await self._fill_in(row)
+                if time.monotonic() > until:
+                    return
+
+        # The built-in model shares its threads with live calls, so it is asked one thing at a time.
+        at_once = (
+            AT_ONCE_ON_AN_LLM if self.mind.providers.llm_for(self.draft.models.decision, "decision") else 1
+        )
+        working = asyncio.gather(*(work() for _ in range(at_once)))
+        while (await asyncio.wait([working], timeout=LEASE.total_seconds() / 3))[1]:
+            await sync_to_async(_renew)(mine)
+        working.result()
+
+    async def _fill_in(self, row: ReplayedCall) -> None:
+        try:
+            replayed = await self._replay(row.call)
+        except CannotReplay as error:
+            row.result, row.reason = Result.SKIPPED, str(error)
+        except Exception:  # One call must not hold up the rest.
+            logger.exception("Call %s couldn't be replayed.", row.call_id)
+            row.result, row.reason = Result.SKIPPED, "Replaying it failed. The server's log has the cause."
+        else:
+            row.result, row.asked = Result.SAME, replayed.asked
+            if found := replayed.difference:
+                row.result, row.turn, row.words = Result.CHANGED, found.turn, found.words
+                row.was, row.now = _as_json(found.was), _as_json(found.now)
+
+    async def _replay(self, call: Call) -> Replayed:
+        if not (recorded := [inputs.from_json(each) for each in self.inputs[call.pk]]):
+            raise CannotReplay(ERASED)
+        refuse_secrets(recorded)
+        if call.version_id in self.unedited:
+            return Replayed(None, 0)  # The engine is pure: one flow and one recording go one way.
+        flow, draft = call.version.flow, self.draft
+        began = Went(flow.first, None, None, "The call begins here.")
+        if lacking := missing_variables(draft, call.data):
+            now = Went(draft.first, None, None, f"It is refused: its data lacks {', '.join(lacking)}.")
+            return Replayed(Difference(0, "", began, now), 0)
+        if draft.first != flow.first:
+            return Replayed(Difference(0, "", began, replace(began, step=draft.first)), 0)
+        old, new = (flow, first_state(call)), (draft, first_state(call, draft))
+        return await replaying.replay(recorded, old, new, self.mind)
 
 
-async def _replay(row: ReplayedCall, draft: Flow, mind: Mind) -> None:
-    try:
-        replayed = await _against(row.call, draft, mind)
-    except replaying.CannotReplay as error:
-        row.result, row.reason = Result.SKIPPED, str(error)
-    except Exception:  # One call must not hold up the rest.
-        logger.exception("Call %s couldn't be replayed.", row.call_id)
-        row.result, row.reason = Result.SKIPPED, "Replaying it failed. The server's log has the cause."
-    else:
-        row.result, row.asked = Result.SAME, replayed.asked
-        if found := replayed.difference:
-            row.result, row.turn, row.words = Result.CHANGED, found.turn, found.words
-            row.was, row.now = _as_json(found.was), _as_json(found.now)
-
-
-async def _against(call: Call, draft: Flow, mind: Mind) -> replaying.Replayed:
-    if not (recorded := inputs_of(call)):
-        raise replaying.CannotReplay(ERASED)
-    flow = call.version.flow
-    began = replaying.Went(flow.first, None, None, "The call begins here.")
-    if lacking := missing_variables(draft, call.data):
-        now = replaying.Went(draft.first, None, None, f"It is refused: its data lacks {', '.join(lacking)}.")
-        return replaying.Replayed(replaying.Difference(0, "", began, now), 0)
-    if draft.first != flow.first:
-        return replaying.Replayed(replaying.Difference(0, "", began, replace(began, step=draft.first)), 0)
-    return await replaying.replay(
-        recorded, (flow, first_state(call)), (draft, first_state(call, draft)), mind
-    )
-
-
-def _as_json(went: replaying.Went) -> dict[str, Any]:
+def _as_json(went: Went) -> dict[str, Any]:
     fields = asdict(went)
     return {"from": fields.pop("step"), **fields}

@@ -10,13 +10,13 @@ from asgiref.sync import async_to_sync
 
 from calls.live.lease import first_state
 from calls.models import Call, Decision
-from calls.review.recordings import ERASED, inputs_of
+from calls.review.recordings import ERASED, stored_inputs
+from calls.review.replaying import SECRET
 from calls.review.scripting import Script, Turn
 from calls.scenarios import Result, ScenarioError, play, read_scenario
 from calls.understanding.mind import Mind
 from flows.engine import effects, inputs
 
-SECRET = "It holds secret digits, which aren't kept."
 UNSAYABLE = "It turned on something that a scenario can't hold, such as exact timing or the caller's number."
 
 
@@ -76,9 +76,9 @@ def of_correction(decision: Decision, to: str, name: str) -> dict[str, Any]:
 def _script(call: Call) -> Script:
     if not call.started_at:
         raise CannotSave("It never connected.")
-    if not (recorded := inputs_of(call)):
+    if not (stored := stored_inputs([call.pk])[call.pk]):
         raise CannotSave(ERASED)
-    return Script(call.version.flow, first_state(call), recorded)
+    return Script(call.version.flow, first_state(call), [inputs.from_json(each) for each in stored])
 
 
 def _before_secrets(turns: list[Turn]) -> list[Turn]:

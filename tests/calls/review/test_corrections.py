@@ -144,7 +144,15 @@ def test_forgetting_a_call_leaves_none_of_its_words(agent, api):
 def test_another_workspace_sees_none_of_an_agent_s_pages(agent, api, outsider):
     call = past(agent, (BUSY, None, 0.55))
     test, replay = correct(api, call, "later").json()["test"], replays.start(agent).pk
-    pages = ["tests", "tests/export", "tests/new", f"tests/{test}", "replays", f"replays/{replay}", "accuracy"]
+    pages = [
+        "tests",
+        "tests/export",
+        "tests/new",
+        f"tests/{test}",
+        "replays",
+        f"replays/{replay}",
+        "accuracy",
+    ]
     for route in [*pages, "evidence"]:
         assert outsider.staff.get(f"/admin/flows/agent/{agent.pk}/{route}/").status_code == 404
     for route in ["tests/run", f"tests/{test}/delete"]:

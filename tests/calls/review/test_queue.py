@@ -52,7 +52,10 @@ def test_a_review_leads_to_the_next_and_leaves_the_queue(agent, staff):
     answer = staff.post(f"{QUEUE}{newer.pk}/change/", {"to": ""})
     assert answer.url == f"{QUEUE}{older.pk}/change/"
     assert (listed(staff), listed(staff, "?reviewed=on")) == (["older"], ["newer"])
-    assert "Confirmed" in texts(staff.get(f"/admin/calls/call/{newer.call_id}/change/"), having("review-inline"))[0]
+    assert (
+        "Confirmed"
+        in texts(staff.get(f"/admin/calls/call/{newer.call_id}/change/"), having("review-inline"))[0]
+    )
     assert not agent.tests.exists()
 
 

@@ -22,7 +22,9 @@ def replayed(api, agent, **body):
 
 def test_an_unchanged_draft_changes_no_call_and_asks_no_model(agent, api, model):
     past(agent, (BUSY, None, 0.55), ("Yes please", "ai_booked", 0.9), channel="chat")
-    keep(agent, ring(agent).turn("what").hears("hang on").hears("I do want one").understands(path="ai_booked"))
+    keep(
+        agent, ring(agent).turn("what").hears("hang on").hears("I do want one").understands(path="ai_booked")
+    )
     past(agent, (BUSY, None, 0.55), purpose="playground")
     create_call(agent.published, "phone")
     result = replayed(api, agent)
