@@ -48,14 +48,28 @@ def withdraw(decision: Decision) -> None:
 
 @transaction.atomic
 def remove(agent: Agent, texts: Collection[str], path_id: str | None = None) -> None:
-    document = _locked(agent)
-    for paths in (document.get("global_paths"), *(step.get("paths") for step in document["steps"])):
-        for path in paths or []:
-            if path.get("examples") and path_id in (None, path["id"]):
-                path["examples"] = [text for text in path["examples"] if text not in texts]
-                if not path["examples"]:
-                    del path["examples"]
-    agent.save_flow(document)
+    """From one path of the draft; or with no path, from all of it and from its snapshots."""
+    if _strike(document := _locked(agent), texts, path_id):
+        agent.save_flow(document)
+    if path_id is None:
+        for pk, frozen in agent.versions.filter(number=None).values_list("pk", "document"):
+            if _strike(frozen, texts, None):
+                agent.versions.filter(pk=pk).update(document=frozen)
+
+
+def _strike(document: dict[str, Any], texts: Collection[str], path_id: str | None) -> bool:
+    lists = (document.get("global_paths"), *(step.get("paths") for step in document["steps"]))
+    holding = [
+        path
+        for paths in lists
+        for path in paths or []
+        if path_id in (None, path["id"]) and any(text in texts for text in path.get("examples") or [])
+    ]
+    for path in holding:
+        path["examples"] = [text for text in path["examples"] if text not in texts]
+        if not path["examples"]:
+            del path["examples"]
+    return bool(holding)
 
 
 def _locked(agent: Agent) -> dict[str, Any]:

@@ -149,9 +149,7 @@ class Replayer:
         went = now.went(index)
         if index == len(now.moves) and self._is_stuck() and (wait := now.state.wait):
             doing = f"transfer to {wait.name}" if wait.on == "transfer" else f"call the tool {wait.name}"
-            went = Went(
-                now.state.step, None, None, f"The call would {doing}, in a way that it didn't before."
-            )
+            went = Went(now.state.step, None, None, f"The call would {doing}, which it didn't do here.")
         return Difference(turn, words, was.went(index), went)
 
     def _is_stuck(self) -> bool:
@@ -189,7 +187,8 @@ class Replayer:
             case inputs.TransferEnded():
                 if before.wait and before.wait.on == "transfer":
                     await self._settle(happened.at, until="transfer")
-                    now.give(happened)
+                    if now.state.wait and now.state.wait.name == before.wait.name:
+                        now.give(happened)
             case _:
                 now.give(happened)
 

@@ -14,7 +14,7 @@ from django.utils.html import format_html
 from calls.admin.timeline import Line, Timeline
 from calls.models import Call, Decision, Utterance
 from calls.review import reviewing
-from calls.review.admin.base import log, need, titles
+from calls.review.admin.base import log, need
 from calls.review.models import Example, Review
 from flows.admin.base import WorkspaceAdmin, visible
 from flows.models import Agent, Version
@@ -99,9 +99,6 @@ class ReviewAdmin(WorkspaceAdmin):
             .annotate(words=Subquery(said.order_by("-number").values("text")[:1]))
             .order_by("-decision_id")
         )
-        for review in page:
-            named, made = titles(review.call.version), review.decision
-            vars(review).update(source=named.get(made.step), target=named.get(made.to))
         older = ids[PAGE - 1] if len(ids) > PAGE else None
         return self._page(request, "queue", title="Review", finder=finder, reviews=page, older=older)
 
@@ -136,7 +133,6 @@ class ReviewAdmin(WorkspaceAdmin):
             before=[row for row in lines if row.moment.number < decision.number][-LINES_BEFORE:],
             after=[row for row in lines if row.moment.number > decision.number][:LINES_AFTER],
             review=review,
-            corrected_to=steps.get(review.to) if review else "",
             is_example=Example.objects.filter(decision=decision).exists(),
             nearby=nearby,
             others=[pair for pair in steps.items() if pair[0] not in (decision.step, decision.to)],

@@ -23,3 +23,9 @@ def review_of(call: Call, decision_id: int) -> Review | None:
     if "_reviews" not in vars(call):
         vars(call)["_reviews"] = call.reviews.in_bulk()
     return vars(call)["_reviews"].get(decision_id)
+
+
+@register.filter
+def title_in(step_id: str, call: Call) -> str:
+    step = call.version.flow.by_id.get(step_id)
+    return (step and step.title) or step_id

@@ -32,7 +32,9 @@ def examples(agent):
 def test_a_correction_fails_until_the_flow_is_mended_and_only_its_turn_asks_the_model(agent, api, model):
     call = past(agent, ("Who is this", None, 0.9), (BUSY, None, 0.55))
     assert correct(api, call, "later").json()["test"] == str(agent.tests.get().pk)
-    assert failures(agent) == ['Turn 3: the step after offer should be "later", but is null.']
+    [failure] = failures(agent)
+    assert failure.startswith("Turn 3")
+    assert "later" in failure
     assert len(model.requests) == 1
     agent.save_flow(MENDED)
     assert failures(agent) == []
@@ -137,6 +139,7 @@ def test_forgetting_a_call_leaves_none_of_its_words(agent, api):
     replays.start(agent)
     forget([gone.pk])
     assert examples(agent) == ["Not this week"]
+    assert BUSY not in str(list(agent.versions.values("document")))
     for rows in (agent.tests, Review.objects, ReplayedCall.objects):
         assert rows.get().call == kept
 

@@ -85,6 +85,17 @@ async def test_a_tool_s_recorded_answer_is_reused_and_another_tool_is_a_change()
     assert "call the tool other" in (await against(phone, flow("other", "refused"))).difference.now.reason
 
 
+async def test_a_transfer_to_another_number_is_a_change():
+    def flow(number):
+        return flow_of({"id": "team", "kind": "transfer", "number": number}, end())
+
+    phone = Phone(flow("+12025550100")).play().send(inputs.TransferEnded())
+    assert (await against(phone, flow("+12025550100"))).difference is None
+    difference = (await against(phone, flow("+12025550199"))).difference
+    assert difference.was.outcome == "transferred"
+    assert "transfer to +12025550199" in difference.now.reason
+
+
 async def test_a_call_with_secret_digits_cannot_be_replayed():
     flow = flow_of({"id": "pin", "kind": "keypad", "save_as": "pin", "secret": True}, end())
     with pytest.raises(CannotReplay, match="secret digits"):
