@@ -7,6 +7,8 @@ from config.health import healthz
 from config.wiring import offered
 from flows.api.errors import no_such_route
 
+admin.autodiscover()
+
 api = [
     path("", RedirectView.as_view(pattern_name="api-docs")),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
