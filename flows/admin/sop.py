@@ -8,8 +8,16 @@ from unfold.admin import ModelAdmin
 
 from flows.admin import inputs
 from flows.admin.base import only_workspace
-from flows.admin.flow_forms import SOP_SECTIONS
 from flows.models import Sop
+
+SOP_SECTIONS = {
+    "identity": ("Who we are", "The business, and whom the agent says it calls for."),
+    "facts": ("Facts", "What the agent may tell callers: hours, prices, policies."),
+    "style": ("How we speak", "Tone, length and forms of address."),
+    "questions": ("Callers' questions", "How to answer those that are off the path."),
+    "handover": ("Handing over", "When a person should take the call."),
+    "never": ("Never", "What the agent must not say or promise."),
+}
 
 
 class SopForm(forms.ModelForm):

@@ -1,0 +1,111 @@
+import { type OnConnectEnd, Panel, useReactFlow } from "@xyflow/react";
+import { useCallback, useEffect, useRef, useState } from "react";
+import { Button } from "../controls/buttons";
+import { kindItems, Menu, MenuList } from "../controls/Menu";
+import { findPath, findStep } from "../flow/reading";
+import type { Kind, Point } from "../flow/types";
+import { Graph } from "../graph/Graph";
+import { arrange, below, positionOf, WIDTH } from "../graph/layout";
+import { useView } from "../graph/viewport";
+import { add, join, move } from "./commands";
+import { useMarks } from "./marks";
+import { LatestDecision } from "./Playground";
+import { Search } from "./Search";
+import { edit, openPath, pick, state, useEditor, useFlow } from "./store";
+
+const READABLE_ZOOM = 0.7;
+
+export function Canvas() {
+  const flow = useFlow();
+  const picked = useEditor((now) => now.picked);
+  const path = useEditor((now) => now.path);
+  const liveStep = useEditor((now) => now.trial?.step);
+  const canChange = useEditor((now) => now.page.canChange);
+  const marks = useMarks(flow);
+  const frame = useRef<HTMLDivElement>(null);
+  const view = useView(frame);
+  const { screenToFlowPosition } = useReactFlow();
+  // An arrow that was let go over nothing, and waits for the kind of its new step.
+  const [loose, setLoose] = useState<{ from: string; screen: Point } | null>(null);
+
+  const [isOpen, setOpen] = useState(false);
+  const chosen = picked.length === 1 ? picked[0] : path && (path.from ?? findPath(flow, path)?.to);
+  const reveal = useCallback(
+    (id: string | null | undefined) => {
+      const step = findStep(state().flow, id);
+      const position = step && positionOf(step);
+      if (isOpen && position) view.reveal(position);
+    },
+    [isOpen, view],
+  );
+  useEffect(() => reveal(chosen), [chosen, reveal]);
+  useEffect(() => reveal(liveStep), [liveStep, reveal]);
+
+  const onConnectEnd: OnConnectEnd = (event, { fromNode }) => {
+    const { clientX: x, clientY: y } = "changedTouches" in event ? (event.changedTouches[0] as Touch) : event;
+    const under = document.elementFromPoint(x, y);
+    const to = under?.closest<HTMLElement>(".react-flow__node")?.dataset.id;
+    if (!fromNode || !under?.closest(".react-flow")) return;
+    if (!to) setLoose({ from: fromNode.id, screen: { x, y } });
+    // Letting go on the dot that it came from is a change of mind.
+    else if (to !== fromNode.id || !under.closest(".source")) join(fromNode.id, to);
+  };
+
+  function addLoose(kind: Kind) {
+    if (!loose) return;
+    const { x, y } = screenToFlowPosition(loose.screen);
+    add(kind, { x: x - WIDTH / 2, y }, loose.from);
+  }
+
+  function tidy() {
+    edit(arrange);
+    view.open(state().flow, READABLE_ZOOM);
+  }
+
+  const selected = findStep(flow, picked[0]);
+  return (
+    <div ref={frame} className="cv-graph">
+      <Graph
+        flow={flow}
+        marks={marks}
+        picked={picked}
+        path={path}
+        minimap
+        onPick={(ids) => pick(...ids)}
+        onOpenPath={openPath}
+        onMoved={move}
+        onPaneClick={() => pick()}
+        onConnectEnd={onConnectEnd}
+        onInit={() => {
+          view.open(flow, READABLE_ZOOM);
+          setOpen(true);
+        }}
+        nodesDraggable={canChange}
+        nodesConnectable={canChange}
+        panOnScroll
+      >
+        {flow.steps.length === 1 && canChange && (
+          <Panel position="bottom-center" className="cv-hint">
+            Click the step to write what it does. Drag from the dot under it to add the next one.
+          </Panel>
+        )}
+      </Graph>
+      <div className="cv-tools">
+        {canChange && (
+          <Menu
+            id="add-step"
+            label="Add step"
+            icon="add"
+            items={kindItems((kind) => add(kind, selected ? below(flow, selected) : view.middle()))}
+          />
+        )}
+        <Search />
+        {canChange && (
+          <Button icon="account_tree" label="Tidy up" title="Lay the steps out afresh" onClick={tidy} />
+        )}
+      </div>
+      <LatestDecision />
+      {loose && <MenuList at={loose.screen} items={kindItems(addLoose)} onClose={() => setLoose(null)} />}
+    </div>
+  );
+}

@@ -1,0 +1,96 @@
+/** Someone else saved first. The server merges the two, and asks about what both changed. */
+
+import { useEffect, useState } from "react";
+import { Button } from "../controls/buttons";
+import { Dialog } from "../controls/Dialog";
+import type { Flow } from "../flow/types";
+import { placed } from "../graph/layout";
+import { download, rebase } from "./saving";
+import { post } from "./server";
+import { state, update } from "./store";
+
+type Clash = { key: string; place: string; mine: string; theirs: string };
+type Merge = { flow: Flow; theirs: Flow; revision: number; by: string; changes: string[]; clashes: Clash[] };
+type Side = "mine" | "theirs";
+
+function merge(choices = {}): Promise<Merge> {
+  const { saved, flow } = state();
+  return post<Merge>("merge", { base: saved, flow, choices });
+}
+
+export function Conflict() {
+  const [found, setFound] = useState<Merge>();
+  const [choices, setChoices] = useState<Record<string, Side>>({});
+  const [fault, setFault] = useState("");
+  useEffect(() => void merge().then(setFound, (error) => setFault(error.message)), []);
+
+  async function combine() {
+    try {
+      const merged = await merge(choices);
+      if (merged.revision === found?.revision) {
+        rebase(placed(merged.theirs), merged.revision, placed(merged.flow));
+        return update({
+          notice: "Your edits and theirs are combined. Their draft is also kept under Versions.",
+        });
+      }
+      setFound(merged);
+      setChoices({});
+      setFault("They have just saved again. Look over the list once more.");
+    } catch (error) {
+      setFault((error as Error).message);
+    }
+  }
+
+  const who = found?.by || "Someone else";
+  return (
+    <Dialog title={`${who} saved this agent while you were editing`} onClose={() => update({ dialog: null })}>
+      <p>
+        Nothing is lost: their edits are saved, and yours are kept in this browser until you combine the two.
+      </p>
+      {fault && <p className="cp-note cp-bad">{fault}</p>}
+      {found && (
+        <>
+          <h3>What they changed</h3>
+          <ul className="cp-list">
+            {found.changes.map((change, index) => (
+              <li key={index}>{change}</li>
+            ))}
+            {!found.changes.length && <li>Only where steps stand on the canvas</li>}
+          </ul>
+          <h3>
+            {found.clashes.length
+              ? "You both changed these. Choose which to keep."
+              : "None of it clashes with your edits."}
+          </h3>
+        </>
+      )}
+      {found?.clashes.map((clash) => (
+        <fieldset key={clash.key} className="cv-clash">
+          <legend>{clash.place}</legend>
+          {(["mine", "theirs"] as const).map((side) => (
+            <label key={side}>
+              <input
+                type="radio"
+                name={clash.key}
+                checked={choices[clash.key] === side}
+                onChange={() => setChoices({ ...choices, [clash.key]: side })}
+              />
+              <strong>{side === "mine" ? "Yours" : "Theirs"}</strong>
+              <span dir="auto">{clash[side]}</span>
+            </label>
+          ))}
+        </fieldset>
+      ))}
+      <footer>
+        <Button label="Download mine" onClick={download} />
+        <Button label="Later" onClick={() => update({ dialog: null })} />
+        <Button
+          className="cp-primary"
+          label="Combine both"
+          disabled={!found?.clashes.every(({ key }) => choices[key])}
+          onClick={combine}
+        />
+      </footer>
+    </Dialog>
+  );
+}

@@ -1,0 +1,102 @@
+import { useEffect } from "react";
+import { Button, IconButton } from "../controls/buttons";
+import { Dialog } from "../controls/Dialog";
+import { allPaths, stepName } from "../flow/reading";
+import { SidePanel } from "../panels/SidePanel";
+import { Canvas } from "./Canvas";
+import { Conflict } from "./Conflict";
+import { removeSteps } from "./commands";
+import { KEYS, onKey } from "./keys";
+import { Playground } from "./Playground";
+import { download } from "./saving";
+import { state, update, useEditor } from "./store";
+import { counted, Toolbar } from "./Toolbar";
+
+const NOTICE_MS = 7000;
+const close = () => update({ dialog: null });
+
+export function Editor() {
+  const playing = useEditor((now) => now.playing);
+  const dialog = useEditor((now) => now.dialog);
+  useEffect(() => {
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+  return (
+    <div className="cv cv-editor">
+      <Toolbar />
+      <Trouble />
+      <main>
+        <Canvas />
+        <SidePanel />
+        {playing && <Playground />}
+      </main>
+      <Notice />
+      {dialog === "conflict" && <Conflict />}
+      {dialog === "delete" && <Deleting />}
+      {dialog === "keys" && (
+        <Dialog title="Keyboard and mouse" onClose={close}>
+          <dl className="cv-keys">
+            {KEYS.flatMap(([keys, does]) => [<dt key={keys}>{keys}</dt>, <dd key={does}>{does}</dd>])}
+          </dl>
+          <footer>
+            <Button label="Close" onClick={close} />
+          </footer>
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+function Trouble() {
+  const status = useEditor((now) => now.status);
+  const failure = useEditor((now) => now.failure);
+  if (status === "conflict") {
+    return (
+      <p className="cv-trouble cp-warn" role="alert">
+        Someone else has saved this agent. Your edits are kept in this browser.
+        <Button label="Review and combine" onClick={() => update({ dialog: "conflict" })} />
+      </p>
+    );
+  }
+  if (status !== "failed") return null;
+  return (
+    <p className="cv-trouble cp-bad" role="alert">
+      {failure} Your edits are kept in this browser, and saving is tried again every few seconds.
+      <Button label="Download mine" onClick={download} />
+    </p>
+  );
+}
+
+function Notice() {
+  const notice = useEditor((now) => now.notice);
+  useEffect(() => {
+    const timer = setTimeout(() => notice && update({ notice: "" }), NOTICE_MS);
+    return () => clearTimeout(timer);
+  }, [notice]);
+  if (!notice) return null;
+  return (
+    <div className="cv-notice" role="status">
+      {notice}
+      <IconButton icon="close" label="Dismiss" onClick={() => update({ notice: "" })} />
+    </div>
+  );
+}
+
+function Deleting() {
+  const { flow, picked } = state();
+  const leading = allPaths(flow).filter((path) => picked.includes(path.to)).length;
+  const what = picked.length === 1 ? `“${stepName(flow, picked[0] ?? "")}”` : counted(picked.length, "step");
+  return (
+    <Dialog title={`Delete ${what}?`} onClose={close}>
+      <p>
+        {leading > 0 && `That also deletes ${counted(leading, "path")} leading there. `}
+        Undo brings it all back.
+      </p>
+      <footer>
+        <Button className="cp-danger" label="Delete" onClick={removeSteps} />
+        <Button label="Cancel" onClick={close} />
+      </footer>
+    </Dialog>
+  );
+}

@@ -1,0 +1,85 @@
+/** Check's findings, in the words that the panels use. Check itself speaks of the flow's keys. */
+
+import { useMemo } from "react";
+import { findPath, pathLabel, stepName } from "../flow/reading";
+import type { Flow } from "../flow/types";
+import { type Finding, openPanel, openPath, pick, useEditor } from "./store";
+
+export type Problem = Finding & { tone: "bad" | "warn" };
+
+const WORDING: [RegExp, string][] = [
+  [/^(Global path|Path) \S+ \(to \S+\):? /, "This path "],
+  [/^This path "rules\[(\d+)\]\.field".*/, "A rule has no field. Choose what it tests."],
+  [/^This path "event".*/, "This path has no event. Give its name."],
+  [/^(This path )?"(collect|extract)\[\d+\]\.name".*/, "A field has no name. Give it one."],
+  [/^This path "/, '"'],
+  [/^"tool" is missing.*/, "No tool is chosen. Choose one, or add one in Settings › Tools."],
+  [/^"reads" is missing.*/, "Nothing is read back. Choose at least one Ask step."],
+  [/^"(answer|answer\.name|save_as)" is missing.*/, "The answer has no name to be saved under. Give it one."],
+  [/^"line" is (empty|missing).*/, "There is no question yet. Write one."],
+  [/^"name" is missing.*/, "The agent has no name. Give it one."],
+  [/a rule path for _result eq "error"/, "a Rule path where _result is error"],
+  [/ not_exists\./, " “is missing”."],
+  [/ "\w+" needs one\./, " Give it one."],
+  [/in "variables"/, "in Settings › Variables"],
+  [/to "tools"/, "in Settings › Tools"],
+  [/to "requests"/, "in Settings › Requests"],
+  [/\bai path/, "path that the AI decides"],
+  [
+    /"(?:settings\.|models\.|tools\[\d+\]\.)?(min_digits|max_digits|decision_model|min_confidence|max_tokens|words_to_interrupt)"/g,
+    "$1",
+  ],
+  [/\bmin_digits\b/g, "“Fewest digits”"],
+  [/\bmax_digits\b/g, "“Most digits”"],
+  [/\bdecision_model\b/, "decision model"],
+  [/\bmin_confidence\b/, "“Lowest confidence”"],
+  [/\bmax_tokens\b/, "“Max tokens”"],
+  [/\bwords_to_interrupt\b/, "“Words to interrupt”"],
+  [/"(choices|number|steps|credential)"/, "$1"],
+  [/"url"/, "web address"],
+];
+
+const SECTIONS: [RegExp, string][] = [
+  [/^The tool|^"tools/, "tools"],
+  [/"variables/, "variables"],
+  [/request/, "requests"],
+  [/^The phrase|^"phrases/, "phrases"],
+  [/^"sop/, "sop"],
+  [/^"models|min_confidence/, "models"],
+  [/^"settings|voicemail/, "call"],
+];
+
+export const plainly = ({ message }: Finding) =>
+  WORDING.reduce((text, [from, to]) => text.replace(from, to), message);
+
+/** The section of the settings that a finding about the whole flow belongs to. */
+export function sectionOf({ step, path_index, message }: Finding): string | undefined {
+  if (step !== null) return undefined;
+  return path_index !== null
+    ? "global"
+    : (SECTIONS.find(([pattern]) => pattern.test(message))?.[1] ?? "general");
+}
+
+export function placeOf(flow: Flow, { step, path_index: index }: Finding): string {
+  const path = index === null ? undefined : findPath(flow, { from: step, index });
+  const owner = step !== null ? stepName(flow, step) : path ? "Any step" : "Settings";
+  return path ? `${owner} → ${stepName(flow, path.to)}${path.label ? ` (${pathLabel(path)})` : ""}` : owner;
+}
+
+export function goTo(finding: Finding): void {
+  if (finding.path_index !== null) openPath({ from: finding.step, index: finding.path_index });
+  else if (finding.step !== null) pick(finding.step);
+  else openPanel(sectionOf(finding) ?? "general");
+}
+
+export function useProblems(): Problem[] {
+  const errors = useEditor((now) => now.errors);
+  const warnings = useEditor((now) => now.warnings);
+  return useMemo(
+    () => [
+      ...errors.map((each): Problem => ({ ...each, tone: "bad" })),
+      ...warnings.map((each): Problem => ({ ...each, tone: "warn" })),
+    ],
+    [errors, warnings],
+  );
+}

@@ -1,0 +1,126 @@
+/** The editor's state. The flow is the one truth: panels and the graph only show it, and `edit` alone changes it. */
+
+import { produce } from "immer";
+import { create } from "zustand";
+import { get, set } from "../flow/json";
+import type { At, Flow, PathPlace } from "../flow/types";
+
+export type Finding = { step: string | null; message: string; path_index: number | null };
+export type Decision = {
+  from: string;
+  to: string | null;
+  path: string | null;
+  by: string;
+  reason: string;
+  confidence: number | null;
+};
+
+/** What the server puts in the page. */
+export type Page = {
+  key: string;
+  flow: Flow;
+  revision: number;
+  errors: Finding[];
+  warnings: Finding[];
+  canChange: boolean;
+  csrf: string;
+  published: number | null;
+  notices: string[];
+  imported: string[];
+  links: { label: string; icon: string; url: string }[];
+  urls: Record<
+    | "agents"
+    | "save"
+    | "merge"
+    | "read"
+    | "testTool"
+    | "playground"
+    | "publish"
+    | "versions"
+    | "import"
+    | "schema",
+    string
+  >;
+  install: Record<"knowledge" | "credentials" | "providers", string[]> & {
+    sop: Record<string, string>;
+    phrases: Record<string, Record<string, string>>;
+  };
+};
+
+type Selection = { picked: string[]; path: PathPlace | null };
+type Moment = Selection & { flow: Flow };
+
+export type State = Moment & {
+  page: Page;
+  past: Moment[];
+  future: Moment[];
+  /** The flow as it was at `revision`. */
+  saved: Flow;
+  revision: number;
+  status: "saved" | "saving" | "errors" | "failed" | "conflict";
+  failure: string;
+  errors: Finding[];
+  warnings: Finding[];
+  /** "check", or a section of the settings. It covers the selection's panel. */
+  panel: string | null;
+  /** A step just added, whose id still follows its title. */
+  fresh: string | null;
+  /** Text in the raw editor that hasn't been applied. */
+  raw: string | null;
+  language: string;
+  dialog: "delete" | "conflict" | "keys" | null;
+  playing: boolean;
+  trial: { step: string; decisions: Decision[] } | null;
+  notice: string;
+};
+
+const MOST_UNDOS = 200;
+const TYPING_PAUSE_MS = 1500;
+
+export const useEditor = create<State>(() => ({}) as State);
+export const { getState: state, setState: update } = useEditor;
+export const useFlow = () => useEditor((now) => now.flow);
+export const useValue = <T>(at: At) => useEditor((now) => get(now.flow, at)) as T | undefined;
+
+const moment = ({ flow, picked, path }: Moment): Moment => ({ flow, picked, path });
+let lastEdit = { run: "", at: 0 };
+
+/** Edits that name the same `run` in quick succession, such as typing in one box, undo together. */
+export function replace(flow: Flow, run = ""): void {
+  const now = state();
+  if (flow === now.flow || !now.page.canChange) return;
+  const continues = run && run === lastEdit.run && Date.now() - lastEdit.at < TYPING_PAUSE_MS;
+  lastEdit = { run, at: Date.now() };
+  update({ flow, past: continues ? now.past : [...now.past.slice(-MOST_UNDOS), moment(now)], future: [] });
+}
+
+export function edit(change: (flow: Flow) => unknown, run = ""): void {
+  replace(
+    produce(state().flow, (draft) => void change(draft)),
+    run,
+  );
+}
+
+export const put = (at: At, value: unknown) => edit((flow) => set(flow, at, value));
+export const type = (at: At, value: unknown) => edit((flow) => set(flow, at, value), at.join("/"));
+
+function travel(from: "past" | "future", to: "past" | "future"): void {
+  const now = state();
+  const then = now[from].at(-1);
+  lastEdit = { run: "", at: 0 };
+  if (then)
+    update({
+      ...then,
+      fresh: null,
+      notice: "",
+      [from]: now[from].slice(0, -1),
+      [to]: [...now[to], moment(now)],
+    });
+}
+
+export const undo = () => travel("past", "future");
+export const redo = () => travel("future", "past");
+
+export const pick = (...picked: string[]) => update({ picked, path: null, panel: null, fresh: null });
+export const openPath = (path: PathPlace) => update({ picked: [], path, panel: null, fresh: null });
+export const openPanel = (panel: string) => update({ picked: [], path: null, panel, fresh: null });

@@ -1,0 +1,139 @@
+/** Changes to steps. Each works on an Immer draft of the flow, and keeps what names the step in line. */
+
+import { copy, set, unused } from "./json";
+import { KINDS } from "./kinds";
+import { addPath, newPathId, redirect } from "./pathEdits";
+import {
+  allPaths,
+  fallsThrough,
+  findPath,
+  findStep,
+  firstStep,
+  following,
+  titleOf,
+  wording,
+} from "./reading";
+import type { Flow, Kind, PathPlace, Point, Step } from "./types";
+
+const COMMON_KEYS = ["id", "kind", "title", "paths", "position", "decision_model"];
+
+/** What was typed, as an id can be written. */
+export const asId = (text: string) =>
+  text.normalize("NFKD").replace(/[\s-]/g, "_").replace(/\W/g, "").replace(/^\d/, "_$&").slice(0, 48);
+
+export const idFromTitle = (title: string) => asId(title.toLowerCase()).replace(/_+/g, "_").replace(/_$/, "");
+
+export const freeId = (flow: Flow, wanted: string, own?: string) =>
+  unused(
+    wanted,
+    flow.steps.map((step) => step.id).filter((id) => id !== own),
+  );
+
+/** Gives a step what its kind can't do without, where there is an obvious choice. */
+function complete(flow: Flow, step: Step): void {
+  const taken = flow.steps.flatMap((other) => [other.answer?.name, other.save_as]);
+  if (step.kind === "ask") {
+    step.line ??= "";
+    step.answer ??= { name: unused("answer", taken) };
+  }
+  if (step.kind === "keypad") step.save_as ??= unused("digits", taken);
+  if (step.kind === "action" && flow.tools?.length === 1) step.tool ??= flow.tools[0]?.name;
+  const asks = flow.steps.filter((other) => other.kind === "ask").map((other) => other.id);
+  if (step.kind === "confirm" && asks.length) step.reads ??= asks;
+}
+
+/** A new step goes last unless told otherwise, so that no other step's next one changes. */
+export function addStep(flow: Flow, kind: Kind, position: Point, index = flow.steps.length): Step {
+  const { name } = KINDS[kind];
+  const step: Step = { id: freeId(flow, idFromTitle(name)), kind, title: name, position };
+  complete(flow, step);
+  flow.steps.splice(index, 0, step);
+  return step;
+}
+
+/** Puts a new step in the middle of a path, or with no index, of the move to the next step. */
+export function insertStep(flow: Flow, kind: Kind, position: Point, place: Partial<PathPlace>): Step {
+  const before = flow.steps.findIndex((step) => step.id === place.from);
+  const path = findPath(flow, { from: place.from ?? null, index: place.index ?? -1 });
+  const onward = path?.to ?? flow.steps[before + 1]?.id;
+  const step = addStep(flow, kind, position, path ? undefined : before + 1);
+  if (path) redirect(path, step.id);
+  const needsPath = path || !KINDS[kind].movesOn || kind === "branch";
+  if (onward && needsPath && kind !== "end" && kind !== "transfer") addPath(flow, step.id, onward, "always");
+  return step;
+}
+
+export function duplicateStep(flow: Flow, original: Step, position: Point): Step {
+  const next = fallsThrough(original) ? following(flow, original) : undefined;
+  const id = freeId(flow, `${original.id.slice(0, 43)}_copy`);
+  const step: Step = { ...copy(original), id, title: `${titleOf(original)} (copy)`, position };
+  flow.steps.push(step);
+  for (const path of step.paths ?? []) path.id = newPathId(flow, id, path.to);
+  if (next) addPath(flow, id, next.id, "always");
+  for (const tool of flow.tools ?? []) if (tool.steps?.includes(original.id)) tool.steps.push(id);
+  return step;
+}
+
+export function deleteStep(flow: Flow, id: string): void {
+  const onward = findStep(flow, id)?.paths?.find((path) => path.to !== id)?.to;
+  const wasFirst = firstStep(flow) === id;
+  flow.steps = flow.steps.filter((step) => step.id !== id);
+  if (wasFirst) set(flow, ["start"], onward);
+  for (const [owner, key] of [
+    [flow, "global_paths"],
+    ...flow.steps.map((step) => [step, "paths"] as const),
+  ] as const) {
+    drop(owner, key, (path: { to: string }) => path.to === id);
+  }
+  for (const [request, to] of Object.entries(flow.on_request ?? {})) {
+    if (to === id) set(flow, ["on_request", request], undefined);
+  }
+  for (const step of flow.steps) drop(step, "reads", (read) => read === id);
+  // A tool with no limit runs anywhere, so its last limit stays for Check to raise.
+  for (const tool of flow.tools ?? [])
+    if (tool.steps?.length !== 1) drop(tool, "steps", (limit) => limit === id);
+}
+
+function drop<T>(owner: Record<string, unknown>, key: string, unwanted: (item: T) => boolean): void {
+  const items = (owner[key] ?? []) as T[];
+  const kept = items.filter((item) => !unwanted(item));
+  if (kept.length < items.length) set(owner, [key], kept.length ? kept : undefined);
+}
+
+export function renameStep(flow: Flow, old: string, id: string): void {
+  const swap = (name: string) => (name === old ? id : name);
+  for (const step of flow.steps) {
+    step.id = swap(step.id);
+    if (step.reads?.includes(old)) step.reads = step.reads.map(swap);
+  }
+  for (const path of allPaths(flow)) if (path.to === old) redirect(path, id);
+  for (const tool of flow.tools ?? []) if (tool.steps?.includes(old)) tool.steps = tool.steps.map(swap);
+  for (const [request, to] of Object.entries(flow.on_request ?? {}))
+    set(flow, ["on_request", request], swap(to));
+  if (flow.start === old) flow.start = id;
+}
+
+export function changeKind(flow: Flow, step: Step, kind: Kind): void {
+  const was = step.kind;
+  const words = step.line ?? step.samples;
+  const field = step.answer ?? step.extract?.[0] ?? (was === "keypad" ? { name: step.save_as } : undefined);
+  const carried: Partial<Step> = { line: words, samples: words, answer: field };
+  if (kind === "keypad") carried.save_as = field?.name;
+  if (was === "ask" && field) carried.extract = [field];
+  if (was === "ask" || was === "keypad") carried.instructions = `Ask: ${wording(flow, words)}`;
+  if (was === "end") carried.uses = "end_call";
+  if (was === "transfer") carried.uses = "transfer";
+  if (was === "action") carried.uses = step.tool;
+  if (flow.tools?.some((tool) => tool.name === step.uses)) carried.tool = step.uses;
+
+  if (step.title === KINDS[was].name) step.title = KINDS[kind].name;
+  step.kind = kind;
+  const { keys } = KINDS[kind];
+  for (const key of Object.keys(step)) if (![...COMMON_KEYS, ...keys].includes(key)) delete step[key];
+  for (const key of keys) if (carried[key]) step[key] ??= copy(carried[key]);
+  if (kind === "end") delete step.paths;
+  if (kind === "branch") drop(step, "paths", (path: { when: string }) => path.when === "event");
+  if (kind === "end") delete step.decision_model;
+  if (was === "ask") for (const other of flow.steps) drop(other, "reads", (read) => read === step.id);
+  complete(flow, step);
+}

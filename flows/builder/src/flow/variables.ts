@@ -1,0 +1,70 @@
+/** The names that a text or a rule can use, for suggestions. */
+
+import { commaList } from "./json";
+import { allPaths, languagesOf, titleOf } from "./reading";
+import type { Field, Flow } from "./types";
+
+export const SENT = "recipient_data.";
+const WORD = "[\\p{L}\\p{M}\\p{N}_]";
+const VARIABLE = new RegExp(`(?<!\\\\[pP])\\{((?!\\d)${WORD}+(?:[.-]${WORD}+)*)\\}`, "gu");
+
+const KEPT: [string, string][] = [
+  ["_message", "The caller's latest words"],
+  ["_result", "The last action's result, or error"],
+  ["_step_turns", "Turns on this step"],
+  ["_total_turns", "Turns in the call"],
+  ["_silence_repeats", "Repeats after silence on this step"],
+  ["_last_event", "The latest event's name"],
+  ["detected_language", "The language that the call is in"],
+  [`${SENT}current_date`, "Today"],
+  [`${SENT}current_time`, "The time now"],
+  [`${SENT}current_hour`, "The hour, from 0 to 23"],
+  [`${SENT}current_minute`, "The minute"],
+  [`${SENT}current_weekday`, "monday, tuesday…"],
+  ["call.from", "The number calling"],
+  ["call.to", "The number called"],
+  ["call.direction", "Which way the call goes"],
+  ["call.attempt", "Which try this is, in a campaign"],
+  ["call.id", "The call's id"],
+];
+
+export const namesIn = (value: unknown) => [
+  ...new Set([...JSON.stringify(value ?? "").matchAll(VARIABLE)].map((found) => found[1] ?? "")),
+];
+
+const fieldsOf = (flow: Flow): Field[] => [
+  ...allPaths(flow).flatMap((path) => path.collect ?? []),
+  ...flow.steps.flatMap((step) => [...(step.extract ?? []), ...(step.answer ? [step.answer] : [])]),
+];
+
+/** Full names, each with where it comes from: the flow's own first. */
+export function knownValues(flow: Flow): Map<string, string> {
+  const own = new Map<string, string>();
+  for (const name of Object.keys(flow.variables ?? {})) own.set(name, "In Settings › Variables");
+  for (const field of fieldsOf(flow)) if (field.name) own.set(field.name, field.meaning || "From the caller");
+  for (const step of flow.steps) if (step.save_as) own.set(step.save_as, `From “${titleOf(step)}”`);
+  const kept = new Map(KEPT);
+  // A tool's address can name its own arguments, which aren't call data.
+  for (const name of namesIn({ ...flow, tools: null })) {
+    const full = name.startsWith(SENT) ? name : SENT + name;
+    if (own.has(name.split(".")[0] ?? "")) own.set(name, own.get(name) ?? "Part of a tool's answer");
+    else if (![name, full].some((each) => own.has(each) || kept.has(each)))
+      own.set(full, "Sent with the call");
+  }
+  return new Map([...own, ...kept]);
+}
+
+/** Names that the flow's words use, which nothing in it sets or describes. */
+export const undeclared = (flow: Flow) =>
+  [...knownValues(flow)].filter(([, from]) => from === "Sent with the call").map(([name]) => name);
+
+export function likelyValues(flow: Flow, name: string | undefined): string[] {
+  if (name === "_result") return ["ok", "error"];
+  if (name === "detected_language") return languagesOf(flow);
+  if (name === "_last_event") return allPaths(flow).flatMap((path) => path.event ?? []);
+  if (name === `${SENT}current_weekday`)
+    return "monday tuesday wednesday thursday friday saturday sunday".split(" ");
+  const field = fieldsOf(flow).find((each) => each.name === name);
+  if ((field ?? flow.variables?.[name ?? ""])?.type === "yes_no") return ["yes", "no"];
+  return typeof field?.choices === "string" ? commaList(field.choices) : (field?.choices ?? []);
+}

@@ -1,0 +1,58 @@
+/** A flow to look at, with badges and weights over it. docs/builder.md describes its data. */
+
+import { useMemo, useRef } from "react";
+import { pathsOf } from "../flow/reading";
+import type { Flow } from "../flow/types";
+import type { Mark, Marks } from "./elements";
+import { Graph } from "./Graph";
+import { placed } from "./layout";
+import { useView } from "./viewport";
+
+export type MapData = {
+  flow: Flow;
+  steps?: Record<string, Mark>;
+  paths?: (Mark & { from: string | null; path: string | null })[];
+  dim?: boolean;
+};
+
+/** Weights come as any numbers, such as counts, and are drawn as shares of the largest. */
+function scaled(marks: [string, Mark][]): Map<string, Mark> {
+  const most = Math.max(0, ...marks.map(([, mark]) => mark.weight ?? 0)) || 1;
+  return new Map(marks.map(([key, mark]) => [key, { ...mark, weight: (mark.weight ?? 0) / most }]));
+}
+
+export function FlowMap({ data }: { data: MapData }) {
+  const frame = useRef<HTMLDivElement>(null);
+  const view = useView(frame);
+  const flow = useMemo(() => placed(data.flow), [data]);
+  const marks = useMemo((): Marks => {
+    const key = (from?: string | null, path?: string | null) => `${from ?? ""}/${path ?? ""}`;
+    // A global path is one tag, whichever step the call was on.
+    const isGlobal = (id: string | null) => flow.global_paths?.some((path) => path.id === id);
+    const steps = scaled(Object.entries(data.steps ?? {}));
+    const paths = scaled(
+      (data.paths ?? []).map((mark) => [key(isGlobal(mark.path) ? null : mark.from, mark.path), mark]),
+    );
+    return {
+      step: (id) => steps.get(id),
+      path: (from, index) =>
+        paths.get(key(from, index === undefined ? null : (pathsOf(flow, from)[index]?.id ?? "?"))),
+    };
+  }, [data, flow]);
+  return (
+    <div ref={frame} className={`cv cv-graph cv-map ${data.dim ? "is-dimmed" : ""}`}>
+      <Graph
+        flow={flow}
+        marks={marks}
+        minimap={flow.steps.length > 20}
+        nodesDraggable={false}
+        nodesConnectable={false}
+        nodesFocusable={false}
+        elementsSelectable={false}
+        zoomOnScroll={false}
+        preventScrolling={false}
+        onInit={() => view.open(flow, 0.5)}
+      />
+    </div>
+  );
+}

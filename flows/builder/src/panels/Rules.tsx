@@ -1,0 +1,76 @@
+import { AddButton } from "../controls/buttons";
+import { Box, Choice, Select, Text } from "../controls/inputs";
+import { Card, Pair } from "../controls/layout";
+import { edit, put, type, useFlow } from "../editor/store";
+import { commaList, readValue, set, showValue } from "../flow/json";
+import { needsValue, OPS } from "../flow/kinds";
+import type { At, Path, Rule } from "../flow/types";
+import { knownValues, likelyValues } from "../flow/variables";
+
+const isList = (op: string) => op === "in" || op === "not_in";
+const shown = (value: unknown) => (Array.isArray(value) ? value.map(showValue).join(", ") : showValue(value));
+
+function read(op: string, text: string): unknown {
+  if (!text || !needsValue(op)) return undefined;
+  if (op === "regex" || op === "contains") return text;
+  // A variable alone may itself hold the list.
+  return isList(op) && !/^\{[^{}]+\}$/.test(text.trim()) ? commaList(text).map(readValue) : readValue(text);
+}
+
+function RuleForm({ rule, at }: { rule: Rule; at: At }) {
+  const flow = useFlow();
+  const compare = (op: string) =>
+    edit((draft) => {
+      set(draft, [...at, "op"], op);
+      if (!needsValue(op) || isList(op) !== isList(rule.op))
+        set(draft, [...at, "value"], read(op, shown(rule.value)));
+    });
+  return (
+    <>
+      <Text
+        at={[...at, "field"]}
+        label="Field"
+        placeholder="Choose, or type a name"
+        suggest={() => knownValues(flow)}
+      />
+      <Pair>
+        <Select label="Comparison" value={rule.op} choices={Object.entries(OPS)} onChange={compare} />
+        {needsValue(rule.op) && (
+          <Box
+            label="Value"
+            variables
+            placeholder={isList(rule.op) ? "gold, silver" : ""}
+            suggest={isList(rule.op) ? undefined : () => likelyValues(flow, rule.field)}
+            value={shown(rule.value)}
+            onChange={(text) => type([...at, "value"], read(rule.op, text))}
+          />
+        )}
+      </Pair>
+    </>
+  );
+}
+
+export function Rules({ path, at }: { path: Path; at: At }) {
+  const rules = path.rules ?? [];
+  return (
+    <>
+      {rules.length > 1 && (
+        <Choice
+          at={[...at, "match"]}
+          label="Take it when"
+          usual="all"
+          choices={[
+            ["all", "All of the rules hold"],
+            ["any", "Any of the rules holds"],
+          ]}
+        />
+      )}
+      {rules.map((rule, index) => (
+        <Card key={index} name="this rule" onRemove={() => put([...at, "rules", index], undefined)}>
+          <RuleForm rule={rule} at={[...at, "rules", index]} />
+        </Card>
+      ))}
+      <AddButton label="Add rule" onClick={() => put([...at, "rules", rules.length], { op: "eq" })} />
+    </>
+  );
+}

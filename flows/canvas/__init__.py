@@ -1,0 +1,1 @@
+"""The server's side of the canvas. Its browser side is built from flows/builder."""

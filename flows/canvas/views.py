@@ -1,0 +1,178 @@
+"""The canvas's page, and the JSON requests that it makes."""
+
+import uuid
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from asgiref.sync import async_to_sync
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from calls.tools import call_tool
+from flows.admin.pages import agent_for, agent_page
+from flows.api.waiting import release_connection
+from flows.canvas import history
+from flows.canvas.difference import difference
+from flows.canvas.merging import Merge
+from flows.canvas.parts import Document, alike
+from flows.canvas.schema import flow_schema
+from flows.canvas.trying import trial_request
+from flows.files import FileError, parse_json
+from flows.models import Agent, StaleRevision
+from flows.spec import FlowError, check, limits
+from flows.spec.phrases import WORDS
+
+MOST_CHANGES_LISTED = 30
+AGENT_URLS = {
+    "save": "canvas-save",
+    "merge": "canvas-merge",
+    "read": "canvas-read",
+    "testTool": "canvas-test-tool",
+    "publish": "admin:flows_agent_publish",
+    "versions": "admin:flows_agent_versions",
+    "import": "admin:flows_agent_import",
+}
+# Title, icon, URL name and the permission that it takes.
+OTHER_PAGES = [
+    ("Tests", "checklist", "review-tests", "review.view_agenttest"),
+    ("Replays", "replay", "review-replays", "review.view_replay"),
+    ("Accuracy", "target", "review-accuracy", "review.view_review"),
+]
+
+
+@require_safe
+def page(request: HttpRequest, pk: Any) -> HttpResponse:
+    agent = agent_for(request, pk, to_change=False)
+    document, workspace = agent.document(), agent.workspace
+    data = {
+        "key": f"callpath.draft.{request.user.pk}.{agent.pk}",
+        "flow": document,
+        "revision": agent.revision,
+        **check(document).as_json(),
+        "canChange": admin.site.get_model_admin(Agent).has_change_permission(request),
+        "csrf": get_token(request),
+        "published": agent.published and agent.published.number,
+        "notices": [str(message) for message in messages.get_messages(request)],
+        "imported": history.import_notes(agent),
+        "urls": {key: reverse(name, args=[agent.pk]) for key, name in AGENT_URLS.items()}
+        | {
+            "playground": reverse("playground", args=[agent.pk]) + "?embed=1",
+            "agents": reverse("admin:flows_agent_changelist"),
+            "schema": reverse("flow-schema"),
+        },
+        "links": [
+            {"label": title, "icon": icon, "url": reverse(name, args=[agent.pk])}
+            for title, icon, name, permission in OTHER_PAGES
+            if request.user.has_perm(permission)
+        ],
+        "install": {
+            "knowledge": list(workspace.knowledge_bases.values_list("name", flat=True)),
+            "credentials": list(workspace.credentials.values_list("name", flat=True)),
+            "providers": list(workspace.providers.values_list("name", flat=True)),
+            "sop": workspace.sop,
+            "phrases": WORDS,
+        },
+    }
+    return agent_page(request, "canvas/editor.html", agent, title=agent.name, data=data)
+
+
+@require_safe
+def schema(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(flow_schema(), json_dumps_params={"indent": 2})
+
+
+class Refused(Exception):
+    pass
+
+
+def takes(**shapes: type) -> Callable[[Callable[..., Document]], Callable[..., HttpResponse]]:
+    """A POST of these keys by someone who may edit the agent. The view is given their values."""
+
+    def decorate(view: Callable[..., Document]) -> Callable[..., HttpResponse]:
+        @require_POST
+        @wraps(view)
+        def respond(request: HttpRequest, pk: Any) -> HttpResponse:
+            agent = agent_for(request, pk, to_change=True)
+            try:
+                body = parse_json(request.body.decode(errors="replace"), "The request")
+                for key, shape in shapes.items():
+                    if not (isinstance(body, dict) and isinstance(body.get(key), shape)):
+                        raise Refused(f'The request\'s "{key}" is missing, or of the wrong type.')
+                return JsonResponse(view(request, agent, **{key: body[key] for key in shapes}))
+            except (Refused, FileError) as error:
+                return JsonResponse({"refused": str(error)}, status=400)
+
+        return respond
+
+    return decorate
+
+
+@takes(flow=dict, revision=int)
+def save(request: HttpRequest, agent: Agent, flow: Document, revision: int) -> Document:
+    try:
+        report, status = agent.save_flow(flow, revision), "saved"
+    except FlowError as error:
+        report, status = error.report, "errors" if agent.revision == revision else "conflict"
+    except StaleRevision:
+        # The answer to an earlier try may have been lost on the way.
+        report = check(flow)
+        status = "saved" if alike(report.document, agent.document()) else "conflict"
+    else:
+        if agent.revision != revision:
+            history.note_edit(agent, request.user)
+    return {"status": status, "revision": agent.revision, **report.as_json()}
+
+
+@takes(base=dict, flow=dict, choices=dict)
+def merge(request: HttpRequest, agent: Agent, base: Document, flow: Document, choices: Document) -> Document:
+    """Answers with both sides' edits in one flow, which the canvas then saves as usual."""
+    if (before := check(base).document) is None:
+        raise Refused("The draft that these edits began from isn't a valid flow.")
+    if fault := limits.data_fault(flow, max_bytes=limits.FLOW_BYTES, max_levels=limits.FLOW_LEVELS):
+        raise Refused(f"The flow {fault}.")
+    # Frozen, so that what loses a clash can still be had from Versions.
+    theirs, merging = agent.snapshot(), Merge(choices)
+    try:
+        merged = merging.flows(before, flow, theirs.document)
+    except (KeyError, TypeError, AttributeError):
+        # It can't be checked first: edits that have errors are merged too.
+        raise Refused("These edits aren't shaped like a flow, so they can't be combined.") from None
+    changes = [str(change) for change in difference(before, theirs.document)]
+    if len(changes) > MOST_CHANGES_LISTED:
+        changes[MOST_CHANGES_LISTED:] = [f"and {len(changes) - MOST_CHANGES_LISTED} more"]
+    editor = history.last_editor(agent)
+    return {
+        "flow": merged,
+        "theirs": theirs.document,
+        "revision": theirs.revision,
+        "by": "You, in another window," if editor == request.user else str(editor or "Someone else"),
+        "changes": changes,
+        "clashes": merging.clashes,
+    }
+
+
+@takes(text=str)
+def read(request: HttpRequest, agent: Agent, text: str) -> Document:
+    """The raw editor's text, once it is a flow that the panels can show."""
+    flow = parse_json(text, "This")
+    if errors := check(flow).errors:
+        raise Refused("\n".join(map(str, errors)))
+    return {"flow": flow}
+
+
+@takes(tool=dict, variables=dict, arguments=dict, values=dict)
+def try_tool(request: HttpRequest, agent: Agent, tool: Document, **given: Document) -> Document:
+    if fault := limits.data_fault(given):
+        raise Refused(f"What was typed {fault}.")
+    try:
+        effect = trial_request(tool, **given)
+    except ValueError as error:
+        raise Refused(str(error)) from None
+    release_connection()
+    key = f"test-{uuid.uuid4()}"
+    answered = async_to_sync(call_tool)(effect, workspace_id=agent.workspace_id, idempotency_key=key)
+    return {"answer": answered.answer, "failure": answered.failure, "ms": answered.ms}
