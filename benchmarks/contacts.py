@@ -126,7 +126,7 @@ def main(count: int, kind: str, home: str) -> None:
     while reading.is_alive():
         busy.append(turn())
     print(
-        f"{count:,} rows of {kind}, {upload.size / 1024**2:.1f} MB: {time.perf_counter() - began:.1f} s in all"
+        f"{count:,} rows of {kind}, {path.stat().st_size / 1024**2:.1f} MB: {time.perf_counter() - began:.1f} s"
     )
     print(f"Another process's writes before: {spread(quiet)}\nAnd meanwhile: {spread(busy)}")
 

@@ -101,22 +101,30 @@ def _digits(text: str) -> tuple[str, str]:
 
 def _at_home(digits: str, region: str | None) -> PhoneNumber | None:
     # Parsing costs twice what checking does, and most numbers need none.
-    if len(digits) <= 16 and (plain := _plain(digits, region)) and phonenumbers.is_valid_number(plain):
+    if (plain := unparsed(digits, region)) and phonenumbers.is_valid_number(plain):
         return plain
     number = _parse(digits, region)
     return number if number and phonenumbers.is_valid_number(number) else None
 
 
-def _plain(digits: str, region: str | None) -> PhoneNumber | None:
-    """The number, when it has no prefix for dialling that would have to come off."""
+def unparsed(digits: str, region: str | None = None) -> PhoneNumber | None:
+    """The number, when it has no prefix for dialling beyond a simple one such as India's 0."""
     if digits[0] == "+":
-        code, national = _country_code(digits[1:4]), digits[1:]
-        national = national[len(str(code)) :]
+        code = _country_code(digits[1:4])
+        national = digits[1 + len(str(code)) :]
+    elif region:
+        code, national = phonenumbers.country_code_for_region(region), digits.removeprefix(_trunk(region))
     else:
-        code, national = phonenumbers.country_code_for_region(region) if region else 0, digits
-    if not code or not national or not national.isascii() or _prefixes(code).match(national):
+        return None
+    if not code or not 0 < len(national) < 16 or not national.isascii() or _prefixes(code).match(national):
         return None
     return PhoneNumber(country_code=code, national_number=int(national))
+
+
+@cache
+def _trunk(region: str) -> str:
+    plan = phonenumbers.PhoneMetadata.metadata_for_region(region)
+    return prefix if plan and (prefix := plan.national_prefix_for_parsing) in ("0", "1") else ""
 
 
 @cache

@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -9,6 +9,7 @@ from calls.campaigns.files import base, text
 from calls.campaigns.files.base import Ambiguous, Line, Sheet, Unreadable, listed
 from calls.campaigns.files.layout import Column, Layout
 from calls.campaigns.files.numbers import looks_like_number, read_number, region_named
+from calls.campaigns.files.repeats import FirstRows
 
 HEAD_ROWS = 200
 OTHER_FORMATS = {
@@ -85,11 +86,13 @@ class ContactFile:
 
 
 def _without_repeats(rows: Iterator[Row]) -> Iterator[Row]:
-    first_rows: dict[int, int] = {}  # by number, as an int to halve a million rows' memory
-    for row in rows:
-        if row.phone and (first := first_rows.setdefault(int(row.phone), row.number)) != row.number:
-            row.reason = f"It repeats the number in row {first}."
-        yield row
+    with closing(FirstRows()) as seen:
+        for row in rows:
+            if row.phone and (first := seen.get(row.phone)):
+                row.reason = f"It repeats the number in row {first}."
+            elif row.phone:
+                seen.add(row.phone, row.number)
+            yield row
 
 
 def in_parts(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
@@ -97,8 +100,12 @@ def in_parts(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
         yield part
 
 
-def check(path: Path) -> ModuleType:
-    """Refuse what can be refused without reading the rows. Returns the module that reads this file."""
+def check(path: Path) -> int:
+    """Refuse what can be refused without reading the rows. Returns about how many bytes of text it holds."""
+    return _reader(path).check(path)
+
+
+def _reader(path: Path) -> ModuleType:
     if path.stat().st_size > base.MAX_BYTES:
         raise Unreadable(f"This file is larger than {base.MAX_BYTES // 1024**2} MB, the limit. Split it.")
     with path.open("rb") as file:
@@ -106,20 +113,19 @@ def check(path: Path) -> ModuleType:
     for mark, kind in OTHER_FORMATS.items():
         if start.startswith(mark):
             raise Unreadable(f"This file is {kind}. Save the list as .xlsx with no password, or as CSV.")
-    reader: ModuleType = text
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         # Here, because loading openpyxl would add a third of a second to every command.
         from calls.campaigns.files import workbook
 
-        reader = workbook
-    reader.check(path)
-    return reader
+        return workbook
+    return text
 
 
 @contextmanager
 def open_contacts(path: Path, sheet: str | None = None) -> Iterator[ContactFile]:
     """Raises Unreadable, or Ambiguous when several sheets hold contacts and none is named."""
-    with check(path).sheets(path) as sheets:
+    check(path)
+    with _reader(path).sheets(path) as sheets:
         files = [ContactFile(each, head) for each in sheets if (head := list(islice(each.lines, HEAD_ROWS)))]
         if not files:
             raise Unreadable("This file is empty.")

@@ -18,7 +18,7 @@ from calls.campaigns.files.cells import tidy
 from calls.campaigns.files.numbers import looks_like_number
 
 SEPARATORS = ",;\t|"
-BLOCK = 4 * 1024**2
+BLOCK = 1024**2
 NOT_TEXT = "This file can't be read as text. Save it as CSV UTF-8, or as an Excel workbook (.xlsx)."
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\s*', re.IGNORECASE)
 _END = "\0"  # No file's own line holds it.
@@ -32,7 +32,7 @@ def sheets(path: Path) -> Iterator[list[Sheet]]:
         yield [Sheet("", _rows(lines, separator), lambda _: file.buffer.tell() / size, separator)]
 
 
-def check(path: Path) -> None:
+def check(path: Path) -> int:
     with path.open("rb") as raw:
         breaks = sum(max(block.count(b"\n"), block.count(b"\r")) for block in _blocks(raw))
     if breaks > base.MAX_ROWS:  # Some may be empty rows, or inside a cell.
@@ -41,6 +41,7 @@ def check(path: Path) -> None:
             filled = filter(any, csv.reader(lines, delimiter=separator, skipinitialspace=True))
             if next(islice(filled, base.MAX_ROWS + 1, None), None):
                 raise base.too_many_rows()
+    return path.stat().st_size
 
 
 def _blocks(raw: IO[bytes]) -> Iterator[bytes]:

@@ -29,7 +29,7 @@ _DIGIT_MASK = re.compile(r"\+?[0() -]+")
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
-def check(path: Path) -> None:
+def check(path: Path) -> int:
     try:
         with zipfile.ZipFile(path) as archive:
             sizes = {part.filename: part.file_size for part in archive.infolist()}
@@ -42,6 +42,7 @@ def check(path: Path) -> None:
     held = sum(size for name, size in sizes.items() if "worksheets/" not in name and "media/" not in name)
     if held > MAX_HELD or unpacked > min(MAX_UNPACKED, 10 * 1024**2 + MAX_RATIO * path.stat().st_size):
         raise Unreadable(f"This workbook unpacks to {unpacked // 1024**2:,} MB, too much. Save it as CSV.")
+    return unpacked // 8  # The rest is markup.
 
 
 @contextmanager

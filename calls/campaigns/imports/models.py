@@ -52,8 +52,8 @@ class ContactImport(Upload):
     def work(self) -> None:
         staging.empty(self)
         if self.status != self.Status.READING:
-            self.remove_files()
-            self.rest(has_files=False)
+            self.forget()
+            self.rest()
             return
         staging.fill(self)
         if self.needs_confirming:
@@ -61,12 +61,16 @@ class ContactImport(Upload):
             return
         try:
             with transaction.atomic():
-                self.rest(status=self.Status.ADDED)
+                self.rest(status=self.Status.ADDED, found={})
                 roster.land(self.batch)
         except roster.Closed as error:
             self.fail(str(error))
         else:
             self.path.unlink(missing_ok=True)
+
+    def forget(self) -> None:
+        super().forget()
+        self._row().update(found={}, samples={})
 
     def fail(self, message: str) -> None:
         staging.empty(self)
@@ -79,7 +83,7 @@ class ContactImport(Upload):
         """Land the rows, if they are still those of the reading that was previewed. Raises Closed."""
         with transaction.atomic():
             previewed = self._row(status=self.Status.PREVIEW, owner=reading)
-            if not previewed.update(status=self.Status.ADDED):
+            if not previewed.update(status=self.Status.ADDED, found={}):
                 return False
             roster.land(self.batch)
         self.status = self.Status.ADDED

@@ -1,15 +1,19 @@
 """Reading an import's file into its batch, in transactions short enough for live calls to pass between."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from django.db import connection, transaction
 from django.utils import timezone
+from phonenumbers import timezone as number_zones
 
 from calls.campaigns import files, roster
 from calls.campaigns.files import ContactFile, Row
+from calls.campaigns.files.numbers import unparsed
+from calls.campaigns.files.repeats import FirstRows
 from calls.campaigns.hours import zones_of
 from calls.campaigns.imports import mapping, rejected
 from calls.campaigns.models import Batch, Contact, Lane
@@ -22,13 +26,14 @@ if TYPE_CHECKING:
 
 KINDS = ("ready", "repeated", "barred", "invalid", "lacking")
 SAMPLES = 5
+AT_ONCE = 300  # rows in one transaction
 _OWN = ("lane_id", "phone", "data", "external_id", "not_before", "due_at", "expires_at")
 
 
 def empty(upload: "ContactImport") -> None:
     """Take out whatever an earlier reading left."""
     contacts = Contact.objects.filter(batch_id=upload.batch_id, batch__landed=False)
-    while some := list(contacts.values_list("pk", flat=True)[: roster.AT_ONCE]):
+    while some := list(contacts.values_list("pk", flat=True)[:AT_ONCE]):
         with transaction.atomic():
             upload.hold()
             Contact.objects.filter(pk__in=some).only("pk").delete()
@@ -40,16 +45,25 @@ def empty(upload: "ContactImport") -> None:
 
 def fill(upload: "ContactImport") -> None:
     try:
-        with files.open_contacts(upload.path, upload.sheet) as contacts:
-            _Reading(upload, contacts).run()
+        with files.open_contacts(upload.path, upload.sheet) as contacts, closing(FirstRows()) as seen:
+            _Reading(upload, contacts, seen).run()
     except files.Ambiguous as error:
         if error.about == "sheet":
             upload.hold(found={"sheets": error.choices})
         raise
 
 
+def _zones(entry: Entry) -> Sequence[str]:
+    """What `zones_of` gives, at a third of the cost for most numbers."""
+    if "timezone" not in entry.data and (number := unparsed(entry.phone)):
+        zones = number_zones.time_zones_for_number(number)
+        if number_zones.UNKNOWN_TIMEZONE not in zones:
+            return sorted(zones)
+    return zones_of(entry.phone, entry.data)
+
+
 class _Reading:
-    def __init__(self, upload: "ContactImport", contacts: ContactFile) -> None:
+    def __init__(self, upload: "ContactImport", contacts: ContactFile, seen: FirstRows) -> None:
         self.upload, self.contacts, self.campaign = upload, contacts, upload.campaign
         versions = self.campaign.versions()
         self.flows = [version.flow for version in versions]
@@ -58,8 +72,7 @@ class _Reading:
         self.names = mapping.suggest(keys, mapping.variables_of(self.flows)) | upload.names
         self.counts = dict.fromkeys(KINDS, 0)
         self.samples: dict[str, list[Any]] = {kind: [] for kind in KINDS}
-        self.first_rows: dict[int, int] = {}  # by number
-        self.ids: set[str] = set()
+        self.seen = seen
         self.lanes: dict[str, int] = {}
         self.columns: dict[str, Any] = {}
         self.has_others = self.campaign.contacts.landed().exists()
@@ -81,13 +94,11 @@ class _Reading:
         # A row that is refused here mustn't make a later one with its number a repeat.
         rows = self.contacts.rows(upload.region or None, upload.column, repeats=True)
         with rejected.writer(upload.rejected_path, self.contacts) as reject:
-            for some in files.in_parts(rows, roster.AT_ONCE):
+            for some in files.in_parts(rows, AT_ONCE):
                 self._store(self._sort(some, reject), self.contacts.percent(some[-1]))
         if not any(self.counts.values()):
             raise files.Unreadable("This file has a header, and no rows under it.")
-        if not upload.needs_confirming and self.counts["invalid"] + self.counts["lacking"] == sum(
-            self.counts.values()
-        ):
+        if not upload.needs_confirming and not any(self.counts[k] for k in ("ready", "repeated", "barred")):
             first = (self.samples["invalid"] or self.samples["lacking"])[0]
             raise files.Unreadable(f"No row can be called. Row {first['row']}: {first['reason']}")
         with transaction.atomic():
@@ -122,7 +133,7 @@ class _Reading:
     def _judge(self, row: Row) -> Entry | tuple[str, str]:
         if row.reason:
             return "invalid", row.reason
-        if first := self.first_rows.get(int(row.phone)):
+        if first := self.seen.get(row.phone):
             return "repeated", f"It repeats the number in row {first}."
         try:
             entry = mapping.entry(row.phone, row.data, self.names, self.zone)
@@ -134,10 +145,10 @@ class _Reading:
         if entry.expires_at and entry.expires_at <= timezone.now():
             return "invalid", "Its expires_at has passed."
         if entry.external_id:
-            if entry.external_id in self.ids:
-                return "repeated", "It repeats the external_id of an earlier row."
-            self.ids.add(entry.external_id)
-        self.first_rows[int(row.phone)] = row.number
+            if first := self.seen.get(f"id {entry.external_id}"):
+                return "repeated", f"It repeats the external_id in row {first}."
+            self.seen.add(f"id {entry.external_id}", row.number)
+        self.seen.add(row.phone, row.number)
         return entry
 
     def _store(self, entries: list[Entry], percent: int) -> None:
@@ -163,7 +174,7 @@ class _Reading:
             )
 
     def _lane(self, entry: Entry) -> int:
-        if (zones := " ".join(zones_of(entry.phone, entry.data))) not in self.lanes:
+        if (zones := " ".join(_zones(entry))) not in self.lanes:
             with transaction.atomic():
                 self.upload.hold()
                 lane = Lane.objects.create(

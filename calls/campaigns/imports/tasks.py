@@ -117,6 +117,4 @@ def clear_old() -> None:
         left.discard()
     for kind in _kinds():
         for upload in kind._default_manager.filter(has_files=True, due_at=None, created_at__lt=now - KEPT):
-            upload.remove_files()
-            upload.has_files = False
-            upload.save(update_fields=["has_files"])
+            upload.forget()

@@ -27,7 +27,7 @@ class Superseded(Exception):
 class Upload(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     name = models.CharField(max_length=255)
-    size = models.PositiveIntegerField()
+    size = models.PositiveIntegerField()  # of its text, unpacked
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     region = models.CharField(max_length=2, blank=True)
     sheet = models.TextField(blank=True)
@@ -59,12 +59,12 @@ class Upload(models.Model):
     @classmethod
     def of(cls, file: UploadedFile, **fields: Any) -> Self:
         """Unsaved, with its file stored. Raises Unreadable for what can be refused at a glance."""
-        upload = cls(name=UNSTORABLE.sub("", file.name or "")[:255], size=file.size or 0, **fields)
+        upload = cls(name=UNSTORABLE.sub("", file.name or "")[:255], **fields)
         upload.folder.mkdir(parents=True)
         try:
             with upload.path.open("wb") as stored:
                 stored.writelines(file.chunks())
-            files.check(upload.path)
+            upload.size = files.check(upload.path)
         except BaseException:
             upload.remove_files()
             raise
@@ -89,6 +89,11 @@ class Upload(models.Model):
 
     def progress(self) -> dict[str, Any]:
         return {"done": not self.due_at, "percent": self.percent, "rows": sum(self.counts.values())}
+
+    def forget(self) -> None:
+        """Drop what is kept of the file's own words."""
+        self.remove_files()
+        self._row().update(has_files=False)
 
     def remove_files(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -1,3 +1,6 @@
+import random
+from contextlib import suppress
+
 import phonenumbers
 import pytest
 from hypothesis import given
@@ -9,10 +12,11 @@ from calls.campaigns.files import read_number
 @pytest.mark.parametrize(
     "typed",
     [
-        "9876543210", "09876543210", "919876543210", "+91 98765-43210", "0091 9876543210", "(+91) 98765 43210",
+        "9876543210", "09876543210", "919876543210", "+91 98765-43210", "0091 9876543210",
         "+91 (0) 98765 43210", "98765.43210", "9876543210.0", "9,876,543,210", "9,87,65,43,210", "९८७६५४३२१०",
         "９８７６５４３２１０", "＋91 98765–43210", "9.19876543210E+11", "tel:+919876543210",
         "Mob. 9876543210", "9876543210 (mobile)", "9876543210,", "'9876543210'", "+0091 9876543210",
+        "(+91) 98765 43210",
     ],
 )  # fmt: skip
 def test_spellings_of_one_number(typed):
@@ -89,6 +93,18 @@ def test_every_countrys_numbers_read_as_they_are_written_there(kind):
         ):
             e164, international, national = (phonenumbers.format_number(example, style) for style in range(3))
             assert [read_number(text, region)[0] for text in (e164, international, national)] == [e164] * 3
+
+
+def test_what_phonenumbers_takes_for_valid_reads_as_the_same_number():
+    chance, compared = random.Random(1), 0
+    for region in sorted(phonenumbers.SUPPORTED_REGIONS):
+        for _ in range(60):
+            typed = chance.choice(["", "0", "1", "8"]) + str(chance.randrange(10 ** chance.randint(8, 11)))
+            with suppress(phonenumbers.NumberParseException):
+                if phonenumbers.is_valid_number(number := phonenumbers.parse(typed, region)):
+                    compared += 1
+                    assert read_number(typed, region)[0] == phonenumbers.format_number(number, 0), region
+    assert compared > 500
 
 
 @given(st.text("0123456789+-() ./,eEx#९²", max_size=20), st.sampled_from([None, "IN", "US", "AR"]))

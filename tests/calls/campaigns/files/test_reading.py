@@ -163,11 +163,22 @@ def test_a_workbooks_cells_read_as_they_are_shown(read):
         ["May list"],
         [],
         [None, "Mobile", "Order", "Due", "At", "Slot", "Amount", "Paid", "Off", "Note"],
-        [None, 919876543210, 42, date(2027, 3, 4), datetime(2027, 3, 4, 9, 5), time(17), 12.5, True, 0.1, "a_x000D_\nb"],
+        [
+            None,
+            919876543210,
+            42,
+            date(2027, 3, 4),
+            datetime(2027, 3, 4, 9, 5),
+            time(17),
+            12.5,
+            True,
+            0.1,
+            "a_x000D_\nb",
+        ],
         [None, 9812345678.0, 7, None, None, None, 0.1 + 0.2],
         [None, 9.19877e11],
         formats={"B4": "0.00E+00", "C4": "0000", "G4": "#,##0.00", "I4": "0%"},
-    )  # fmt: skip
+    )
     result = read(content)
     assert [(c["row"], c["phone"], list(c["data"].values())) for c in result["contacts"]] == [
         (

@@ -13,10 +13,15 @@ FLOW = {
     "opening": "speak",
     "variables": {"recipient_data.order_id": {"required": True, "type": "digits"}},
     "steps": [
-        {"id": "ask", "kind": "ask", "line": "Do you still want it?", "answer": {"name": "wanted", "type": "yes_no"}},
+        {
+            "id": "ask",
+            "kind": "ask",
+            "line": "Do you still want it?",
+            "answer": {"name": "wanted", "type": "yes_no"},
+        },
         {"id": "bye", "kind": "end", "line": "Thank you."},
     ],
-}  # fmt: skip
+}
 MESSY = (
     "sep=;\r\nOrders for May\r\n\r\n"
     "First Name;Mobile No.;Order ID\r\n"
@@ -36,7 +41,7 @@ def file(content, name="may.csv"):
 
 
 def many(count):
-    return "phone,order_id\n" + "".join(f"98{n:08},{n}\n" for n in range(1, count + 1))
+    return "phone,order_id\n" + "".join(f"98{n:08},{n:012}\n" for n in range(1, count + 1))
 
 
 def table(response):

@@ -1,9 +1,11 @@
 from datetime import UTC, datetime, timedelta
 
+import phonenumbers
 import pytest
 from django.utils import timezone
 
 from calls.campaigns import control, roster, upkeep
+from calls.campaigns.hours import zones_of
 from calls.campaigns.imports import staging, tasks
 from calls.campaigns.imports.models import ContactImport
 from calls.campaigns.imports.uploads import Superseded
@@ -159,6 +161,17 @@ def test_a_file_that_always_crashes_is_given_up(send, all_large, dying):
         with pytest.raises(KeyboardInterrupt):
             work()
     assert (work().status, Contact.objects.count()) == ("failed", 0)
+
+
+def test_every_countrys_contacts_are_filed_under_the_zones_that_the_dialer_goes_by(campaign, send):
+    kinds = (phonenumbers.PhoneNumberType.MOBILE, phonenumbers.PhoneNumberType.FIXED_LINE)
+    examples = [
+        phonenumbers.example_number_for_type(r, k) for r in phonenumbers.SUPPORTED_REGIONS for k in kinds
+    ]
+    phones = {phonenumbers.format_number(example, 0) for example in examples if example}
+    send("phone,order_id\n" + "".join(f"{phone},1\n" for phone in phones))
+    filed = {contact.phone: contact.lane.zones for contact in campaign.contacts.select_related("lane")}
+    assert filed == {phone: zones_of(phone) for phone in phones}
 
 
 def test_old_files_are_removed(api, send):

@@ -7,7 +7,7 @@ from contextlib import closing
 from tests.calls.campaigns.imports.desk import FLOW, OURS, many
 from tests.calls.live.test_killed import killed_afterwards
 
-ROWS = 20_000
+ROWS = 12_000
 
 
 def until(api, route, done):

@@ -41,16 +41,22 @@ def confirm(staff, page):
     return staff.post(f"{url(page)}confirm/", {"reading": page.context["upload"].owner}, follow=True)
 
 
-def test_the_preview_has_each_contacts_own_first_dial_and_opening(campaign, upload, monkeypatch):
+def test_the_preview_has_each_contacts_own_first_dial_and_opening(staff, campaign, upload, monkeypatch):
     campaign.hours = {"start": "10:00", "end": "20:00"}
     campaign.save()
+    address = url(upload(MESSY))
     monkeypatch.setattr(timezone, "now", lambda: datetime.fromisoformat("2026-03-03T00:37Z"))
-    page = upload(MESSY)
+    page = staff.get(address)
 
     assert [(s.row, s.phone, s.first_dial, s.opening) for s in page.context["samples"]] == [
         (4, "+919876543200", "Tue 3 Mar, 10:00", "Hi Asha, this is about order 0042. Do you still want it?"),
-        (5, "+12125550102", "Mon 2 Mar, 19:37", "Hi José Muñoz, this is about order 0107. Do you still want it?"),
-    ]  # fmt: skip
+        (
+            5,
+            "+12125550102",
+            "Mon 2 Mar, 19:37",
+            "Hi José Muñoz, this is about order 0107. Do you still want it?",
+        ),
+    ]
     assert "4 rows won’t be called" in words(page)
 
 

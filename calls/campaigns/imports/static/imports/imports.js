@@ -1,3 +1,6 @@
+// Unfold would copy a chosen file's name into whichever text field is nearest.
+document.addEventListener("change", (event) => event.target.type === "file" && event.stopPropagation(), true);
+
 document.addEventListener("DOMContentLoaded", () => {
   const box = document.querySelector("[data-progress]");
 
@@ -6,7 +9,7 @@ document.addEventListener("DOMContentLoaded", () => {
       const response = await fetch(box.dataset.progress, { redirect: "error" }); // A redirect is the login page.
       const { done, percent, rows } = await response.json();
       if (done) return location.reload();
-      if (percent) box.querySelector("progress").value = percent;
+      box.querySelector("progress").value = percent;
       box.querySelector("[data-rows]").textContent = rows.toLocaleString("en");
     } catch {
       // The server may be starting again, and the reading goes on when it has.
