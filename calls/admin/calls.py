@@ -79,13 +79,14 @@ class CallAdmin(WorkspaceAdmin):
         call = self._call(request, object_id)
         if request.method == "POST":
             raise PermissionDenied
+        token = tokens.issue(call.pk, watch_only=True)
         context = {
             "title": str(call),
             "original": call,
             "call": call,
             "timeline": Timeline(call),
             "can_end": not call.has_ended and request.user.has_perm("calls.change_call"),
-            "watch": "" if call.has_ended else f"/ws/calls/{call.pk}/watch/?token={tokens.issue(call.pk)}",
+            "watch": "" if call.has_ended else f"/ws/calls/{call.pk}/watch/?token={token}",
         }
         return self._page(request, self.change_form_template, context | (extra_context or {}))
 

@@ -16,6 +16,18 @@ from flows.models import Agent
 PAGE = 50
 RECENT = 2000  # calls whose outcomes the filter offers, beside the built-in ones
 CEILINGS = [("", "Any confidence"), *((str(most / 100), f"Under {most}%") for most in (50, 70, 90))]
+MARKS = {
+    "fault": "With a failure",
+    "doubtful": "With a doubtful decision",
+    "drafted": "With early replies",
+    "replied": "With a timed reply",
+    "reply": "By their slowest reply",
+    "step": "Reached {}",
+    "path": "Took {}",
+    "move": "Moved {}",
+    "left": "Left at {}",
+    "stuck": "Stuck at {}",
+}
 LOOKUPS = {
     "agent": "agent",
     "channel": "channel",
@@ -23,6 +35,8 @@ LOOKUPS = {
     "confidence": "lowest_confidence__lt",
     "campaign": "campaign_id",
     "contact": "contact_id",
+    "workspace": "workspace_id",
+    "version": "version_id",
 }
 
 
@@ -38,6 +52,9 @@ class CallFinder(forms.Form):
     doubtful = forms.BooleanField()
     campaign = forms.UUIDField(widget=forms.HiddenInput)
     contact = forms.IntegerField(min_value=0, max_value=2**63 - 1, widget=forms.HiddenInput)
+    workspace = forms.IntegerField(min_value=0, max_value=2**63 - 1, widget=forms.HiddenInput)
+    version = forms.UUIDField(widget=forms.HiddenInput)
+    mark = forms.CharField(max_length=500, widget=forms.HiddenInput)  # see calls.reports.counting
     after = forms.UUIDField(label="Page")  # the last call of the page before
 
     def __init__(self, given: Any, calls: QuerySet[Call], agents: QuerySet[Agent]) -> None:
@@ -54,6 +71,10 @@ class CallFinder(forms.Form):
         self.fields["outcome"].widget = forms.Select(
             {"aria-label": "Outcome"}, [("", "Any outcome"), *options]
         )
+
+    def mark_title(self) -> str:
+        kind, _, name = self.cleaned_data.get("mark", "").partition(":")
+        return MARKS[kind].format(name) if kind in MARKS else kind
 
     def page(self) -> tuple[list[Call], bool]:
         """A page of calls, newest first, and whether there are more."""
@@ -78,6 +99,8 @@ class CallFinder(forms.Form):
             calls = calls.filter(outcome=given["outcome"])
         if given["doubtful"]:
             calls = calls.filter(doubts__gt=0)
+        if given["mark"]:
+            calls = calls.filter(summary__marks__contains=f"\n{given['mark']}\n")
         if given["since"]:
             calls = calls.filter(created_at__gte=_midnight(given["since"]))
         if given["until"]:

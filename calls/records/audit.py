@@ -20,7 +20,16 @@ from flows.models import Agent, Workspace
 
 Action = AuditEntry.Action
 # URL names of posts that change nothing, or are a conversation, which its call records.
-UNLOGGED = ("login", "logout", "playground", "call-list", "call-messages", "call-events", "canvas-check")
+UNLOGGED = (
+    "login",
+    "logout",
+    "playground",
+    "call-list",
+    "call-messages",
+    "call-events",
+    "canvas-check",
+    "review-tests-run",
+)
 # Rows that are named by a caller's words or number, which an erasure couldn't take back from here.
 PERSONAL = ("contact", "agenttest")
 # A player asks for one recording in many pieces.

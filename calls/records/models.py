@@ -66,8 +66,8 @@ class Retention(models.Model):
         null=True,
         blank=True,
         validators=DAYS,
-        help_text="Then a call's words, numbers and data are erased for good, with the tests made from it and "
-        "finished contacts' data. Its outcome and route stay in the reports. Leave empty to keep everything.",
+        help_text="Then a call's words, numbers and data are erased for good, with the tests made from it "
+        "and finished contacts' data. Its outcome and route stay in the reports. Leave empty to keep everything.",
     )
 
     class Meta:

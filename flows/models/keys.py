@@ -75,7 +75,7 @@ class ApiKey(models.Model):
         return self.scopes is None or self.scopes.get(area) in (["write"] if write else ["read", "write"])
 
     def take_turn(self) -> float:
-        """Count a request, and return 0; or, over the limit, the seconds to wait. Processes share the count."""
+        """Count a request, and return 0; or, over the limit, the seconds to wait."""
         if self.rate_limit is None:
             return 0
         now, row = timezone.now(), ApiKey.objects.filter(pk=self.pk)

@@ -9,6 +9,7 @@ from flows.models import Membership
 FLOW = {
     "format": 1,
     "name": "Orders",
+    "opening": "speak",
     "steps": [
         {
             "id": "ask",

@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin, messages
+from django.http import HttpRequest
+from django.utils.html import format_html
+
+from calls.reports.alerts import NO_MAIL_SERVER, calls_behind
+from calls.reports.models import Alert, AlertRule
+from flows.admin.base import OnePerWorkspaceAdmin, WorkspaceAdmin
+
+
+@admin.register(Alert)
+class AlertAdmin(WorkspaceAdmin):
+    sidebar = ("Operate", "Alerts", "notifications")
+    change_list_template = "reports/alerts.html"
+    fields = list_display = ["created_at", "what", "cleared_at", "email_error"]
+    list_select_related = ["agent", "workspace"]
+    actions = None
+
+    @admin.display(description="What")
+    def what(self, alert: Alert) -> str:
+        return format_html('<a class="cp-link" href="{}">{}</a>', calls_behind(alert), alert)
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    has_change_permission = has_delete_permission = has_add_permission
+
+
+@admin.register(AlertRule)
+class AlertRuleAdmin(OnePerWorkspaceAdmin):
+    sidebar = None
+    fields = list_display = ["enabled", "emails", "fewest", "percent"]
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.save()
+        if obj.emails and not settings.CALLPATH_SENDS_EMAIL:
+            messages.warning(request, NO_MAIL_SERVER)

@@ -1,0 +1,92 @@
+"""Noticing that an agent's failures or doubtful decisions have jumped, and saying so once."""
+
+from collections import Counter, defaultdict
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.db import transaction
+from django.utils import timezone
+
+from calls.models import Call
+from calls.reports.models import Alert, AlertRule, Day, Summary, split_addresses
+from calls.reports.periods import calls_url
+from flows.models import Agent
+from integrations.webhooks.events import emit
+
+WINDOW = timedelta(minutes=15)
+MAIL_AGAIN, MAIL_FOR = timedelta(minutes=5), timedelta(hours=6)
+ENOUGH_TO_COMPARE = 20  # calls in the week before
+NO_MAIL_SERVER = "No e-mail can be sent until EMAIL_URL is set."
+
+
+def calls_behind(alert: Alert) -> str:
+    since = timezone.localdate(alert.created_at - WINDOW)
+    return calls_url(
+        workspace=alert.workspace_id, agent=alert.agent_id, purpose="real", since=since, mark=alert.kind
+    )
+
+
+def look() -> None:
+    recent: dict[Any, Counter[str]] = defaultdict(Counter)
+    ended = Summary.objects.filter(ended_at__gt=timezone.now() - WINDOW, counted=True)
+    for agent_id, purpose, marks in ended.values_list("call__agent", "call__purpose", "marks"):
+        if purpose == Call.Purpose.REAL:
+            recent[agent_id].update(["calls", *marks.split("\n")])
+    open_alerts = Alert.objects.filter(cleared_at=None)
+    for agent in Agent.objects.filter(pk__in=[*recent, *open_alerts.values_list("agent", flat=True)]):
+        rule, seen = AlertRule.objects.get_or_create(workspace_id=agent.workspace_id)[0], recent[agent.pk]
+        for kind in Alert.Kind.values:
+            share, usual = seen[kind] / (seen["calls"] or 1), _usual(agent, kind)
+            # Twice the usual share; or, when that is high already, halfway from it to every call.
+            line = max(rule.percent / 100, min(2 * (usual or 0), (1 + (usual or 0)) / 2))
+            if rule.enabled and seen[kind] >= rule.fewest and share >= line:
+                _raise(rule, agent, kind, count=seen[kind], calls=seen["calls"], usual=usual)
+            elif not rule.enabled or share < (line + (usual or 0)) / 2:
+                # Well under the line, so that a share which hovers about it is one alert and not twenty.
+                open_alerts.filter(agent=agent, kind=kind).update(cleared_at=timezone.now())
+
+
+def _usual(agent: Agent, kind: str) -> float | None:
+    today = timezone.localdate()
+    week = Day.objects.filter(agent=agent, purpose="real", day__lt=today, day__gte=today - timedelta(7))
+    total = sum(map(Counter, week.values_list("figures", flat=True)), Counter[str]())
+    return total[kind] / total["calls"] if total["calls"] >= ENOUGH_TO_COMPARE else None
+
+
+@transaction.atomic
+def _raise(rule: AlertRule, agent: Agent, kind: str, **figures: Any) -> None:
+    defaults = {**figures, "email_due_at": timezone.now() if rule.emails else None}
+    alert, is_new = Alert.objects.get_or_create(
+        workspace_id=agent.workspace_id, agent=agent, kind=kind, cleared_at=None, defaults=defaults
+    )
+    if is_new:
+        data = {"id": alert.pk, "kind": kind, "agent": agent.pk, "message": str(alert), "url": _url(alert)}
+        emit(agent.workspace_id, "alert.raised", data | figures, key=str(alert.pk))
+
+
+def send_due_mail() -> None:
+    now = timezone.now()
+    for alert in Alert.objects.filter(email_due_at__lte=now).select_related("agent"):
+        row = Alert.objects.filter(pk=alert.pk)
+        again = now + MAIL_AGAIN if now < alert.created_at + MAIL_FOR else None
+        if row.filter(email_due_at=alert.email_due_at).update(email_due_at=again):
+            fault = _mail(alert)
+            row.update(email_error=fault, email_due_at=again if fault else None)
+
+
+def _mail(alert: Alert) -> str:
+    if not settings.CALLPATH_SENDS_EMAIL:
+        return NO_MAIL_SERVER
+    to = split_addresses(AlertRule.objects.get(workspace=alert.workspace_id).emails)
+    subject = " ".join(f"Callpath: {alert.get_kind_display()} jumped on {alert.agent}".split())
+    try:
+        send_mail(subject, f"{alert}.\n\nThe calls: {_url(alert)}\n", None, to)
+    except (OSError, ValueError) as error:
+        return f"The e-mail wasn't sent: {error}"
+    return ""
+
+
+def _url(alert: Alert) -> str:
+    return (settings.CALLPATH_PUBLIC_URL or settings.CALLPATH_OWN_URL) + calls_behind(alert)

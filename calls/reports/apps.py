@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class ReportsConfig(AppConfig):
+    name = "calls.reports"
+    verbose_name = "Reports"
+
+    def ready(self) -> None:
+        from calls.lifecycle import call_ended
+        from calls.reports.counting import note_ending
+
+        call_ended.connect(note_ending)

@@ -1,0 +1,180 @@
+"""The live board: its page, its socket, and what staff can do to a call from it."""
+
+import asyncio
+import contextlib
+import json
+from collections import defaultdict
+from importlib import import_module
+from types import SimpleNamespace
+from typing import Any
+from urllib.parse import parse_qs, urlencode
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.contrib import admin, auth
+from django.contrib.auth.decorators import permission_required
+from django.db.models import F, Window
+from django.db.models.functions import RowNumber
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.views.decorators.http import require_POST
+
+from calls.admin.call_data import EventForm
+from calls.admin.calls import wait_for
+from calls.admin.playground import RECEIPTS
+from calls.live import inbox, watching
+from calls.live.database import query
+from calls.models import Call, Decision, InboxItem, Utterance
+from calls.records.middleware import WORKING_IN
+from flows import engine
+from flows.admin.base import visible
+from flows.engine.inputs import Event, HandedOver
+from flows.models import Workspace
+from flows.spec.paths import EventPath
+
+SHOWN, LINES = 48, 6
+LOOK_EVERY, REST = 1, 0.3  # seconds; a call that is on the board nudges sooner
+
+
+def _token(session: Any) -> str:
+    """A socket gets the session's cookie from any site's page, so it must show what only ours knows."""
+    return salted_hmac(__name__, session.session_key or "").hexdigest()
+
+
+@permission_required("calls.view_call", raise_exception=True)
+def page(request: Any) -> HttpResponse:
+    trials = request.GET.get("trials") == "1"
+    socket = "/ws/live/?" + urlencode({"token": _token(request.session), "trials": int(trials)})
+    context = {"title": "Live board", "socket": socket, "trials": trials}
+    return TemplateResponse(request, "reports/board.html", admin.site.each_context(request) | context)
+
+
+@permission_required("calls.change_call", raise_exception=True)
+@require_POST
+def act(request: Any, call_id: Any, action: str) -> HttpResponse:
+    call = get_object_or_404(visible(Call.objects.all(), request), pk=call_id)
+    if call.has_ended:
+        return _say("The call has ended.", 409)
+    if action == "end":
+        wait_for(inbox.end, call)
+        return _done(request, call, "Ended the call.")
+    happened: Event | HandedOver = HandedOver()
+    if action == "event":
+        if not (form := EventForm(request.POST)).is_valid():
+            return _say(" ".join(f"{field.label}: {error}" for field in form for error in field.errors), 400)
+        happened = Event(name=form.cleaned_data["event"], data=form.cleaned_data["data"])
+        if reason := engine.refusal(call.version.flow, happened.data):
+            return _say(reason, 400)
+    elif call.status != Call.Status.LIVE:
+        return _say("Nobody has picked up yet.", 409)
+    item = wait_for(inbox.deliver, call, happened)
+    if item.status == InboxItem.Status.TOO_LATE:
+        return _say("The call has ended.", 409)
+    if isinstance(happened, Event):
+        return _done(request, call, f"Sent the event {happened.name}.", RECEIPTS[item.receipt or "pending"])
+    return _done(request, call, "Handed the call over.")
+
+
+def _done(request: Any, call: Call, what: str, answer: str = "") -> HttpResponse:
+    admin.site.get_model_admin(Call).log_change(request, call, what)
+    return _say(answer or what)
+
+
+def _say(message: str, status: int = 200) -> HttpResponse:
+    return JsonResponse({"message": message}, status=status)
+
+
+def snapshot(session_key: str, trials: bool) -> dict[str, Any] | None:
+    """None unless this session may see calls. It is asked each time, so a logout or a lost role ends the view."""
+    session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+    user: Any = auth.get_user(SimpleNamespace(session=session))  # type: ignore[arg-type]
+    user.working_in = session.get(WORKING_IN)
+    if not (user.is_staff and user.has_perm("calls.view_call")):
+        return None
+    own = set(Workspace.for_user(user).values_list("pk", flat=True))
+    going = Call.objects.filter(status__in=[Call.Status.RINGING, Call.Status.LIVE])
+    # Sorted here: asked for an order, the database would walk all calls by their age.
+    rows = going.values_list("doubts", "created_at", "pk", "workspace", "purpose")
+    mine = sorted((row for row in rows if row[3] in own and (trials or row[4] == "real")), reverse=True)
+    ids = [row[2] for row in mine[:SHOWN]]
+    lines, decisions = _last(Utterance, ids, LINES), _last(Decision, ids, 1)
+    calls = Call.objects.filter(pk__in=ids).prefetch_related("version", "agent").order_by("created_at")
+    return {"count": len(mine), "calls": [_card(c, lines[c.pk], decisions[c.pk]) for c in calls]}
+
+
+def _last(model: Any, ids: list[Any], many: int) -> dict[Any, list[Any]]:
+    from_end = Window(RowNumber(), partition_by="call", order_by=F("number").desc())
+    found = defaultdict(list)
+    for row in model.objects.filter(call__in=ids).annotate(place=from_end).filter(place__lte=many):
+        found[row.call_id].append(row)
+    return found
+
+
+def _card(call: Call, lines: list[Utterance], decisions: list[Decision]) -> dict[str, Any]:
+    flow, last = call.version.flow, decisions[0] if decisions else None
+    step = flow.by_id.get(call.step)
+    return {
+        "id": str(call.pk),
+        "url": reverse("admin:calls_call_change", args=[call.pk]),
+        "agent": call.agent.name,
+        "person": call.person or call.get_channel_display(),
+        "purpose": "" if call.purpose == Call.Purpose.REAL else call.get_purpose_display(),
+        "since": (call.started_at or call.created_at).isoformat(),
+        "step": (step and step.title) or call.step if call.started_at else "Ringing",
+        "confidence": f"{last.lowest_confidence:.0%} sure" if last else "",
+        "reason": last.reason if last else "",
+        "doubts": f"{call.doubts} doubtful" if call.doubts else "",
+        "lines": [{"speaker": line.speaker, "text": line.text[:400]} for line in lines],
+        "events": sorted({path.event for _, path in flow.all_paths() if isinstance(path, EventPath)}),
+    }
+
+
+class BoardConsumer(AsyncWebsocketConsumer):
+    following: asyncio.Task[None] | None = None
+
+    async def connect(self) -> None:
+        given, session = parse_qs(self.scope["query_string"].decode("latin-1")), self.scope["session"]
+        self.view = (session.session_key, given.get("trials") == ["1"])
+        has_token = constant_time_compare(given.get("token", [""])[0], _token(session))
+        if not has_token or (board := await query(snapshot, *self.view)) is None:
+            return await self.close(4403)
+        self.groups, self.changed = [], asyncio.Event()
+        await self.accept()
+        self.following = asyncio.create_task(self._follow(board))
+
+    async def disconnect(self, code: int) -> None:
+        if self.following:
+            self.following.cancel()
+
+    async def call_changed(self, message: dict[str, Any]) -> None:
+        self.changed.set()
+
+    async def call_writing(self, message: dict[str, Any]) -> None:
+        """The board shows whole lines."""
+
+    async def _follow(self, board: dict[str, Any] | None) -> None:
+        sent = None
+        try:
+            while board is not None:
+                if board != sent:
+                    await self.send(json.dumps(sent := board))
+                    await self._listen_to([watching.watchers(call["id"]) for call in board["calls"]])
+                await asyncio.sleep(REST)
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self.changed.wait(), LOOK_EVERY)
+                self.changed.clear()
+                board = await query(snapshot, *self.view)
+        except Exception:  # The page reconnects; left open, it would show a stale board as live.
+            await self.close(4500)
+            raise
+        await self.close(4403)
+
+    async def _listen_to(self, groups: list[str]) -> None:
+        before, self.groups = set(self.groups), groups
+        for group in set(groups) - before:
+            await self.channel_layer.group_add(group, self.channel_name)
+        for group in before - set(groups):
+            await self.channel_layer.group_discard(group, self.channel_name)

@@ -1,0 +1,129 @@
+"""Adding each ended call to its day's sums, once, and away from the call's own transaction.
+
+A mark is counted once a call, so its sum is the length of the list that it opens. Other keys are plain sums.
+"""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from calls.models import Call, Decision, Note, ToolCall, Utterance
+from calls.reports.models import Day, Summary
+
+AT_ONCE = 200
+REPLY_BANDS = [500, 1000, 2000, 4000]  # ms
+STUCK = 2  # stays in a row on one step
+GAVE_UP = ("hung_up", "no_response")
+SUMS = ("doubts", "draft_hits", "draft_misses", "draft_tokens")
+
+
+def note_ending(call: Call, **signal: Any) -> None:
+    Summary.objects.bulk_create([Summary(call=call, ended_at=timezone.now())], ignore_conflicts=True)
+
+
+def catch_up() -> bool:
+    """Count some of the calls that wait. False when none did."""
+    waiting = Summary.objects.filter(counted=False)
+    if not waiting.exists():
+        return False
+    with transaction.atomic():
+        ids = list(waiting.select_for_update(skip_locked=True).values_list("pk", flat=True)[:AT_ONCE])
+        _count(ids)
+    return bool(ids)
+
+
+def _count(ids: list[Any]) -> None:
+    decisions = _by_call(Decision.objects.filter(call__in=ids).defer("reason", "alternatives", "collected"))
+    lines = _by_call(
+        Utterance.objects.filter(call__in=ids, aside=False).only("call", "speaker", "at", "timings")
+    )
+    faulty = {
+        *Note.objects.filter(call__in=ids, kind=Note.Kind.FAULT).values_list("call", flat=True),
+        *ToolCall.objects.filter(call__in=ids, status=ToolCall.Status.ERROR).values_list("call", flat=True),
+    }
+    days: dict[tuple[Any, ...], tuple[Counter[str], Counter[str]]] = defaultdict(
+        lambda: (Counter(), Counter())
+    )
+    summaries = []
+    for call in Call.objects.filter(pk__in=ids).defer("data", "collected_fields"):
+        made, waits = decisions[call.pk], list(_reply_times(call, lines[call.pk]))
+        figures, traffic = days[
+            call.version_id, timezone.localdate(call.created_at), call.purpose, call.agent_id
+        ]
+        marks, places = set(_marks(call, made, waits, call.pk in faulty)), set(route_marks(call, made))
+        figures.update([*marks, "calls", f"outcome:{call.outcome}"])
+        figures.update({"decisions": len(made), **{name: getattr(call, name) for name in SUMS}})
+        # Two digits keep the keys few, and a median within 5%.
+        figures.update(f"ms:{float(f'{ms:.2g}'):.0f}" for ms in waits)
+        traffic.update([*places, *(["calls"] if call.started_at else [])])
+        for decision in (one for one in made if one.to):
+            traffic[f"times:{way(decision)}"] += 1
+            traffic[f"sure:{way(decision)}"] += round(1000 * decision.lowest_confidence)
+        text = "\n".join(["", *sorted(marks | places), ""])
+        summaries.append(
+            Summary(call=call, marks=text, counted=True, ended_at=call.ended_at or call.created_at)
+        )
+    Summary.objects.bulk_create(
+        summaries, update_conflicts=True, unique_fields=["call"], update_fields=["marks", "counted"]
+    )
+    # In one order, so that two workers never wait for each other.
+    for (version, day, purpose, agent), (figures, traffic) in sorted(days.items()):
+        row, _ = Day.objects.select_for_update().get_or_create(
+            version_id=version, day=day, purpose=purpose, agent_id=agent
+        )
+        row.figures, row.traffic = Counter(row.figures) + figures, Counter(row.traffic) + traffic
+        row.save()
+
+
+def _by_call(rows: Any) -> dict[Any, list[Any]]:
+    found = defaultdict(list)
+    for row in rows:
+        found[row.call_id].append(row)
+    return found
+
+
+def _reply_times(call: Call, lines: list[Utterance]) -> Iterator[float]:
+    """By voice, from the caller's last sound to the agent's first. In a chat, from message to reply."""
+    for before, line in pairwise(lines):
+        if "listening" in line.timings and "total" in line.timings:
+            yield line.timings["total"]
+        elif call.channel == Call.Channel.CHAT and (before.speaker, line.speaker) == ("caller", "agent"):
+            yield max(0, (line.at - before.at).total_seconds() * 1000)
+
+
+def _marks(call: Call, made: list[Decision], waits: list[float], faulty: bool) -> Iterator[str]:
+    if faulty or call.outcome == "failed" or any(one.flag == Decision.Flag.FAILED_SAFE for one in made):
+        yield "fault"
+    if call.doubts:
+        yield "doubtful"
+    if call.draft_hits or call.draft_misses:
+        yield "drafted"
+    if waits:
+        yield "replied"
+        yield f"reply:{bisect_right(REPLY_BANDS, max(waits))}"
+
+
+def way(decision: Decision) -> str:
+    """A path, or a move that has none, such as on to the next step."""
+    return f"path:{decision.path}" if decision.path else f"move:{decision.step}>{decision.to}"
+
+
+def route_marks(call: Call, made: list[Decision]) -> Iterator[str]:
+    if not call.started_at:
+        return
+    yield f"step:{made[0].step if made else call.step}"
+    for (step, stayed), run in groupby(made, lambda one: (one.step, not one.to)):
+        if not stayed:
+            for one in run:
+                yield from (way(one), f"step:{one.to}")
+        elif sum(one.by == Decision.By.STAY for one in run) >= STUCK:
+            yield f"stuck:{step}"
+    if call.outcome in GAVE_UP:
+        yield f"left:{call.step}"
+    elif call.outcome == "unclear":
+        yield f"stuck:{call.step}"

@@ -1,0 +1,99 @@
+"""The admin's first page."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.db.models import F
+from django.urls import reverse
+from django.utils import timezone
+
+from calls.campaigns import progress
+from calls.campaigns.models import Campaign
+from calls.models import Call
+from calls.reports.alerts import calls_behind
+from calls.reports.figures import Figures
+from calls.reports.models import Alert
+from calls.reports.periods import Selection, calls_url
+from calls.review.models import AgentTest, Review
+from flows.admin import home
+from flows.models import Agent, Workspace
+from integrations.webhooks.models import Delivery, Webhook
+
+MANY = 1000  # where counting stops
+CAMPAIGNS = 6
+
+
+def context(request: Any, context: dict[str, Any]) -> dict[str, Any]:
+    user, own = request.user, Workspace.for_user(request.user)
+    # One at a time, so that the demo's calls never mix with real ones.
+    if (workspace := own.filter(pk=user.working_in).first() or own.first()) is None:
+        return context | {"title": "Home"}
+    everywhere = Workspace.objects.all() if user.is_superuser else user.workspaces.all()
+    context = home.context(request, context, workspace) | {"workspace": workspace, "workspaces": everywhere}
+    if not user.has_perm("calls.view_call"):
+        return context
+    agents = Agent.objects.filter(workspace=workspace).only("name").order_by("name")
+    choice = forms.ModelChoiceField(agents, label="Agent", empty_label="All agents", required=False)
+    selection = Selection(request.GET, agent=choice)
+    if len(everywhere) > 1:
+        selection.chosen["workspace"] = workspace
+    shown = [agent] if (agent := selection.chosen["agent"]) else list(agents)
+    return context | {
+        "selection": selection,
+        "has_calls": Call.objects.filter(workspace=workspace).exists(),
+        "figures": Figures(selection, shown),
+        "troubles": list(_troubles(user, workspace, shown)),
+        "campaigns": list(_campaigns(shown)) if user.has_perm("campaigns.view_campaign") else [],
+    }
+
+
+def _campaigns(agents: list[Agent]) -> Iterator[dict[str, Any]]:
+    going = Campaign.objects.filter(agent__in=agents, status__in=["running", "scheduled"])
+    for campaign in going[:CAMPAIGNS]:
+        yield {"campaign": campaign, "calls": calls_url(campaign=campaign.pk), **progress.counts(campaign)}
+
+
+def _troubles(user: Any, workspace: Workspace, agents: list[Agent]) -> Iterator[tuple[str, str, str]]:
+    """What wants a look now, whatever the period: its tone, its words and its link."""
+    for alert in Alert.objects.filter(agent__in=agents, cleared_at=None).select_related("agent"):
+        yield "bad", f"{alert}.", calls_behind(alert)
+    if user.has_perm("campaigns.view_campaign"):
+        for campaign in Campaign.objects.filter(agent__in=agents, status="paused")[:CAMPAIGNS]:
+            link = reverse("admin:campaigns_campaign_change", args=[campaign.pk])
+            yield "warn", f"{campaign} is paused. {campaign.pause_reason}", link
+    if user.has_perm("webhooks.view_delivery"):
+        webhooks = Webhook.objects.filter(workspace=workspace)
+        for webhook in webhooks.exclude(disabled_reason=""):
+            link = reverse("admin:webhooks_webhook_change", args=[webhook.pk])
+            yield "bad", f"The webhook {webhook} is off. {webhook.disabled_reason}", link
+        waiting = Delivery.objects.filter(webhook__in=webhooks, next_attempt_at__isnull=False, failures__gt=0)
+        lately = Delivery.objects.filter(webhook__in=webhooks, created_at__gt=timezone.now() - timedelta(7))
+        for rows, status, words in (
+            (waiting, "pending", "being retried"),
+            (lately, "failed", "given up this week"),
+        ):
+            if count := _up_to_many(rows.filter(status=status)):
+                link = f"{reverse('admin:webhooks_delivery_changelist')}?status__exact={status}"
+                yield "bad", f"Webhook deliveries {words}: {count}.", link
+    if user.has_perm("review.view_agenttest"):
+        failing = AgentTest.objects.filter(agent__in=agents, revision=F("agent__revision")).exclude(
+            failures=[]
+        )
+        for pk, name in failing.order_by().values_list("agent", "agent__name").distinct():
+            yield "warn", f"The draft of {name} fails its tests.", reverse("review-tests", args=[pk])
+    if user.has_perm("review.view_review"):
+        queue = Review.objects.filter(agent__in=agents, reviewed_at=None, purpose=Call.Purpose.REAL)
+        if count := _up_to_many(queue):
+            one = f"?agent={agents[0].pk}" if len(agents) == 1 else ""
+            yield (
+                "",
+                f"Decisions waiting for review: {count}.",
+                reverse("admin:review_review_changelist") + one,
+            )
+
+
+def _up_to_many(rows: Any) -> str:
+    count = rows.order_by()[: MANY + 1].count()
+    return f"over {MANY:,}" if count > MANY else f"{count or ''}"

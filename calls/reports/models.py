@@ -1,0 +1,111 @@
+from django.core.validators import MaxValueValidator, MinValueValidator, validate_email
+from django.db import models
+from django.db.models import Q
+
+
+class Summary(models.Model):
+    """An ended call's marks, such as `fault` or `path:yes`, by which a figure finds the calls behind it."""
+
+    call = models.OneToOneField("calls.Call", models.CASCADE, primary_key=True, related_name="summary")
+    ended_at = models.DateTimeField(db_index=True)
+    counted = models.BooleanField(default=False)
+    marks = models.TextField(blank=True)  # each between two line breaks
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["counted"], condition=Q(counted=False), name="calls_to_count")]
+
+    def __str__(self) -> str:
+        return f"Summary of {self.pk}"
+
+
+class Day(models.Model):
+    """The sums over one version's calls of one day, so that a report costs the same however many there were."""
+
+    agent = models.ForeignKey("flows.Agent", models.CASCADE, related_name="+")
+    version = models.ForeignKey("flows.Version", models.CASCADE, related_name="+")
+    purpose = models.CharField(max_length=16)
+    day = models.DateField()
+    figures = models.JSONField(default=dict)
+    traffic = models.JSONField(default=dict)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["version", "day", "purpose"], name="one_row_a_day")]
+
+    def __str__(self) -> str:
+        return str(self.day)
+
+
+def split_addresses(text: str) -> list[str]:
+    return text.replace(",", " ").replace(";", " ").split()
+
+
+def validate_addresses(text: str) -> None:
+    for address in split_addresses(text):
+        validate_email(address)
+
+
+class AlertRule(models.Model):
+    workspace = models.OneToOneField("flows.Workspace", models.CASCADE, related_name="+")
+    enabled = models.BooleanField(
+        default=True, help_text="An alert shows on the home page, and goes to webhooks as alert.raised."
+    )
+    emails = models.CharField(
+        "also e-mail",
+        max_length=1000,
+        blank=True,
+        validators=[validate_addresses],
+        help_text="Addresses, with commas between them.",
+    )
+    fewest = models.PositiveIntegerField(
+        "fewest calls",
+        default=5,
+        validators=[MinValueValidator(1), MaxValueValidator(100_000)],
+        help_text="How many of one agent's calls must have gone wrong in 15 minutes.",
+    )
+    percent = models.PositiveIntegerField(
+        "smallest share, in %",
+        default=20,
+        validators=[MinValueValidator(1), MaxValueValidator(100)],
+        help_text="They must also be this share of its calls, and well above its share in the week before.",
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = "alert settings"
+        default_permissions = ("view", "change")
+
+    def __str__(self) -> str:
+        return "Alert settings"
+
+
+class Alert(models.Model):
+    """One spell of trouble. It is announced once, and stays open until the share has fallen back."""
+
+    class Kind(models.TextChoices):
+        FAULT = "fault", "Failures"
+        DOUBTFUL = "doubtful", "Doubtful decisions"
+
+    workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="+")
+    agent = models.ForeignKey("flows.Agent", models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=16, choices=Kind)
+    count = models.PositiveIntegerField()
+    calls = models.PositiveIntegerField()
+    usual = models.FloatField(null=True)
+    created_at = models.DateTimeField("raised", auto_now_add=True)
+    cleared_at = models.DateTimeField("cleared", null=True)
+    email_due_at = models.DateTimeField(null=True)
+    email_error = models.TextField("e-mail fault", blank=True)
+
+    class Meta:
+        default_permissions = ("view",)
+        ordering = ["-created_at"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["agent", "kind"], condition=Q(cleared_at=None), name="one_open_alert"
+            )
+        ]
+
+    def __str__(self) -> str:
+        usual = "" if self.usual is None else f", against {self.usual:.0%} in the week before"
+        return f"{self.get_kind_display()} jumped on {self.agent}: {self.count} of {self.calls} calls{usual}"

@@ -1,0 +1,74 @@
+"""Where one version's calls went."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.auth.decorators import permission_required
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.template.response import TemplateResponse
+
+from calls.reports.periods import Selection
+from flows.admin.base import visible
+from flows.models import Agent
+from flows.spec import Flow
+
+
+class Traffic:
+    def __init__(self, flow: Flow, selection: Selection, sums: Counter[str]) -> None:
+        self.flow, self.selection, self.sums = flow, selection, sums
+        self.calls = sums["calls"]
+        self.steps = [
+            {
+                "id": step.id,
+                "title": self._title(step.id),
+                **{name: self._figure(f"{name}:{step.id}") for name in ("step", "left", "stuck")},
+                "ways": [*map(self._path, step.paths), *self._moves(step.id)],
+            }
+            for step in flow.steps
+        ]
+        self.global_ways = [self._path(path) for path in flow.global_paths]
+
+    def _title(self, step_id: str) -> str:
+        return getattr(self.flow.by_id.get(step_id), "title", "") or step_id
+
+    def _figure(self, mark: str) -> dict[str, Any]:
+        times = self.sums[f"times:{mark}"]
+        sure = self.sums[f"sure:{mark}"] / times / 1000 if times else None
+        return {"calls": self.sums[mark], "link": self.selection.link(mark=mark), "sure": sure}
+
+    def _path(self, path: Any) -> dict[str, Any]:
+        words = (
+            path.label or getattr(path, "condition", "") or getattr(path, "event", "") or path.when.title()
+        )
+        return {"id": path.id, "label": words, "to": self._title(path.to), **self._figure(f"path:{path.id}")}
+
+    def _moves(self, step_id: str) -> Iterator[dict[str, Any]]:
+        for to in self.flow.by_id:
+            if self.sums[mark := f"move:{step_id}>{to}"]:
+                yield {"label": "With no path", "to_id": to, "to": self._title(to), **self._figure(mark)}
+
+
+@permission_required(["calls.view_call", "flows.view_agent"], raise_exception=True)
+def page(request: Any, agent_id: Any) -> HttpResponse:
+    agent = get_object_or_404(visible(Agent.objects.all(), request), pk=agent_id)
+    context = {"title": f"Traffic of {agent}", "opts": Agent._meta, "original": agent}
+    if agent.published_id:
+        versions = agent.published_versions().defer("document")
+        choice = forms.ModelChoiceField(
+            versions, label="Version", empty_label=None, initial=agent.published_id
+        )
+        selection = Selection(request.GET, version=choice)
+        version, sums = selection.chosen["version"], Counter[str]()
+        for day in selection.sums(version=version).values_list("traffic", flat=True):
+            sums.update(day)
+        selection.chosen["agent"] = agent
+        context |= {
+            "selection": selection,
+            "version": version,
+            "traffic": Traffic(version.flow, selection, sums),
+        }
+    return TemplateResponse(request, "reports/traffic.html", admin.site.each_context(request) | context)
