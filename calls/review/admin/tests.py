@@ -40,7 +40,7 @@ class Standing:
         names, paths = titles(self.draft), list(self.draft.flow.all_paths())
         self.paths = len(paths)
         self.uncovered = [
-            {"step": names.get(step or "", "Any step"), "to": names[path.to], "path": path}
+            {"step": names.get(step or "", "Any step"), "source": step, "to": names[path.to], "path": path}
             for step, path in paths
             if path.id not in covered
         ]

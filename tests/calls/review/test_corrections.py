@@ -132,6 +132,19 @@ def test_a_failing_test_stops_the_api_s_publish_until_it_is_overridden(agent, ap
     assert "API key “Tests”" in logged
 
 
+def test_a_failing_test_stops_the_publish_page_until_it_is_overridden(agent, api, staff, model):
+    correct(api, past(agent, (BUSY, None, 0.55)), "later")
+    agent.save_flow(sales("Still no better."))
+    url = f"/admin/flows/agent/{agent.pk}/publish/"
+    refused = staff.post(url, {"revision": agent.revision})
+    assert "1 test fails on this draft." in refused.text
+    assert texts(refused, "//label[input[@name='override']]")
+    assert agent.published_versions().count() == 1
+    staff.post(url, {"revision": agent.revision, "override": "on"})
+    assert agent.published_versions().count() == 2
+    assert LogEntry.objects.get(change_message__startswith="Overrode").user == staff.user
+
+
 def test_forgetting_a_call_leaves_none_of_its_words(agent, api):
     gone, kept = past(agent, (BUSY, None, 0.55)), past(agent, ("Not this week", None, 0.55))
     for call in (gone, kept):
