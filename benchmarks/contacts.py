@@ -125,9 +125,8 @@ def main(count: int, kind: str, home: str) -> None:
     (reading := spawn(target=read, args=(upload.pk,))).start()
     while reading.is_alive():
         busy.append(turn())
-    print(
-        f"{count:,} rows of {kind}, {path.stat().st_size / 1024**2:.1f} MB: {time.perf_counter() - began:.1f} s"
-    )
+    took = time.perf_counter() - began
+    print(f"{count:,} rows of {kind}, {path.stat().st_size / 1024**2:.1f} MB: {took:.1f} s")
     print(f"Another process's writes before: {spread(quiet)}\nAnd meanwhile: {spread(busy)}")
 
 

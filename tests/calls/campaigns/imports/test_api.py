@@ -145,7 +145,7 @@ def test_after_a_crash_nothing_shows_and_then_all_lands_once(api, campaign, send
     with pytest.raises(KeyboardInterrupt):
         work()
     stale = ContactImport.objects.get()
-    assert (Contact.objects.count(), listed(api, campaign), stale.claim()) == (500, [], False)
+    assert (Contact.objects.count(), listed(api, campaign), stale.claim()) == (staging.AT_ONCE, [], False)
 
     dying.undo()
     work()
