@@ -27,6 +27,7 @@ about_to_dial = Signal()
 
 SINGLE_CALL_BACKLOG = 10  # seconds' worth of dials that may be waiting their turn
 SINGLE_CALL_TRIES = 3
+CATCH_UP = timedelta(seconds=0.25)
 BACK_OFF = timedelta(seconds=2)
 # The longest that a request is taken to need to reach the carrier.
 IN_FLIGHT = timedelta(seconds=2)
@@ -140,7 +141,9 @@ def _take_turn(call_id: Any) -> Leg | Fate | float:
     leg = Leg.locked(call_id)
     if leg.fate != Fate.WAITING:
         return Fate(leg.fate)
-    if not (carrier := Carrier.objects.select_for_update(no_key=True).filter(pk=leg.carrier_id).first()):
+    if not (
+        carrier := Carrier.objects.select_for_update(no_key=True).filter(pk__in=[leg.carrier_id]).first()
+    ):
         raise CallRefused("Its carrier was deleted.")
     now = timezone.now()
     if leg.not_after and now >= leg.not_after:
@@ -154,7 +157,9 @@ def _take_turn(call_id: Any) -> Leg | Fate | float:
     _check_not_barred(leg.call.workspace_id, leg.call.to_number)
     about_to_dial.send(Call, call=leg.call)
     gap = timedelta(seconds=1 / carrier.calls_per_second)
-    Carrier.objects.filter(pk=carrier.pk).update(next_dial_at=now + gap)
+    # At a fast pace every sender wakes a little late, and the next may make up for that.
+    due = max(carrier.next_dial_at, now - CATCH_UP) if gap < CATCH_UP else now
+    Carrier.objects.filter(pk=carrier.pk).update(next_dial_at=due + gap)
     leg.carrier, leg.fate, leg.sent_at, leg.tries_left = carrier, Fate.UNKNOWN, now, leg.tries_left - 1
     leg.paced_until, leg.check_at = now + IN_FLIGHT + timedelta(seconds=1), now + settling.UNANSWERED
     leg.save()
@@ -190,7 +195,7 @@ def _not_accepted(leg: Leg, error: CarrierError) -> Fate:
         return Fate.UNKNOWN if unanswered.update(fault=str(error)) else Fate.DIALLED
     if error.fate == Fate.NOT_DIALLED:
         later = timezone.now() + BACK_OFF
-        Carrier.objects.filter(pk=leg.carrier_id, next_dial_at__lt=later).update(next_dial_at=later)
+        Carrier.objects.filter(legs=leg, next_dial_at__lt=later).update(next_dial_at=later)
         with transaction.atomic():
             if (
                 leg.tries_left

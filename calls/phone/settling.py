@@ -87,7 +87,7 @@ def let_go_of_line(call: Call, **_: Any) -> None:
 
 
 @shared_task
-def settle_call(call_id: str) -> None:
+def settle_call(call_id: Any) -> None:
     """Ask the carrier about a call that it has been silent on, and hang up one that has ended here."""
     if not (leg := Leg.objects.select_related("call", "carrier").filter(pk=call_id).first()):
         return

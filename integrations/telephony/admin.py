@@ -142,7 +142,10 @@ class NumberAdmin(PhoneAdmin):
     def answered_by(self, number: Number) -> str:
         return number.agent.name if number.agent else "Nobody"
 
-    @action(description="Place a call", icon="call", permissions=["calls.add_call"])
+    def has_place_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("calls.add_call")
+
+    @action(description="Place a call", icon="call", permissions=["place"])
     def place_call(self, request: HttpRequest) -> HttpResponse:
         return redirect("place-call")
 

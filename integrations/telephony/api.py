@@ -102,7 +102,7 @@ class NumberSerializer(WorkspaceSerializer):
 
     def validate_number(self, number: str) -> str:
         same = Number.objects.filter(workspace=self.context["view"].workspace, number=number)
-        if same.exclude(pk=getattr(self.instance, "pk", None)).exists():
+        if any(other != self.instance for other in same):
             raise serializers.ValidationError("This number has been added already.")
         return number
 

@@ -28,7 +28,7 @@ class Carrier(models.Model):
         "calls a second",
         default=1,
         validators=[MinValueValidator(0.01), MaxValueValidator(10_000)],
-        help_text="Keep it within what the carrier allows you. A new Twilio account allows 1.",
+        help_text="Keep it within what the carrier allows you, which is often 1.",
     )
     # Each kind has settings of its own. Read them from `config`, and write them with `configure`.
     options = models.JSONField(default=dict, editable=False)
