@@ -1,9 +1,10 @@
-"""The sweep that finds calls which nobody is looking after."""
+"""The sweep that finds calls which nobody is looking after, and the one that shows that sweeps run."""
 
 from datetime import timedelta
 
 from asgiref.sync import async_to_sync
 from celery import shared_task
+from django.core.cache import caches
 from django.db.models import Q
 from django.utils import timezone
 
@@ -18,6 +19,13 @@ from integrations.jobs import nudge, sweep
 RECONNECT = timedelta(seconds=30)
 OVERDUE = timedelta(seconds=5)
 BATCH = 200
+PULSE_SECONDS = 30
+
+
+@sweep
+def pulse() -> None:
+    """/readyz looks for this, which takes the beat, the broker and a worker to leave."""
+    caches["pulse"].set("workers", True, PULSE_SECONDS)
 
 
 @sweep

@@ -1,18 +1,22 @@
-"""Whether calls can be taken: the database answers, and the default decision model is loaded."""
+"""/healthz says whether this server can take calls, and /readyz whether the whole install works."""
 
 import logging
 import threading
 import time
 
 from django.conf import settings
+from django.core.cache import caches
 from django.db import Error
 from django.http import HttpRequest, JsonResponse
 from django.utils.module_loading import import_string
+from redis import RedisError
 
+from calls.live import capacity
 from flows.models import Workspace
 
 logger = logging.getLogger(__name__)
 RETRY_SECONDS = 30
+NO_WORKERS = "No sweep has run lately. Check that a worker and the beat are running."
 loaded = threading.Event()
 
 
@@ -33,10 +37,44 @@ def _load() -> None:
 
 
 def healthz(request: HttpRequest) -> JsonResponse:
+    for status, check in (("stopping", _server), ("unavailable", _database), ("starting", _model)):
+        if fault := check():
+            return JsonResponse({"status": status, "detail": fault}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+def readyz(request: HttpRequest) -> JsonResponse:
+    found = faults()
+    ready = not any(found.values())
+    checks = {name: fault or "ok" for name, fault in found.items()}
+    return JsonResponse(
+        {"status": "ok" if ready else "unavailable", "checks": checks}, status=200 if ready else 503
+    )
+
+
+def faults() -> dict[str, str]:
+    """What is wrong with each part, which is empty for one that works."""
+    found = {"server": _server(), "database": _database(), "model": _model()}
+    if settings.REDIS_URL:
+        found["redis"] = ""
+    try:
+        found["workers"] = "" if caches["pulse"].get("workers") else NO_WORKERS
+    except RedisError:
+        found |= {"redis": "Redis doesn't answer.", "workers": "They can't be reached without Redis."}
+    return found
+
+
+def _server() -> str:
+    return "This server is stopping." if capacity.stopping else ""
+
+
+def _database() -> str:
     try:
         Workspace.objects.exists()
     except Error:
-        return JsonResponse({"status": "unavailable", "detail": "The database doesn't answer."}, status=503)
-    if settings.CALLPATH_PRELOAD and not loaded.is_set():
-        return JsonResponse({"status": "starting", "detail": "The decision model isn't loaded."}, status=503)
-    return JsonResponse({"status": "ok"})
+        return "The database doesn't answer."
+    return ""
+
+
+def _model() -> str:
+    return "The decision model isn't loaded." if settings.CALLPATH_PRELOAD and not loaded.is_set() else ""

@@ -10,6 +10,7 @@ from channels.layers import get_channel_layer
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from calls.live import metrics
 from config import health
 from config.embedded import EmbeddedCelery
 
@@ -22,6 +23,7 @@ async def running() -> AsyncIterator[None]:
         # Its backend is slow to import, and the first call would wait for that.
         get_channel_layer()
         health.preload()
+        stack.callback(asyncio.create_task(metrics.watch_the_loop()).cancel)
         for name in settings.CALLPATH_ON_SHUTDOWN:
             stack.push_async_callback(import_string(name))
         for name in settings.CALLPATH_ON_STARTUP:

@@ -3,7 +3,8 @@ from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
-from config.health import healthz
+from config.health import healthz, readyz
+from config.metrics import metrics
 from config.wiring import offered
 from flows.api.errors import no_such_route
 
@@ -19,6 +20,8 @@ api = [
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     re_path(r"^healthz/?$", healthz, name="healthz"),
+    re_path(r"^readyz/?$", readyz, name="readyz"),
+    re_path(r"^metrics/?$", metrics, name="metrics"),
     path("api/v1/", include(api)),
     # Ahead of the admin, which answers for everything under its prefix.
     *(route for routes in offered("urls", "urlpatterns") for route in routes),

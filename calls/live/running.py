@@ -10,7 +10,7 @@ from channels.layers import get_channel_layer
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
-from calls.live import traffic, watching
+from calls.live import logs, traffic, watching
 from calls.live.database import query
 from calls.live.drafts import Drafts
 from calls.live.lease import LEASE, Lease, LeaseLost
@@ -81,13 +81,15 @@ async def _run(
             loop.post(inputs.TimePassed())
         for happened in waiting:
             loop.post(happened)
-        async with _beside(_keep(lease, loop, nudged, look_every)):
-            await loop.run(until_idle=until_idle)
+        with logs.about(call.pk):
+            async with _beside(_keep(lease, loop, nudged, look_every)):
+                await loop.run(until_idle=until_idle)
         let_go = lease.release
     except LeaseLost:
         logger.warning("Call %s has passed to another process.", call.pk)
     finally:
-        await asyncio.shield(query(let_go))
+        with contextlib.suppress(OperationalError, InterfaceError):  # The lease runs out by itself.
+            await asyncio.shield(query(let_go))
     return let_go == lease.release
 
 

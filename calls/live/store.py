@@ -12,7 +12,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from calls import lifecycle
-from calls.live import watching
+from calls.live import metrics, watching
 from calls.live.database import query
 from calls.live.lease import Lease, LeaseLost
 from calls.live.loop import Entry
@@ -41,6 +41,9 @@ class DatabaseStore:
                 logger.warning("Call %s waits for the database: %s", self.call.pk, error)
                 await asyncio.sleep(delay)
         self.call.inputs_taken += len(entries)
+        for entry in entries:
+            metrics.count(entry.happened, entry.effects, entry.timings.values())
+            _log(entry)
         await watching.tell(self.call.pk)
 
     @transaction.atomic
@@ -121,6 +124,20 @@ class DatabaseStore:
                 case effects.OptOut():
                     lifecycle.opted_out(call, effect.words)
         return decisions
+
+
+def _log(entry: Entry) -> None:
+    """Never a caller's words or values, which the log would keep after the call was erased."""
+    if isinstance(entry.happened, inputs.Connected | inputs.Resumed) and not entry.too_late:
+        logger.info("%s.", type(entry.happened).__name__)
+    for effect in entry.effects:
+        match effect:
+            case effects.Decided():
+                logger.info("From %s to %s, by %s.", effect.step, effect.to or effect.step, effect.by)
+            case effects.Noted(kind="fault"):
+                logger.warning("A fault at %s. The call's page has it.", effect.step)
+            case effects.Ended():
+                logger.info("Ended as %s.", effect.outcome)
 
 
 def _progress(state: State) -> dict[str, Any]:

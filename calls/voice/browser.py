@@ -9,7 +9,10 @@ from typing import Any
 import numpy as np
 from channels.consumer import get_handler_name
 
+from calls import lifecycle
+from calls.live import capacity
 from calls.live.consumers import CallWatcher
+from calls.live.database import query
 from calls.models import Call
 from calls.voice import pipeline
 from calls.voice.line import KEYS
@@ -23,6 +26,8 @@ RATE = 16_000
 LARGEST_FRAME = 2 * 30 * RATE
 MOST_BAD_FRAMES = 20
 MOST_WAITING = 10_000
+# Close codes. After either of the first two, the page connects again.
+SERVER_FAULT, SERVER_STOPPING, OPEN_ELSEWHERE = 1011, 1012, 4409
 FRAMES = (
     'Send 16-bit mono PCM at 16 kHz, {"type": "key", "key": "1"}, {"type": "mark", "name": "…"} '
     'or {"type": "end"}.'
@@ -105,17 +110,39 @@ class BrowserConsumer(CallWatcher):
 
     async def disconnect(self, code: int) -> None:
         await super().disconnect(code)
-        if self._running:
+        if not self._running:
+            return
+        if code == SERVER_STOPPING and self._transport.is_open and not self._transport.hung_up:
+            self._transport.is_open = False
+            self._running.cancel()  # Whichever server the page reaches next carries the call on.
+        else:
             self._transport.close()
-            await self._running
+        await asyncio.wait([self._running])
 
     async def _run(self) -> None:
+        if capacity.stopping:
+            return await self._leave(SERVER_STOPPING)
+        code = OPEN_ELSEWHERE
         try:
+            if self.call.status == Call.Status.QUEUED and (why := capacity.refusal()):
+                return await self._turn_away(why)
             await pipeline.run(self.call.pk, self._transport)
         except Exception:
             logger.exception("Call %s failed.", self.call.pk)
+            code = SERVER_FAULT
+        await self._leave(code)
+
+    async def _turn_away(self, why: str) -> None:
+        self._transport.is_open = False
+        await self.tell("error", message=why)
+        await query(lifecycle.end_unconnected, self.call.pk, "busy", "The server had all the calls it takes.")
+
+    async def _leave(self, code: int) -> None:
         if self._transport.is_open and not self._transport.hung_up:
-            await self.close(4409)  # Another socket has the call.
+            self._transport.is_open = False
+            for task in self.tasks:
+                task.cancel()
+            await self.close(code)
 
 
 def _read_sound(data: bytes | None) -> Audio | None:

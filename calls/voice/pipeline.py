@@ -2,10 +2,12 @@
 
 import asyncio
 import json
+from contextlib import suppress
 from typing import Any
 
 from django.core.files.base import ContentFile
 
+from calls.live import capacity, logs
 from calls.live.database import query
 from calls.live.lease import first_state
 from calls.live.running import run_voice
@@ -31,6 +33,11 @@ async def prepare(call_id: Any, rate: int = PHONE_RATE) -> None:
 
 async def run(call_id: Any, transport: Transport) -> None:
     """Returns when the call is over and stored. If another line has it, this one is left as it is."""
+    with capacity.holding(call_id), logs.about(call_id):
+        await _run(call_id, transport)
+
+
+async def _run(call_id: Any, transport: Transport) -> None:
     call, state = await query(_find, call_id)
     if call.has_ended:
         return await transport.hang_up()
@@ -53,7 +60,12 @@ def _find(call_id: Any) -> tuple[Call, State]:
 
 
 def _store(call: Call, recording: Recording) -> None:
-    call.recording.delete(save=False)  # An earlier process's part, which nothing would point to.
+    with suppress(Call.DoesNotExist, FileNotFoundError):
+        call.refresh_from_db(fields=["recording"])
+        if call.recording:  # A server that handed the call over has stored its part.
+            with call.recording.open("rb") as earlier:
+                recording.begin_with(earlier)
+    call.recording.delete(save=False)
     call.recording.save(f"{call.pk}.wav", ContentFile(recording.wav()), save=False)
     if not Call.objects.filter(pk=call.pk).update(recording=call.recording.name):
         call.recording.delete(save=False)  # The call was erased meanwhile.

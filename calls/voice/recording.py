@@ -2,6 +2,8 @@
 
 import math
 import time
+import wave
+from typing import IO
 
 import numpy as np
 
@@ -23,6 +25,7 @@ class Recording:
         self._caller = bytearray()
         self._agent = bytearray()
         self._gap = range(0)
+        self._taken_over = 0
         self._secret_until = -math.inf
 
     @property
@@ -32,6 +35,15 @@ class Recording:
     def begin(self, seconds_ago: float) -> None:
         """A call that another process began has silence in place of that part."""
         self._began = time.monotonic() - seconds_ago
+        self._taken_over = self._place(time.monotonic())
+
+    def begin_with(self, earlier: IO[bytes]) -> None:
+        """Puts that process's own recording in the silence."""
+        with wave.open(earlier, "rb") as reader:
+            sides = np.frombuffer(reader.readframes(reader.getnframes()), "<i2").reshape(-1, 2).T
+        for side, samples in zip((self._caller, self._agent), sides, strict=True):
+            sound = samples.tobytes()[: self._taken_over]
+            side[: len(sound)] = sound
 
     def caller(self, samples: np.ndarray, now: float, *, secret: bool) -> None:
         """Frames follow each other, unless the line has sent nothing for a while."""

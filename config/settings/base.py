@@ -1,7 +1,6 @@
 """Django's own settings, and those that every area shares. docs/running.md lists the variables."""
 
 import ipaddress
-import logging
 import os
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -53,7 +52,13 @@ if _public.hostname:
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
 SESSION_COOKIE_NAME = "callpath_session"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = env.bool("CALLPATH_SECURE_COOKIES", False)
+_https_only = env.bool("CALLPATH_HTTPS_ONLY", False)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https_only
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if _https_only else 0
+# Probes, and the server's own requests to the demo shop, don't come through the proxy.
+SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)/?$", r"^demo-shop/"]
+# HSTS for subdomains, and preloading it, are for the domain's owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 TIME_ZONE = env.str("CALLPATH_TIME_ZONE", "") or env.str("TIME_ZONE", "") or "UTC"
 try:
@@ -160,7 +165,7 @@ elif DATABASES["default"].get("ENGINE") == "django.db.backends.postgresql":
         "pool": _pool,
         **DATABASES["default"].get("OPTIONS", {}),
     }
-    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+    DATABASES["default"] |= {"ENGINE": "config.postgresql", "CONN_HEALTH_CHECKS": True}
 else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name.")
 
@@ -169,7 +174,7 @@ if REDIS_URL and urlsplit(REDIS_URL).scheme not in ("redis", "rediss"):
     raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0.")
 CHANNEL_LAYERS = {
     "default": {
-        "BACKEND": "channels_redis.core.RedisChannelLayer",
+        "BACKEND": "config.redis_layer.RedisLayer",
         # Longer than the layer's own 5 s wait for a message, or an idle socket dies.
         "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": 15}]},
     }
@@ -233,20 +238,3 @@ UNFOLD = {
         }
     },
 }  # fmt: skip
-
-_log_level = env.str("CALLPATH_LOG_LEVEL", "WARNING").upper()
-if _log_level not in logging.getLevelNamesMapping():
-    raise ImproperlyConfigured("CALLPATH_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": _log_level},
-    # A client's 4xx is in its answer, and isn't the operator's problem.
-    "loggers": {
-        "django": {"handlers": [], "level": "WARNING"},
-        "django.request": {"level": "ERROR"},
-        "django.security": {"level": "CRITICAL"},
-    },
-}

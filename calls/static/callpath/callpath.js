@@ -4,7 +4,8 @@
 
   const RATE = 16000;
   const CUSHION = 0.04; // seconds of slack before a first sound, so that the next chunk is in time
-  const RETRIES = [500, 1000, 2000, 4000, 8000];
+  const RETRY_EVERY = 750; // ms, and as much again at random, so that pages don't all return at once
+  const RETRY_FOR = 40000; // a little longer than the server keeps a call that has lost its line
 
   // Averages the microphone down to 16 kHz, in frames of 20 ms. A context made at that rate would be
   // simpler, but Firefox refuses to connect a microphone to one.
@@ -94,14 +95,15 @@
     }
   }
 
-  /** One call. Its events are `said`, `writing`, `status`, `error` and, once and last, `ended`. */
+  /** One call. Its events are `said`, `writing`, `status`, `reconnecting`, `error` and, once and last, `ended`. */
   class Call extends EventTarget {
     outcome = null;
     #url;
     #socket;
     #sound;
     #over = false;
-    #retries = 0;
+    #admitted = false;
+    #lostAt = null;
     #seen = new Set();
     #unsent = [];
 
@@ -148,26 +150,41 @@
     #connect() {
       const socket = (this.#socket = new WebSocket(this.#url));
       socket.binaryType = "arraybuffer";
-      socket.onopen = () => this.#unsent.splice(0).forEach((frame) => this.#tell(frame));
+      socket.onopen = () => {
+        this.#admitted = true;
+        this.#unsent.splice(0).forEach((frame) => this.#tell(frame));
+      };
       socket.onmessage = ({ data }) => (typeof data === "string" ? this.#take(JSON.parse(data)) : this.#sound.play(data));
       socket.onclose = ({ code }) => {
         if (this.outcome) this.#finish();
-        else if (!this.isVoice && this.#retries < RETRIES.length) setTimeout(() => this.#connect(), RETRIES[this.#retries++]);
-        else this.#finish(code === 4409 ? "This call is open somewhere else." : "The connection was lost, or its link has expired.");
+        else if (code === 4409) this.#finish("This call is open somewhere else.");
+        else this.#reconnect();
       };
+    }
+
+    #reconnect() {
+      this.#sound?.clear(); // The agent will say its line again.
+      if (this.#lostAt === null) {
+        this.#lostAt = performance.now();
+        this.#emit("reconnecting", {});
+      }
+      // A browser can't tell a refused link from a server that is down.
+      const patience = this.#admitted ? RETRY_FOR : 4 * RETRY_EVERY;
+      if (performance.now() - this.#lostAt > patience) this.#finish("The connection was lost, or its link has expired.");
+      else setTimeout(() => this.#connect(), RETRY_EVERY * (1 + Math.random()));
     }
 
     #take({ type, ...frame }) {
       if (type === "mark") return this.#sound.mark(() => this.#tell({ type, ...frame }));
       if (type === "clear") return this.#sound.clear();
       if (type === "said") {
-        // A chat that reconnects is sent its transcript again.
+        // A page that reconnects is sent its transcript again.
         if (this.#seen.has(frame.id)) return;
         this.#seen.add(frame.id);
       }
       if (type === "status") {
         this.#url.searchParams.set("token", frame.token);
-        this.#retries = 0;
+        this.#lostAt = null;
         if (frame.status === "ended") this.outcome = frame.outcome;
       }
       this.#emit(type, frame);
@@ -253,6 +270,7 @@
         .on("said", (line) => show(line, false))
         .on("writing", (part) => show(part, true))
         .on("status", (now) => now.status === "live" && (status.textContent = problem = ""))
+        .on("reconnecting", () => (status.textContent = "Reconnecting…"))
         .on("error", ({ message }) => (status.textContent = problem = message))
         .on("ended", () => {
           status.textContent = problem || "Ended.";

@@ -1,6 +1,9 @@
+import asyncio
 import errno
 import signal
 import socket
+import time
+from types import FrameType
 from typing import Any
 
 import uvicorn
@@ -9,6 +12,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 from django.utils.module_loading import import_string
 
+from calls.live import capacity
 from flows import setup
 
 ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
@@ -70,12 +74,35 @@ def _listen(host: str, port: int) -> socket.socket:
         raise CommandError(f"Can't listen on {host}, port {port}: {error.strerror}.") from None
 
 
+class Server(uvicorn.Server):
+    """On SIGTERM it stays up for a while, refusing new calls, so that its own can finish."""
+
+    _drain_until = 0.0
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        first = sig == signal.SIGTERM and not capacity.stopping
+        self._drain_until = time.monotonic() + (settings.CALLPATH_DRAIN_SECONDS if first else 0)
+        capacity.stopping = True
+        super().handle_exit(sig, frame)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        while capacity.live() and time.monotonic() < self._drain_until:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        # This closes each socket with 1012, which hands its call over.
+        await super().shutdown(sockets)
+
+
 def _run(application: Any, listener: socket.socket) -> None:
-    # No access log: a socket's URL holds its token.
     config = uvicorn.Config(
-        application, lifespan="on", log_config=None, access_log=False, timeout_graceful_shutdown=10
+        application,
+        lifespan="on",
+        log_config=None,
+        access_log=False,  # A socket's URL holds its token.
+        timeout_graceful_shutdown=10,
+        ws_per_message_deflate=False,  # Sound barely shrinks, and each socket's compressor takes memory.
+        ws_max_size=2 * 1024 * 1024,
     )
-    server = uvicorn.Server(config)
+    server = Server(config)
     # Uvicorn raises the signal again once it has stopped, which would turn a clean stop into a failure.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: setattr(server, "should_exit", True))

@@ -1,0 +1,52 @@
+"""The log's two formats. Each names the call that a line is about, and leaves secrets out."""
+
+import json
+import logging
+import os
+import re
+from datetime import UTC, datetime
+
+from calls.live.logs import current_call
+
+HIDDEN = "[hidden]"
+SECRET_VARIABLE = re.compile(r"(CALLPATH|OPENAI)_.*(KEY|TOKEN|PASSWORD)|CALLPATH_CREDENTIAL_.+")
+SECRET_SHAPES = re.compile(
+    r"""(?P<query>[?&]\w{0,30}(?:token|key|secret|password|signature)=)[^\s&"']+"""
+    r"|(?P<header>\b(?:Bearer|Basic) )[\w.~+/=-]{8,}"
+    r"|(?P<login>://[^\s:/@]*:)[^\s/]+(?=@)",
+    re.IGNORECASE,
+)
+
+
+class Plain(logging.Formatter):
+    def __init__(self) -> None:
+        super().__init__()
+        # A value much shorter than this would blank out ordinary words.
+        self._secrets = [v for k, v in os.environ.items() if SECRET_VARIABLE.fullmatch(k) and len(v) >= 8]
+
+    def format(self, record: logging.LogRecord) -> str:
+        call = f" call={current_call.get()}" if current_call.get() else ""
+        return f"{self.formatTime(record)} {record.levelname} {record.name}{call}: {self._message(record)}"
+
+    def _message(self, record: logging.LogRecord) -> str:
+        text = super().format(record)
+        for secret in self._secrets:
+            text = text.replace(secret, HIDDEN)
+        return SECRET_SHAPES.sub(lambda found: found[str(found.lastgroup)] + HIDDEN, text)
+
+
+class Json(Plain):
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname,
+            "logger": record.name,
+            "call": current_call.get() or None,
+            "message": self._message(record),
+        }
+        return json.dumps(line)
+
+
+def is_news(record: logging.LogRecord) -> bool:
+    """Django logs any 503 as an error. Ours are answers: starting, stopping or full."""
+    return getattr(record, "status_code", None) != 503
