@@ -21,13 +21,12 @@ VIEW = [
     "knowledge.view_*",
     "calls.view_*",
     "campaigns.view_*",
-    "imports.view_*",
     "review.view_*",
     "reports.view_alert",
 ]
 REVIEW = [*VIEW, "review.change_review", "review.add_agenttest"]
 EDIT = [*VIEW, "flows.*_agent", "flows.*_step", "flows.*_path", "flows.*_sop", "knowledge.*", "review.*"]
-RUN = [*VIEW, "campaigns.*_campaign", "imports.*", "calls.add_donotcall", "calls.change_call"]
+RUN = [*VIEW, "campaigns.*_campaign", "calls.add_donotcall", "calls.change_call"]
 ROLES = {
     "viewer": Role("Viewer", "reads agents, calls, campaigns and reports", VIEW),
     "reviewer": Role("Reviewer", "also reviews decisions, and saves calls as tests", REVIEW),

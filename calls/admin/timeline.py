@@ -271,3 +271,27 @@ class Timeline:
             if isinstance(row, Move) and row.moment.to:
                 stops.append({"title": row.to, "anchor": row.anchor, "tone": ""})
         return stops
+
+    def map(self) -> dict[str, Any]:
+        """The route, for the read-only canvas. Steps are numbered in the order that they were reached."""
+        taken = [move for move in self.moves if move.moment.to]
+        visits: dict[str, list[str]] = {}
+        steps: dict[str, dict[str, Any]] = {}
+        reached = [self.flow.first, *(move.moment.to for move in taken)]
+        for place, (step, stop) in enumerate(zip(reached, self.route, strict=False), 1):
+            visits.setdefault(step, []).append(str(place))
+            mark = steps.setdefault(step, {"link": f"#{stop['anchor']}", "tone": "taken"})
+            mark |= {"badge": ", ".join(visits[step][:4]), "tone": stop["tone"] or mark["tone"]}
+        paths = [
+            {
+                "from": move.moment.step,
+                "path": move.moment.path or None,
+                "badge": f"{move.moment.lowest_confidence:.0%}",
+                "title": move.moment.reason,
+                "link": f"#{move.anchor}",
+                "tone": move.tone or "taken",
+            }
+            for move in taken
+            if move.moment.path or move.moment.by == Decision.By.NEXT
+        ]
+        return {"flow": self.call.version.document, "steps": steps, "paths": paths, "dim": True}

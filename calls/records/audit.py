@@ -21,15 +21,11 @@ from flows.models import Agent, Workspace
 Action = AuditEntry.Action
 # URL names of posts that change nothing, or are a conversation, which its call records.
 UNLOGGED = (
-    "login",
-    "logout",
-    "playground",
-    "call-list",
-    "call-messages",
-    "call-events",
-    "canvas-check",
+    "login", "logout", "playground", "call-list", "call-messages", "call-events", "canvas-merge", "canvas-read",
     "review-tests-run",
-)
+)  # fmt: skip
+# Sent at every pause in typing, so its own note, once a sitting, is enough.
+AUTOSAVE = "canvas-save"
 # Rows that are named by a caller's words or number, which an erasure couldn't take back from here.
 PERSONAL = ("contact", "agenttest")
 # A player asks for one recording in many pieces.
@@ -70,7 +66,8 @@ class Witness:
         row = next(iter(_find(model, [note.object_id]) or before), None)
         detail = note.get_change_message()
         action = {ADDITION: Action.ADDED, DELETION: Action.DELETED}.get(note.action_flag, Action.CHANGED)
-        entry = self._entry(Action.PUBLISHED if detail.startswith("Published") else action, row, detail)
+        said = detail.partition(" ")[0].lower()
+        entry = self._entry(said if said in (Action.PUBLISHED, Action.EXPORTED) else action, row, detail)
         entry.log_entry = note.pk
         return entry
 
@@ -82,7 +79,7 @@ class Witness:
             action = Action.LISTENED
         elif response.get("Content-Disposition", "").startswith("attachment") or kind.startswith("text/csv"):
             action = Action.EXPORTED
-        elif not self.writes or is_page or response.has_header("Idempotent-Replayed"):
+        elif not self.writes or is_page or response.has_header("Idempotent-Replayed") or self.route.url_name == AUTOSAVE:
             return []
         elif method == "DELETE":
             action = Action.DELETED

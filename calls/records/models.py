@@ -67,7 +67,8 @@ class Retention(models.Model):
         blank=True,
         validators=DAYS,
         help_text="Then a call's words, numbers and data are erased for good, with the tests made from it "
-        "and finished contacts' data. Its outcome and route stay in the reports. Leave empty to keep everything.",
+        "and finished contacts' data. Its outcome and route stay in the reports. "
+        "Leave empty to keep everything.",
     )
 
     class Meta:

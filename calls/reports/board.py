@@ -88,7 +88,7 @@ def _say(message: str, status: int = 200) -> HttpResponse:
 
 
 def snapshot(session_key: str, trials: bool) -> dict[str, Any] | None:
-    """None unless this session may see calls. It is asked each time, so a logout or a lost role ends the view."""
+    """None unless this session may see calls. Asked each time, so a logout or a lost role ends it."""
     session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
     user: Any = auth.get_user(SimpleNamespace(session=session))  # type: ignore[arg-type]
     user.working_in = session.get(WORKING_IN)

@@ -20,7 +20,7 @@ class Summary(models.Model):
 
 
 class Day(models.Model):
-    """The sums over one version's calls of one day, so that a report costs the same however many there were."""
+    """The sums over one version's calls of one day, so that reports needn't read the calls."""
 
     agent = models.ForeignKey("flows.Agent", models.CASCADE, related_name="+")
     version = models.ForeignKey("flows.Version", models.CASCADE, related_name="+")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from django import forms
@@ -11,6 +12,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 
+from calls.models.timeline import DOUBTFUL
 from calls.reports.periods import Selection
 from flows.admin.base import visible
 from flows.models import Agent
@@ -32,6 +34,19 @@ class Traffic:
         ]
         self.global_ways = [self._path(path) for path in flow.global_paths]
 
+    def marks(self) -> dict[str, Any]:
+        """For the read-only canvas. docs/builder.md has their shape."""
+        steps = {row["id"]: _step_mark(row) for row in self.steps if row["step"]["calls"]}
+        ways = [(step.id, path.id, f"path:{path.id}") for step in self.flow.steps for path in step.paths]
+        ways += [(None, path.id, f"path:{path.id}") for path in self.flow.global_paths]
+        ways += [(one.id, None, f"move:{one.id}>{to.id}") for one, to in pairwise(self.flow.steps)]
+        paths = [
+            {"from": step, "path": path, **_way_mark(self._figure(mark))}
+            for step, path, mark in ways
+            if self.sums[mark]
+        ]
+        return {"steps": steps, "paths": paths, "dim": bool(self.calls)}
+
     def _title(self, step_id: str) -> str:
         return getattr(self.flow.by_id.get(step_id), "title", "") or step_id
 
@@ -52,6 +67,26 @@ class Traffic:
                 yield {"label": "With no path", "to_id": to, "to": self._title(to), **self._figure(mark)}
 
 
+def _step_mark(row: dict[str, Any]) -> dict[str, Any]:
+    reached, left, stuck = (row[name]["calls"] for name in ("step", "left", "stuck"))
+    mark = {"weight": reached, "title": f"{reached:,} reached it, {left:,} left here, {stuck:,} got stuck"}
+    if not (left or stuck):
+        return mark | {"badge": f"{reached:,}", "link": row["step"]["link"]}
+    worst, tone = ("left", "bad") if left >= stuck else ("stuck", "warn")
+    badge = f"{row[worst]['calls']:,} of {reached:,} {worst}"
+    return mark | {"badge": badge, "link": row[worst]["link"], "tone": tone}
+
+
+def _way_mark(way: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "badge": f"{way['calls']:,} · {way['sure']:.0%}",
+        "title": f"Calls: {way['calls']:,}. Mean confidence: {way['sure']:.0%}.",
+        "weight": way["calls"],
+        "link": way["link"],
+        "tone": "warn" if way["sure"] < DOUBTFUL else "taken",
+    }
+
+
 @permission_required(["calls.view_call", "flows.view_agent"], raise_exception=True)
 def page(request: Any, agent_id: Any) -> HttpResponse:
     agent = get_object_or_404(visible(Agent.objects.all(), request), pk=agent_id)
@@ -66,9 +101,10 @@ def page(request: Any, agent_id: Any) -> HttpResponse:
         for day in selection.sums(version=version).values_list("traffic", flat=True):
             sums.update(day)
         selection.chosen["agent"] = agent
+        traffic = Traffic(version.flow, selection, sums)
         context |= {
             "selection": selection,
-            "version": version,
-            "traffic": Traffic(version.flow, selection, sums),
+            "traffic": traffic,
+            "map": {"flow": version.document, **traffic.marks()},
         }
     return TemplateResponse(request, "reports/traffic.html", admin.site.each_context(request) | context)

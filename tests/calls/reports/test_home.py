@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from playwright.sync_api import expect
 
 from calls.lifecycle import create_call, end_unconnected
 from calls.models import Call, Utterance
@@ -99,3 +100,14 @@ def test_traffic_counts_each_path_and_where_callers_leave(chat, api, member, age
     agent.save_flow(agent.document() | {"name": "Orders again"})
     agent.publish()
     assert viewer.get(f"/admin/flows/agent/{agent.pk}/traffic/").context["traffic"].calls == 0
+
+
+def test_the_canvas_draws_traffic_and_one_calls_route(page, chat, agent):
+    call, _, _ = chat("No."), chat("Yes."), chat("Yes.")
+    page.login()
+    page.goto(f"/admin/calls/call/{call}/change/")
+    decision = Call.objects.get(pk=call).decisions.get()
+    expect(page.locator(f'[data-flow-map] a[href="#decision-{decision.pk}"]')).to_have_count(2)
+    page.goto(f"/admin/flows/agent/{agent.pk}/traffic/")
+    page.locator("[data-flow-map] a", has_text="2 · ").click()
+    expect(page.locator("a.calls-open")).to_have_count(2)
