@@ -1,7 +1,7 @@
 """Placing a call. Every outbound call passes `reserve`, which is the gate, and then `send`."""
 
 import math
-import random
+import threading
 import time
 from datetime import datetime, timedelta
 from typing import Any
@@ -31,6 +31,8 @@ CATCH_UP = timedelta(seconds=0.25)
 BACK_OFF = timedelta(seconds=2)
 # The longest that a request is taken to need to reach the carrier.
 IN_FLIGHT = timedelta(seconds=2)
+
+_queues: dict[Any, threading.Lock] = {}
 
 
 class Barred(CallRefused):
@@ -100,7 +102,9 @@ def reserve(
         **fields,
     )
     about_to_dial.send(Call, call=call)
-    check_at = timezone.now() + timedelta(seconds=backlog) + settling.UNSENT
+    check_at = (
+        timezone.now() + timedelta(seconds=max(backlog, 1 / carrier.calls_per_second)) + settling.UNSENT
+    )
     Leg.objects.create(call=call, carrier=carrier, not_after=not_after, tries_left=tries, check_at=check_at)
     return call
 
@@ -119,15 +123,14 @@ def send(call_id: Any) -> Fate:
 
     Call it with no transaction open. A call that is surely not dialled has ended when this returns.
     """
-    while True:
+    fate = Fate.WAITING
+    while fate == Fate.WAITING:
         try:
-            turn = _take_turn(call_id)
+            turn = _await_turn(call_id)
         except CallRefused as refusal:
             return settling.give_up(call_id, Fate.NOT_DIALLED, str(refusal), only_if=Fate.WAITING)
-        if isinstance(turn, float):
-            time.sleep(min(turn, 1) + random.uniform(0, 0.01))
-        elif (fate := _dial(turn) if isinstance(turn, Leg) else turn) != Fate.WAITING:
-            return fate
+        fate = _dial(turn) if isinstance(turn, Leg) else turn
+    return fate
 
 
 @shared_task
@@ -135,9 +138,22 @@ def send_call(call_id: str) -> None:
     send(call_id)
 
 
+def _await_turn(call_id: Any) -> Leg | Fate:
+    """One sender of each process watches a carrier's pace, by reading alone. A crowd of them, each
+    taking the lock to look, would starve every other writer."""
+    carrier_id = Leg.objects.values_list("carrier", flat=True).get(pk=call_id)
+    waiting = Carrier.objects.defer("secrets").filter(legs=call_id, legs__fate=Fate.WAITING)
+    with _queues.setdefault(carrier_id, threading.Lock()):
+        while True:
+            if (carrier := waiting.first()) and (wait := _time_to_wait(carrier, timezone.now())):
+                time.sleep(min(wait, 1))
+            elif turn := _take_turn(call_id):
+                return turn
+
+
 @transaction.atomic
-def _take_turn(call_id: Any) -> Leg | Fate | float:
-    """The leg, marked as sent; or its fate, when that is out of our hands; or the seconds to wait."""
+def _take_turn(call_id: Any) -> Leg | Fate | None:
+    """The leg, marked as sent; its fate, when that is out of our hands; None when another was quicker."""
     leg = Leg.locked(call_id)
     if leg.fate != Fate.WAITING:
         return Fate(leg.fate)
@@ -148,12 +164,8 @@ def _take_turn(call_id: Any) -> Leg | Fate | float:
     now = timezone.now()
     if leg.not_after and now >= leg.not_after:
         raise CallRefused("The time for this call passed before it could be dialled.")
-    if wait := _wait_for_turn(carrier, now):
-        # Tells the sweep that it still has a sender.
-        Leg.objects.filter(pk=leg.pk, check_at__lt=now + settling.UNSENT / 2).update(
-            check_at=now + settling.UNSENT
-        )
-        return wait
+    if _time_to_wait(carrier, now):
+        return None
     _check_not_barred(leg.call.workspace_id, leg.call.to_number)
     about_to_dial.send(Call, call=leg.call)
     gap = timedelta(seconds=1 / carrier.calls_per_second)
@@ -166,7 +178,7 @@ def _take_turn(call_id: Any) -> Leg | Fate | float:
     return leg
 
 
-def _wait_for_turn(carrier: Carrier, now: datetime) -> float:
+def _time_to_wait(carrier: Carrier, now: datetime) -> float:
     """Dials are spread evenly. Requests can bunch on their way, so each also counts until a second after
     its answer: then no second, by the carrier's own clock, holds too many."""
     if carrier.next_dial_at > now:

@@ -18,7 +18,7 @@ from integrations.telephony.base import RING_SECONDS, CarrierError, Driver, Fate
 
 logger = logging.getLogger(__name__)
 
-UNSENT = timedelta(seconds=10)  # an intent that nobody has looked at for this long has lost its sender
+UNSENT = timedelta(seconds=10)  # an intent this long past its turn has lost its sender
 UNANSWERED = timedelta(seconds=15)  # longer than a request to dial may take
 ASK_EVERY = timedelta(seconds=15)
 STALE = timedelta(minutes=5)  # a single call that couldn't leave in this time is no longer expected
@@ -92,7 +92,12 @@ def settle_call(call_id: Any) -> None:
     if not (leg := Leg.objects.select_related("call", "carrier").filter(pk=call_id).first()):
         return
     if leg.fate == Fate.WAITING:
-        give_up(call_id, Fate.NOT_DIALLED, "The server stopped before it dialled.", only_if=Fate.WAITING)
+        give_up(
+            call_id,
+            Fate.NOT_DIALLED,
+            "The server stopped, or was too busy, before it dialled.",
+            only_if=Fate.WAITING,
+        )
     elif not leg.holds_line:
         _end_as_reported(leg)
     elif not leg.carrier:
