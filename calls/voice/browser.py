@@ -77,6 +77,19 @@ class BrowserConsumer(CallWatcher):
     channels = (Call.Channel.WEB,)
     _running: asyncio.Task[None] | None = None
 
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        async def all_but_sound() -> Any:
+            """Channels starts a task for each message, which costs more than the sound in it."""
+            while (message := await receive()).get("bytes") is not None:
+                await self.receive(bytes_data=message["bytes"])
+            return message
+
+        await super().__call__(scope, all_but_sound, send)
+
+    async def tell(self, kind: str, **fields: Any) -> None:
+        with suppress(OSError, RuntimeError):  # The socket has closed, and word of that is on its way.
+            await super().tell(kind, **fields)
+
     async def dispatch(self, message: dict[str, Any]) -> None:
         """Channels' own visits the database's thread for each frame, so one slow query stalls every call."""
         await getattr(self, get_handler_name(message))(message)

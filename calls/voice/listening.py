@@ -27,6 +27,7 @@ GLANCE_SECONDS = 6
 LONGEST_TURN = 60
 NO_FRAMES = 0.25  # Some carriers send nothing while the caller is quiet.
 BACKLOG_SECONDS = 120
+ON_THE_LOOP = 0.05  # Seconds of sound that take less time to examine than to pass to a thread.
 
 _detecting = ThreadPoolExecutor(2, "voice-activity")
 
@@ -102,7 +103,12 @@ class Listening:
         try:
             while arrived := await self._next():
                 samples, at = arrived
-                frames = await loop.run_in_executor(_detecting, self._detect, samples)
+                if self._backlog:
+                    await asyncio.sleep(0)  # One call's backlog mustn't hold up the others.
+                if len(samples) <= ON_THE_LOOP * self._rate:
+                    frames = self._detect(samples)
+                else:
+                    frames = await loop.run_in_executor(_detecting, self._detect, samples)
                 for index, (frame, chance) in enumerate(frames, 1):
                     await self._step(frame, chance, at - (len(frames) - index) * FRAME_SECONDS)
             if self._stretch.begun:  # "Stop calling me", and a click.

@@ -3,13 +3,16 @@
 import asyncio
 import base64
 import re
+import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
+import httpx2
 import openai
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
@@ -47,6 +50,12 @@ class Server:
         return self.host.endswith("api.openai.com")
 
 
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Shared, since reading them for each call would take more time and memory than all the rest of it."""
+    return httpx2.create_ssl_context()
+
+
 class _Remote:
     def __init__(self, server: Server, model: str) -> None:
         self.server = server
@@ -70,6 +79,7 @@ class _Remote:
             base_url=self.server.base_url or "https://api.openai.com/v1",
             api_key=self.server.api_key or "none",
             max_retries=0,
+            http_client=openai.DefaultAsyncHttpxClient(verify=_certificates()),
         )
         _ = client.audio.speech, client.realtime
         return client
