@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -22,7 +23,8 @@ def number(text: str, region: str | None = None) -> str:
 def add(workspace_id: int | None, phone: str, source: str, note: str) -> tuple[DoNotCall, bool]:
     """A number that is there already keeps the entry that first barred it."""
     first = {"source": source, "note": note[:255]}
-    return DoNotCall.objects.get_or_create(workspace_id=workspace_id, phone=phone, defaults=first)
+    on_list: dict[str, Any] = {"workspace_id": workspace_id, "phone": phone}
+    return DoNotCall.objects.get_or_create(first, **on_list)
 
 
 @transaction.atomic

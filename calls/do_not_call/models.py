@@ -54,7 +54,7 @@ class ListImport(Upload):
         self.path.unlink(missing_ok=True)
 
     def _bar(self, phones: list[str], counts: dict[str, int], percent: int) -> None:
-        listed = DoNotCall.objects.filter(workspace_id=self.workspace_id, phone__in=phones)
+        listed = DoNotCall.objects.filter(workspace=self.workspace_id, phone__in=phones)
         known = set(listed.values_list("phone", flat=True))
         note = (f"{self.name}: {self.note}" if self.note else self.name)[:255]
         new = [

@@ -9,7 +9,7 @@ import regex
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _SPACE = re.compile("[\u00a0\u2007\u2009\u202f]")
 # A spreadsheet's ways to keep digits as text. The apostrophe of a name like 't Hart isn't one.
-_KEPT_AS_TEXT = re.compile(r"""="(.*)"|['‘’`]\s*([-+=@(\d].*?)['’]?""", re.DOTALL)
+_KEPT_AS_TEXT = re.compile(r"""="(.*)"|=?['‘’`](?![ts][ -])([^'’]*)['’]?|['’](.*\w['’]\w.*)""", re.DOTALL)
 _HUMP = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})")
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
@@ -21,7 +21,7 @@ def tidy(text: str) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = text.strip()
     if text and text[0] in "='‘’`" and (kept := _KEPT_AS_TEXT.fullmatch(text)):
-        return (kept[1] or kept[2] or "").strip()
+        return kept[kept.lastindex or 0].strip()
     return text
 
 

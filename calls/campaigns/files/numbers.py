@@ -72,7 +72,7 @@ def read_number(text: str, region: str | None, *, in_use: bool = True) -> tuple[
 
 
 def _split(text: str) -> tuple[str, str]:
-    text = _LABELS.sub("", unicodedata.normalize("NFKC", text).strip("'\"‘’“”,; "))
+    text = _LABELS.sub("", unicodedata.normalize("NFKC", text).strip("='\"‘’“”,; "))
     if amount := _AS_AMOUNT.fullmatch(text):
         return amount[1].replace(",", ""), ""
     found = _EXTENSION.search(text)

@@ -1,7 +1,7 @@
 """CSV, with any usual separator."""
 
 import csv
-import io
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -29,7 +29,14 @@ def sheets(path: Path) -> Iterator[list[Sheet]]:
     size = path.stat().st_size
     with _open(path) as file:
         separator, lines = _separated(file)
-        yield [Sheet("", _rows(lines, separator), lambda _: file.buffer.tell() / size, separator)]
+        yield [
+            Sheet(
+                "",
+                _rows(lines, separator),
+                lambda _: os.lseek(file.fileno(), 0, os.SEEK_CUR) / size,
+                separator,
+            )
+        ]
 
 
 def check(path: Path) -> int:
@@ -49,18 +56,20 @@ def _blocks(raw: IO[bytes]) -> Iterator[bytes]:
         yield block
 
 
-def _open(path: Path) -> io.TextIOWrapper:
+def _open(path: Path) -> IO[str]:
     with path.open("rb") as raw:
         # A long file is judged by its first stretch with more than ASCII, up to the end of a line.
         sample = next((block for block in _blocks(raw) if not block.isascii()), b"")
         if rest := raw.readline(BLOCK):
             sample += rest + b"\n" * (len(sample + rest) % 2)
     # Lists of numbers aren't prose, so no share of punctuation may rule an encoding out.
-    found = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
-    ).best()
-    if found is None:
+    )
+    if not matches:
         raise Unreadable(NOT_TEXT)
+    # Nearly any bytes pass for Windows-1252, and it can outscore the UTF-8 of a lone ₹500.
+    found = min(matches, key=lambda match: match.encoding == "cp1252")
     return path.open(encoding=found.encoding, newline="")
 
 

@@ -32,7 +32,7 @@ def suggest(keys: Iterable[str], variables: Iterable[str]) -> dict[str, str]:
     return names
 
 
-def entry(phone: str, values: Mapping[str, str], names: Mapping[str, str], fallback: tzinfo) -> Entry:
+def entry(phone: str, values: Mapping[str, str], names: Mapping[str, str], fallback: ZoneInfo) -> Entry:
     """Raises ValueError with the reason."""
     data = {name: value for key, value in values.items() if (name := names.get(key, key))}
     made = Entry(phone, data, data.pop("external_id", ""))

@@ -165,7 +165,7 @@ class _Reading:
             start, end = moment(entry.not_before), moment(entry.expires_at)
             own = (self._lane(entry), entry.phone, text(entry.data), entry.external_id, start, start, end)
             rows.append((*own, *same.values()))
-        names = [connection.ops.quote_name(fields[name].column) for name in (*_OWN, *same)]
+        names = [connection.ops.quote_name(name) for name in (*_OWN, *same)]
         blanks = ", ".join(["%s"] * len(names))
         with transaction.atomic(), connection.cursor() as cursor:
             self.upload.hold(counts=self.counts, percent=percent)

@@ -26,8 +26,7 @@ IMPORT_PAGE = "contact-import"
 
 def choose_file(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     campaign = _campaign(request, campaign_id)
-    given = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    form = FileForm(*given, initial={"region": campaign.region})
+    form = FileForm(request.POST or None, request.FILES or None, initial={"region": campaign.region})
     if form.is_valid():
         try:
             upload = receive(campaign, by=request.user, **form.cleaned_data)

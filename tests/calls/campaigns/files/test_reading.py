@@ -62,6 +62,7 @@ SAVED = {
         "Phone", "\u200bPhone\u00a0"
     ),
     "apostrophes": CLEAN.replace(",0", ",'0").replace(",+", ",'+").replace(",9", ",’9"),
+    "apostrophes on text": CLEAN.replace("Asha", "'Asha").replace("José Muñoz", "'José Muñoz'"),
     "formulas": CLEAN.replace("0042", '="0042"').replace("9876543210", '"=""9876543210"""'),
     "header again": CLEAN.replace("José", "Name,Phone,Order ID\nJosé"),
     "decomposed accents": CLEAN.replace("é", "e\u0301"),
@@ -156,6 +157,11 @@ def test_an_accent_late_in_a_long_file(read, monkeypatch, encoding):
     plain = "".join(f"Al,98765432{n:02}\n" for n in range(50))
     content = f"name,phone\n{plain}Muñoz,9812345678\n{plain.replace('432', '433')}"
     assert people(read(content.encode(encoding)))[50][1] == {"name": "Muñoz"}
+
+
+@pytest.mark.parametrize("value", ["₹500", "€5", "Иван", "😀"])
+def test_a_little_utf_8_is_not_taken_for_windows_1252(read, value):
+    assert people(read(f"name,phone\r\n{value},+919876543200\r\n"))[0][1] == {"name": value}
 
 
 def test_a_workbooks_cells_read_as_they_are_shown(read):
