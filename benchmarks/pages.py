@@ -152,9 +152,7 @@ def main(decisions: int) -> None:
     times.sort(reverse=True)
     over = sum(ms > LIMIT_MS for ms, _, _ in times)
     print(f"{len(times)} addresses, each opened twice and timed the second time; {over} over {LIMIT_MS} ms.")
-    print(
-        f"The median is {times[len(times) // 2][0]:.0f} ms, at a load of {os.getloadavg()[0]:.1f}. The slowest:"
-    )
+    print(f"The median is {times[len(times) // 2][0]:.0f} ms, at load {os.getloadavg()[0]:.1f}. The slowest:")
     for wall, cpu, url in times[:15]:
         print(f"{wall:7.0f} ms ({cpu:.0f} ms of this process's CPU)  {url}")
 

@@ -21,8 +21,8 @@ from flows.models import Agent, Workspace
 Action = AuditEntry.Action
 # URL names of posts that change nothing, or are a conversation, which its call records.
 UNLOGGED = (
-    "login", "logout", "playground", "call-list", "call-messages", "call-events", "canvas-merge", "canvas-read",
-    "review-tests-run",
+    "login", "logout", "playground", "call-list", "call-messages", "call-events", "canvas-merge",
+    "canvas-read", "review-tests-run",
 )  # fmt: skip
 # Sent at every pause in typing, so its own note, once a sitting, is enough.
 AUTOSAVE = "canvas-save"
@@ -75,11 +75,12 @@ class Witness:
         kind, method = response.get("Content-Type", ""), self.request.method
         # A page that is drawn again after a post holds a refused form, or asks for a confirmation.
         is_page = response.status_code == 200 and kind.startswith("text/html")
+        is_repeat = response.has_header("Idempotent-Replayed") or self.route.url_name == AUTOSAVE
         if kind.startswith("audio/"):
             action = Action.LISTENED
         elif response.get("Content-Disposition", "").startswith("attachment") or kind.startswith("text/csv"):
             action = Action.EXPORTED
-        elif not self.writes or is_page or response.has_header("Idempotent-Replayed") or self.route.url_name == AUTOSAVE:
+        elif not self.writes or is_page or is_repeat:
             return []
         elif method == "DELETE":
             action = Action.DELETED

@@ -1,7 +1,6 @@
 """Taking what is personal out of calls and contacts. What is left of a call is its outcome and its route."""
 
 import json
-import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -12,7 +11,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from calls.campaigns import control
-from calls.campaigns.imports.models import ContactImport
+from calls.campaigns.imports import erasing as uploads
 from calls.campaigns.models import Attempt, Campaign, Contact
 from calls.do_not_call.models import Removal
 from calls.models import Call, CallInput, Decision, DoNotCall, InboxItem, Note, ToolCall, Utterance
@@ -68,7 +67,8 @@ class Person:
         theirs = [number for number in {*numbers, self.phone} if number]
         for model in (DoNotCall, Removal):
             model._default_manager.filter(workspace=self.workspace_id, phone__in=theirs).update(note="")
-        self._forget_uploads(contacts, theirs)
+        for number in theirs:
+            uploads.forget(self.workspace_id, number)
         for start in range(0, len(calls), AT_ONCE):
             erase_calls(self.workspace_id, calls[start : start + AT_ONCE])
         erase_contact_data(self.workspace_id, contacts)
@@ -82,15 +82,6 @@ class Person:
             workspace_id=self.workspace_id, reference=reference, calls=len(calls), contacts=len(contacts)
         )
 
-    def _forget_uploads(self, contacts: list[Contact], numbers: list[str]) -> None:
-        """An import keeps samples of its rows, those that it rejected, and, until it lands, the file."""
-        batches = {contact.batch_id for contact in contacts}
-        for upload in ContactImport.objects.filter(campaign__workspace=self.workspace_id, has_files=True):
-            if upload.batch_id in batches or _rejected_any(upload, numbers):
-                if upload.is_open:
-                    upload.discard()
-                upload.forget()
-
     def _forget_answers(self, marks: list[str]) -> None:
         """The row stays, so that a retried request still dials nobody."""
         quoted = [json.dumps(mark) for mark in marks]
@@ -98,14 +89,6 @@ class Person:
             if any(mark in kept.answer for mark in quoted):
                 kept.answer = json.dumps({"detail": "This was done, and has since been erased."})
                 kept.save(update_fields=["answer"])
-
-
-def _rejected_any(upload: ContactImport, numbers: list[str]) -> bool:
-    if not numbers or not upload.rejected_path.exists():
-        return False
-    # A rejected row has the number as it was typed, so only its last digits are sure.
-    with upload.rejected_path.open(encoding="utf-8") as lines:
-        return any(number[-7:] in re.sub(r"\D", "", line) for line in lines for number in numbers)
 
 
 @transaction.atomic

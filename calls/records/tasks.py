@@ -4,7 +4,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from calls.campaigns.imports.models import ContactImport
+from calls.campaigns.imports import erasing as uploads
 from calls.campaigns.models import Attempt, Contact
 from calls.models import Call
 from calls.records import erasing, logins
@@ -39,9 +39,7 @@ def _expire(workspace_id: int, days: int) -> None:
         with transaction.atomic():
             erasing.erase_contact_data(workspace_id, some)
         last = some[-1].pk
-    landed = ContactImport.objects.filter(campaign__workspace=workspace_id, status="added", has_files=True)
-    for upload in landed.filter(created_at__lt=before):
-        upload.forget()
+    uploads.expire(workspace_id, before)
     if erased:
         detail = f"Calls older than {days} days: {erased}."
         AuditEntry.objects.create(
