@@ -24,7 +24,9 @@ def main() -> None:
         tracebacks = [log for log in Path(folder).glob("*.log") if "Traceback" in log.read_text()]
         for log in tracebacks:
             print(f"{log.name} holds a traceback:\n{log.read_text()[-4000:]}")
-    print(f"{given.contacts} contacts, {report.dials} dials and {report.kills} kills in {report.seconds:.0f} s")
+    print(
+        f"{given.contacts} contacts, {report.dials} dials and {report.kills} kills in {report.seconds:.0f} s"
+    )
     print(f"Most at once: {report.most_at_once} of {given.at_once} allowed")
     print(f"Most in a second: {report.most_in_a_second} of {given.a_second} allowed")
     print(f"Longest time with no dial: {report.longest_silence:.0f} s")

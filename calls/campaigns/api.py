@@ -17,6 +17,7 @@ from rest_framework.routers import Route, SimpleRouter
 
 from calls.campaigns import control, progress, results, roster
 from calls.campaigns.bodies import AddedSerializer, NewContactsSerializer, SummarySerializer, add_contacts
+from calls.campaigns.imports.api import ImportSerializer, UploadSerializer, upload
 from calls.campaigns.models import Campaign, Contact
 from calls.campaigns.serializers import CampaignSerializer, ContactSerializer
 from flows.api.base import Conflict, WorkspaceViewSet
@@ -109,22 +110,14 @@ class CampaignViewSet(
         )
 
     @extend_schema(
-        request={
-            "application/json": NewContactsSerializer,
-            "multipart/form-data": {
-                "type": "object",
-                "properties": {"file": {"type": "string", "format": "binary"}},
-            },
-        },
-        responses={201: AddedSerializer},
+        request={"application/json": NewContactsSerializer, "multipart/form-data": UploadSerializer},
+        responses={201: AddedSerializer, 202: ImportSerializer},
     )
     @contacts.mapping.post
     def add_contacts(self, request: Request, pk: str) -> Response:
-        """Takes `contacts`, which are stored before the answer, or a CSV or XLSX `file`."""
+        """Takes `contacts`, stored before the answer, or a `file`, which answers with its import."""
         campaign = self.get_object()
         if request.content_type.startswith("multipart/"):
-            from calls.campaigns.imports.api import upload
-
             return upload(request, campaign)
         added = add_contacts(campaign, request.data)
         if added["rejected"] and not added["contacts"]:

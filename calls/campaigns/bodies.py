@@ -1,14 +1,12 @@
 """Contacts as clients send them, and the answers that only the API gives."""
 
-import re
 from typing import Any
 
 from rest_framework import serializers
 
-from calls.campaigns import roster
+from calls.campaigns import files, roster
 from calls.campaigns.models import Campaign
 from calls.campaigns.serializers import within_reason
-from calls.phones import e164
 from flows.spec.flow import Flow
 
 MOST_CONTACTS = 10_000  # in one request
@@ -100,10 +98,8 @@ def _entry(shape: NewContactSerializer, item: Any, region: str, flows: list[Flow
     except serializers.ValidationError as error:
         name, problems = next(iter(dict(error.detail).items()))  # type: ignore[arg-type]
         raise ValueError(f"{name}: {problems[0]}") from None
-    # Letters would be read as keypad digits, and 9.19877E+11 as some other number.
-    if re.search(r"[^\W\d_]", fields["phone"]):
-        raise ValueError("A phone number has no letters. Give it with its country code, like +12025550123.")
-    entry = roster.Entry(**fields | {"phone": e164(fields["phone"], region or None)})
+    phone, _ = files.read_number(fields["phone"], region or None, in_use=False)
+    entry = roster.Entry(**fields | {"phone": phone})
     if entry.not_before and entry.expires_at and entry.expires_at <= entry.not_before:
         raise ValueError("Its expires_at isn't after its not_before.")
     if problem := roster.data_problem(flows, entry.data):

@@ -17,6 +17,7 @@ from integrations.telephony.base import Fate
 RECENT = 20  # calls that a campaign's health is judged on
 ENOUGH = 10
 LONGEST_BACK_OFF = 300  # seconds
+BOOKED = ["status", "reason", "due_at", "rings", "callbacks", "outcome", "collected_fields", "version"]
 ABOUT_ONE_CALL = ("callback_at", "not_now_reason")
 
 
@@ -34,7 +35,7 @@ def book(call: Call, **_: Any) -> None:
     if attempt.failed is not False:
         faults = Note.objects.filter(call=call, kind=Note.Kind.FAULT).values_list("text", flat=True)
         attempt.fault = leg.fault or faults.last() or ""
-    attempt.save()
+    attempt.save(update_fields=["ended_at", "counts", "outcome", "failed", "fault"])
 
     if attempt.counts:
         verdict = _take_result(campaign, contact, call, now)
@@ -45,7 +46,8 @@ def book(call: Call, **_: Any) -> None:
         contact,
         retries.Verdict(Contact.Reason.INVALID_NUMBER) if leg.fate == Fate.REFUSED else verdict,
     )
-    control.finish_if_done(campaign)
+    if contact.status == Contact.Status.FINISHED:
+        control.finish_if_done(campaign)
     if campaign.status != Campaign.Status.RUNNING:
         return
     if leg.fate == Fate.MISCONFIGURED:
@@ -82,7 +84,7 @@ def _carry_out(campaign: Campaign, contact: Contact, verdict: retries.Verdict) -
         verdict = retries.Verdict(Contact.Reason.EXPIRED)
     contact.status, contact.reason, contact.due_at = Contact.Status.WAITING, verdict.reason, verdict.due_at
     contact.callbacks += verdict.reason == Contact.Reason.CALLBACK
-    contact.save()
+    contact.save(update_fields=BOOKED)
     if not verdict.due_at:
         control.finish(campaign, [contact], verdict.reason)
 

@@ -11,13 +11,14 @@ from django.utils import timezone
 from calls import lifecycle
 from calls.campaigns import lanes
 from calls.campaigns.models import Campaign, Contact
-from calls.campaigns.serializers import CampaignSerializer, ContactSerializer
+from calls.campaigns.serializers import CampaignSerializer, ContactSerializer, mixing
 from calls.models import Call
 from integrations.jobs import nudge
 from integrations.webhooks.events import emit
 
 Status = Campaign.Status
 DELETED_AT_ONCE = 500
+AS_CLIENTS_SEE_IT = ContactSerializer()  # made once, for building its fields costs more than using them
 
 
 class Refused(ValueError):
@@ -35,9 +36,7 @@ def unready(campaign: Campaign) -> str | None:
         return f"Its agent, {campaign.agent}, isn't published. Publish it first."
     if not campaign.numbers.all():
         return "It has no number to call from. Give it one first."
-    if len({number.carrier.is_real for number in campaign.numbers.all()}) > 1:
-        return "It has both real and rehearsal numbers. Keep one kind."
-    return None
+    return mixing(campaign, list(campaign.numbers.all()))
 
 
 @transaction.atomic
@@ -155,14 +154,14 @@ def finish(campaign: Campaign, contacts: Iterable[Contact], reason: str) -> None
         "due_at": None,
         "finished_at": timezone.now(),
     }
-    contacts, shape = list(contacts), ContactSerializer()
+    contacts = list(contacts)
     Contact.objects.filter(pk__in=[contact.pk for contact in contacts]).update(**changes)
     for contact in contacts:
         vars(contact).update(changes)
         emit(
             campaign.workspace_id,
             "contact.finished",
-            lambda contact=contact: shape.to_representation(contact),
+            lambda contact=contact: AS_CLIENTS_SEE_IT.to_representation(contact),
             key=f"{campaign.pk}:{contact.pk}",
         )
 

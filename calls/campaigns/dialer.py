@@ -77,14 +77,17 @@ def step(workspace_id: int) -> float:
 
 def _whose_turn(workspace_id: int) -> Turn | float:
     running = Campaign.objects.filter(workspace_id=workspace_id, status=Campaign.Status.RUNNING)
-    if not (campaigns := list(running.prefetch_related("numbers"))):
+    if not (campaigns := list(running.order_by())):
         return IDLE
     now = timezone.now()
     traffic, waits = Traffic(workspace_id, campaigns, now), [IDLE]
     # A free line goes to the campaign that holds the fewest, and then to the one that has waited longest.
     for campaign in sorted(campaigns, key=lambda c: (traffic.lines[c.pk], c.dialled_at or c.created_at)):
-        lines = {number: traffic.carrier_wait(number.carrier_id) for number in campaign.numbers.all()}
-        if wait := max(traffic.campaign_wait(campaign), min(lines.values(), default=IDLE)):
+        if wait := traffic.campaign_wait(campaign):
+            waits.append(wait)
+            continue
+        lines = {number: traffic.carrier_wait(number.carrier) for number in _numbers(campaign)}
+        if wait := min(lines.values(), default=IDLE):
             waits.append(wait)
         elif isinstance(found := lanes.next_up(campaign, campaign.calling_hours, now), int):
             return Turn(campaign, found, [number for number, wait in lines.items() if not wait])
@@ -93,12 +96,15 @@ def _whose_turn(workspace_id: int) -> Turn | float:
     return min(waits)
 
 
+def _numbers(campaign: Campaign) -> Any:
+    return campaign.numbers.select_related("carrier").defer("carrier__secrets")
+
+
 @transaction.atomic
 def _take(turn: Turn) -> float:
     """All that was seen without the locks is looked at again under them."""
-    workspace_id = turn.campaign.workspace_id
-    CallingRules.of(workspace_id)
-    rules = CallingRules.objects.select_for_update(no_key=True).get(workspace_id=workspace_id)
+    locking = CallingRules.objects.select_for_update(no_key=True)
+    rules, _ = locking.get_or_create(workspace_id=turn.campaign.workspace_id)
     campaign, now = Campaign.locked(turn.campaign.pk), timezone.now()
     contact = Contact.objects.select_related("lane", "version").get(pk=turn.contact_id)
     is_due = contact.status == Contact.Status.WAITING and (contact.due_at or now) <= now
@@ -107,9 +113,9 @@ def _take(turn: Turn) -> float:
         return 0
     if not lanes.may_dial(hours, contact.lane.zones, now):
         return 0
-    has_limits = campaign.max_concurrent or campaign.calls_per_second
-    if has_limits and (wait := Traffic(workspace_id, [campaign], now).campaign_wait(campaign)):
-        return wait
+    # The room that was seen within its limits is still there, unless another dialer has used it.
+    if _pace(campaign) != _pace(turn.campaign):
+        return 0
 
     number = turn.numbers[campaign.lot(contact.phone, "number") % len(turn.numbers)]
     verdict = vetting.objection(campaign, contact, rules.daily_cap, number.carrier.is_real, now)
@@ -123,6 +129,10 @@ def _take(turn: Turn) -> float:
         control.finish(campaign, [contact], verdict.reason)
         control.finish_if_done(campaign)
     return 0
+
+
+def _pace(campaign: Campaign) -> tuple[Any, ...]:
+    return campaign.dialled_at, campaign.max_concurrent, campaign.calls_per_second
 
 
 def _reserve(

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-import phonenumbers
 from django.db import transaction
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from calls.campaigns import progress
+from calls.campaigns import files, progress
 from calls.campaigns.hours import Hours
 from calls.campaigns.models import Arm, CallingRules, Campaign, Contact
 from calls.campaigns.retries import NEVER_RETRIED
@@ -28,8 +27,14 @@ def within_reason(moment: datetime) -> None:
         raise serializers.ValidationError("Give a time in the years 1970 to 2999.")
 
 
-def one_kind(numbers: Sequence[Number]) -> bool:
-    return len({number.carrier.is_real for number in numbers}) < 2
+def mixing(campaign: Campaign | None, numbers: Sequence[Number]) -> str | None:
+    """A contact who was only rehearsed would pass for called, so a campaign is all real or all rehearsal."""
+    kinds = {number.carrier.is_real for number in numbers}
+    if len(kinds) > 1:
+        return "Give real numbers or rehearsal numbers, not both."
+    if campaign and (made := campaign.attempts.values_list("is_real", flat=True)[:1]) and kinds - set(made):
+        return f"This campaign has made {'real' if made[0] else 'rehearsal'} calls. Make a new one for these."
+    return None
 
 
 def set_split(campaign: Campaign, weights: dict[Version, int]) -> None:
@@ -73,8 +78,8 @@ class FromField(serializers.Field):
                 numbers.append(known.get(text) or known[e164(text)])
             except (KeyError, ValueError):
                 raise serializers.ValidationError(f"{text[:40]} isn't one of your numbers.") from None
-        if not one_kind(numbers):
-            raise serializers.ValidationError("Give real numbers or rehearsal numbers, not both.")
+        if problem := mixing(self.parent.instance, numbers):
+            raise serializers.ValidationError(problem)
         return numbers
 
 
@@ -141,9 +146,10 @@ class CampaignSerializer(WorkspaceSerializer):
         return progress.counts(campaign)
 
     def validate_region(self, region: str | None) -> str:
-        if region and region.upper() not in phonenumbers.SUPPORTED_REGIONS:
-            raise serializers.ValidationError("Give a country's two letters, like US, GB or IN.")
-        return (region or "").upper()
+        try:
+            return files.read_region(region) or ""
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from None
 
     def validate_calls_per_second(self, rate: float | None) -> float | None:
         if rate is not None and not math.isfinite(rate):

@@ -20,8 +20,8 @@ LONGEST_WINDOW = 10  # seconds; over a longer one, the gaps between a campaign's
 class Traffic:
     def __init__(self, workspace_id: int, campaigns: Sequence[Campaign], now: datetime) -> None:
         self.now = now
-        self.carriers = Carrier.objects.filter(workspace_id=workspace_id).defer("secrets").in_bulk()
-        legs = Leg.objects.filter(carrier__in=list(self.carriers))
+        carriers = Carrier.objects.filter(workspace_id=workspace_id).order_by().values_list("pk", flat=True)
+        legs = Leg.objects.filter(carrier__in=list(carriers))
         # Each of these counts for a carrier's id and for a campaign's.
         self.lines: Counter[Any] = Counter()
         self.unsent: Counter[Any] = Counter()
@@ -50,13 +50,12 @@ class Traffic:
         waits = [wait for wait in waits if wait > 0]
         return min([*waits, SOON]) if self.unsent[campaign.pk] + len(waits) >= math.ceil(rate) else 0
 
-    def carrier_wait(self, carrier_id: Any) -> float:
+    def carrier_wait(self, carrier: Carrier) -> float:
         """The carrier's gate has the last word. This keeps calls from queueing at it, each on a thread."""
-        carrier = self.carriers[carrier_id]
-        if self.lines[carrier_id] >= carrier.max_concurrent:
+        if self.lines[carrier.pk] >= carrier.max_concurrent:
             return SOON
-        if self.unsent[carrier_id] >= min(math.ceil(carrier.calls_per_second * LEAD), 4):
-            return min(SOON, 1 / carrier.calls_per_second)
+        if self.unsent[carrier.pk] >= min(math.ceil(carrier.calls_per_second * LEAD), 4):
+            return SOON / 3
         return max(0.0, (carrier.next_dial_at - self.now).total_seconds() - LEAD)
 
 

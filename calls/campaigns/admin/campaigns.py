@@ -68,7 +68,10 @@ class CampaignAdmin(WorkspaceAdmin):
             (None, {"fields": first}),
             ("When", {"fields": [*HOURS_FIELDS, "start_at", "send_timezone", "keep_open"]}),
             ("Limits", {"fields": [("max_concurrent", "calls_per_second")]}),
-            ("Retries", {"fields": [("max_attempts", "max_callbacks"), tuple(waits[:3]), tuple(waits[3:])]}),
+            (
+                "Retries",
+                {"fields": [("max_attempts", "max_callbacks"), *zip(waits[::2], waits[1::2], strict=True)]},
+            ),
             ("Goal and A/B split", {"fields": ["goal", *shares], "description": split if shares else None}),
         ]
 

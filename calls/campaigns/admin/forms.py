@@ -3,13 +3,14 @@ from typing import Any
 import phonenumbers
 from babel import Locale
 from django import forms
+from django.utils import timezone
 from unfold import widgets
 
 from calls import outcomes
 from calls.campaigns.hours import Hours
 from calls.campaigns.models import CallingRules, Campaign, Contact
 from calls.campaigns.models.rules import safe_hours
-from calls.campaigns.serializers import LONGEST_DELAY, one_kind
+from calls.campaigns.serializers import LONGEST_DELAY, mixing
 from flows.models import Version
 from flows.spec.values import WEEKDAYS
 
@@ -117,6 +118,7 @@ class CampaignForm(HoursForm):
         super().__init__(*args, **kwargs)
         campaign = self.instance
         self.fields["when"].choices = [("workspace", "As in the calling rules"), SET, ANY]  # type: ignore[attr-defined]
+        self.fields["start_at"].help_text += f" In {timezone.get_current_timezone_name()}."
         if not campaign.has_own_hours:
             self.initial["when"] = "workspace"
         self.initial |= {f"after_{name}": f"{wait / 60:.8g}" for name, wait in campaign.delays.items()}
@@ -126,8 +128,8 @@ class CampaignForm(HoursForm):
             self.initial |= {f"share_{arm.version.number}": arm.weight for arm in campaign.arms.all()}
 
     def clean_numbers(self) -> Any:
-        if not one_kind(self.cleaned_data["numbers"]):
-            raise forms.ValidationError("Choose real numbers or rehearsal numbers, not both.")
+        if problem := mixing(self.instance, self.cleaned_data["numbers"]):
+            raise forms.ValidationError(problem)
         return self.cleaned_data["numbers"]
 
     def clean(self) -> Any:

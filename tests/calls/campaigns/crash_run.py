@@ -1,7 +1,7 @@
 """A campaign on real processes that are killed at random, judged by the carrier's and a receiver's own logs.
 
-With DATABASE_URL and REDIS_URL it runs a server, beat and two workers, and kills the workers. Without, it runs
-`serve` alone, and kills that. Everything else goes through the REST API.
+With DATABASE_URL and REDIS_URL it runs a server, beat and two workers, and kills the workers. Without, it
+runs `serve` alone, and kills that. Everything else goes through the REST API.
 """
 
 import json
@@ -14,6 +14,7 @@ import time
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -57,7 +58,7 @@ def plays_for(phone):
     return PLAYS.get(phone[-1], ["completed"])
 
 
-def run(folder, services, *, contacts, kills, at_once=8, a_second=10, patience=120, seed=1):
+def run(folder, services, *, contacts, kills, at_once=8, a_second=10, patience=90, seed=1):
     """`services` holds DATABASE_URL and REDIS_URL, or nothing. Kills come at random points of the list."""
     phones = [f"+1212{5550000 + n}" for n in range(contacts)]
     barred, rung, chance = set(phones[7::20]), Counter(), random.Random(seed)
@@ -70,7 +71,9 @@ def run(folder, services, *, contacts, kills, at_once=8, a_second=10, patience=1
         twilio, receiver = stack.enter_context(TwilioServer(plays)), stack.enter_context(Server())
         twilio.ring_seconds = 0.3
         api, victims = _start(stack, folder, services)
-        api("webhooks/", url=receiver.url, events=["contact.finished", "campaign.finished", "campaign.paused"])
+        api(
+            "webhooks/", url=receiver.url, events=["contact.finished", "campaign.finished", "campaign.paused"]
+        )
         agent = api("agents/", flow=FLOW)["id"]
         api(f"agents/{agent}/publish/")
         # The carrier's limits are looser, so it is the campaign's that are put to the test.
@@ -84,9 +87,20 @@ def run(folder, services, *, contacts, kills, at_once=8, a_second=10, patience=1
         api(f"campaigns/{campaign}/contacts/", contacts=[{"phone": phone} for phone in phones])
         api(f"campaigns/{campaign}/start/")
 
+        def keep_waiting(condition):
+            """For as long as something still happens."""
+            news, last_news = 0, time.monotonic()
+            while not condition() and time.monotonic() - last_news < patience:
+                if (count := len(receiver.received) + len(twilio.dials)) > news:
+                    news, last_news = count, time.monotonic()
+                time.sleep(0.1)
+
         began = time.monotonic()
         for point in sorted(chance.sample(range(2, contacts - len(barred)), kills)):
-            wait_for(lambda point=point: len(rung) >= point, patience)
+            keep_waiting(lambda point=point: len(rung) >= point)
+            assert len(rung) >= point, (
+                f"It stalled. {[log.read_text()[-2000:] for log in folder.glob('*.log')]}"
+            )
             time.sleep(chance.uniform(0, 0.2))
             victim = chance.choice(victims)
             victim.kill()
@@ -95,17 +109,13 @@ def run(folder, services, *, contacts, kills, at_once=8, a_second=10, patience=1
         def heard():
             return {one.headers["webhook-id"]: json.loads(one.body) for one in list(receiver.received)}
 
-        news, last_news = 0, time.monotonic()
-        while len(heard()) <= contacts and time.monotonic() - last_news < patience:
-            if (count := len(receiver.received) + len(twilio.dials)) > news:
-                news, last_news = count, time.monotonic()
-            time.sleep(0.5)
+        keep_waiting(lambda: len(receiver.received) > contacts and len(heard()) > contacts)
         times = [call.at for call in twilio.dials]
         return Report(
             kills=kills,
             dials=len(times),
             seconds=time.monotonic() - began,
-            longest_silence=max(map(float.__sub__, times[1:], times)),
+            longest_silence=max((after - before for before, after in pairwise(times)), default=0),
             most_at_once=twilio.most_at_once(),
             most_in_a_second=twilio.most_in_a_second(),
             faults=list(_judge(phones, barred, twilio, list(heard().values()), at_once, a_second)),
@@ -166,11 +176,15 @@ def _start(stack, folder, services):
         launch("beat", *celery, "beat")
         victims = [launch(name, *celery, "worker", "-n", name, "--without-mingle") for name in ("one", "two")]
     command = [sys.executable, "manage.py", "createapikey", "Crashes"]
-    key = subprocess.run(command, env=env, cwd=REPO, capture_output=True, text=True, check=True).stdout.split()[-1]
+    key = subprocess.run(
+        command, env=env, cwd=REPO, capture_output=True, text=True, check=True
+    ).stdout.split()[-1]
 
     def api(route, **body):
         headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
-        with opener.open(Request(f"{url}/api/v1/{route}", json.dumps(body).encode(), headers), timeout=60) as answer:
+        with opener.open(
+            Request(f"{url}/api/v1/{route}", json.dumps(body).encode(), headers), timeout=60
+        ) as answer:
             return json.load(answer)
 
     return api, victims

@@ -13,7 +13,9 @@ DAYTIME = {"start": "09:00", "end": "20:00"}
 
 
 def url(campaign, page=None, *more):
-    return reverse(f"admin:campaign-{page}" if page else "admin:campaigns_campaign_change", args=[campaign.pk, *more])
+    return reverse(
+        f"admin:campaign-{page}" if page else "admin:campaigns_campaign_change", args=[campaign.pk, *more]
+    )
 
 
 def form(office, **changes):
@@ -37,7 +39,9 @@ def test_settings_change_a_running_campaign_and_keep_what_the_form_does_not_show
     second_version(office)
     campaign = office.campaign([NEW_YORK], retry={"delays": {"undecided": 60, "voicemail": 5}})
     hours = {"when": "set", "hours_start": "18:00", "hours_end": "00:00", "hours_days": ["friday"]}
-    assert staff.post(url(campaign, "settings"), form(office, share_1=9, share_2=1, **hours)).url == url(campaign)
+    assert staff.post(url(campaign, "settings"), form(office, share_1=9, share_2=1, **hours)).url == url(
+        campaign
+    )
     saved = office.get(campaign)
     assert saved["hours"] == {"start": "18:00", "end": "24:00", "days": ["friday"]}
     assert (saved["status"], saved["retry"]["delays"]) == ("running", {"undecided": 60, "busy": 90})
@@ -48,7 +52,13 @@ def test_settings_change_a_running_campaign_and_keep_what_the_form_does_not_show
 def test_the_calling_rules_bind_campaigns_without_hours_of_their_own(office, staff):
     campaign = office.campaign(hours=...)
     page = staff.get(reverse("admin:campaigns_callingrules_changelist")).url
-    given = {"when": "set", "hours_start": "11:00", "hours_end": "17:00", "hours_days": ["monday"], "daily_cap": 2}
+    given = {
+        "when": "set",
+        "hours_start": "11:00",
+        "hours_end": "17:00",
+        "hours_days": ["monday"],
+        "daily_cap": 2,
+    }
     assert staff.post(page, given, follow=True).status_code == 200
     assert office.get(campaign)["hours"] == {"start": "11:00", "end": "17:00", "days": ["monday"]}
     assert CallingRules.objects.get().daily_cap == 2
@@ -81,7 +91,9 @@ def test_every_reason_has_words(office, staff):
 
 
 def test_contacts_are_found_as_people_type_them_and_their_text_stays_text(office, staff):
-    campaign = office.campaign([*phones(55), {"phone": LONDON, "data": {"items": "<b>x</b>"}}], name="<i>A</i>")
+    campaign = office.campaign(
+        [*phones(55), {"phone": LONDON, "data": {"items": "<b>x</b>"}}], name="<i>A</i>"
+    )
     found = staff.get(url(campaign, "contacts"), {"q": "020 7946 0123"})
     assert [contact.phone for contact in found.context["contacts"]] == [LONDON]
     for text in (found.text, staff.get(url(campaign, "contact", found.context["contacts"][0].pk)).text):
@@ -95,7 +107,9 @@ def test_contacts_are_found_as_people_type_them_and_their_text_stays_text(office
     ("each", "booked", "verdict"),
     [(10, (1, 9), "too early"), (100, (40, 50), "could be chance"), (100, (30, 50), "Version 2 is ahead")],
 )
-def test_a_version_is_called_ahead_only_when_chance_would_not_explain_it(office, staff, each, booked, verdict):
+def test_a_version_is_called_ahead_only_when_chance_would_not_explain_it(
+    office, staff, each, booked, verdict
+):
     versions = [office.agent.published, second_version(office)]
     campaign = office.campaign(phones(2 * each), goal="booked")
     for side, version in enumerate(versions):
@@ -117,7 +131,9 @@ def test_outsiders_see_nothing_and_viewers_change_nothing(office, outsider):
     changes = [url(campaign, "control"), url(campaign, "settings"), url(campaign, "drop", contact)]
     assert {outsider.staff.get(page).status_code for page in pages} == {404}
     assert {outsider.staff.post(page, {"do": "start"}).status_code for page in changes} == {404}
-    assert outsider.staff.get(reverse("admin:campaigns_callingrules_change", args=[rules.pk])).status_code == 302
+    assert (
+        outsider.staff.get(reverse("admin:campaigns_callingrules_change", args=[rules.pk])).status_code == 302
+    )
     assert "Renewals" not in outsider.staff.get(reverse("admin:campaigns_campaign_changelist")).text
 
     campaign.workspace.members.add(outsider.user)

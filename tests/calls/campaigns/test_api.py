@@ -90,8 +90,8 @@ def test_a_finished_number_comes_again_only_under_a_new_external_id(office):
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
-        ({"phone": "12"}, "isn't a phone number"),
-        ({"phone": "9.19877E+11"}, "no letters"),
+        ({"phone": "12"}, "12"),
+        ({"phone": "9.19877E+11"}, "digits are lost"),
         ({}, "phone: This field is required"),
         (7, "is an object"),
         ({"phone": BOGOTA, "data": []}, "data:"),

@@ -9,7 +9,7 @@ from tests.calls.campaigns import crash_run
 
 @pytest.mark.django_db(transaction=True)
 def test_killed_processes_ring_nobody_too_often_and_lose_no_result(tmp_path):
-    """On PostgreSQL and Redis its workers are killed. Otherwise it is the server, with its embedded worker."""
+    """On PostgreSQL and Redis its workers are killed. Otherwise the embedded server is."""
     services = {}
     if connection.vendor == "postgresql" and (redis := os.environ.get("REDIS_URL")):
         database = urlsplit(os.environ["DATABASE_URL"])._replace(path=connection.settings_dict["NAME"])

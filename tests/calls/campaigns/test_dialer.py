@@ -241,6 +241,9 @@ def test_a_rehearsal_uses_up_no_cap(office):
     assert office.contacts(rehearsal)[0]["reason"] == "opted_out"
     office.campaign([NEW_YORK])
     assert office.dial() == [NEW_YORK]
+    # Its contacts would pass for called.
+    answer = office.api.patch(f"/api/v1/campaigns/{rehearsal.pk}/", {"from": [office.number.number]})
+    assert "has made rehearsal calls" in answer.json()["from"][0]
 
 
 def test_campaigns_share_a_carrier_evenly_whoever_came_first(office):
