@@ -126,6 +126,7 @@ class SkippedSerializer(serializers.Serializer):
 
 class ReplaySummarySerializer(serializers.ModelSerializer):
     revision = serializers.IntegerField(source="version.revision", help_text="Of the draft.")
+    status = serializers.CharField(help_text="`running` or `done`.")
 
     class Meta:
         model = Replay

@@ -37,7 +37,7 @@ def of_call(call: Call, name: str, *, assume_models: bool) -> Saved:
     why = UNSAYABLE if not whole else SECRET if len(turns) < len(script.turns) else ""
     if why and len(told) < 2:
         raise CannotSave(why)
-    written, known = [], {}
+    written, known = [], dict[str, Any]()
     for turn, seen in zip(told, observed, strict=True):
         # A model may word free text differently next time.
         fresh = {

@@ -140,7 +140,7 @@ class AgentViewSet(
         agent, given = self.get_object(), _valid(PublishSerializer, request)
         key: Any = request.auth
         try:
-            version = publishing.publish(agent, given["note"], override=given["override"], key=key)
+            version: Any = publishing.publish(agent, given["note"], override=given["override"], key=key)
         except publishing.TestsFail as error:
             detail = f'{error} To publish all the same, send {{"override": true}}.'
             return Response(TestsFailSerializer({"detail": detail, "tests": error.tests}).data, 409)

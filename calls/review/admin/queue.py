@@ -157,7 +157,7 @@ class ReviewAdmin(WorkspaceAdmin):
 
 def _destinations(decision: Decision, version: Version, names: dict[str, str]) -> list[Destination]:
     """Where else the call could have gone from this step, the likeliest first."""
-    flow, found = version.flow, {}
+    flow, found = version.flow, dict[str, Destination]()
     rank = {option["path"]: index for index, option in enumerate(decision.alternatives)}
     paths = [*flow.by_id[decision.step].paths, *flow.global_paths]
     for path in sorted(paths, key=lambda path: rank.get(path.id, len(rank))):

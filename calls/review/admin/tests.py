@@ -90,8 +90,8 @@ class ScenarioForm(forms.Form):
             name = read_scenario(document).name
         except (FileError, ScenarioError) as error:
             raise forms.ValidationError(str(error)) from None
-        if fault := data_fault(name):
-            raise forms.ValidationError(f"Its name {fault}.")
+        if fault := data_fault(document):
+            raise forms.ValidationError(f"The scenario {fault}.")
         if not name.strip():
             raise forms.ValidationError("Give it a name.")
         return document

@@ -108,7 +108,12 @@ def test_a_saved_call_leaves_the_words_to_the_model(agent, staff, model):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("{", "JSON"), ("[]", "object"), ('{"name": "x", "turns": [{"say": "hi"}]}', "first turn")],
+    [
+        ("{", "JSON"),
+        ("[]", "object"),
+        ('{"name": "x", "turns": [{"say": "hi"}]}', "first turn"),
+        (r'{"name": "x", "turns": [{"connect": true, "expect": {"step": "\u0000"}}]}', "NUL"),
+    ],
 )
 def test_a_bad_scenario_is_explained_and_kept(agent, staff, text, cause):
     page = staff.post(f"/admin/flows/agent/{agent.pk}/tests/new/", {"scenario": text})
