@@ -13,7 +13,16 @@ LONG = "We open at nine on weekdays. " + "There is free parking behind the build
 
 
 def flow(*steps, **more):
-    return {"format": 1, "name": "Phone", "opening": "speak", "steps": list(steps), **more}
+    """Patient, so that on a slow machine no "Are you still there?" is taken for the next question."""
+    patient = {"still_there_after": 60, "hang_up_after_silence": 60, **more.pop("settings", {})}
+    return {
+        "format": 1,
+        "name": "Phone",
+        "opening": "speak",
+        "steps": list(steps),
+        "settings": patient,
+        **more,
+    }
 
 
 FLOW = flow(READY, BYE)
