@@ -85,7 +85,7 @@ PAGES = {
     "review-replays": (ALL, "ea"),
     "review-replay": (ALL, READS),
     "review-accuracy": (ALL, READS),
-    "review-evidence": (ALL, READS),
+    "review-evidence": ("ea", READS),
     "review-save-call": ("rea", "rea"),
     "calls_call_end": ("ca", "ca"),
     "calls_call_recording": (ALL, READS),

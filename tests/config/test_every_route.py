@@ -22,6 +22,7 @@ from tests.config import routes as known
 from tests.config import world
 from tests.support.ops import member  # noqa: F401
 
+pytestmark = pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
 SCOPES = {name: area for area, names in known.API.items() for name in names.split()}
 BOOKKEEPING = re.compile(r'"(django_session|records_auditentry)"|"flows_apikey" SET "last_used_at"')
 # Allowed, it waits for another thread, which can't see this test's rows. tests/calls/live has that case.

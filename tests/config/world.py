@@ -113,7 +113,7 @@ def build(workspace):
 
     queued = {**own, "agent": agent, "call": call, "purpose": Call.Purpose.REAL}
     rows["review"] = Review.objects.get_or_create(decision=decision, defaults=queued)[0]
-    scenario = {"name": WORDS, "turns": [{"connect": True}, {"say": WORDS}]}
+    scenario = {"name": WORDS, "data": {"name": WORDS}, "turns": [{"connect": True}]}
     make(AgentTest, "test", agent=agent, call=call, scenario=scenario)
     replay = make(Replay, **own, agent=agent, version=version, status="done")
     make(ReplayedCall, replay=replay, call=call, result="skipped", words=WORDS, reason=WORDS)
