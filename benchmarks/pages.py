@@ -140,12 +140,16 @@ def main(decisions: int) -> None:
     user = User.objects.create_user("benchmark", is_staff=True)
     Membership.objects.create(workspace=workspace, user=user, roles=["admin"])
     key = ApiKey.issue(workspace, "Benchmark")
-    client = Client(headers={"Host": "localhost", "Authorization": f"Bearer {key}"})
+    client = Client(
+        raise_request_exception=False, headers={"Host": "localhost", "Authorization": f"Bearer {key}"}
+    )
     client.force_login(user)
 
     times = []
     for url in addresses(rows):
-        if client.get(url).status_code == 200:
+        if (status := client.get(url).status_code) >= 500:
+            print(f"{url} answered {status}.")
+        elif status == 200:
             wall, cpu = time.perf_counter(), time.process_time()
             client.get(url)
             times.append((1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu), url))

@@ -62,12 +62,12 @@ class CallAdmin(WorkspaceAdmin):
             raise PermissionDenied
         rows = self.get_queryset(request).prefetch_related("agent", "workspace")
         finder = CallFinder(request.GET, rows, visible(Agent.objects.all(), request))
-        calls, more = finder.page()
+        calls, last = finder.page()
         context = {
             "title": "Calls",
             "finder": finder,
             "calls": calls,
-            "last": calls[-1].pk if more else None,
+            "last": last.pk if last else None,
             "filtered": any(request.GET.values()),
             "names_workspace": only_workspace(request) is None,
         }

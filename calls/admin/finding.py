@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from calls import outcomes
@@ -14,6 +14,7 @@ from calls.models import Call, Utterance
 from flows.models import Agent
 
 PAGE = 50
+SEARCHED = 5000  # calls whose words one page of a search reads
 RECENT = 2000  # calls whose outcomes the filter offers, beside the built-in ones
 CEILINGS = [("", "Any confidence"), *((str(most / 100), f"Under {most}%") for most in (50, 70, 90))]
 MARKS = {
@@ -59,6 +60,7 @@ class CallFinder(forms.Form):
 
     def __init__(self, given: Any, calls: QuerySet[Call], agents: QuerySet[Agent]) -> None:
         super().__init__(given)
+        self.searched_to: Call | None = None
         self.calls = calls.order_by("-created_at", "-pk")
         for field in self.fields.values():
             field.required = False
@@ -76,18 +78,31 @@ class CallFinder(forms.Form):
         kind, _, name = self.cleaned_data.get("mark", "").partition(":")
         return MARKS[kind].format(name) if kind in MARKS else kind
 
-    def page(self) -> tuple[list[Call], bool]:
-        """A page of calls, newest first, and whether there are more."""
+    def page(self) -> tuple[list[Call], Call | None]:
+        """A page of calls, newest first, and the call that the next page comes after."""
         if not self.is_valid():
-            return [], False
-        found = list(self._narrowed().defer("data", "collected_fields")[: PAGE + 1])
-        if words := self.cleaned_data["q"]:
+            return [], None
+        calls, words = self._narrowed().defer("data", "collected_fields"), self.cleaned_data["q"]
+        found = self._search(calls, words) if words else list(calls[: PAGE + 1])
+        if words:
             lines = Subquery(_lines_with(words).order_by("number").values("text")[:1])
             shown = Call.objects.filter(pk__in=[call.pk for call in found])
             matches = dict(shown.annotate(match=lines).values_list("pk", "match"))
             for call in found:
                 vars(call)["match"] = _around(words, matches.get(call.pk) or "")
-        return found[:PAGE], len(found) > PAGE
+        last = found[PAGE - 1] if len(found) > PAGE else None
+        if last and self.searched_to and last.created_at > self.searched_to.created_at:
+            self.searched_to = None  # The page filled up first.
+        return found[:PAGE], self.searched_to or last
+
+    def _search(self, calls: QuerySet[Call], words: str) -> list[Call]:
+        """Numbers and ids in all calls, and words in the newest, since no index helps with those."""
+        recent = calls
+        if edge := calls[SEARCHED - 1 : SEARCHED].first():
+            self.searched_to, recent = edge, calls.filter(created_at__gte=edge.created_at)
+        said = recent.annotate(line=Subquery(_lines_with(words).order_by().values("pk")[:1]))
+        found = {*calls.filter(_matching(words))[: PAGE + 1], *said.exclude(line=None)[: PAGE + 1]}
+        return sorted(found, key=lambda call: (call.created_at, call.pk), reverse=True)[: PAGE + 1]
 
     def _narrowed(self) -> QuerySet[Call]:
         given = self.cleaned_data
@@ -109,7 +124,7 @@ class CallFinder(forms.Form):
             calls = calls.filter(created_at__lte=last.created_at).exclude(
                 created_at=last.created_at, pk__gte=last.pk
             )
-        return calls.filter(_matching(given["q"])) if given["q"] else calls
+        return calls
 
 
 def _midnight(day: date) -> datetime:
@@ -125,7 +140,7 @@ def _lines_with(words: str) -> QuerySet[Utterance]:
 
 
 def _matching(words: str) -> Q:
-    found = Q(external_id__icontains=words) | Q(Exists(_lines_with(words)))
+    found = Q(external_id__icontains=words)
     if re.fullmatch(r"[0-9a-f]{8,32}", start := words.lower().replace("-", "")):
         ids = (uuid.UUID(start.ljust(32, "0")), uuid.UUID(start.ljust(32, "f")))
         if len(start) == 32:

@@ -40,7 +40,7 @@ MODELS = {
     "flows_sop": (ALL, "", "ea", ""),
     "calls_call": (ALL, "", "", ""),
     "calls_donotcall": (ALL, "ca", READS, "a"),
-    "do_not_call_removal": (ALL, "", "", ""),
+    "do_not_call_removal": (ALL, "", READS, ""),
     "campaigns_campaign": (ALL, "ca", READS, "ca"),
     "campaigns_callingrules": (ALL, "", "a", ""),
     "review_review": (ALL, "", "rea", ""),

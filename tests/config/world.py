@@ -119,7 +119,7 @@ def build(workspace):
     make(ReplayedCall, replay=replay, call=call, result="skipped", words=WORDS, reason=WORDS)
     make(DoNotCall, **own, phone="+12025550124", source="call", note=WORDS, call=call)
     make(Removal, **own, phone="+12025550125", source="call", note=WORDS, added_at=now, by=OURS, reason=OURS)
-    make(Document, base=make(KnowledgeBase, **own, name=OURS), name=WORDS, passage_count=0, status="failed")
+    make(Document, base=make(KnowledgeBase, **own, name=OURS), name=WORDS, passage_count=1, status="failed")
     make(Provider, **own, name=OURS, base_url="https://llm.example.invalid/v1", model="small")
     make(Credential, **own, name=OURS, secret="sesame")
     rows["delivery"] = send_test(make(Webhook, **own, url="https://hooks.example.invalid/", description=OURS))

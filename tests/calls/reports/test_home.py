@@ -111,3 +111,13 @@ def test_the_canvas_draws_traffic_and_one_calls_route(page, chat, agent):
     page.goto(f"/admin/flows/agent/{agent.pk}/traffic/")
     page.locator("[data-flow-map] a", has_text="2 · ").click()
     expect(page.locator("a.calls-open")).to_have_count(2)
+
+
+def test_a_search_reads_words_a_stretch_at_a_time_and_misses_none(staff, agent, monkeypatch):
+    monkeypatch.setattr("calls.admin.finding.SEARCHED", 2)
+    oldest, *_ = [unconnected(agent, "busy", external_id=f"order-{n}") for n in range(3)]
+    Utterance.objects.create(call_id=oldest, number=1, at=timezone.now(), text="A green planter")
+    assert listed(staff, "/admin/calls/call/?q=order-0") == {oldest}
+    first = staff.get("/admin/calls/call/?q=planter")
+    older = re.search(r'href="([^"]*)">Search older calls', first.text)[1]
+    assert (first.context["calls"], listed(staff, f"/admin/calls/call/{older}")) == ([], {oldest})
