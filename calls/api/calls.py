@@ -15,8 +15,9 @@ from rest_framework.response import Response
 
 from calls.api import bodies
 from calls.lifecycle import CallRefused, create_call
-from calls.live import inbox
+from calls.live import capacity, inbox
 from calls.models import Call, InboxItem, Utterance
+from calls.phone.placing import place_call
 from calls.serializers import with_timeline
 from flows import engine
 from flows.api.base import Conflict, WorkspaceViewSet
@@ -28,6 +29,11 @@ from flows.engine.inputs import Event, Heard
 class StillBusy(APIException):
     status_code = 504
     default_detail = "The message is stored, but has no answer yet. Read the call to see it when it comes."
+
+
+class NoRoom(APIException):
+    status_code = 503
+    wait = 5  # DRF sends it as Retry-After.
 
 
 class CallFilter(django_filters.FilterSet):
@@ -57,10 +63,10 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
         """Start a chat, a browser call or a phone call on the agent's published version."""
         given = self._valid(bodies.NewCallSerializer)
         version, channel = given.pop("agent").published, given.pop("channel")
+        if (channel == Call.Channel.WEB or capacity.stopping) and (refusal := capacity.refusal()):
+            raise NoRoom(refusal)
         try:
             if channel == Call.Channel.PHONE:
-                from calls.phone.placing import place_call
-
                 call = place_call(version, **given)
             else:
                 call = create_call(version, channel, **given)

@@ -6,6 +6,7 @@ import json
 from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.db import InterfaceError, OperationalError
 
 from calls.live import inbox, tokens, watching
 from calls.live.database import query
@@ -73,7 +74,11 @@ class CallWatcher(AsyncWebsocketConsumer):
         last = 0
         while True:
             self._changed.clear()
-            status, lines = await query(self._news, last)
+            try:
+                status, lines = await query(self._news, last)
+            except (OperationalError, InterfaceError):
+                await asyncio.sleep(1)  # The database is restarting.
+                continue
             for line in lines:
                 last = max(last, line.pk)
                 at = line.at.isoformat()

@@ -162,7 +162,6 @@ class Player:
 def _misses(expect: dict[Any, Any], observed: dict[str, Any], notes: Sequence[effects.Note]) -> list[str]:
     went = {note.step: note.to for note in reversed(notes) if isinstance(note, effects.Decided) and note.to}
     pairs = [(key, wanted, observed[key]) for key, wanted in expect.items() if key not in ("values", "moves")]
-    pairs += [(f"the step after {step}", to, went.get(step)) for step, to in expect.get("moves", {}).items()]
     pairs += [
         (name, wanted, dig(observed["values"], name)) for name, wanted in expect.get("values", {}).items()
     ]
@@ -170,6 +169,11 @@ def _misses(expect: dict[Any, Any], observed: dict[str, Any], notes: Sequence[ef
         f"{name} should be {_shown(wanted)}, but is {_shown(got)}."
         for name, wanted, got in pairs
         if not _same(wanted, got)
+    ] + [
+        f"the call should {f'go from {step} to {to}' if to else f'stay on {step}'}, "
+        f"but it {f'goes to {went[step]}' if step in went else 'does not leave that step'}."
+        for step, to in expect.get("moves", {}).items()
+        if went.get(step) != to
     ]
 
 

@@ -66,7 +66,7 @@ class IdempotencyMixin(APIView):
     def _settle(self, status: int, data: Any) -> None:
         if self._claim is None:
             return
-        if 400 <= status < 500:
+        if 400 <= status < 500 or status == 503:
             # Nothing was done, so the key is free for the mended request.
             self._claim.delete()
         else:

@@ -62,7 +62,8 @@ def take_urgent(run: Run) -> bool:
 
 
 def needs_decision(run: Run, way: Way) -> bool:
-    return bool(_offers(run, way)) and not any(_judge(run, path).holds for path in _rule_paths(run, way))
+    has_ai = _global(run, AiPath) or (way.own == "all" and in_order(run.step.paths, AiPath))
+    return bool(has_ai) and not any(_judge(run, path).holds for path in _rule_paths(run, way))
 
 
 def route(run: Run, way: Way, decided: Understood | None = None) -> None:

@@ -1,6 +1,7 @@
 """All that the engine remembers between inputs."""
 
-from dataclasses import dataclass, field, replace
+import copy
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import pydantic
@@ -148,7 +149,9 @@ class State:
 
     def copy(self) -> "State":
         """Only these three are changed in place."""
-        return replace(self, values=dict(self.values), secrets=dict(self.secrets), screens=dict(self.screens))
+        twin = copy.copy(self)
+        twin.values, twin.secrets, twin.screens = dict(self.values), dict(self.secrets), dict(self.screens)
+        return twin
 
     def to_json(self) -> dict[str, Any]:
         """It may hold secret digits, so store it encrypted."""

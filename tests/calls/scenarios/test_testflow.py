@@ -29,7 +29,7 @@ async def test_a_wrong_expectation_fails_and_says_what_happened():
     assert result.failures == [
         'Turn 1: step should be "bye", but is "offer".',
         "Turn 1: decisions should be false, but is 0.",
-        'Turn 1: the step after offer should be "bye", but is null.',
+        "Turn 1: the call should go from offer to bye, but it does not leave that step.",
     ]
 
 
