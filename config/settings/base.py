@@ -229,7 +229,6 @@ UNFOLD = {
     "SHOW_VIEW_ON_SITE": False,
     "STYLES": ["/static/flows/admin.css"],
     "SIDEBAR": {"navigation": "config.sidebar.navigation"},
-    "DASHBOARD_CALLBACK": "flows.admin.home.context",
     "COLORS": {
         "primary": {
             "50": "#eef2ff", "100": "#e0e7ff", "200": "#c7d2fe", "300": "#a5b4fc", "400": "#818cf8",

@@ -45,7 +45,8 @@ def test_a_carriers_frame_is_read_or_refused(stream):
     kinds = set()
     for frame in mangled(CARRIERS, 5000):
         with suppress(BadFrame):
-            assert isinstance(incoming := stream.read(frame), Incoming | None)
+            incoming = stream.read(frame)
+            assert isinstance(incoming, Incoming | None)
             kinds.add(type(incoming).__name__)
     assert kinds >= {"Audio", "Key", "Marked"}
 
