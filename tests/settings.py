@@ -17,6 +17,7 @@ from config.settings import *  # noqa: E402, F403
 from config.settings import DATABASES  # noqa: E402
 
 CALLPATH_PRELOAD = False
+CALLPATH_REVIEW_SAMPLE = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # On SQLite a file, because the server's threads must see what a test wrote.
 _sqlite = "sqlite" in DATABASES["default"]["ENGINE"]
