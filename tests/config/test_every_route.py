@@ -27,6 +27,7 @@ SCOPES = {name: area for area, names in known.API.items() for name in names.spli
 BOOKKEEPING = re.compile(r'"(django_session|records_auditentry)"|"flows_apikey" SET "last_used_at"')
 # Allowed, it waits for another thread, which can't see this test's rows. tests/calls/live has that case.
 WAITS = {"call-end"}
+BODY = {"do": "pause"}  # A campaign's controls answer 404 to a post that names none.
 
 
 @pytest.fixture
@@ -57,13 +58,21 @@ def page_routes():
     return [route for route in world.routes() if not route.methods and rule_for(route)]
 
 
+def turns_away(location):
+    # Django answers for a row that it can't find by going home.
+    return location == "/admin/" or location.startswith("/admin/login/")
+
+
 class Visit:
     """One request, undone afterwards."""
 
     def __init__(self, client, method, url):
         connection.queries_log.clear()
         with transaction.atomic(), CaptureQueriesContext(connection) as queries:
-            self.answer = answer = getattr(client, method)(url, {}, follow=method == "get")
+            answer = getattr(client, method)(url, {} if method == "get" else BODY)
+            while method == "get" and answer.status_code == 302 and not turns_away(answer["Location"]):
+                answer = client.get(answer["Location"])
+            self.answer = answer
             self.text = (b"".join(answer) if answer.streaming else answer.content).decode(
                 "utf-8-sig", "replace"
             )
@@ -71,9 +80,7 @@ class Visit:
         writes = [one["sql"] for one in queries if one["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
         self.wrote = any(not BOOKKEEPING.search(sql) for sql in writes)
         self.status, self.kind = answer.status_code, answer.get("Content-Type", "")
-        went = answer.get("Location") or (getattr(answer, "redirect_chain", None) or [("", 0)])[-1][0]
-        # Django answers for a row that it can't find by going home.
-        self.refused = self.status in (401, 403, 404) or went == "/admin/" or went.startswith("/admin/login/")
+        self.refused = self.status in (401, 403, 404) or turns_away(answer.get("Location", ""))
         self.label = f"{method.upper()} {url} gave {self.status}"
 
     def faults(self, *, allowed, ours, reads_only=False):
@@ -170,22 +177,22 @@ def test_a_key_opens_just_its_scopes_in_its_workspace(rows, workspace, outsider,
         )
         return client
 
-    faults = []
-    for route in api_routes():
+    faults, requests = [], [(route, method) for route in api_routes() for method in route.methods]
+    # Deleting comes last, since no rollback brings a row's files back.
+    for route, method in sorted(requests, key=lambda request: request[1] == "delete"):
         area, url = SCOPES[route.name], route.url(rows)
         reader, writer = key({area: "read"}), key({area: "write"})
         others = key({name: "write" for name in AREAS if name != area})
-        for method in route.methods:
-            visitors = [
-                ("the scope to write", writer, True, True),
-                ("the scope to read", reader, method == "get", True),
-                ("every other scope", others, False, False),
-                ("a superuser's login", staff, False, False),
-                ("another workspace", outsider.api, not route.names_a_row, False),
-            ]
-            for who, client, allowed, ours in visitors[route.name in WAITS :]:
-                visit = Visit(client, method, url)
-                faults += [f"{visit.label} with {who}: {f}" for f in visit.faults(allowed=allowed, ours=ours)]
+        visitors = [
+            ("the scope to write", writer, True, True),
+            ("the scope to read", reader, method == "get", True),
+            ("every other scope", others, False, False),
+            ("a superuser's login", staff, False, False),
+            ("another workspace", outsider.api, not route.names_a_row, False),
+        ]
+        for who, client, allowed, ours in visitors[route.name in WAITS :]:
+            visit = Visit(client, method, url)
+            faults += [f"{visit.label} with {who}: {f}" for f in visit.faults(allowed=allowed, ours=ours)]
     assert faults == [], "\n".join(faults)
 
 

@@ -51,7 +51,8 @@ class Route(NamedTuple):
             row = rows.get(ALIASES.get(word, word)) or rows.get(word.removesuffix("s"))
             return f"{found[1]}/{row.pk if row else 1}"
 
-        path = re.sub(r"\(\?P<app_label>[^)]*\)", "calls", self.pattern)
+        path = self.pattern.replace("<path:content_type_id>/<path:object_id>", "1/1")
+        path = re.sub(r"\(\?P<app_label>[^)]*\)", "calls", path)
         path = re.sub(r"\(\?P<(\w+)>[^)]*\)", r"<\1>", path).replace("<slug:event>", "status")
         path = re.sub(r"[\^$\\?]", "", path).replace("status/<uuid:call_id>", f"status/{rows['call'].pk}")
         return "/" + re.sub(r"([\w-]+)/<[^>]+>", fill, path)
