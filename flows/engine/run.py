@@ -1,7 +1,10 @@
 """The engine's working copy while it handles one input."""
 
+from bisect import insort
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -12,6 +15,11 @@ from flows.spec.steps import Step
 from flows.spec.values import Scope, clock_values
 
 HISTORY = 50
+
+
+@lru_cache(maxsize=1024)
+def _clock(minute: float, zone: str) -> dict[str, Any]:
+    return clock_values(datetime.fromtimestamp(minute, ZoneInfo(zone)))
 
 
 class Run:
@@ -43,7 +51,7 @@ class Run:
         values = {
             **state.values,
             **({} if reader == "text" else state.secrets),
-            "recipient_data": {**state.data, **clock_values(self.local_time(moment))},
+            "recipient_data": {**state.data, **_clock(moment // 60 * 60, state.zone)},
             "call": state.call,
             "detected_language": state.language,
             "_step_turns": state.step_turns,
@@ -79,7 +87,8 @@ class Run:
 
     def remember(self, order: int, message: Message) -> None:
         """A speech is remembered when it ends, but in the place where it began."""
-        history = sorted([*self.state.history, (order, message)], key=lambda entry: entry[0])
+        history = list(self.state.history)
+        insort(history, (order, message), key=itemgetter(0))
         self.state.history = tuple(history[-HISTORY:])
 
     def transcribe(self, text: str, *, aside: bool = False) -> None:

@@ -44,6 +44,8 @@ class Model(Part):
         return {"model": given} if isinstance(given, str) else given
 
     def over(self, other: "Model") -> "Model":
+        if not self.model_fields_set:
+            return other
         if self.provider and other.provider and self.provider != other.provider:
             # A model's name means nothing to another provider.
             other = other.model_copy(update={"model": None})

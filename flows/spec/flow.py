@@ -183,4 +183,4 @@ class Flow(Part):
 
 
 def in_order(paths: Iterable[Path], kind: type[P]) -> list[P]:
-    return sorted((path for path in paths if isinstance(path, kind)), key=lambda path: path.order)
+    return sorted((path for path in paths if type(path) is kind), key=lambda path: path.order)

@@ -69,6 +69,9 @@ def pieces(template: str, scope: Scope) -> tuple[Piece, ...]:
 
 
 def fill(template: str, scope: Scope, *, missing: str = "", escape: Callable[[str], str] = str) -> str:
+    if "{" not in template:
+        return template
+
     def value(match: re.Match[str]) -> str:
         found, kind = scope.resolve(match[1])
         return missing if found is None else escape(as_piece(found, kind, scope.language).text)
