@@ -38,6 +38,7 @@ AGENT_URLS = {
 }
 # Title, icon, URL name and the permission that it takes.
 OTHER_PAGES = [
+    ("Traffic", "monitoring", "traffic", "calls.view_call"),
     ("Tests", "checklist", "review-tests", "review.view_agenttest"),
     ("Replays", "replay", "review-replays", "review.view_replay"),
     ("Accuracy", "target", "review-accuracy", "review.view_review"),

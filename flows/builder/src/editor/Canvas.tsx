@@ -13,7 +13,7 @@ import { LatestDecision } from "./Playground";
 import { Search } from "./Search";
 import { edit, openPath, pick, state, useEditor, useFlow } from "./store";
 
-const READABLE_ZOOM = 0.7;
+const LEAST_ZOOM = 0.6;
 
 export function Canvas() {
   const flow = useFlow();
@@ -59,7 +59,7 @@ export function Canvas() {
 
   function tidy() {
     edit(arrange);
-    view.open(state().flow, READABLE_ZOOM);
+    view.open(state().flow, LEAST_ZOOM);
   }
 
   const selected = findStep(flow, picked[0]);
@@ -77,7 +77,7 @@ export function Canvas() {
         onPaneClick={() => pick()}
         onConnectEnd={onConnectEnd}
         onInit={() => {
-          view.open(flow, READABLE_ZOOM);
+          view.open(flow, LEAST_ZOOM);
           setOpen(true);
         }}
         nodesDraggable={canChange}

@@ -51,7 +51,7 @@ export function FlowMap({ data }: { data: MapData }) {
         elementsSelectable={false}
         zoomOnScroll={false}
         preventScrolling={false}
-        onInit={() => view.open(flow, 0.5)}
+        onInit={() => view.open(flow, 0.35)}
       />
     </div>
   );

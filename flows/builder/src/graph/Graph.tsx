@@ -85,7 +85,8 @@ export function Graph({
         selectNodesOnDrag={false}
         zoomOnDoubleClick={false}
         connectOnClick={false}
-        attributionPosition="bottom-center"
+        elevateEdgesOnSelect={false}
+        elevateNodesOnSelect={false}
         {...rest}
       >
         <Background gap={20} />

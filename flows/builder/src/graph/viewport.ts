@@ -4,7 +4,10 @@ import { findStep, firstStep } from "../flow/reading";
 import type { Flow, Point } from "../flow/types";
 import { HEIGHT, positionOf, WIDTH } from "./layout";
 
+const READABLE_ZOOM = 0.75;
 const MARGIN = 56;
+// Room for the tools, and for the tags above the first step.
+const HEADROOM = 36;
 
 export function useView(frame: RefObject<HTMLElement | null>) {
   const { getViewport, setViewport } = useReactFlow();
@@ -20,13 +23,14 @@ export function useView(frame: RefObject<HTMLElement | null>) {
           const low = Math.min(...points.map((point) => point[axis]));
           return { low, length: Math.max(...points.map((point) => point[axis])) + step - low };
         };
-        const [across, down, { width, height }] = [extent("x", WIDTH), extent("y", HEIGHT), size()];
+        const [across, down] = [extent("x", WIDTH), extent("y", HEIGHT)];
+        const [width, height] = [size().width, size().height - HEADROOM];
         const fitting = Math.min(
           1,
           (width - 2 * MARGIN) / across.length,
           (height - 2 * MARGIN) / down.length,
         );
-        const zoom = Math.max(leastZoom, fitting);
+        const zoom = fitting >= leastZoom ? fitting : READABLE_ZOOM;
         const offset = ({ low, length }: typeof across, room: number, middle: number) => {
           if (length * zoom <= room - 2 * MARGIN + 1) return (room - length * zoom) / 2 - low * zoom;
           return Math.min(
@@ -37,7 +41,7 @@ export function useView(frame: RefObject<HTMLElement | null>) {
         void setViewport({
           zoom,
           x: offset(across, width, start.x + WIDTH / 2),
-          y: offset(down, height, start.y),
+          y: HEADROOM + offset(down, height, start.y),
         });
       },
 

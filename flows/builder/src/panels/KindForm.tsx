@@ -22,7 +22,7 @@ import type { At, Step } from "../flow/types";
 
 type Props = { step: Step; at: At };
 
-const VARIABLES = "Type { to put in a detail of the call, such as the caller's name.";
+const VARIABLES = "Type { to put in a detail, such as the caller's name.";
 const OUTCOMES = ["completed", "booked", "confirmed", "declined", "not_now", "needs_person", "no_response"];
 const FINISH_KEYS: Choices = [...[..."#*0123456789"].map((key) => [key, key] as const), ["", "None"]];
 
@@ -157,15 +157,15 @@ function Reply({ step, at }: Props) {
       <Text
         at={[...at, "instructions"]}
         label="Instructions"
-        rows={4}
+        rows={3}
         variables
         placeholder="Find out which day suits them for a short demo."
-        about={`Say what the step is for, and leave where to go next to its paths. ${VARIABLES}`}
+        about={VARIABLES}
       />
       <SpokenText
         at={[...at, "samples"]}
         label="Sample reply"
-        about="It steers the AI's tone. With no language model connected, it is said word for word."
+        about="Sets the tone. With no AI model, it is said as written."
       />
       <Choice at={[...at, "uses"]} label="Uses a tool" choices={uses} />
       {step.uses === "end_call" && <Outcome at={at} />}

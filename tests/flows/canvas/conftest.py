@@ -1,0 +1,1 @@
+from tests.flows.canvas.builder import builder  # noqa: F401
