@@ -102,7 +102,7 @@ class Witness:
             action=Action.ERASED if isinstance(row, Erasure) else action,
             detail=detail,
             workspace_id=_workspace_id(row),
-            kind=row._meta.verbose_name,
+            kind=str(row._meta.verbose_name),
             subject="" if row._meta.model_name in PERSONAL else str(row)[:200],
             subject_id=str(row.pk),
         )

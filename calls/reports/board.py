@@ -141,7 +141,8 @@ class BoardConsumer(AsyncWebsocketConsumer):
         has_token = constant_time_compare(given.get("token", [""])[0], _token(session))
         if not has_token or (board := await query(snapshot, *self.view)) is None:
             return await self.close(4403)
-        self.groups, self.changed = [], asyncio.Event()
+        self.groups: list[str] = []
+        self.changed = asyncio.Event()
         await self.accept()
         self.following = asyncio.create_task(self._follow(board))
 

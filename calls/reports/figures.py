@@ -1,7 +1,8 @@
 """The home page's figures and bars. Each carries the link to the calls behind it."""
 
 from collections import Counter, defaultdict
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django.utils import timezone
 
@@ -18,7 +19,8 @@ BANDS = [
 ]
 
 
-class Bar(NamedTuple):
+@dataclass
+class Bar:
     label: Any
     count: int
     link: str
@@ -49,8 +51,8 @@ class Figures:
         for day, agent, figures in rows:
             self.of[agent].update(figures)
             self.of[day].update({name: figures.get(name, 0) for name in ("calls", "doubtful", "fault")})
-        for agent in agents:
-            self.total.update(self.of[agent.pk])
+        for agent in own:
+            self.total.update(self.of[agent])
 
     def tiles(self) -> list[dict[str, Any]]:
         total = self.total

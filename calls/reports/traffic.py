@@ -23,7 +23,7 @@ class Traffic:
     def __init__(self, flow: Flow, selection: Selection, sums: Counter[str]) -> None:
         self.flow, self.selection, self.sums = flow, selection, sums
         self.calls = sums["calls"]
-        self.steps = [
+        self.steps: list[dict[str, Any]] = [
             {
                 "id": step.id,
                 "title": self._title(step.id),
@@ -37,7 +37,8 @@ class Traffic:
     def marks(self) -> dict[str, Any]:
         """For the read-only canvas. docs/builder.md has their shape."""
         steps = {row["id"]: _step_mark(row) for row in self.steps if row["step"]["calls"]}
-        ways = [(step.id, path.id, f"path:{path.id}") for step in self.flow.steps for path in step.paths]
+        ways: list[tuple[str | None, str | None, str]] = []
+        ways += [(step.id, path.id, f"path:{path.id}") for step in self.flow.steps for path in step.paths]
         ways += [(None, path.id, f"path:{path.id}") for path in self.flow.global_paths]
         ways += [(one.id, None, f"move:{one.id}>{to.id}") for one, to in pairwise(self.flow.steps)]
         paths = [

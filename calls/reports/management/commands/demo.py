@@ -1,7 +1,9 @@
 from collections import Counter
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
+from django.utils.module_loading import import_string
 
 from calls.campaigns.models import Campaign
 from calls.models import Call
@@ -17,6 +19,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         setup.migrate()
         workspace, agents = demo.prepare()
+        # Now, or the first call's reply time would include it.
+        import_string(settings.CALLPATH_DECISION_LOADER)()
         with shop.on_loopback():
             for key, agent in agents.items():
                 self._report(agent.name, [demo.chat(agent, script) for script in demo.scripts(key)])
