@@ -39,6 +39,8 @@ def order_flow(shop: str) -> dict[str, Any]:
         end("thanks", outcome="confirmed"),
         end("declined", outcome="declined"),
         tools=[{"name": "save", "url": f"{shop}/save"}],
+        # On a machine that is short of cores, a late answer mustn't pass for silence.
+        settings={"still_there_after": 120},
     )
 
 
@@ -50,10 +52,10 @@ async def hold(callers: list[YesCaller], mishap: Callable[[], None]) -> None:
         await callers[index].run()
 
     calls = [asyncio.create_task(start(index)) for index in range(len(callers))]
-    await until(lambda: any(caller.lines >= 3 for caller in callers))
+    await until(lambda: any(caller.lines >= 3 for caller in callers), 240)
     print(f"Live at the mishap: {sum(not caller.outcome for caller in callers)}", flush=True)
     await asyncio.to_thread(mishap)
-    await asyncio.wait(calls, timeout=90)
+    await asyncio.wait(calls, timeout=240)
 
 
 def trial(install: Install, servers: list[Any], mishap: Callable[[], None]) -> bool:

@@ -55,6 +55,7 @@ class Install(ExitStack):
             "CALLPATH_LISTEN_PROVIDER": "openai",
             "CALLPATH_SPEAK_PROVIDER": "openai",
             "CALLPATH_SPEECH_BASE_URL": self.enter_context(Server(answer_as_models)).url,
+            "CALLPATH_SPEECH_TIMEOUT": "60",
             "CALLPATH_METRICS_TOKEN": METRICS["Authorization"].split()[1],
             **env,
         }
