@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
@@ -19,6 +19,8 @@ class AccessMiddleware(MiddlewareMixin):
             response = render(request, "records/locked_out.html", {"minutes": seconds // 60}, status=429)
             response["Retry-After"] = seconds
             return response
+        if request.resolver_match.view_name == "admin:view_on_site":
+            raise Http404  # Django's shortcut looks a row up in any workspace, and no page here uses it.
         if request.path_info.startswith("/admin/") and request.user.is_staff:
             # Any id is safe to keep: it only picks among the user's own memberships.
             if (chosen := request.GET.get("workspace", "")).isdecimal() and len(chosen) < 10:

@@ -10,6 +10,7 @@ from calls.models import Call
 from calls.reports import counting, demo
 from flows import setup
 from flows.examples import shop
+from integrations.local.hub import ModelUnavailable
 
 
 class Command(BaseCommand):
@@ -19,8 +20,11 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         setup.migrate()
         workspace, agents = demo.prepare()
-        # Now, or the first call's reply time would include it.
-        import_string(settings.CALLPATH_DECISION_LOADER)()
+        try:
+            # Now, or the first call's reply time would include it.
+            import_string(settings.CALLPATH_DECISION_LOADER)()
+        except ModelUnavailable as error:
+            raise CommandError(str(error)) from None
         with shop.on_loopback():
             for key, agent in agents.items():
                 self._report(agent.name, [demo.chat(agent, script) for script in demo.scripts(key)])
