@@ -96,10 +96,10 @@ def _entry(shape: NewContactSerializer, item: Any, region: str, flows: list[Flow
     try:
         fields = {name: value for name, value in shape.run_validation(item).items() if value}
     except serializers.ValidationError as error:
-        name, problems = next(iter(dict(error.detail).items()))  # type: ignore[arg-type]
+        name, problems = next(iter(serializers.as_serializer_error(error).items()))
         raise ValueError(f"{name}: {problems[0]}") from None
-    phone, _ = files.read_number(fields["phone"], region or None, in_use=False)
-    entry = roster.Entry(**fields | {"phone": phone})
+    phone, _ = files.read_number(fields.pop("phone"), region or None, in_use=False)
+    entry = roster.Entry(phone, **fields)
     if entry.not_before and entry.expires_at and entry.expires_at <= entry.not_before:
         raise ValueError("Its expires_at isn't after its not_before.")
     if problem := roster.data_problem(flows, entry.data):

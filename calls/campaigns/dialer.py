@@ -178,7 +178,7 @@ def _reserve(
 
 @receiver(placing.about_to_dial)
 def check_at_the_last_moment(call: Call, **_: Any) -> None:
-    if not call.campaign_id:
+    if not (call.campaign_id and call.contact_id):
         return
     contact = Contact.objects.select_related("campaign", "lane").filter(pk=call.contact_id).first()
     if not contact or contact.campaign.status != Campaign.Status.RUNNING:

@@ -35,7 +35,7 @@ class Traffic:
         if windows := [_window(c.calls_per_second) for c in campaigns if c.calls_per_second]:
             recent = legs.filter(paced_until__gt=now - timedelta(seconds=max(windows) - 1))
             for campaign, until in recent.values_list("call__campaign_id", "paced_until"):
-                self.paced[campaign].append(until)
+                self.paced[campaign].append(until or now)
 
     def campaign_wait(self, campaign: Campaign) -> float:
         """Seconds until its own limits allow another call."""

@@ -109,7 +109,7 @@ class CampaignAdmin(WorkspaceAdmin):
 
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         # Django's own wraps it all in one transaction, which a long list would hold for minutes.
-        return self._delete_view(request, object_id, extra_context)  # type: ignore[attr-defined]
+        return self._delete_view(request, object_id, extra_context)
 
     def delete_model(self, request: HttpRequest, obj: Campaign) -> None:
         control.delete(obj.pk)

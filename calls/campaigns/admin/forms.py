@@ -55,7 +55,7 @@ class HoursForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         hours = self.instance.hours or safe_hours()
-        self.initial |= {
+        self.initial = dict(self.initial) | {
             "when": "set" if self.instance.hours else "any",
             "hours_start": hours["start"],
             "hours_end": hours["end"].replace("24:00", "00:00"),  # a browser's clock has no 24:00
@@ -121,11 +121,11 @@ class CampaignForm(HoursForm):
         self.fields["start_at"].help_text += f" In {timezone.get_current_timezone_name()}."
         if not campaign.has_own_hours:
             self.initial["when"] = "workspace"
-        self.initial |= {f"after_{name}": f"{wait / 60:.8g}" for name, wait in campaign.delays.items()}
+        self.initial.update({f"after_{name}": f"{wait / 60:.8g}" for name, wait in campaign.delays.items()})
         if campaign._state.adding:
             self.initial["send_timezone"] = True
         else:
-            self.initial |= {f"share_{arm.version.number}": arm.weight for arm in campaign.arms.all()}
+            self.initial.update({f"share_{arm.version.number}": arm.weight for arm in campaign.arms.all()})
 
     def clean_numbers(self) -> Any:
         if problem := mixing(self.instance, self.cleaned_data["numbers"]):

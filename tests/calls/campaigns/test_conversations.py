@@ -27,10 +27,13 @@ STEPS = [
 ]
 
 
-def test_what_each_person_says_decides_whether_and_when_they_are_rung_again(api, server, worker, make_agent):
+def test_what_each_person_says_decides_whether_and_when_they_are_rung_again(
+    api, server, worker, make_agent, settings
+):
+    settings.CALLPATH_DECISION_SECONDS = 60  # The first answer may have to load a model.
     carrier = api.post("/api/v1/carriers/", {"name": "Try", "kind": "rehearsal", "callers": CALLERS}).json()
     api.post("/api/v1/numbers/", {"number": OURS, "carrier": carrier["id"]})
-    agent = make_agent({"format": 1, "name": "Renewals", "steps": STEPS})
+    agent = make_agent({"format": 1, "name": "Renewals", "opening": "speak", "steps": STEPS})
     body = {"name": "Renewals", "agent": agent.pk, "from": [OURS], "hours": None, "send_timezone": True}
     made = api.post("/api/v1/campaigns/", body | {"retry": {"max_attempts": 3, "delays": {"not_now": 0}}})
     url = f"/api/v1/campaigns/{made.json()['id']}/"
@@ -43,6 +46,6 @@ def test_what_each_person_says_decides_whether_and_when_they_are_rung_again(api,
 
     contacts = wait_for(all_called, 120)
     assert [contact["reason"] for contact in contacts] == ["called", "callback", "wrong_number", "opted_out"]
-    assert contacts[0]["collected_fields"] == {"renew": True}
+    assert (contacts[0]["outcome"], contacts[0]["collected_fields"]) == ("answered", {"renew": True})
     due = datetime.fromisoformat(contacts[1]["due_at"]).astimezone(ZoneInfo("America/New_York"))
     assert f"{due:%H:%M}" == "17:00"

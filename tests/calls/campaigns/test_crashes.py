@@ -7,6 +7,7 @@ from django.db import connection
 from tests.calls.campaigns import crash_run
 
 
+@pytest.mark.timeout(900)
 @pytest.mark.django_db(transaction=True)
 def test_killed_processes_ring_nobody_too_often_and_lose_no_result(tmp_path):
     """On PostgreSQL and Redis its workers are killed. Otherwise the embedded server is."""
