@@ -67,7 +67,7 @@ def in_words(value: Any, key: str = "") -> str:
         return "\n".join(f"{item_name(key, item)}\n{_indented(item, key)}" for item in items.values())
     if isinstance(value, list):
         if any(isinstance(item, dict) for item in value):
-            return "\n".join(_rule(item) if key == "rules" else _inline(item) for item in value)
+            return "\n".join(_rule(item) if _is_rule(item) else _inline(item) for item in value)
         return ("\n" if key == "examples" else ", ").join(map(as_text, value))
     if isinstance(value, dict):
         unsaid = ("id", "position", "tool_name", "title", "to", "label") if key in KEYED else ()
@@ -78,7 +78,7 @@ def in_words(value: Any, key: str = "") -> str:
             in_words(part, name) if by_key(name, part) else f"{label(name, key)}: {in_words(part, name)}"
             for name, part in parts
         )
-    return KINDS.get(value, value.capitalize()) if key in ("kind", "when") and value else as_text(value)
+    return KINDS.get(value, value) if key in ("kind", "when") else as_text(value)
 
 
 def _indented(item: Document, key: str) -> str:
@@ -89,7 +89,11 @@ def _inline(item: Any) -> str:
     return in_words(item).replace("\n", ", ")
 
 
+def _is_rule(item: Any) -> bool:
+    return isinstance(item, dict) and str(item.get("op")) in WORDING
+
+
 def _rule(rule: Document) -> str:
-    wanted = WORDING.get(rule.get("op", ""), "").replace("not to", "must not").replace("to ", "must ", 1)
+    wanted = WORDING[rule["op"]].replace("not to", "must not").replace("to ", "must ", 1)
     value = "" if rule.get("op") in NEEDS_NO_VALUE else in_words(rule.get("value"))
     return f"{rule.get('field', '')} {wanted} {value}".strip()

@@ -123,7 +123,7 @@ def test_a_guided_call_is_built_from_the_other_kinds(builder, page, make_agent, 
     builder.select("Tool", "book")
     builder.press("Send name, day, time")
     builder.box("Value").fill("At {col")
-    page.get_by_role("option", name="colour").click()
+    page.get_by_role("listbox").get_by_text("colour").click()
     builder.add("End", "Bye")
     builder.add("Transfer", "Person", {"Number to transfer to": "+15550100"})
     builder.join("Book", "Person")

@@ -38,6 +38,11 @@ export function Canvas() {
     },
     [isOpen, view],
   );
+  const playing = useEditor((now) => now.playing);
+  useEffect(() => {
+    // A trial starts at the first step, and the playground has taken part of the room.
+    if (isOpen && playing) view.open(state().flow, LEAST_ZOOM);
+  }, [isOpen, playing, view]);
   useEffect(() => reveal(chosen), [chosen, reveal]);
   useEffect(() => reveal(liveStep), [liveStep, reveal]);
 
@@ -46,7 +51,8 @@ export function Canvas() {
     const under = document.elementFromPoint(x, y);
     const to = under?.closest<HTMLElement>(".react-flow__node")?.dataset.id;
     if (!fromNode || !under?.closest(".react-flow")) return;
-    if (!to) setLoose({ from: fromNode.id, screen: { x, y } });
+    // After the click that ends the drag, which would close the menu.
+    if (!to) setTimeout(() => setLoose({ from: fromNode.id, screen: { x, y } }));
     // Letting go on the dot that it came from is a change of mind.
     else if (to !== fromNode.id || !under.closest(".source")) join(fromNode.id, to);
   };

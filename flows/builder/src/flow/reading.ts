@@ -60,8 +60,14 @@ export function stepWords(flow: Flow, step: Step): string {
   return step.number ? `To ${step.number}` : "";
 }
 
+/** To a rule, yes and no are the same as true and false. */
+export function ruleValue(value: unknown): string {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  return Array.isArray(value) ? value.map(ruleValue).join(", ") : showValue(value);
+}
+
 function ruleWords({ field, op, value }: Rule): string {
-  const shown = Array.isArray(value) ? value.map(showValue).join(", ") : showValue(value);
+  const shown = ruleValue(value);
   return `${field?.replace(/^recipient_data\./, "") ?? "…"} ${OPS[op]} ${needsValue(op) ? shown || "…" : ""}`.trim();
 }
 

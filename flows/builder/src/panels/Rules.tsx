@@ -2,13 +2,13 @@ import { AddButton } from "../controls/buttons";
 import { Box, Choice, Select, Text } from "../controls/inputs";
 import { Card, Pair } from "../controls/layout";
 import { edit, put, type, useFlow } from "../editor/store";
-import { commaList, readValue, set, showValue } from "../flow/json";
+import { commaList, readValue, set } from "../flow/json";
 import { needsValue, OPS } from "../flow/kinds";
+import { ruleValue } from "../flow/reading";
 import type { At, Path, Rule } from "../flow/types";
 import { knownValues, likelyValues } from "../flow/variables";
 
 const isList = (op: string) => op === "in" || op === "not_in";
-const shown = (value: unknown) => (Array.isArray(value) ? value.map(showValue).join(", ") : showValue(value));
 
 function read(op: string, text: string): unknown {
   if (!text || !needsValue(op)) return undefined;
@@ -23,7 +23,7 @@ function RuleForm({ rule, at }: { rule: Rule; at: At }) {
     edit((draft) => {
       set(draft, [...at, "op"], op);
       if (!needsValue(op) || isList(op) !== isList(rule.op))
-        set(draft, [...at, "value"], read(op, shown(rule.value)));
+        set(draft, [...at, "value"], read(op, ruleValue(rule.value)));
     });
   return (
     <>
@@ -41,7 +41,7 @@ function RuleForm({ rule, at }: { rule: Rule; at: At }) {
             variables
             placeholder={isList(rule.op) ? "gold, silver" : ""}
             suggest={isList(rule.op) ? undefined : () => likelyValues(flow, rule.field)}
-            value={shown(rule.value)}
+            value={ruleValue(rule.value)}
             onChange={(text) => type([...at, "value"], read(rule.op, text))}
           />
         )}
