@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from calls.lifecycle import CallRefused, create_call
-from calls.live import inbox
+from calls.live import capacity, inbox
 from calls.models import Call
 from calls.phone import settling
 from calls.phone.models import Leg
@@ -46,6 +46,8 @@ class CarrierSwitchboard:
 
     @transaction.atomic
     def _take(self, reference: str, from_number: str, to_number: str) -> None:
+        if why := capacity.refusal():
+            raise CallRefused(why)
         number = self._number_dialled(to_number)
         if not number.agent or not number.agent.published:
             raise CallRefused("The number has no agent with a published version.")

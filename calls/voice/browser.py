@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from channels.consumer import get_handler_name
-from django.db import InterfaceError, OperationalError
 
 from calls import lifecycle
 from calls.live import capacity
@@ -132,13 +131,6 @@ class BrowserConsumer(CallWatcher):
         else:
             self._transport.close()
         await asyncio.wait([self._running])
-
-    async def _follow(self) -> None:
-        """After a restart of the database it starts again, or the page would never hear the outcome."""
-        while True:
-            with suppress(OperationalError, InterfaceError):
-                return await super()._follow()
-            await asyncio.sleep(1)
 
     async def _run(self) -> None:
         if capacity.stopping:

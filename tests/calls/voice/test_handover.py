@@ -10,6 +10,9 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from calls.live import capacity
+from calls.models import Call
+from calls.phone.switchboard import CarrierSwitchboard
+from integrations.telephony.models import Carrier, Number
 from tests.browser import QUIET
 from tests.calls.voice.test_browser import CHROMIUM, ended, start  # noqa: F401
 from tests.flows.engine.phone import end, flow_of
@@ -81,3 +84,15 @@ def test_a_stopping_server_leaves_a_new_call_for_another(api, start, monkeypatch
         while True:
             assert isinstance(line.recv(30), str)
     assert api.get(f"/api/v1/calls/{call['id']}/").json()["status"] == "queued"
+
+
+def test_a_full_server_rejects_an_inbound_phone_call(workspace, make_agent, settings):
+    settings.CALLPATH_MAX_LIVE_CALLS = 1
+    carrier = Carrier.objects.create(workspace=workspace, name="Trunk", kind="rehearsal")
+    agent = make_agent(flow_of(keypad("room"), end()))
+    Number.objects.create(workspace=workspace, carrier=carrier, number="+12025550100", agent=agent)
+    ring = ("first", "+12025550111", "+12025550100")
+    with capacity.holding("another call"):
+        assert CarrierSwitchboard(carrier).incoming(*ring) is None
+    assert not Call.objects.exists()
+    assert CarrierSwitchboard(carrier).incoming(*ring)
