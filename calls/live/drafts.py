@@ -53,7 +53,9 @@ class Draft:
         answer = self.task.result() if self.task.done() else None
         if answer and answer.input_tokens:
             return answer.input_tokens + answer.output_tokens
-        texts = [each.text for each in (*self.effect.conversation, *self.written)]
+        texts = [message.text for message in self.effect.conversation] + [
+            piece.text for piece in self.written
+        ]
         if isinstance(self.effect, effects.Reply):
             texts += [self.effect.briefing, self.effect.instructions]
         return sum(map(len, texts)) // CHARACTERS_A_TOKEN

@@ -1,6 +1,7 @@
 """Which paths an agent's callers have lately taken, to rank what is worth drafting."""
 
 from collections import Counter
+from uuid import UUID
 
 from django.core.cache import cache
 
@@ -11,7 +12,7 @@ RECENT_CALLS = 200
 SECONDS = 60
 
 
-def of_agent(agent_id: object) -> Traffic:
+def of_agent(agent_id: UUID) -> Traffic:
     def count() -> Traffic:
         calls = Call.objects.filter(agent_id=agent_id).order_by("-created_at").values("pk")[:RECENT_CALLS]
         moves = Decision.objects.filter(call__in=calls, by=Decision.By.AI).order_by()
