@@ -67,7 +67,7 @@ def test_demo_booking_is_built_from_blank_tried_and_published(builder, page, llm
     page.keyboard.press("Escape")
     builder.press("Playground")
     playground = page.frame_locator("iframe")
-    llm.fills({"path": "go_to_who_runs_it", "confidence": 0.9, "reason": "They said yes."})
+    llm.fills({"path": "go_to_who_runs_it", "confidence": 0.9, "reasoning": "They said yes."})
     llm.says("Which day suits you?")
     playground.get_by_role("button", name="Start chat").click()
     builder.shows(playground.locator("#timeline"), "Hi there, do you have a minute?")

@@ -56,7 +56,9 @@ export function arrange(flow: Flow): void {
       labelpos: "c",
     });
   }
-  layout(graph);
+  // A tree has one best set of rows, and no crossings to undo, so the searches for both are skipped.
+  graph.graph().ranker = isSmall ? "network-simplex" : "tight-tree";
+  layout(graph, { disableOptimalOrderHeuristic: !isSmall });
   for (const step of flow.steps) {
     const { x = 0, y = 0 } = graph.node(key(step.id));
     step.position = { x: Math.round(x - WIDTH / 2), y: Math.round(y - HEIGHT / 2) };
