@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib.admin import RelatedFieldListFilter
 from django.contrib.admin.utils import get_fields_from_path
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import PROTECT, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from unfold.admin import ModelAdmin, StackedInline, TabularInline
@@ -71,6 +71,16 @@ class WorkspaceAdmin(OwnChoices, ModelAdmin):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return super().has_add_permission(request) and Workspace.for_user(request.user).exists()
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would load and list every row that stands in the way, such as all of an agent's calls."""
+        in_the_way = [
+            f"Its {relation.field.model._meta.verbose_name_plural}"
+            for relation in self.opts.related_objects
+            if relation.on_delete is PROTECT
+            and relation.field.model._base_manager.filter(**{f"{relation.field.name}__in": objs}).exists()
+        ]
+        return ([], {}, set(), in_the_way) if in_the_way else super().get_deleted_objects(objs, request)
 
     def _names_workspace(self, request: HttpRequest) -> bool:
         return self.workspace_field == "workspace" and only_workspace(request) is None

@@ -8,6 +8,7 @@ from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
 
+from calls.lifecycle import create_call
 from calls.models import Call
 from calls.records.models import AuditEntry, LoginAttempt
 from flows.models import Agent, ApiKey, Membership
@@ -138,3 +139,9 @@ def test_a_deletion_is_logged_in_the_workspace_that_lost_the_row(staff, outsider
     assert logged() == [("alice", "deleted", "Theirs")]
     assert "Theirs" in outsider.staff.get("/admin/records/auditentry/").text
     assert staff.post(f"/admin/records/auditentry/{AuditEntry.objects.get().pk}/delete/").status_code == 403
+
+
+def test_an_agent_with_calls_is_kept_without_listing_them(staff, agent):
+    call = create_call(agent.published, "chat")
+    page = staff.post(f"/admin/flows/agent/{agent.pk}/delete/", {"post": "yes"}).text
+    assert ("Its calls" in page, str(call) in page, Agent.objects.count()) == (True, False, 1)
