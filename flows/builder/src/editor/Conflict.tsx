@@ -23,6 +23,8 @@ export function Conflict() {
   const [choices, setChoices] = useState<Record<string, Side>>({});
   const [fault, setFault] = useState("");
   useEffect(() => void merge().then(setFound, (error) => setFault(error.message)), []);
+  // It can open in the middle of a sentence, whose next space would press a focused button.
+  useEffect(() => document.querySelector("dialog")?.focus(), []);
 
   async function combine() {
     try {
