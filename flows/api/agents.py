@@ -1,6 +1,7 @@
 from typing import Any
 
 import django_filters
+from django.db import transaction
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -109,6 +110,11 @@ class AgentViewSet(
     queryset = Agent.objects.select_related("published").defer("published__document")
     serializer_class = AgentSerializer
     filterset_class = AgentFilter
+
+    @transaction.atomic
+    def perform_destroy(self, instance: Agent) -> None:
+        instance.calls.filter(purpose="playground").delete()
+        instance.delete()
 
     @extend_schema(
         summary="Create an agent",

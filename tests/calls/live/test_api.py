@@ -149,6 +149,13 @@ def test_a_date_at_the_edge_of_time_is_no_server_error(api):
     assert api.get("/api/v1/calls/", {"after": "0001-01-01T00:00:00+14:00"}).status_code < 500
 
 
+def test_only_real_calls_keep_an_agent_from_being_deleted(chat):
+    chat.start()
+    assert chat.http.delete(f"agents/{chat.agent.pk}/").status_code == 409
+    Call.objects.update(purpose="playground")
+    assert chat.http.delete(f"agents/{chat.agent.pk}/").status_code == 204
+
+
 def test_another_workspace_sees_nothing_of_the_call(chat, outsider):
     chat.start()
     assert outsider.api.get("/api/v1/calls/").json()["results"] == []
