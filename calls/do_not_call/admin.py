@@ -57,6 +57,8 @@ class NumbersAdmin(WorkspaceAdmin):
         return self.has_view_permission(request)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
         if (row := self.get_object(request, object_id)) is None:
             raise Http404
         listing = f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist"
