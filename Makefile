@@ -27,7 +27,7 @@ constraints: | $(UV)
 		--no-header --no-annotate --output-file constraints.txt $(ARGS)
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/python $(UV)
-	$(UV) pip install --python $(BIN)/python --constraint constraints.txt --editable '.[$(EXTRAS)]'
+	$(UV) pip install --python $(BIN)/python --compile-bytecode --constraint constraints.txt --editable '.[$(EXTRAS)]'
 	touch $@
 
 $(BIN)/uv: | $(BIN)/python

@@ -28,6 +28,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames):
             item.add_marker("database")
+        if "browser" in item.fixturenames or item.path.match("voice/*") or item.path.match("test_*_calls.py"):
+            item.add_marker("slow")
 
 
 def pytest_sessionfinish(session):

@@ -83,7 +83,7 @@ def builder(page):
     builder = Builder(page)
     page.login()
     yield builder
-    assert builder.faults == []
+    assert builder.faults == [], [(fault.message, fault.stack) for fault in builder.faults]
 
 
 def step_of(agent, name):
