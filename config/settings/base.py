@@ -202,7 +202,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["flows.api.parsing.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "flows.api.paging.CursorPaging",
-    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_FILTER_BACKENDS": ["flows.api.filtering.Filters"],
     "DEFAULT_SCHEMA_CLASS": "flows.api.schema.Schema",
     "EXCEPTION_HANDLER": "flows.api.errors.handle",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",

@@ -1,8 +1,11 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
+
+from flows.api.filtering import read
 
 
 class CursorPaging(CursorPagination):
@@ -11,6 +14,11 @@ class CursorPaging(CursorPagination):
     page_size = 50
     page_size_query_param = "page_size"
     max_page_size = 200
+
+    def get_page_size(self, request: Any) -> int | None:
+        if request.query_params.get(self.page_size_query_param):
+            read(request.query_params, self.page_size_query_param, serializers.IntegerField())
+        return super().get_page_size(request)
 
     def get_ordering(self, request: Any, queryset: Any, view: Any) -> tuple[str, ...]:
         if ordering := getattr(view, "ordering", None):
