@@ -12,10 +12,11 @@ from calls import lifecycle
 from calls.live import inbox, running, tokens
 from calls.live.lease import Lease
 from calls.models import Call, InboxItem
-from flows.engine.inputs import Faulted
+from calls.voice.dropped import DROPPED
+from flows.engine.inputs import Faulted, HungUp
 from integrations.jobs import nudge, sweep
 
-# How long a carrier or a browser has to bring a call back after its server stopped.
+# How long a carrier or a browser has to bring a call back after its server stopped, or its network went.
 RECONNECT = timedelta(seconds=30)
 OVERDUE = timedelta(seconds=5)
 BATCH = 200
@@ -43,7 +44,7 @@ def sweep_calls() -> None:
         nudge(attend_chat, str(call_id))
 
     voice = open_calls.exclude(channel=Call.Channel.CHAT)
-    lost = voice.filter(status=Call.Status.LIVE, lease_until__lt=now - RECONNECT)
+    lost = voice.filter(Q(status=Call.Status.LIVE) | Q(owner=DROPPED), lease_until__lt=now - RECONNECT)
     for call_id in lost.values_list("pk", flat=True)[:BATCH]:
         nudge(end_lost_call, str(call_id))
 
@@ -60,6 +61,9 @@ def attend_chat(call_id: str) -> None:
 
 @shared_task
 def end_lost_call(call_id: str) -> None:
+    caller_left = Call.objects.filter(pk=call_id, owner=DROPPED).exists()
+    if caller_left and lifecycle.end_unconnected(call_id, "hung_up"):
+        return
     if lease := Lease.claim(call_id):
         fault = Faulted(message="The call's server stopped, and the call didn't come back.", fatal=True)
-        async_to_sync(running.end_without_line)(lease, fault)
+        async_to_sync(running.end_without_line)(lease, HungUp() if caller_left else fault)

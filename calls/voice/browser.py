@@ -5,16 +5,18 @@ import json
 import logging
 from contextlib import suppress
 from typing import Any
+from urllib.parse import parse_qs
 
 import numpy as np
 from channels.consumer import get_handler_name
+from django.db import InterfaceError, OperationalError
 
 from calls import lifecycle
-from calls.live import capacity
+from calls.live import capacity, watching
 from calls.live.consumers import CallWatcher
 from calls.live.database import query
 from calls.models import Call
-from calls.voice import pipeline
+from calls.voice import dropped, pipeline
 from calls.voice.line import KEYS
 from integrations.speech.audio import from_pcm, to_pcm
 from integrations.speech.base import NOT_INSTALLED, is_installed
@@ -26,8 +28,10 @@ RATE = 16_000
 LARGEST_FRAME = 2 * 30 * RATE
 MOST_BAD_FRAMES = 20
 MOST_WAITING = 10_000
+LAST_WORDS_SECONDS = 2  # for which a call runs on after a drop, to take in what was said just before
 # Close codes. After either of the first two, the page connects again.
 SERVER_FAULT, SERVER_STOPPING, OPEN_ELSEWHERE = 1011, 1012, 4409
+NO_CODE, BROKEN = 1005, 1006
 FRAMES = (
     'Send 16-bit mono PCM at 16 kHz, {"type": "key", "key": "1"}, {"type": "mark", "name": "…"} '
     'or {"type": "end"}.'
@@ -100,6 +104,17 @@ class BrowserConsumer(CallWatcher):
             await self.tell("error", message=NOT_INSTALLED)
             self._transport.close(NOT_INSTALLED)
         self._running = asyncio.create_task(self._run())
+        self._attempt, sockets = _attempt(self.scope), f"voice.{self.call.pk}"
+        self.groups = [*self.groups, sockets]
+        await self.channel_layer.group_add(sockets, self.channel_name)
+        if self._attempt:
+            await watching.send(sockets, {"type": "page.returned", "attempt": self._attempt})
+
+    async def page_returned(self, message: dict[str, Any]) -> None:
+        """A page that changes network knows that its socket is dead long before we could."""
+        if message["attempt"] > self._attempt and self._running and self._is_in_call:
+            self._running.cancel()
+            await self._leave(OPEN_ELSEWHERE)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         transport = self._transport
@@ -121,16 +136,31 @@ class BrowserConsumer(CallWatcher):
             await asyncio.wait([self._running], timeout=2)
         await super().call_over()
 
+    async def websocket_disconnect(self, message: Any) -> None:
+        # Uvicorn gives 1005 to a lost connection and to a plain `close()`. Only the second has a reason.
+        is_lost = message["code"] == NO_CODE and "reason" not in message
+        await super().websocket_disconnect({**message, "code": BROKEN} if is_lost else message)
+
     async def disconnect(self, code: int) -> None:
         await super().disconnect(code)
         if not self._running:
             return
-        if code == SERVER_STOPPING and self._transport.is_open and not self._transport.hung_up:
-            self._transport.is_open = False
-            self._running.cancel()  # Whichever server the page reaches next carries the call on.
-        else:
+        if code not in (SERVER_STOPPING, BROKEN) or not self._is_in_call:
             self._transport.close()
+            await asyncio.wait([self._running])
+            return
+        self._transport.is_open = False
+        if code == BROKEN:
+            await asyncio.wait([self._running], timeout=LAST_WORDS_SECONDS)
+        self._running.cancel()  # Whichever server the page reaches next carries the call on.
         await asyncio.wait([self._running])
+        if code == BROKEN:
+            with suppress(OperationalError, InterfaceError):
+                await query(dropped.mark, self.call.pk)
+
+    @property
+    def _is_in_call(self) -> bool:
+        return self._transport.is_open and not self._transport.hung_up
 
     async def _run(self) -> None:
         if capacity.stopping:
@@ -151,11 +181,18 @@ class BrowserConsumer(CallWatcher):
         await query(lifecycle.end_unconnected, self.call.pk, "busy", "The server had all the calls it takes.")
 
     async def _leave(self, code: int) -> None:
-        if self._transport.is_open and not self._transport.hung_up:
+        if self._is_in_call:
             self._transport.is_open = False
             for task in self.tasks:
                 task.cancel()
-            await self.close(code)
+            with suppress(OSError, RuntimeError):  # The socket has closed, and word of that is on its way.
+                await self.close(code)
+
+
+def _attempt(scope: Any) -> int:
+    """How many sockets the page has given up on."""
+    given = parse_qs(scope["query_string"].decode("latin-1")).get("attempt", [""])[0]
+    return int(given) if given.isdecimal() and len(given) < 10 else 0
 
 
 def _read_sound(data: bytes | None) -> Audio | None:

@@ -104,8 +104,10 @@
     #over = false;
     #admitted = false;
     #lostAt = null;
+    #attempt = 0;
     #seen = new Set();
     #unsent = [];
+    #leave = () => this.end();
 
     constructor(socketUrl) {
       super();
@@ -143,8 +145,10 @@
         this.#sound = new Sound();
         await this.#sound.open((frame) => this.#socket?.readyState === WebSocket.OPEN && this.#socket.send(frame));
       }
-      if (this.#over) this.#sound?.close();
-      else this.#connect();
+      if (this.#over) return this.#sound?.close();
+      // The server waits for a socket that just breaks, so a page that is leaving says so.
+      if (this.isVoice) addEventListener("pagehide", this.#leave);
+      this.#connect();
     }
 
     #connect() {
@@ -164,6 +168,8 @@
 
     #reconnect() {
       this.#sound?.clear(); // The agent will say its line again.
+      // The server may not know yet that the last socket is dead. It gives the call to the latest attempt.
+      this.#url.searchParams.set("attempt", ++this.#attempt);
       if (this.#lostAt === null) {
         this.#lostAt = performance.now();
         this.#emit("reconnecting", {});
@@ -198,6 +204,7 @@
     #finish(message) {
       if (this.#over) return;
       this.#over = true;
+      removeEventListener("pagehide", this.#leave);
       this.#sound?.close();
       if (message) this.#emit("error", { message });
       this.#emit("ended", { outcome: this.outcome });

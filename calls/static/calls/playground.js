@@ -7,6 +7,7 @@ const [log, writing, message] = [part("log"), part("writing"), part("say").eleme
 const timeline = document.getElementById("timeline");
 
 const UNREACHABLE = "The server can't be reached.";
+const RECONNECTING = "The connection was lost. Reconnecting…";
 
 let trial = null; // the call on show: its state from the server, its `line`, its `queue`, and how much the parent was `told`
 let starting = false;
@@ -107,10 +108,11 @@ function listen(call) {
   let problem = "";
   part("mute").textContent = "Mute";
   on("writing", showWriting);
+  on("reconnecting", () => notify(RECONNECTING, "cp-warn"));
   on("error", (error) => complain({ message: (problem = error.message) }));
   return new Promise((resolve) => {
     on("status", ({ status }) => {
-      if (part("notice").textContent === UNREACHABLE) notify();
+      if ([UNREACHABLE, RECONNECTING].includes(part("notice").textContent)) notify();
       if (!opened) resolve(status === "queued" && tell(call, "connect").catch(complain));
       opened = true;
       refresh().catch(() => {});
@@ -127,7 +129,7 @@ function listen(call) {
 }
 
 async function reconnect(call) {
-  notify("The connection was lost. Reconnecting…", "cp-warn");
+  notify(RECONNECTING, "cp-warn");
   while (call === trial) {
     try {
       await refresh();

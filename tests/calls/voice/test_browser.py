@@ -119,13 +119,6 @@ def test_a_token_opens_only_its_own_call(start):
         connect(mine["socket_url"].replace(mine["id"], theirs["id"]))
 
 
-def test_a_socket_that_drops_ends_the_call(api, start):
-    with connect((call := start())["socket_url"]) as socket:
-        next(frame for frame in socket if isinstance(frame, bytes))
-        socket.socket.shutdown(2)
-    assert ended(api, call)["outcome"] == "hung_up"
-
-
 def test_bad_frames_are_answered_and_too_many_end_the_call(api, start):
     bad = [
         b"\x01",
