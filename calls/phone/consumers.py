@@ -15,13 +15,14 @@ from calls.live.database import query
 from calls.phone import ringing
 from calls.phone.models import Leg
 from calls.phone.switchboard import CarrierSwitchboard
-from calls.phone.transport import Connection, MovedOn, PhoneTransport
+from calls.phone.transport import Connection, MovedOn, PhoneTransport, ask_carrier
 from calls.voice import pipeline
 from flows.engine.inputs import TransferEnded
 from integrations.speech.base import NOT_INSTALLED, is_installed
 from integrations.speech.transport import Closed
+from integrations.telephony.base import CarrierError
 from integrations.telephony.models import Carrier
-from integrations.telephony.streams import BadFrame, Frame, NoCall, Stream, Upgrade
+from integrations.telephony.streams import BadFrame, Frame, NoCall, NoRoom, Stream, Upgrade
 
 logger = logging.getLogger(__name__)
 
@@ -59,6 +60,10 @@ class PhoneConsumer(AsyncWebsocketConsumer):
                     self._transport.take(connection, incoming)
             elif self._is_open and (call := await query(connection.stream.admit, frame)):
                 await self._join(call.id)
+        except NoRoom as refusal:
+            with suppress(CarrierError):  # The caller is turned away all the same.
+                await ask_carrier(refusal.say_busy)
+            await self._close()
         except NoCall:
             ringing.prepare(self._board.ringing)
             await self._close()

@@ -25,6 +25,7 @@ class CarrierSwitchboard:
     def __init__(self, carrier: Carrier) -> None:
         self.carrier = carrier
         self.ringing: list[UUID] = []  # the calls that it was told are ringing
+        self.no_room_for = ""
         self._legs = Leg.objects.filter(carrier=carrier).select_related("call__version")
 
     def find(self, call_id: UUID | None, reference: str = "") -> PhoneCall | None:
@@ -47,6 +48,7 @@ class CarrierSwitchboard:
     @transaction.atomic
     def _take(self, reference: str, from_number: str, to_number: str) -> None:
         if why := capacity.refusal():
+            self.no_room_for = reference
             raise CallRefused(why)
         number = self._number_dialled(to_number)
         if not number.agent or not number.agent.published:

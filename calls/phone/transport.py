@@ -36,7 +36,7 @@ MOST_WAITING = 10_000
 _requests = ThreadPoolExecutor(32, thread_name_prefix="carrier")
 
 
-async def _ask_carrier(work: Callable[..., None], *arguments: Any) -> None:
+async def ask_carrier(work: Callable[..., None], *arguments: Any) -> None:
     """Not on the database's few threads, which a slow carrier would keep from every other call."""
     await database_sync_to_async(work, thread_sensitive=False, executor=_requests)(*arguments)
 
@@ -146,7 +146,7 @@ class PhoneTransport:
     async def hang_up(self) -> None:
         """At the carrier first, which would take a socket that just closes for one that broke."""
         try:
-            await _ask_carrier(settling.hang_up, self._call_id)
+            await ask_carrier(settling.hang_up, self._call_id)
         except CarrierError as error:
             logger.warning("Call %s will be hung up by the sweep: %s", self._call_id, error)
         await self.let_go()
@@ -163,7 +163,7 @@ class PhoneTransport:
         if not re.fullmatch(r"\+?[0-9]{2,20}", dialled):
             raise TransferFailed(f"“{number[:40]}” isn't a phone number.")
         try:
-            await _ask_carrier(self._board.carrier.driver.transfer, call, dialled)
+            await ask_carrier(self._board.carrier.driver.transfer, call, dialled)
         except CarrierError as error:
             if self._connection is before:  # Otherwise it was done, and only the answer was lost.
                 raise TransferFailed(str(error)) from None
@@ -174,7 +174,7 @@ class PhoneTransport:
         while time.monotonic() < give_up:
             await asyncio.sleep(FOLLOWS_TRANSFER_EVERY)
             with suppress(CarrierError):
-                await _ask_carrier(self._board.carrier.driver.follow_transfer, call, self._board)
+                await ask_carrier(self._board.carrier.driver.follow_transfer, call, self._board)
             leg = await query(Leg.objects.get, pk=call.id)
             if leg.transfer_failure is not None:
                 return leg.transfer_failure

@@ -89,10 +89,12 @@ class Report:
 class Switchboard(Protocol):
     """One carrier's way to its own calls. Telling it the same thing twice, or late, does no harm."""
 
+    no_room_for: str  # the reference of a call that `incoming` turned away as the server is full or stopping
+
     def find(self, call_id: UUID | None, reference: str = "") -> PhoneCall | None: ...
 
     def incoming(self, reference: str, from_number: str, to_number: str) -> PhoneCall | None:
-        """None when no agent answers that number."""
+        """None when no agent answers that number, or there is no room for the call."""
 
     def report(self, call_id: UUID, report: Report) -> None: ...
 

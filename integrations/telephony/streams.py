@@ -1,7 +1,7 @@
 """A carrier's socket, as frames in and frames out. Nothing here touches the socket itself."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 from uuid import UUID
@@ -30,6 +30,14 @@ class BadFrame(ValueError):
 
 class NoCall(Exception):
     """The socket has no call to carry, and is to be closed."""
+
+
+class NoRoom(NoCall):
+    """There is no room for its call. `say_busy` is the request that has the carrier tell the caller so."""
+
+    def __init__(self, say_busy: Callable[[], None]) -> None:
+        super().__init__()
+        self.say_busy = say_busy
 
 
 class Stream(Protocol):

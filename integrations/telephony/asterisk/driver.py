@@ -5,6 +5,7 @@ ARI starts a call, asks after it and ends it.
 
 import re
 from base64 import b64encode
+from collections.abc import Callable
 from typing import Any, ClassVar, Unpack
 from urllib.parse import quote
 from uuid import UUID
@@ -27,7 +28,7 @@ from integrations.telephony.base import (
     Switchboard,
 )
 from integrations.telephony.models import Carrier
-from integrations.telephony.streams import Stream, Upgrade
+from integrations.telephony.streams import Frame, NoCall, NoRoom, Stream, Upgrade
 
 STREAM_USER = "callpath"
 OLDEST = {20: 18, 21: 99, 22: 8, 23: 2}  # the first release of each branch with JSON control frames
@@ -137,8 +138,12 @@ class Asterisk:
     def stream(self, upgrade: Upgrade, board: Switchboard) -> Stream | None:
         login = b64encode(f"{STREAM_USER}:{self._config['stream_password']}".encode()).decode()
         if constant_time_compare(upgrade.headers.get("authorization", ""), f"Basic {login}"):
-            return AsteriskStream(next(iter(upgrade.subprotocols), None), board)
+            return _Stream(next(iter(upgrade.subprotocols), None), board, self._say_busy)
         return None
+
+    def _say_busy(self, reference: str) -> None:
+        status, _ = self._ask("DELETE", f"channels/{quote(reference, safe='')}", params={"reason": "busy"})
+        _check(status, also=404)
 
     def _ask(self, method: str, path: str, **options: Unpack[http.Options]) -> tuple[int, dict[str, Any]]:
         options["auth"] = self._config["username"], self._config["password"]
@@ -147,6 +152,22 @@ class Asterisk:
         if status in (401, 403):
             raise CarrierError("Asterisk refused the ARI user or password.", Fate.MISCONFIGURED)
         return status, body
+
+
+class _Stream(AsteriskStream):
+    """A socket that closes can't say why, so ARI ends a call that there is no room for."""
+
+    def __init__(self, subprotocol: str | None, board: Switchboard, say_busy: Callable[[str], None]) -> None:
+        super().__init__(subprotocol, board)
+        self._say_busy = say_busy
+
+    def admit(self, frame: Frame) -> PhoneCall | None:
+        try:
+            return super().admit(frame)
+        except NoCall:
+            if reference := self._board.no_room_for:
+                raise NoRoom(lambda: self._say_busy(reference)) from None
+            raise
 
 
 def _channel(call: PhoneCall) -> str:

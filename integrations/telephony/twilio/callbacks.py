@@ -24,7 +24,8 @@ def answer(
     sid = fields.get("CallSid", "")[:128]
     if event == "inbound" and sid:
         call = board.incoming(sid, fields.get("From", ""), fields.get("To", ""))
-        document = twiml.connect(carrier, call.id) if call and not call.progress.is_final else twiml.REJECT
+        refusal = twiml.BUSY if board.no_room_for == sid else twiml.REJECT
+        document = twiml.connect(carrier, call.id) if call and not call.progress.is_final else refusal
     elif event not in ("status", "machine", "picked-up", "dial-ended"):
         return HttpResponseNotFound()
     elif (call := board.find(call_id, sid)) and (event == "picked-up" or call.reference in ("", sid)):

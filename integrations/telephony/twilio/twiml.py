@@ -37,5 +37,6 @@ def dial(carrier: Carrier, call_id: UUID, number: str, caller_id: str) -> str:
 
 
 HANG_UP = "<Response><Hangup/></Response>"
-REJECT = "<Response><Reject/></Response>"
+REJECT = "<Response><Reject/></Response>"  # The caller hears that the number isn't in service.
+BUSY = '<Response><Reject reason="busy"/></Response>'
 NOTHING = "<Response/>"

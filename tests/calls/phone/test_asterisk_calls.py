@@ -8,6 +8,7 @@ from asgiref.sync import async_to_sync
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from calls.live import capacity
 from calls.models import Call, Utterance
 from calls.phone import consumers
 from calls.phone.models import Leg
@@ -147,6 +148,15 @@ def test_each_way_of_not_connecting_has_its_outcome(pbx, agent, place, worker, a
     } == expected
     assert line_is_freed()
     wait_for(lambda: [phone.state for phone in pbx.trunk.rung].count("cancelled") == 1)
+
+
+def test_a_full_server_answers_busy_here(pbx, ring_in, settings):
+    settings.CALLPATH_MAX_LIVE_CALLS, answers, take = 1, [], pbx.trunk._take
+    pbx.trunk._take = lambda message: (answers.append(message.splitlines()[0]), take(message))
+    with capacity.holding("another call"):
+        phone = ring_in(flow(READY, BYE))
+        wait_for(lambda: phone.state == "refused")
+    assert answers[-1] == "SIP/2.0 486 Busy Here" and not Call.objects.exists()
 
 
 def test_the_test_button_a_wrong_password_and_a_number_with_no_agent(pbx, api):

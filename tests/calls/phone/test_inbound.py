@@ -1,5 +1,6 @@
 import pytest
 
+from calls.live import capacity
 from calls.models import Call
 from calls.phone.switchboard import written_in_full
 from integrations.telephony.models import Number
@@ -26,6 +27,16 @@ def test_a_call_that_no_agent_can_answer_is_rejected(twilio, make_agent, agent):
         assert post(twilio.number.inbound_url, RINGS | {"To": to}) == (200, "<Response><Reject/></Response>")
 
     assert post(twilio.number.inbound_url, RINGS, token="guessed")[0] == 403
+    assert not Call.objects.exists()
+
+
+def test_a_full_or_stopping_server_gives_the_busy_tone(twilio, agent, settings, monkeypatch):
+    Number.objects.update(agent=agent)
+    settings.CALLPATH_MAX_LIVE_CALLS, busy = 1, (200, '<Response><Reject reason="busy"/></Response>')
+    with capacity.holding("another call"):
+        assert post(twilio.number.inbound_url, RINGS) == busy
+    monkeypatch.setattr(capacity, "stopping", True)
+    assert post(twilio.number.inbound_url, RINGS) == busy
     assert not Call.objects.exists()
 
 
