@@ -8,9 +8,11 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.utils import timezone
 
 from calls.admin.call_data import CallDataForm
 from calls.lifecycle import CallRefused
+from calls.phone.hours import Window
 from calls.phone.placing import place_call
 from calls.phones import e164
 from flows.admin.base import only_workspace, visible
@@ -56,10 +58,22 @@ def place_call_page(request: HttpRequest) -> HttpResponse:
         )
         if form.is_valid() and data.is_valid():
             to, number = form.cleaned_data["to"], form.cleaned_data["number"]
-            try:
-                call = place_call(version, to_number=to, from_number=number.number, data=data.call_data())
-                return redirect("admin:calls_call_change", call.pk)
-            except CallRefused as refusal:
-                form.add_error(None, str(refusal))
+            values = data.call_data()
+            # The button that overrides a warning names its number, so that it holds for no other.
+            if request.POST.get("anyway") != to and (warning := _warning(agent, number, to, values)):
+                context |= {"warning": warning, "warned_of": to}
+            else:
+                try:
+                    call = place_call(version, to_number=to, from_number=number.number, data=values)
+                    return redirect("admin:calls_call_change", call.pk)
+                except CallRefused as refusal:
+                    form.add_error(None, str(refusal))
         context |= {"form": form, "fields": [*form, *data], "names_workspace": not only_workspace(request)}
     return TemplateResponse(request, "telephony/place_call.html", context)
+
+
+def _warning(agent: Agent, number: Number, to: str, data: dict[str, Any]) -> str:
+    """Where single calls are held to the hours, the gate refuses instead."""
+    if agent.workspace.single_calls_keep_hours or not number.carrier.is_real:
+        return ""
+    return Window.of(agent.workspace_id, to, data).objection(timezone.now())

@@ -14,8 +14,9 @@ from django.utils import timezone
 
 from calls.lifecycle import CallRefused, create_call
 from calls.models import Call, DoNotCall
-from calls.phone import settling
+from calls.phone import hours, settling
 from calls.phone.models import Leg
+from calls.phone.speech import speechless
 from calls.phones import e164
 from flows.models import Version
 from integrations.jobs import nudge
@@ -53,6 +54,8 @@ def place_call(
 ) -> Call:
     """One call, queued. A worker dials it as soon as this transaction commits."""
     number = _own_number(version.agent.workspace_id, from_number)
+    if number.carrier.is_real and (why := speechless(version.flow)):
+        raise CallRefused(why)
     with transaction.atomic():
         call = reserve(
             version,
@@ -101,6 +104,7 @@ def reserve(
         purpose=Call.Purpose.REAL if carrier.is_real else Call.Purpose.REHEARSAL,
         **fields,
     )
+    not_after = min(filter(None, [not_after, hours.hold(call)]), default=None)
     about_to_dial.send(Call, call=call)
     check_at = (
         timezone.now() + timedelta(seconds=max(backlog, 1 / carrier.calls_per_second)) + settling.UNSENT
@@ -167,6 +171,7 @@ def _take_turn(call_id: Any) -> Leg | Fate | None:
     if _time_to_wait(carrier, now):
         return None
     _check_not_barred(leg.call.workspace_id, leg.call.to_number)
+    hours.hold(leg.call)
     about_to_dial.send(Call, call=leg.call)
     gap = timedelta(seconds=1 / carrier.calls_per_second)
     # At a fast pace every sender wakes a little late, and the next may make up for that.

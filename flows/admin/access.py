@@ -78,7 +78,7 @@ class UserAdmin(auth.UserAdmin, ForSuperusers):
 
 @admin.register(Workspace)
 class WorkspacesAdmin(ForSuperusers):
-    fields = ["name", "timezone"]
+    fields = ["name", "timezone", "single_calls_keep_hours"]
     list_display = ["name", "timezone"]
     actions = None
 

@@ -1,5 +1,6 @@
 from django.contrib.auth.models import Permission
 
+from calls.campaigns.models import CallingRules
 from calls.models import Call, DoNotCall
 from integrations.telephony.models import Carrier, Number
 from tests.support.twilio_server import ACCOUNT, OURS, TOKEN, twilio, wait_for  # noqa: F401
@@ -15,7 +16,7 @@ GREETS = {
 
 def test_from_nothing_to_a_first_call(page, twilio, worker, make_agent):  # noqa: F811
     Carrier.objects.all().delete()
-    make_agent(GREETS)
+    CallingRules.objects.create(workspace=make_agent(GREETS).workspace, hours=None)
     twilio.plays = lambda call: "busy"
     page.login()
     page.goto("/admin/telephony/carrier/add/")
