@@ -1,4 +1,7 @@
-"""How long an import takes, and what it costs live calls: python -m benchmarks.contacts [ROWS] [csv|xlsx]"""
+"""How long an import takes, and what it costs live calls: python -m benchmarks.contacts [ROWS] [csv|xlsx]
+
+It uses a new SQLite file, or DATABASE_URL's database, which must be a throwaway one.
+"""
 
 import csv
 import multiprocessing
@@ -42,14 +45,10 @@ def write(path: Path, count: int) -> None:
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(rows(count))
         return
-    import openpyxl
+    from tests.calls.campaigns.files.samples import as_excel_saves
 
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet()
-    sheet.calculate_dimension = lambda: f"A1:E{count + 1}"  # Spreadsheets declare it, and this mode doesn't.
-    for row in rows(count):
-        sheet.append(row)
-    book.save(path)
+    # Each row brings two texts of its own, and a number with a format.
+    as_excel_saves(path, ([*row[:4], 12.5 if at else row[4]] for at, row in enumerate(rows(count))), "0.00")
 
 
 def read(pk: Any) -> None:
@@ -88,8 +87,6 @@ def spread(seconds: list[float]) -> str:
 
 def main(count: int, kind: str, home: str) -> None:
     os.environ.update(CALLPATH_HOME=home, DJANGO_SETTINGS_MODULE="config.settings")
-    for name in ("DATABASE_URL", "REDIS_URL"):
-        os.environ.pop(name, None)
     spawn = multiprocessing.get_context("spawn").Process
     (writing := spawn(target=write, args=(path := Path(home, f"list.{kind}"), count))).start()
     django.setup()

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 import phonenumbers
 from phonenumbers import timezone as number_zones
 
+from calls.campaigns.files import plans
 from flows.spec.values import WEEKDAYS, find_zone
 
 DAY = 24 * 60
@@ -64,10 +65,11 @@ def zones_of(phone: str, data: Mapping[str, Any] | None = None) -> tuple[str, ..
     """The contact's own `timezone`, or else every zone that the number could be in. It may be none."""
     if data and (own := find_zone(data.get("timezone"))):
         return (own.key,)
-    number = phonenumbers.parse(phone)
-    found = number_zones.time_zones_for_number(number)
-    if number_zones.UNKNOWN_TIMEZONE in found:  # A range too new to be listed still has a country.
-        found = number_zones.time_zones_for_geographical_number(number)
+    if not (found := plans.zones(phone)):
+        number = phonenumbers.parse(phone)
+        found = tuple(number_zones.time_zones_for_number(number))
+        if number_zones.UNKNOWN_TIMEZONE in found:  # A range too new to be listed still has a country.
+            found = tuple(number_zones.time_zones_for_geographical_number(number))
     return tuple(sorted(zone for zone in found if zone != number_zones.UNKNOWN_TIMEZONE))
 
 

@@ -33,6 +33,10 @@ def too_many_rows() -> Unreadable:
     return Unreadable(f"This file has more than {MAX_ROWS:,} rows, which is the limit. Split it.")
 
 
+def too_many_columns() -> Unreadable:
+    return Unreadable(f"This file has more than {MAX_COLUMNS} columns. Keep those that calls need.")
+
+
 def listed(names: Sequence[str]) -> str:
     *most, last = [f'"{name[:60]}"' for name in names[:12]] + (["more"] if len(names) > 12 else [])
     return f"{', '.join(most)} and {last}" if most else last

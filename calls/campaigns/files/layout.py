@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from calls.campaigns.files.base import MAX_COLUMNS, Ambiguous, Line, Unreadable, listed
+from calls.campaigns.files.base import MAX_COLUMNS, Ambiguous, Line, listed, too_many_columns
 from calls.campaigns.files.cells import snake_case
 from calls.campaigns.files.headings import COUNTRY_CODE, Naming, naming, squashed
 from calls.campaigns.files.numbers import looks_like_number
@@ -35,7 +35,7 @@ class Layout:
     @classmethod
     def of(cls, head: list[Line]) -> "Layout":
         if any(any(cells[MAX_COLUMNS:]) for _, cells in head):
-            raise Unreadable(f"This file has more than {MAX_COLUMNS} columns. Keep those that calls need.")
+            raise too_many_columns()
         rows = [cells[:MAX_COLUMNS] for _, cells in head]
         numbers = [{at for at, cell in enumerate(cells) if looks_like_number(cell)} for cells in rows]
         at = _named_header(rows, numbers)

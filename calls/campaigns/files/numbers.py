@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from functools import cache
 
 import phonenumbers
 from phonenumbers import PhoneNumber, PhoneNumberType
+
+from calls.campaigns.files import plans
 
 LOST = (
     "A spreadsheet rounded this number to {}, so its last digits are lost. "
@@ -61,14 +62,12 @@ def read_number(text: str, region: str | None, *, in_use: bool = True) -> tuple[
     if len(digits) >= 12 and digits[0] != "+" and not digits[6:].strip("0"):
         # 9.19877E+11, saved again as a plain number.
         raise ValueError(LOST.format(digits))
-    number = _at_home(digits, region) or _abroad(digits, region)
-    if number is None and not in_use:
-        number = _parse(digits, region)
-        if number and phonenumbers.is_possible_number_with_reason(number) != 0:
-            number = None
-    if number is None:
+    if phone := _at_home(digits, region) or _abroad(digits, region):
+        return phone, extension
+    number = None if in_use else _parse(digits, region)
+    if number is None or phonenumbers.is_possible_number_with_reason(number) != 0:
         raise ValueError(_fault(text, digits, region))
-    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164), extension
+    return _e164(number), extension
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -99,49 +98,24 @@ def _digits(text: str) -> tuple[str, str]:
     return bare, extension
 
 
-def _at_home(digits: str, region: str | None) -> PhoneNumber | None:
-    # Parsing costs twice what checking does, and most numbers need none.
-    if (plain := unparsed(digits, region)) and phonenumbers.is_valid_number(plain):
-        return plain
+def _at_home(digits: str, region: str | None) -> str | None:
+    if phone := plans.valid(digits, region):
+        return phone
     number = _parse(digits, region)
-    return number if number and phonenumbers.is_valid_number(number) else None
+    return _e164(number) if number and phonenumbers.is_valid_number(number) else None
 
 
 def unparsed(digits: str, region: str | None = None) -> PhoneNumber | None:
     """The number, when it has no prefix for dialling beyond a simple one such as India's 0."""
-    if digits[0] == "+":
-        code = _country_code(digits[1:4])
-        national = digits[1 + len(str(code)) :]
-    elif region:
-        code, national = phonenumbers.country_code_for_region(region), digits.removeprefix(_trunk(region))
-    else:
-        return None
-    if not code or not 0 < len(national) < 16 or not national.isascii() or _prefixes(code).match(national):
-        return None
-    return PhoneNumber(country_code=code, national_number=int(national))
+    parts = plans.split(digits, region)
+    return PhoneNumber(country_code=parts[0], national_number=int(parts[1])) if parts else None
 
 
-@cache
-def _trunk(region: str) -> str:
-    plan = phonenumbers.PhoneMetadata.metadata_for_region(region)
-    return prefix if plan and (prefix := plan.national_prefix_for_parsing) in ("0", "1") else ""
+def _e164(number: PhoneNumber) -> str:
+    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
 
 
-@cache
-def _country_code(start: str) -> int:
-    codes = (int(start[:length]) for length in (1, 2, 3) if start[0] != "0")
-    return next((code for code in codes if code in phonenumbers.COUNTRY_CODE_TO_REGION_CODE), 0)
-
-
-@cache
-def _prefixes(code: int) -> re.Pattern[str]:
-    regions = phonenumbers.region_codes_for_country_code(code)
-    plans = filter(None, map(phonenumbers.PhoneMetadata.metadata_for_region, regions))
-    starts = {start for p in plans for start in (p.national_prefix_for_parsing, p.international_prefix)}
-    return re.compile("|".join(["0", *filter(None, starts)]))
-
-
-def _abroad(digits: str, region: str | None) -> PhoneNumber | None:
+def _abroad(digits: str, region: str | None) -> str | None:
     """A number whose country code has 00 in front of it, or nothing."""
     if digits.startswith(("00", "+00")):
         return _at_home(f"+{digits.lstrip('+')[2:]}", None)

@@ -1,24 +1,23 @@
 """Reading an import's file into its batch, in transactions short enough for live calls to pass between."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from django.db import connection, transaction
 from django.utils import timezone
-from phonenumbers import timezone as number_zones
 
 from calls.campaigns import files, roster
 from calls.campaigns.files import ContactFile, Row
-from calls.campaigns.files.numbers import unparsed
 from calls.campaigns.files.repeats import FirstRows
 from calls.campaigns.hours import zones_of
 from calls.campaigns.imports import mapping, rejected
 from calls.campaigns.models import Batch, Contact, Lane
 from calls.campaigns.roster import Entry
 from calls.models import DoNotCall
+from flows.spec.limits import DATA_BYTES
 from flows.spec.values import missing_variables
 
 if TYPE_CHECKING:
@@ -27,6 +26,8 @@ if TYPE_CHECKING:
 KINDS = ("ready", "repeated", "barred", "invalid", "lacking")
 SAMPLES = 5
 AT_ONCE = 300  # rows in one transaction
+SHORT = DATA_BYTES // 10  # characters, which fit however JSON spells them
+MOST_SHAPES = 2000
 _OWN = ("lane_id", "phone", "data", "external_id", "not_before", "due_at", "expires_at")
 
 
@@ -53,15 +54,6 @@ def fill(upload: "ContactImport") -> None:
         raise
 
 
-def _zones(entry: Entry) -> Sequence[str]:
-    """What `zones_of` gives, at a third of the cost for most numbers."""
-    if "timezone" not in entry.data and (number := unparsed(entry.phone)):
-        zones = number_zones.time_zones_for_number(number)
-        if number_zones.UNKNOWN_TIMEZONE not in zones:
-            return sorted(zones)
-    return zones_of(entry.phone, entry.data)
-
-
 class _Reading:
     def __init__(self, upload: "ContactImport", contacts: ContactFile, seen: FirstRows) -> None:
         self.upload, self.contacts, self.campaign = upload, contacts, upload.campaign
@@ -73,6 +65,7 @@ class _Reading:
         self.counts = dict.fromkeys(KINDS, 0)
         self.samples: dict[str, list[Any]] = {kind: [] for kind in KINDS}
         self.seen = seen
+        self.sound_shapes: set[tuple[str | None, ...]] = set()
         self.lanes: dict[str, int] = {}
         self.columns: dict[str, Any] = {}
         self.has_others = self.campaign.contacts.landed().exists()
@@ -139,9 +132,8 @@ class _Reading:
             entry = mapping.entry(row.phone, row.data, self.names, self.zone)
         except ValueError as error:
             return "invalid", str(error)
-        if problem := roster.data_problem(self.flows, entry.data):
-            lacks = any(missing_variables(flow, entry.data) for flow in self.flows)
-            return "lacking" if lacks else "invalid", problem
+        if fault := self._data_fault(entry.data):
+            return fault
         if entry.expires_at and entry.expires_at <= timezone.now():
             return "invalid", "Its expires_at has passed."
         if entry.external_id:
@@ -150,6 +142,19 @@ class _Reading:
             self.seen.add(f"id {entry.external_id}", row.number)
         self.seen.add(row.phone, row.number)
         return entry
+
+    def _data_fault(self, data: dict[str, str]) -> tuple[str, str] | None:
+        """Cells are storable text and never blank, so short rows with the same keys and zone fare alike."""
+        shape = (data.get("timezone"), *data)
+        is_short = len("".join([*data, *data.values()])) < SHORT
+        if is_short and shape in self.sound_shapes:
+            return None
+        if problem := roster.data_problem(self.flows, data):
+            lacks = any(missing_variables(flow, data) for flow in self.flows)
+            return "lacking" if lacks else "invalid", problem
+        if len(self.sound_shapes) < MOST_SHAPES:
+            self.sound_shapes.add(shape)
+        return None
 
     def _store(self, entries: list[Entry], percent: int) -> None:
         """Not bulk_create, which is most of an import's time, and spends it inside the transaction."""
@@ -174,7 +179,7 @@ class _Reading:
             )
 
     def _lane(self, entry: Entry) -> int:
-        if (zones := " ".join(_zones(entry))) not in self.lanes:
+        if (zones := " ".join(zones_of(entry.phone, entry.data))) not in self.lanes:
             with transaction.atomic():
                 self.upload.hold()
                 lane = Lane.objects.create(
