@@ -16,6 +16,11 @@ OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
 
 class PhoneField(serializers.CharField):
+    @property
+    def schema_rules(self) -> dict[str, Any]:
+        blank = r"|^\s*$" if self.allow_blank else ""
+        return {"pattern": rf"^[^\x00]*[+＋][^\x00]+${blank}", "example": "+12025550123"}
+
     def to_internal_value(self, data: Any) -> str:
         try:
             return e164(super().to_internal_value(data))
@@ -36,6 +41,13 @@ class NewCallSerializer(serializers.Serializer):
     to = PhoneField(source="to_number", allow_blank=True, **OPTIONAL)
     data = DataField(**OPTIONAL)  # type: ignore[assignment]
     external_id = serializers.CharField(max_length=255, allow_blank=True, **OPTIONAL)
+
+    schema_rules = {
+        "anyOf": [
+            {"properties": {"channel": {"type": "string", "pattern": "^(chat|web)$"}}},
+            {"properties": {"to": {"type": "string", "minLength": 1}}, "required": ["to"]},
+        ]
+    }
 
     def get_fields(self) -> dict[str, Any]:
         return {

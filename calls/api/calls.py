@@ -21,6 +21,7 @@ from calls.phone.placing import place_call
 from calls.serializers import with_timeline
 from flows import engine
 from flows.api.base import Conflict, WorkspaceViewSet
+from flows.api.errors import ErrorSerializer
 from flows.api.idempotency import Answered
 from flows.api.waiting import release_connection
 from flows.engine.inputs import Event, Heard
@@ -58,7 +59,9 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
         calls = super().get_queryset()
         return with_timeline(calls) if self.action in ("list", "retrieve") else calls
 
-    @extend_schema(request=bodies.NewCallSerializer, responses={201: bodies.OwnCallSerializer})
+    @extend_schema(
+        request=bodies.NewCallSerializer, responses={201: bodies.OwnCallSerializer, 503: ErrorSerializer}
+    )
     def create(self, request: Request) -> Response:
         """Start a chat, a browser call or a phone call on the agent's published version."""
         given = self._valid(bodies.NewCallSerializer)
@@ -76,7 +79,9 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
             _wait_for(inbox.attend, call.pk)
         return Response(self._as_it_is_now(call), 201)
 
-    @extend_schema(request=bodies.MessageSerializer, responses=bodies.RepliesSerializer)
+    @extend_schema(
+        request=bodies.MessageSerializer, responses={200: bodies.RepliesSerializer, 504: ErrorSerializer}
+    )
     @action(["post"], detail=True)
     def messages(self, request: Request, pk: str) -> Response:
         """Say something in a chat, and get the agent's replies to it."""

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, PolymorphicProxySerializer, extend_schema
 from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.exceptions import ValidationError
@@ -96,11 +96,17 @@ class CampaignViewSet(
         return results.download(request._request, self.get_object())
 
     @extend_schema(
-        responses=ContactSerializer(many=True), filters=False, operation_id="campaigns_contacts_list"
+        parameters=[
+            OpenApiParameter(name, enum=[value for value, _ in kind.extra.get("choices", ())])
+            for name, kind in ContactFilter.base_filters.items()
+        ],
+        responses=ContactSerializer(many=True),
+        filters=False,
+        operation_id="campaigns_contacts_list",
     )
     @action(["get"], detail=True, parser_classes=[JSONParser, MultiPartParser])
     def contacts(self, request: Request, pk: str) -> Response:
-        """In the order they came. Filter by `status`, `reason`, `outcome`, `phone` or `external_id`."""
+        """In the order they came."""
         found = ContactFilter(request.query_params, self._contacts())
         if not found.is_valid():
             raise ValidationError(found.errors)
@@ -111,7 +117,10 @@ class CampaignViewSet(
 
     @extend_schema(
         request={"application/json": NewContactsSerializer, "multipart/form-data": UploadSerializer},
-        responses={201: AddedSerializer, 202: ImportSerializer},
+        responses={
+            201: PolymorphicProxySerializer("AddedOrImport", [AddedSerializer, ImportSerializer], None),
+            202: ImportSerializer,
+        },
     )
     @contacts.mapping.post
     def add_contacts(self, request: Request, pk: str) -> Response:

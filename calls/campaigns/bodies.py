@@ -19,9 +19,26 @@ class NewContactSerializer(serializers.Serializer):
     not_before = serializers.DateTimeField(required=False, allow_null=True, validators=[within_reason])
     expires_at = serializers.DateTimeField(required=False, allow_null=True, validators=[within_reason])
 
+    schema_rules = {"additionalProperties": False}
+
 
 class NewContactsSerializer(serializers.Serializer):
     contacts = NewContactSerializer(many=True)
+
+    schema_rules = {
+        "properties": {
+            "contacts": {
+                "type": "array",
+                "maxItems": MOST_CONTACTS,
+                "items": {
+                    "anyOf": [
+                        {"$ref": "#/components/schemas/NewContactRequest"},
+                        {"description": "Anything else is listed in `rejected`, and the rest are added."},
+                    ]
+                },
+            }
+        }
+    }
 
 
 class AddedContactSerializer(serializers.Serializer):

@@ -1,6 +1,5 @@
 """A campaign and a contact, as the API and webhooks give them."""
 
-import math
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -16,10 +15,12 @@ from calls.campaigns.retries import NEVER_RETRIED
 from calls.phones import e164
 from flows.api.base import WorkspaceSerializer
 from flows.models import Version
+from flows.spec.values import WEEKDAYS
 from integrations.telephony.models import Number
 
 LONGEST_DELAY = 90 * 24 * 3600
-TEXT = {"type": "string"}
+CLOCK = {"type": "string", "pattern": "^(([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00)(:[0-5][0-9])?$"}
+OUR_NUMBER = {"type": "string", "minLength": 1, "description": "A number of yours, or its id."}
 
 
 def within_reason(moment: datetime) -> None:
@@ -44,10 +45,28 @@ def set_split(campaign: Campaign, weights: dict[Version, int]) -> None:
         Arm.objects.create(campaign=campaign, version=version, weight=weights[version])
 
 
-@extend_schema_field(
-    {"type": "object", "properties": {"start": TEXT, "end": TEXT, "days": {"type": "array", "items": TEXT}}}
-)
+class RegionField(serializers.CharField):
+    schema_rules = {"pattern": r"^\s*([A-Za-z]{2})?\s*$", "example": "US"}
+
+    def to_internal_value(self, data: Any) -> str:
+        try:
+            return files.read_region(super().to_internal_value(data)) or ""
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
+def _hours(days: dict[str, Any]) -> dict[str, Any]:
+    properties = {"start": CLOCK, "end": CLOCK, "days": {"type": "array", "minItems": 1, **days}}
+    return {"type": "object", "properties": properties, "required": ["start", "end"]}
+
+
+@extend_schema_field(_hours({"items": {"type": "string", "enum": list(WEEKDAYS)}}))
 class HoursField(serializers.Field):
+    schema_rules = _hours({"nullable": True, "items": {"description": "A name, such as monday or mon."}}) | {
+        "additionalProperties": False,
+        "example": {"start": "10:00", "end": "20:00", "days": ["monday"]},
+    }
+
     def get_attribute(self, campaign: Campaign) -> Hours | None:
         return campaign.calling_hours
 
@@ -61,8 +80,10 @@ class HoursField(serializers.Field):
             raise serializers.ValidationError(str(error)) from None
 
 
-@extend_schema_field({"type": "array", "items": TEXT})
+@extend_schema_field({"type": "array", "items": {"type": "string"}})
 class FromField(serializers.Field):
+    schema_rules = {"anyOf": [{"type": "array", "items": OUR_NUMBER, "minItems": 1}, OUR_NUMBER]}
+
     def to_representation(self, numbers: Any) -> list[str]:
         return [number.number for number in numbers.all()]
 
@@ -89,6 +110,8 @@ class RetrySerializer(serializers.ModelSerializer):
         required=False,
         help_text="The outcomes that are retried, each with its wait in seconds.",
     )
+
+    schema_rules = {"additionalProperties": False}
 
     class Meta:
         model = Campaign
@@ -121,7 +144,7 @@ class CampaignSerializer(WorkspaceSerializer):
     hours = HoursField(
         required=False, allow_null=True, help_text="The workspace's when absent, and null for any time."
     )
-    region = serializers.CharField(required=False, allow_blank=True, allow_null=True, help_text="Such as US.")
+    region = RegionField(required=False, allow_blank=True, allow_null=True, help_text="Such as US.")
     retry = RetrySerializer(source="*", required=False)
     split = ArmSerializer(source="arms", many=True, required=False)
     counts = serializers.SerializerMethodField()
@@ -146,15 +169,7 @@ class CampaignSerializer(WorkspaceSerializer):
         return progress.counts(campaign)
 
     def validate_region(self, region: str | None) -> str:
-        try:
-            return files.read_region(region) or ""
-        except ValueError as error:
-            raise serializers.ValidationError(str(error)) from None
-
-    def validate_calls_per_second(self, rate: float | None) -> float | None:
-        if rate is not None and not math.isfinite(rate):
-            raise serializers.ValidationError("A valid number is required.")
-        return rate
+        return region or ""
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         old = self.instance

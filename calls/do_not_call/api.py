@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from calls.campaigns.imports.api import RegionField
+from calls.campaigns.serializers import RegionField
 from calls.do_not_call import entries
 from calls.models import DoNotCall
 from flows.api.base import WorkspaceViewSet

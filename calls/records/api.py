@@ -27,6 +27,8 @@ class ErasureSerializer(serializers.ModelSerializer):
     phone = PhoneField(write_only=True, default="")
     external_id = serializers.CharField(write_only=True, max_length=255, default="")
 
+    schema_rules = {"anyOf": [{"required": ["phone"]}, {"required": ["external_id"]}]}
+
     class Meta:
         model = Erasure
         fields = ["id", "phone", "external_id", "reference", "calls", "contacts", "created_at"]

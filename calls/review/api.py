@@ -43,6 +43,7 @@ class ReviewedSerializer(serializers.Serializer):
 
 class DecisionViewSet(WorkspaceViewSet):
     queryset = Decision.objects.all()
+    serializer_class = VerdictSerializer
     workspace_field = "call__workspace"
     lookup_value_regex = "[0-9]{1,18}"
 
@@ -175,6 +176,7 @@ class ReplayViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceV
 
 class AgentReplayViewSet(WorkspaceViewSet):
     queryset = Agent.objects.all()
+    serializer_class = ReplayWantedSerializer
 
     @extend_schema(
         summary="Replay past calls against the draft",

@@ -63,22 +63,19 @@ class AgentAdmin(WorkspaceAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         # Trials in the playground go with the agent, so it is judged as it will be without them.
         with transaction.atomic():
-            _forget_trials(objs)
+            for agent in objs:
+                agent.forget_trials()
             deleted, counts, _, protected = super().get_deleted_objects(objs, request)
             transaction.set_rollback(True)
         # Its steps, versions and tests are part of it, and take no permission of their own.
         return deleted, counts, set(), protected
 
     def delete_model(self, request: HttpRequest, obj: Agent) -> None:
-        _forget_trials([obj])
+        obj.forget_trials()
         super().delete_model(request, obj)
 
     @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Agent]) -> None:
-        _forget_trials(queryset)
+        for agent in queryset:
+            agent.forget_trials()
         super().delete_queryset(request, queryset)
-
-
-def _forget_trials(agents: Any) -> None:
-    for agent in agents:
-        agent.calls.filter(purpose="playground").delete()

@@ -13,7 +13,7 @@ from rest_framework.routers import SimpleRouter
 from calls.review import publishing
 from flows.api.base import WorkspaceViewSet
 from flows.models import Agent, Version
-from flows.spec import Flow, Report, check
+from flows.spec import Flow, Report, check, limits
 
 
 class FindingSerializer(serializers.Serializer):
@@ -28,8 +28,23 @@ class RefusalSerializer(serializers.Serializer):
     errors = FindingSerializer(many=True)  # type: ignore[assignment]
 
 
+class FlowField(serializers.JSONField):
+    # Null too is left to Check, which says what is wrong in `errors`.
+    schema_rules = {
+        "type": "object",
+        "nullable": False,
+        "required": ["format", "name", "steps"],
+        "properties": {
+            "format": {"type": "integer", "enum": [1]},
+            "name": {"type": "string", "minLength": 1, "maxLength": 200},
+            "steps": {"type": "array", "minItems": 1, "maxItems": limits.STEPS, "items": {"type": "object"}},
+        },
+        "example": {"format": 1, "name": "Hello", "steps": [{"id": "bye", "kind": "end", "line": "Bye."}]},
+    }
+
+
 class DraftSerializer(serializers.Serializer):
-    flow = serializers.JSONField(allow_null=True, help_text="A flow, as docs/flow-format.md describes it.")
+    flow = FlowField(allow_null=True, help_text="It must pass Check. `agents/flow-schema/` has every key.")
     revision = serializers.IntegerField(
         required=False, allow_null=True, help_text="The revision that you edited. A stale one gets 409."
     )
@@ -113,7 +128,7 @@ class AgentViewSet(
 
     @transaction.atomic
     def perform_destroy(self, instance: Agent) -> None:
-        instance.calls.filter(purpose="playground").delete()
+        instance.forget_trials()
         instance.delete()
 
     @extend_schema(
@@ -162,7 +177,7 @@ class AgentViewSet(
     @extend_schema(
         summary="Read a version",
         responses=VersionSerializer,
-        parameters=[OpenApiParameter("number", int, OpenApiParameter.PATH)],
+        parameters=[OpenApiParameter("number", {"type": "integer", "minimum": 0}, OpenApiParameter.PATH)],
     )
     @action(detail=True, url_path=r"versions/(?P<number>[0-9]{1,9})")
     def version(self, request: Request, pk: str, number: str) -> Response:

@@ -1,9 +1,10 @@
 """What every part of the API is built on: a key sees, and refers to, only its own workspace's rows."""
 
+import math
 from typing import Any
 
 from django.core.exceptions import ValidationError as DjangoValidationError
-from django.db.models import QuerySet
+from django.db.models import FloatField, QuerySet
 from rest_framework import serializers, viewsets
 
 from flows.api.errors import Conflict
@@ -56,5 +57,18 @@ class WorkspaceRelatedField(serializers.PrimaryKeyRelatedField):
             self.fail("does_not_exist", pk_value=data)
 
 
+class FiniteField(serializers.FloatField):
+    """DRF's own reads true as 1, and lets NaN past any limits."""
+
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, bool) or not math.isfinite(number := super().to_internal_value(data)):
+            self.fail("invalid")
+        return number
+
+
 class WorkspaceSerializer(serializers.ModelSerializer):
     serializer_related_field = WorkspaceRelatedField
+    serializer_field_mapping = {
+        **serializers.ModelSerializer.serializer_field_mapping,
+        FloatField: FiniteField,
+    }

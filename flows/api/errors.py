@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import resolve
 from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
+from rest_framework import serializers
 from rest_framework.exceptions import APIException
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -21,6 +22,10 @@ from integrations.secrets import WrongKey
 class Conflict(APIException):
     status_code = 409
     default_code = "conflict"
+
+
+class ErrorSerializer(serializers.Serializer):
+    detail = serializers.CharField()
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -6,8 +6,8 @@ from drf_spectacular.plumbing import ResolvedComponent
 from drf_spectacular.utils import OpenApiParameter
 
 from flows.api.accepted import TEXT, Json, accepted
+from flows.api.errors import ErrorSerializer
 
-ERROR = {"type": "object", "properties": {"detail": {"type": "string"}}, "required": ["detail"]}
 INVALID = {
     "type": "object",
     "description": "A `detail`, or the messages under each faulty key.",
@@ -77,6 +77,8 @@ class Schema(AutoSchema):
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Json:
         schema = super()._map_basic_serializer(serializer, direction)
         if direction != "request":
+            for name in getattr(serializer, "not_always_shown", ()):
+                schema["required"].remove(name)
             return schema
         properties, in_body = schema.get("properties", {}), self.method not in ("GET", "DELETE")
         for name in properties:
@@ -85,8 +87,12 @@ class Schema(AutoSchema):
 
     def _get_request_body(self, direction: Any = "request") -> Any:
         body = super()._get_request_body(direction)
-        if body and getattr(self.get_request_serializer(), "schema_rules", {}).get("anyOf"):
+        if body and hasattr(self.get_request_serializer(), "schema_rules") and self.method != "PATCH":
             body["required"] = True
+        if as_json := body and body["content"].get("application/json"):
+            shape = self.registry[as_json["schema"]["$ref"].rpartition("/")[2], ResolvedComponent.SCHEMA]
+            if "file" in shape.schema["properties"]:  # Only a form can carry one.
+                as_json["schema"] = {"allOf": [as_json["schema"]], "not": {"required": ["file"]}}
         return body
 
     def _get_response_bodies(self, direction: Any = "response") -> Json:
@@ -100,16 +106,13 @@ class Schema(AutoSchema):
             errors |= POSTS
             for status in filter(lambda status: status.startswith("2"), responses):
                 responses[status]["headers"] = REPLAYED
+        invalid = ResolvedComponent("Invalid", ResolvedComponent.SCHEMA, INVALID, object="Invalid")
+        self.registry.register_on_missing(invalid)
         for code, about in errors.items():
-            shape = self._shared("Invalid", INVALID) if code == 400 else self._shared("Error", ERROR)
+            shape = invalid.ref if code == 400 else self.resolve_serializer(ErrorSerializer, direction).ref
             if own := responses.get(str(code)):
                 shape = {"anyOf": [own["content"]["application/json"]["schema"], shape]}
             responses[str(code)] = {"description": about, "content": {"application/json": {"schema": shape}}}
         for status in HEADERS.keys() & responses.keys():
             responses[status]["headers"] = HEADERS[status]
         return dict(sorted(responses.items()))
-
-    def _shared(self, name: str, schema: Json) -> Json:
-        component = ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, object=name)
-        self.registry.register_on_missing(component)
-        return component.ref

@@ -92,6 +92,10 @@ class Agent(models.Model):
     def published_versions(self) -> "models.QuerySet[Version]":
         return self.versions.exclude(number=None).order_by("-number")
 
+    def forget_trials(self) -> None:
+        """Its playground calls go with it when it is deleted. Any other call keeps it from that."""
+        self.calls.filter(purpose="playground").delete()
+
     def install_warnings(self, flow: Flow) -> list[Finding]:
         """What this install lacks for the flow, such as a voice, an LLM or a credential."""
         return [

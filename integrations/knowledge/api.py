@@ -14,6 +14,7 @@ from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
 from flows.api.base import Conflict, WorkspaceSerializer, WorkspaceViewSet
+from flows.api.errors import ErrorSerializer
 from flows.api.parsing import JSONParser
 from integrations.knowledge import uploads
 from integrations.knowledge.formats import Unreadable
@@ -49,6 +50,8 @@ class NewDocumentSerializer(serializers.Serializer):
     file = serializers.FileField(required=False, allow_empty_file=True, help_text=".txt, .md, .pdf or .docx")
     text = serializers.CharField(required=False, help_text="Plain text, in place of a file.")
     name = serializers.CharField(required=False, max_length=255, help_text="Needed with `text`.")
+
+    schema_rules = {"oneOf": [{"required": ["file"]}, {"required": ["name", "text"]}]}
 
     def validate(self, attrs: dict[str, Any]) -> Any:
         if ("file" in attrs) == ("text" in attrs) or not attrs.keys() & {"file", "name"}:
@@ -119,7 +122,10 @@ class KnowledgeViewSet(
     parser_classes = [JSONParser, MultiPartParser]
     filterset_fields = ["name"]
 
-    @extend_schema(parameters=[KnowledgeQuerySerializer], responses=KnowledgeResultsSerializer)
+    @extend_schema(
+        parameters=[KnowledgeQuerySerializer],
+        responses={200: KnowledgeResultsSerializer, 503: ErrorSerializer},
+    )
     @action(["get"], detail=True)
     def search(self, request: Request, pk: str) -> Response:
         """What a call would find for these words."""

@@ -1,8 +1,7 @@
-import math
 from typing import Any
 
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -16,6 +15,7 @@ from integrations.telephony.base import CarrierError, drivers
 from integrations.telephony.forms import secret_names, settings_form
 from integrations.telephony.models import Carrier, Number
 
+KINDS = list(drivers())
 LIMITS = ("max_concurrent", "calls_per_second")
 
 
@@ -35,10 +35,26 @@ def _kinds_settings() -> dict[str, serializers.Field]:
     }
 
 
+def _needed_settings() -> dict[str, Any]:
+    """For the schema: what a new carrier of each kind must have."""
+    kinds = []
+    for kind, driver in drivers().items():
+        needed = [name for name, field in driver.form.base_fields.items() if field.required]
+        kinds.append(
+            {
+                "properties": {"kind": {"type": "string", "pattern": f"^{kind}$"}},
+                "required": ["kind", *needed],
+            }
+        )
+    return {"anyOf": kinds}
+
+
 class CarrierSerializer(WorkspaceSerializer):
     kind = serializers.ChoiceField(
-        list(drivers()), error_messages={"invalid_choice": f"The kinds are {', '.join(drivers())}."}
+        KINDS, error_messages={"invalid_choice": f"The kinds are {', '.join(KINDS)}."}
     )
+
+    not_always_shown = ("inbound_url", "status_url")
 
     class Meta:
         model = Carrier
@@ -46,10 +62,7 @@ class CarrierSerializer(WorkspaceSerializer):
         extra_kwargs = {name: {"allow_null": True} for name in LIMITS}
 
     def get_fields(self) -> dict[str, Any]:
-        urls = {
-            name: serializers.URLField(read_only=True, required=False)
-            for name in ("inbound_url", "status_url")
-        }
+        urls = {name: serializers.URLField(read_only=True) for name in self.not_always_shown}
         return {**super().get_fields(), **_kinds_settings(), **urls}
 
     def to_representation(self, carrier: Carrier) -> dict[str, Any]:
@@ -61,11 +74,6 @@ class CarrierSerializer(WorkspaceSerializer):
         hidden = secret_names(carrier.driver.form)
         shown = {name: value for name, value in carrier.config.items() if name not in hidden}
         return own | shown | carrier.driver.addresses()
-
-    def validate_calls_per_second(self, rate: float | None) -> float | None:
-        if rate is not None and math.isnan(rate):
-            raise serializers.ValidationError("A valid number is required.")
-        return rate
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         carrier = self.instance if isinstance(self.instance, Carrier) else Carrier(kind=given["kind"])
@@ -85,6 +93,10 @@ class CarrierSerializer(WorkspaceSerializer):
         carrier.configure(**form.cleaned_data)
         defaults = {name: getattr(Carrier(), name) for name in LIMITS if given.get(name, 0) is None}
         return given | defaults | {"options": carrier.options, "secrets": carrier.secrets}
+
+
+class NewCarrierSerializer(CarrierSerializer):
+    schema_rules = _needed_settings()
 
 
 class CarrierTestSerializer(serializers.Serializer):
@@ -118,6 +130,7 @@ class EditableViewSet(
     pass
 
 
+@extend_schema_view(create=extend_schema(request=NewCarrierSerializer))
 class CarrierViewSet(EditableViewSet):
     queryset = Carrier.objects.all()
     serializer_class = CarrierSerializer

@@ -16,6 +16,10 @@ from integrations.webhooks.models import EVENT_TYPES, Attempt, Delivery, Webhook
 DELIVERIES = Delivery.objects.select_related("event").prefetch_related("attempts")
 
 
+class UrlField(serializers.CharField):
+    schema_rules = {"pattern": r"^\s*[Hh][Tt][Tt][Pp][Ss]?://[^\x00]+$"}
+
+
 class WebhookSerializer(WorkspaceSerializer):
     events = serializers.ListField(
         child=serializers.ChoiceField(
@@ -29,6 +33,10 @@ class WebhookSerializer(WorkspaceSerializer):
     class Meta:
         model = Webhook
         fields = ["id", "url", "events", "description", "enabled", "disabled_reason", "created_at"]
+
+    def build_standard_field(self, field_name: str, model_field: Any) -> Any:
+        kind, options = super().build_standard_field(field_name, model_field)
+        return UrlField if field_name == "url" else kind, options
 
     def validate_events(self, types: list[str]) -> list[str]:
         return list(dict.fromkeys(types))

@@ -15,15 +15,8 @@ from calls.campaigns.imports import rejected
 from calls.campaigns.imports.models import ContactImport
 from calls.campaigns.imports.receiving import receive
 from calls.campaigns.models import Campaign
+from calls.campaigns.serializers import RegionField
 from flows.api.base import WorkspaceViewSet
-
-
-class RegionField(serializers.CharField):
-    def to_internal_value(self, data: Any) -> str:
-        try:
-            return files.read_region(super().to_internal_value(data)) or ""
-        except ValueError as error:
-            raise serializers.ValidationError(str(error)) from None
 
 
 class UploadSerializer(serializers.Serializer):
