@@ -1,6 +1,7 @@
 """Taking what is personal out of calls and contacts. What is left of a call is its outcome and its route."""
 
 import json
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -8,10 +9,13 @@ from typing import Any
 from django.contrib.admin.models import LogEntry
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models.functions import Replace
+from django.utils import timezone
 
 from calls.campaigns import control
 from calls.campaigns.imports import erasing as uploads
+from calls.campaigns.imports.models import ContactImport
 from calls.campaigns.models import Attempt, Campaign, Contact
 from calls.do_not_call.models import Removal
 from calls.models import Call, CallInput, Decision, DoNotCall, InboxItem, Note, ToolCall, Utterance
@@ -23,6 +27,7 @@ from flows.models import IdempotentRequest
 from integrations.webhooks.models import Event
 
 AT_ONCE = 200
+E164 = re.compile(r"\+\d{7,15}")  # unlike "anonymous"
 CALL_EVENTS = ["call.started", "call.ended", "contact.opted_out"]
 
 
@@ -64,11 +69,15 @@ class Person:
             ),
             ignore_conflicts=True,
         )
-        theirs = [number for number in {*numbers, self.phone} if number]
+        rung = (call.person for call in self.calls.only("direction", "from_number", "to_number"))
+        theirs = list({*numbers, *filter(E164.fullmatch, rung), self.phone} - {""})
         for model in (DoNotCall, Removal):
             model._default_manager.filter(workspace=self.workspace_id, phone__in=theirs).update(note="")
         for number in theirs:
             uploads.forget(self.workspace_id, number)
+            self._forget_faults(number)
+        self._forget_previews(contacts)
+        self._forget_answers([*map(str, calls), *theirs])
         for start in range(0, len(calls), AT_ONCE):
             erase_calls(self.workspace_id, calls[start : start + AT_ONCE])
         erase_contact_data(self.workspace_id, contacts)
@@ -77,18 +86,41 @@ class Person:
             if contact.status != Contact.Status.FINISHED:
                 contact.refresh_from_db()
                 control.finish(campaigns[contact.campaign_id], [contact], Contact.Reason.DO_NOT_CALL)
-        self._forget_answers([*map(str, calls), *theirs])
         return Erasure.objects.create(
             workspace_id=self.workspace_id, reference=reference, calls=len(calls), contacts=len(contacts)
         )
 
+    def _forget_faults(self, number: str) -> None:
+        """A campaign that pauses itself quotes the carrier, who quotes the number."""
+        digits = number.lstrip("+")
+        paused = Campaign.objects.filter(workspace=self.workspace_id)
+        told = Event.objects.filter(workspace=self.workspace_id, type="campaign.paused")
+        for rows, column in ((paused, "pause_reason"), (told, "body")):
+            without = Replace(column, Value(digits), Value("(erased)"), output_field=TextField())
+            rows.filter(**{f"{column}__contains": digits}).update(**{column: without})
+
+    def _forget_previews(self, contacts: list[Contact]) -> None:
+        """An import that waits to be confirmed still has its whole file."""
+        batches = {contact.batch_id for contact in contacts}
+        for upload in ContactImport.objects.filter(batch__in=batches, status=ContactImport.Status.PREVIEW):
+            upload.discard()
+            transaction.on_commit(upload.forget)
+
     def _forget_answers(self, marks: list[str]) -> None:
         """The row stays, so that a retried request still dials nobody."""
         quoted = [json.dumps(mark) for mark in marks]
+        lately = timezone.now() - 2 * IdempotentRequest.KEPT_FOR
+        chats = list(self.calls.filter(channel="chat", ended_at__gt=lately).prefetch_related("transcript"))
         for kept in IdempotentRequest.objects.filter(workspace=self.workspace_id).iterator():
-            if any(mark in kept.answer for mark in quoted):
+            if any(mark in kept.answer for mark in quoted) or any(_said_in(chat, kept) for chat in chats):
                 kept.answer = json.dumps({"detail": "This was done, and has since been erased."})
                 kept.save(update_fields=["answer"])
+
+
+def _said_in(chat: Call, kept: IdempotentRequest) -> bool:
+    """The answer to a message names no call, but it may name the person."""
+    during = chat.created_at <= kept.created_at <= (chat.ended_at or kept.created_at)
+    return during and any(json.dumps(line.text) in kept.answer for line in chat.transcript.all())
 
 
 @transaction.atomic
@@ -100,13 +132,10 @@ def erase_calls(workspace_id: int, ids: Sequence[Any]) -> None:
         model._default_manager.filter(call__in=ids).delete()
     Decision.objects.filter(call__in=ids).update(reason="Erased.", collected={}, answer=None, alternatives=[])
     DoNotCall.objects.filter(call__in=ids).update(note="", call=None)
-    # A carrier's fault quotes the number, and its reference leads to it.
-    Leg.objects.filter(call__in=ids).update(fault="")
-    Leg.objects.filter(call__in=ids, holds_line=False).update(reference="")
-    Attempt.objects.filter(call__in=ids).update(fault="")
     Event.objects.filter(workspace=workspace_id, type__in=CALL_EVENTS, key__in=map(str, ids)).delete()
     calls = Call.objects.filter(pk__in=ids)
     erase_recordings(calls)
+    erase_carriers_words(calls)
     calls.update(
         from_number="",
         to_number="",
@@ -117,6 +146,13 @@ def erase_calls(workspace_id: int, ids: Sequence[Any]) -> None:
         state="",
     )
     ErasedCall.objects.bulk_create((ErasedCall(call_id=pk) for pk in ids), ignore_conflicts=True)
+
+
+def erase_carriers_words(calls: QuerySet[Call]) -> None:
+    """A carrier's fault quotes the number, and its reference leads to it."""
+    for model in (Leg, Attempt):
+        model._default_manager.filter(call__in=calls).exclude(fault="").update(fault="")
+    Leg.objects.filter(call__in=calls, holds_line=False).exclude(reference="").update(reference="")
 
 
 def erase_recordings(calls: QuerySet[Call]) -> None:

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from calls.campaigns.imports import erasing as uploads
 from calls.campaigns.models import Attempt, Contact
+from calls.do_not_call.models import Removal
 from calls.models import Call
 from calls.records import erasing, logins
 from calls.records.models import AuditEntry, Erasure, LoginAttempt, Retention
@@ -40,6 +41,9 @@ def _expire(workspace_id: int, days: int) -> None:
             erasing.erase_contact_data(workspace_id, some)
         last = some[-1].pk
     uploads.expire(workspace_id, before)
+    # An opt-out's words are copied here when its entry is removed.
+    removals = Removal.objects.filter(workspace=workspace_id, source="call", added_at__lt=before)
+    removals.exclude(note="").update(note="")
     if erased:
         detail = f"Calls older than {days} days: {erased}."
         AuditEntry.objects.create(
@@ -51,8 +55,10 @@ def _expire(workspace_id: int, days: int) -> None:
 def tidy_records() -> None:
     now = timezone.now()
     LoginAttempt.objects.filter(created_at__lt=now - logins.WINDOW).delete()
-    # A recording is stored a moment after its call ends, which may be after its erasure.
-    erasing.erase_recordings(Call.objects.filter(erased__created_at__gt=now - 7 * DAY))
+    # A recording is stored, and a carrier lets go, some time after a call ends: maybe after its erasure.
+    lately_erased = Call.objects.filter(erased__created_at__gt=now - 7 * DAY)
+    erasing.erase_recordings(lately_erased)
+    erasing.erase_carriers_words(lately_erased)
     # An erased person's attempts keep their number for as long as the daily cap counts them.
     if Erasure.objects.exists():
         Attempt.objects.filter(contact__phone="", created_at__lt=now - 2 * DAY).exclude(phone="").update(

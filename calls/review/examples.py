@@ -1,6 +1,6 @@
-"""Callers' words in the `examples` of a draft's AI paths."""
+"""Callers' words in the `examples` of an agent's AI paths."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from django.db import transaction
@@ -9,6 +9,8 @@ from calls.models import Decision
 from calls.review.models import Example
 from flows.models import Agent
 from flows.spec import FlowError
+
+Goes = Callable[[str, str], bool]  # given a path's id and one of its examples
 
 
 class NoExample(Exception):
@@ -43,33 +45,47 @@ def withdraw(decision: Decision) -> None:
     """Take back the example that an earlier review of this decision added."""
     if example := Example.objects.filter(decision=decision).first():
         remove(example.agent, {example.text}, example.path)
-        example.delete()
+        # The row stays: a version may hold the words by now, and an erasure has to find them.
+        Example.objects.filter(pk=example.pk).update(decision=None)
 
 
 @transaction.atomic
 def remove(agent: Agent, texts: Collection[str], path_id: str | None = None) -> None:
-    """From one path of the draft; or with no path, from all of it and from its snapshots."""
-    if _strike(document := _locked(agent), texts, path_id):
-        agent.save_flow(document)
+    """From one path of the draft; or with no path, from all of it and from every version."""
     if path_id is None:
-        for pk, frozen in agent.versions.filter(number=None).values_list("pk", "document"):
-            if _strike(frozen, texts, None):
-                agent.versions.filter(pk=pk).update(document=frozen)
+        strike(agent, lambda _, text: text in texts)
+    elif _strike(document := _locked(agent), lambda path, text: path == path_id and text in texts):
+        agent.save_flow(document)
 
 
-def _strike(document: dict[str, Any], texts: Collection[str], path_id: str | None) -> bool:
+@transaction.atomic
+def strike(agent: Agent, goes: Goes) -> bool:
+    """From the draft and every version, and say whether any went.
+
+    Nothing else changes a published version. Its steps and paths stay, so its calls go on.
+    """
+    if struck := _strike(document := _locked(agent), goes):
+        agent.save_flow(document)
+    for pk, frozen in agent.versions.values_list("pk", "document").iterator(chunk_size=20):
+        if _strike(frozen, goes):
+            struck = bool(agent.versions.filter(pk=pk).update(document=frozen))
+    return struck
+
+
+def paths_of(document: dict[str, Any]) -> list[dict[str, Any]]:
     lists = (document.get("global_paths"), *(step.get("paths") for step in document["steps"]))
-    holding = [
-        path
-        for paths in lists
-        for path in paths or []
-        if path_id in (None, path["id"]) and any(text in texts for text in path.get("examples") or [])
-    ]
-    for path in holding:
-        path["examples"] = [text for text in path["examples"] if text not in texts]
-        if not path["examples"]:
-            del path["examples"]
-    return bool(holding)
+    return [path for paths in lists for path in paths or []]
+
+
+def _strike(document: dict[str, Any], goes: Goes) -> bool:
+    struck = False
+    for path in paths_of(document):
+        given = path.get("examples") or []
+        if (left := [text for text in given if not goes(path["id"], text)]) != given:
+            path["examples"], struck = left, True
+            if not left:
+                del path["examples"]
+    return struck
 
 
 def _locked(agent: Agent) -> dict[str, Any]:

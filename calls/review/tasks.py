@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from calls.review import replays, testing
+from calls.review import erasing, replays, testing
 from integrations.jobs import nudge, sweep
 
 # Long work goes to the back of the queue this often, so that dials and webhooks never wait behind it.
@@ -23,3 +23,8 @@ def resume_replays() -> None:
 def run_tests() -> None:
     if testing.run_due(STRETCH):
         nudge(run_tests)
+
+
+@sweep(every=60)
+def finish_erasures() -> None:
+    erasing.finish()

@@ -60,6 +60,7 @@ class Example(models.Model):
     decision = models.OneToOneField("calls.Decision", models.SET_NULL, null=True, related_name="+")
     path = models.TextField()
     text = models.TextField()
+    erased_at = models.DateTimeField(null=True, help_text="The row goes once no reason quotes the words.")
 
     class Meta:
         default_permissions = ()

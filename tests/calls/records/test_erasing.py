@@ -2,28 +2,22 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from django.apps import apps
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from calls.campaigns import roster, vetting
+from calls.campaigns import control, roster, vetting
+from calls.campaigns.imports.models import ContactImport
 from calls.campaigns.models import Attempt, Campaign, Contact
+from calls.do_not_call import entries
 from calls.models import Call, DoNotCall
 from calls.records import tasks
 from calls.records.models import AuditEntry, Retention
 from calls.review.models import AgentTest
 from integrations.webhooks.models import Delivery, Webhook
+from tests.calls.campaigns.imports.desk import file
+from tests.calls.records.searching import tables_with
 
 ASHA, BEN, OURS = "+12025550123", "+12025550124", "+12025550199"
-
-
-def tables_with(text):
-    """Every table is read, so one that is added later and forgotten fails these tests."""
-    return {
-        model._meta.label
-        for model in apps.get_models()
-        if text in str(list(model._base_manager.values_list())) and not model._meta.proxy
-    }
 
 
 def recorded(call_id):
@@ -115,3 +109,57 @@ def test_retention_takes_recordings_and_then_words(chat, member, campaign, outsi
     assert [sound.exists() for sound in sounds.values()] == [True, False, False]
     assert [bool(tables_with(f"day{days}x")) for days in calls] == [True, True, False]
     assert dict(campaign.contacts.values_list("phone", "data")) == {ASHA: {}, BEN: {"name": "Ben"}}
+
+
+def test_a_kept_answer_to_their_message_goes_and_another_s_stays(transactional_db, api, make_agent):
+    steps = [{"id": "hi", "kind": "line", "line": "Thanks, {name}."}]
+    agent = make_agent({"format": 1, "name": "Thanks", "steps": steps})
+    for name, number in (("Zanzibar", ASHA), ("Ben", BEN)):
+        about = {"agent": agent.pk, "channel": "chat", "from": number, "data": {"name": name}}
+        call = f"/api/v1/calls/{api.post('/api/v1/calls/', about).data['id']}"
+        api.post(f"{call}/messages/", {"text": "Hello"}, headers={"Idempotency-Key": "one"})
+        api.post(f"{call}/end/")
+    assert "flows.IdempotentRequest" in tables_with("Zanzibar")
+    api.post("/api/v1/erasures/", {"phone": ASHA})
+    assert tables_with("Zanzibar") == set()
+    assert "flows.IdempotentRequest" in tables_with("Thanks, Ben")
+
+
+def test_a_carrier_s_fault_no_longer_quotes_the_number(api, campaign, workspace):
+    Webhook.objects.create(workspace=workspace, url="https://hooks.example.invalid/")
+    Campaign.objects.update(status="running")
+    control.pause(campaign.pk, f"The carrier won't place its calls. {ASHA} is unverified.")
+    assert "webhooks.Event" in tables_with(ASHA)
+    api.post("/api/v1/erasures/", {"phone": ASHA})
+    assert tables_with(ASHA[2:]) == {"calls.DoNotCall"}
+    assert Campaign.objects.get().pause_reason.endswith("+(erased) is unverified.")
+
+
+def test_a_file_that_waits_in_preview_goes(transactional_db, api, agent, workspace):
+    campaign = Campaign.objects.create(workspace=workspace, name="June", agent=agent)
+    rows = "".join(f"+1202555{1000 + n},Someone\n" for n in range(60))
+    upload = ContactImport.of(
+        file(f"phone,name\n{rows}{ASHA},Zanzibar\n"), campaign=campaign, batch=campaign.batches.create()
+    )
+    upload.save()
+    assert upload.claim()
+    upload.work()
+    assert "Zanzibar" in upload.path.read_text()
+    api.post("/api/v1/erasures/", {"phone": ASHA})
+    assert not upload.folder.exists()
+    assert tables_with("Zanzibar") == set()
+
+
+@pytest.mark.parametrize("how", ["by id", "by retention"])
+def test_an_opt_out_s_words_go_from_the_record_of_its_removal(api, chat, workspace, how):
+    chat("Zanzibar here. Stop calling me.", **{"from": ASHA, "external_id": "crm-77"})
+    DoNotCall.objects.update(created_at=(long_ago := timezone.now() - timedelta(40)))
+    Call.objects.update(created_at=long_ago)
+    entries.remove(DoNotCall.objects.get(), "ops", "They asked in writing.")
+    assert "do_not_call.Removal" in tables_with("Zanzibar")
+    if how == "by id":
+        api.post("/api/v1/erasures/", {"external_id": "crm-77"})
+    else:
+        Retention.objects.create(workspace=workspace, call_days=30)
+        tasks.apply_retention()
+    assert tables_with("Zanzibar") == set()
