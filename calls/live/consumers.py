@@ -16,6 +16,7 @@ from flows.spec.limits import TURN_CHARACTERS, UNSTORABLE
 
 CATCH_UP_EVERY = 5
 UNANSWERED = 20  # messages that one socket may have waiting
+SOCKET_CLOSED = (OSError, RuntimeError)  # Word of that is on its way, as `disconnect`.
 
 
 class CallWatcher(AsyncWebsocketConsumer):
@@ -59,7 +60,8 @@ class CallWatcher(AsyncWebsocketConsumer):
         task.add_done_callback(self.tasks.discard)
 
     async def tell(self, kind: str, **fields: Any) -> None:
-        await self.send(json.dumps({"type": kind, **fields}, ensure_ascii=False))
+        with contextlib.suppress(*SOCKET_CLOSED):
+            await self.send(json.dumps({"type": kind, **fields}, ensure_ascii=False))
 
     async def call_changed(self, message: dict[str, Any]) -> None:
         self._changed.set()
@@ -68,7 +70,8 @@ class CallWatcher(AsyncWebsocketConsumer):
         await self.tell("writing", id=message["id"], text=message["text"])
 
     async def call_over(self) -> None:
-        await self.close(1000)
+        with contextlib.suppress(*SOCKET_CLOSED):
+            await self.close(1000)
 
     async def _follow(self) -> None:
         last = 0
