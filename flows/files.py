@@ -79,3 +79,5 @@ def _read(path: Path, most: int) -> bytes:
             return file.read(most)
     except OSError as error:
         raise FileError(f"The file can't be read: {error.strerror}.") from None
+    except ValueError:
+        raise FileError("The file can't be read: its name holds a character that no name can.") from None

@@ -53,6 +53,6 @@ class Command(BaseCommand):
             line = {"file": file, "name": result.name, "passed": result.passed, "turns": result.turns}
             return self.stdout.write(json.dumps(line | {"failures": result.failures}))
         mark = self.style.SUCCESS("pass") if result.passed else self.style.ERROR("FAIL")
-        self.stdout.write(f"{mark}  {file}: {result.name}")
-        for failure in result.failures:
-            self.stdout.write(f"      {failure}")
+        text = "\n      ".join([f"{mark}  {file}: {result.name}", *result.failures])
+        # JSON can spell half a surrogate pair, which no terminal can be sent.
+        self.stdout.write(text.encode(errors="backslashreplace").decode())
