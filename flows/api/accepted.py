@@ -48,6 +48,8 @@ def _other_spellings(field: serializers.Field) -> list[Json]:
             ]
         case serializers.FloatField():
             return [{"type": "string", "pattern": _NUMBER}]
+        case serializers.RelatedField() if field.allow_null:
+            return [{"type": "string", "maxLength": 0}]
         case serializers.BooleanField():
             spellings = dict.fromkeys(c(word) for word in _YES_OR_NO for c in (str, str.title, str.upper))
             return [{"type": "number", "enum": [0, 1]}, {"type": "string", "enum": list(spellings)}]

@@ -89,10 +89,6 @@ class Schema(AutoSchema):
         body = super()._get_request_body(direction)
         if body and hasattr(self.get_request_serializer(), "schema_rules") and self.method != "PATCH":
             body["required"] = True
-        if as_json := body and body["content"].get("application/json"):
-            shape = self.registry[as_json["schema"]["$ref"].rpartition("/")[2], ResolvedComponent.SCHEMA]
-            if "file" in shape.schema["properties"]:  # Only a form can carry one.
-                as_json["schema"] = {"allOf": [as_json["schema"]], "not": {"required": ["file"]}}
         return body
 
     def _get_response_bodies(self, direction: Any = "response") -> Json:

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import IntegrityError, transaction
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_serializer, extend_schema_view
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.exceptions import APIException
@@ -51,8 +51,6 @@ class NewDocumentSerializer(serializers.Serializer):
     text = serializers.CharField(required=False, help_text="Plain text, in place of a file.")
     name = serializers.CharField(required=False, max_length=255, help_text="Needed with `text`.")
 
-    schema_rules = {"oneOf": [{"required": ["file"]}, {"required": ["name", "text"]}]}
-
     def validate(self, attrs: dict[str, Any]) -> Any:
         if ("file" in attrs) == ("text" in attrs) or not attrs.keys() & {"file", "name"}:
             raise serializers.ValidationError("Send a `file`, or a `name` and its `text`.")
@@ -92,6 +90,21 @@ class KnowledgeBaseSerializer(WorkspaceSerializer):
         return base
 
 
+def _json_or_form(as_json: Any, as_form: Any) -> dict[str, Any]:
+    """For the schema: only a form can carry a file."""
+    return {"application/json": as_json, "multipart/form-data": as_form}
+
+
+class TextDocumentSerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=255)
+    text = serializers.CharField()
+
+
+@extend_schema_serializer(exclude_fields=["file"])
+class PlainKnowledgeBaseSerializer(KnowledgeBaseSerializer):
+    pass
+
+
 class KnowledgeQuerySerializer(serializers.Serializer):
     query = serializers.CharField(max_length=MAX_QUERY)
     limit = serializers.IntegerField(default=3, min_value=1, max_value=20)
@@ -109,6 +122,10 @@ class KnowledgeResultsSerializer(serializers.Serializer):
     results = FoundSerializer(many=True)
 
 
+_writes = extend_schema(request=_json_or_form(PlainKnowledgeBaseSerializer, KnowledgeBaseSerializer))
+
+
+@extend_schema_view(create=_writes, update=_writes, partial_update=_writes)
 class KnowledgeViewSet(
     mixins.CreateModelMixin,
     mixins.ListModelMixin,
@@ -154,7 +171,10 @@ class DocumentViewSet(
     def _base(self) -> KnowledgeBase:
         return get_object_or_404(KnowledgeBase, workspace=self.workspace, pk=self.kwargs["base_id"])
 
-    @extend_schema(request=NewDocumentSerializer, responses={201: DocumentSerializer})
+    @extend_schema(
+        request=_json_or_form(TextDocumentSerializer, NewDocumentSerializer),
+        responses={201: DocumentSerializer},
+    )
     def create(self, request: Request, base_id: str) -> Response:
         """Reads the file now, and indexes it in the background. It replaces a document of the same name."""
         base, new = self._base(), NewDocumentSerializer(data=request.data)
