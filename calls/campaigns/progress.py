@@ -16,9 +16,9 @@ FEWEST_TO_COMPARE = 30  # contacts on each side
 
 
 def counts(campaign: Campaign) -> dict[str, int]:
-    """Read from an index alone."""
-    rows = Contact.objects.filter(lane__in=lanes.landed(campaign)).values_list("status").annotate(Count("pk"))
-    found = dict.fromkeys(Contact.Status.values, 0) | dict(rows)
+    """Read from an index alone, and a status at a time, since grouping would sort the whole list."""
+    contacts = Contact.objects.filter(lane__in=lanes.landed(campaign))
+    found = {status: contacts.filter(status=status).count() for status in Contact.Status.values}
     return {"total": sum(found.values()), **found}
 
 

@@ -11,9 +11,9 @@ from rest_framework.routers import SimpleRouter
 
 from flows.api.base import Conflict, WorkspaceSerializer, WorkspaceViewSet
 from integrations.webhooks import events
-from integrations.webhooks.models import EVENT_TYPES, Attempt, Delivery, Webhook
+from integrations.webhooks.models import EVENT_TYPES, Attempt, Delivery, Event, Webhook
 
-DELIVERIES = Delivery.objects.select_related("event").prefetch_related("attempts")
+DELIVERIES = Delivery.objects.prefetch_related("event", "attempts")
 
 
 class UrlField(serializers.CharField):
@@ -125,9 +125,14 @@ class WebhookViewSet(
 
 class DeliveryFilter(filters.FilterSet):
     webhook = filters.UUIDFilter("webhook_id")
-    type = filters.CharFilter("event__type")
+    type = filters.CharFilter(method="of_type")
     status = filters.ChoiceFilter(choices=Delivery.Status.choices)
     since = filters.IsoDateTimeFilter("created_at", "gte")
+
+    def of_type(self, deliveries: Any, name: str, type: str) -> Any:
+        # From an index alone: a join would read every event's row.
+        events = Event.objects.filter(workspace=self.request.auth.workspace, type=type)
+        return deliveries.filter(event__in=events)
 
 
 class DeliveryViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceViewSet):

@@ -87,6 +87,7 @@ class Event(models.Model):
     class Meta:
         default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["workspace", "type", "key"], name="one_event_a_key")]
+        indexes = [models.Index(fields=["workspace", "type", "id"], name="events_by_type")]
 
     def __str__(self) -> str:
         return self.type
@@ -127,6 +128,8 @@ class Delivery(models.Model):
         default_permissions = ("view", "change")
         indexes = [
             models.Index(fields=["webhook", "next_attempt_at"], name="deliveries_due"),
+            models.Index(fields=["webhook", "-created_at", "-id"], name="deliveries_newest_first"),
+            models.Index(fields=["webhook", "status", "-created_at", "-id"], name="deliveries_by_status"),
             models.Index(
                 fields=["webhook", "lease"], name="deliveries_leased", condition=models.Q(lease__isnull=False)
             ),
