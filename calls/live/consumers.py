@@ -111,7 +111,8 @@ class ChatConsumer(CallWatcher):
             happened = _read_frame(text_data)
         except ValueError as error:
             return await self.tell("error", message=str(error))
-        if len(self.tasks) > UNANSWERED:
+        # One place is kept, so that hanging up always works.
+        if len(self.tasks) > UNANSWERED + isinstance(happened, HungUp):
             return await self.tell("error", message="Too many messages are waiting for an answer.")
         # Stored before the next frame is read, so that messages keep their order.
         item = await query(inbox.put, self.call.pk, happened)
