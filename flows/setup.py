@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files import locks
@@ -15,6 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils.crypto import get_random_string
 
 from flows.models import Agent, Workspace
+from integrations.secrets import EncryptedField, WrongKey
 
 EXAMPLES = Path(__file__).parent / "examples"
 ADMIN = "admin"
@@ -47,6 +49,17 @@ def first_start() -> str | None:
             agent.save_flow(document)
             agent.publish("Example")
         return password
+
+
+def key_fault() -> str:
+    """A restore without its key, or a machine with a key of its own, would otherwise show only in a call."""
+    try:
+        for model in apps.get_models():
+            for name in (field.name for field in model._meta.fields if isinstance(field, EncryptedField)):
+                model._base_manager.exclude(**{name: ""}).values_list(name).first()
+    except WrongKey as error:
+        return str(error)
+    return ""
 
 
 @contextmanager

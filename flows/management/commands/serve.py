@@ -1,5 +1,6 @@
 import asyncio
 import errno
+import logging
 import signal
 import socket
 import time
@@ -14,6 +15,8 @@ from django.utils.module_loading import import_string
 
 from calls.live import capacity
 from flows import setup
+
+logger = logging.getLogger(__name__)
 
 ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
 
@@ -42,6 +45,8 @@ class Command(BaseCommand):
             # The key is made when it is first read.
             str(settings.SECRET_KEY)
             self._greet(url, setup.first_start())
+            if fault := setup.key_fault():  # The admin stays up, for whoever has lost the key for good.
+                logger.error(fault)
             connection.close()
             _run(application, listener)
 
@@ -93,6 +98,7 @@ class Server(uvicorn.Server):
 
 
 def _run(application: Any, listener: socket.socket) -> None:
+    logging.captureWarnings(True)  # or they would break a log of JSON lines
     config = uvicorn.Config(
         application,
         lifespan="on",
