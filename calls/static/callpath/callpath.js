@@ -33,6 +33,7 @@
     #playing = new Set();
     #until = 0;
     #stream;
+    #muted = false;
 
     async open(onFrame) {
       if (!navigator.mediaDevices) throw new Error("The microphone needs a page on HTTPS or on localhost.");
@@ -41,6 +42,7 @@
         const refused = cause.name === "NotAllowedError";
         throw new Error(refused ? "Allow this page to use the microphone." : "No microphone could be opened.", { cause });
       });
+      this.mute(this.#muted); // It may have been asked for while the browser was asking for the microphone.
       const module = URL.createObjectURL(new Blob([CAPTURE], { type: "text/javascript" }));
       await this.#context.audioWorklet.addModule(module).finally(() => URL.revokeObjectURL(module));
       const options = { numberOfOutputs: 0, channelCount: 1, channelCountMode: "explicit" };
@@ -72,6 +74,7 @@
     }
 
     mute(muted) {
+      this.#muted = muted;
       for (const track of this.#stream?.getTracks() ?? []) track.enabled = !muted;
     }
 

@@ -67,11 +67,18 @@ function show(state) {
     part("end").hidden = !isLive();
     part("call").hidden = part("say").hidden = byVoice;
     part("mute").hidden = part("voice").hidden = !(byVoice && trial.line);
+    showMicrophone();
     for (const button of document.querySelectorAll("[data-needs-call]")) button.disabled = !isLive();
     message.placeholder = isLive() ? "Say what a caller would" : "The call has ended. Start again to go on.";
     for (const control of part("say").elements) control.disabled = !isLive();
   });
   tellParent();
+}
+
+function showMicrophone() {
+  const advice = trial.muted ? "You are muted." : "Talk to the agent. Each line shows once it has been said.";
+  part("voice").textContent = trial.status === "queued" ? "Connecting…" : advice;
+  part("mute").textContent = trial.muted ? "Unmute" : "Mute";
 }
 
 /** One message when a call starts, and one for each decision, in order. */
@@ -106,7 +113,7 @@ function listen(call) {
   const on = (name, listener) => line.on(name, (detail) => call === trial && listener(detail));
   let opened = false;
   let problem = "";
-  part("mute").textContent = "Mute";
+  line.mute(Boolean(call.muted));
   on("writing", showWriting);
   on("reconnecting", () => notify(RECONNECTING, "cp-warn"));
   on("error", (error) => complain({ message: (problem = error.message) }));
@@ -204,10 +211,9 @@ onSubmit("say", async () => {
 part("chat").onclick = () => start("chat");
 part("call").onclick = () => start("web");
 part("end").onclick = () => hangUp(trial).then(refresh).catch(complain);
-part("mute").onclick = ({ target }) => {
-  const muted = target.textContent === "Mute";
-  trial.line.mute(muted);
-  target.textContent = muted ? "Unmute" : "Mute";
+part("mute").onclick = () => {
+  trial.line.mute((trial.muted = !trial.muted));
+  showMicrophone();
 };
 part("keys").onclick = ({ target }) => {
   if (!target.matches("button")) return;

@@ -5,10 +5,15 @@ import type { Bound } from "./inputs";
 import { Labelled } from "./layout";
 import { TextBox } from "./TextBox";
 
-type Props = Bound & { required?: boolean; placeholder?: string; rows?: number };
+type Props = Bound & {
+  required?: boolean;
+  placeholder?: string;
+  rows?: number;
+  builtIn?: (code: string) => unknown;
+};
 
 /** Words to be said, with a tab for each language. */
-export function SpokenText({ at, required, placeholder, rows = 2, label, about }: Props) {
+export function SpokenText({ at, required, placeholder, rows = 2, label, about, builtIn }: Props) {
   const value = useValue<Spoken>(at) ?? "";
   const languages = useEditor((now) => languagesOf(now.flow));
   const wanted = useEditor((now) => now.language);
@@ -23,6 +28,7 @@ export function SpokenText({ at, required, placeholder, rows = 2, label, about }
     else type(at, typeof value === "string" && language === first ? text : Object.fromEntries(next));
   }
 
+  const isMissing = (code: string) => !written[code] && Boolean(written[first] || !builtIn?.(code));
   const standIn = language !== first && !written[language] && written[first];
   const beside = tabs.length > 1 && (
     <div role="tablist" aria-label={`Languages of ${label}`} className="cv-tabs">
@@ -35,7 +41,7 @@ export function SpokenText({ at, required, placeholder, rows = 2, label, about }
           onClick={() => update({ language: code })}
         >
           {languageName(code)}
-          {!written[code] && (
+          {isMissing(code) && (
             <span className="cv-dot" role="img" aria-label="(missing)" title="Nothing is written yet" />
           )}
         </button>

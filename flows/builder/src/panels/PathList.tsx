@@ -31,7 +31,7 @@ export function PathList({ from }: { from: string | null }) {
         <button type="button" onClick={() => openPath({ from, index })}>
           <Icon name={WHENS[path.when].icon} />
           <span>
-            <strong>To {stepName(flow, path.to)}</strong>
+            <strong>→ {stepName(flow, path.to)}</strong>
             <small>
               {path.when === "always"
                 ? "When no other path is taken"

@@ -28,10 +28,14 @@ function Change({ name, label }: { name: string; label: string }) {
         value={text}
         onChange={(words) => type(at, written(words, replaces))}
       />
-      {shared && <blockquote className={replaces ? "is-replaced" : ""}>{shared}</blockquote>}
-      {(shared || change) && (
+      {shared && (
+        <blockquote>
+          Shared: <span className={replaces ? "is-replaced" : ""}>{shared}</span>
+        </blockquote>
+      )}
+      {(shared || replaces) && (
         <Tick
-          label="Use this in place of the shared text"
+          label="Leave the shared text out, for this agent"
           checked={replaces}
           onChange={(instead) => put(at, written(text, instead))}
         />
