@@ -10,8 +10,8 @@ from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
 from flows.api.base import Conflict, WorkspaceSerializer, WorkspaceViewSet
-from integrations.webhooks import events
-from integrations.webhooks.models import EVENT_TYPES, Attempt, Delivery, Event, Webhook
+from integrations.webhooks import events, finding
+from integrations.webhooks.models import EVENT_TYPES, Attempt, Delivery, Webhook
 
 DELIVERIES = Delivery.objects.prefetch_related("event", "attempts")
 
@@ -130,9 +130,7 @@ class DeliveryFilter(filters.FilterSet):
     since = filters.IsoDateTimeFilter("created_at", "gte")
 
     def of_type(self, deliveries: Any, name: str, type: str) -> Any:
-        # From an index alone: a join would read every event's row.
-        events = Event.objects.filter(workspace=self.request.auth.workspace, type=type)
-        return deliveries.filter(event__in=events)
+        return finding.of_events(deliveries, [self.request.auth.workspace], type=type)
 
 
 class DeliveryViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceViewSet):
@@ -140,6 +138,11 @@ class DeliveryViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Workspac
     serializer_class = DeliverySerializer
     filterset_class = DeliveryFilter
     workspace_field = "webhook__workspace"
+
+    def get_queryset(self) -> Any:
+        if getattr(self, "swagger_fake_view", False):
+            return DELIVERIES.none()
+        return finding.in_workspaces(DELIVERIES, [self.workspace])
 
     @extend_schema(request=None, responses={202: DeliverySerializer})
     @action(["post"], detail=True)
