@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from flows.engine.digits import mask_digits
+from flows.engine.digits import mask_digits, read_digits
 from flows.engine.inputs import Event, Heard, Input, Pressed, Talking, ToolAnswered
 from flows.engine.state import State
 from flows.spec.flow import Flow
+from flows.spec.paths import AiPath, RulePath
 from flows.spec.rules import MASK
-from flows.spec.steps import KeypadStep
+from flows.spec.steps import AskStep, ConfirmStep, KeypadStep, ReplyStep
 
 # Masking every "1" that a tool returns would wreck its answer, and hide nothing.
 SHORTEST_ECHO = 3
@@ -48,7 +49,33 @@ def _masked(value: Any, echo: re.Pattern[str]) -> Any:
 
 def conceal(flow: Flow, state: State, text: str) -> str:
     """The caller's words as they may be kept."""
-    return scrub(mask_digits(text) if hides_digits(flow, state) else text, state.secrets)
+    hidden = hides_digits(flow, state) or _is_late_secret(flow, state, text)
+    return scrub(mask_digits(text) if hidden else text, state.secrets)
+
+
+def _is_late_secret(flow: Flow, state: State, text: str) -> bool:
+    """Digits alone, that would have fitted the secret step which gave up on the turn before."""
+    if not state.missed_secret or state.missed_secret[1] != state.total_turns or _wants_words(flow, state):
+        return False
+    step, (digits, alone) = flow.by_id[state.missed_secret[0]], read_digits(text)
+    fits = isinstance(step, KeypadStep) and step.min_digits <= len(digits or "") <= step.max_digits
+    return alone and fits and len(digits or "") >= SHORTEST_ECHO
+
+
+def _wants_words(flow: Flow, state: State) -> bool:
+    """The step may take a value from them, such as an order number in place of the PIN."""
+    step = flow.by_id[state.step]
+    if isinstance(step, AskStep | ConfirmStep | KeypadStep):
+        return True
+    if isinstance(step, ReplyStep):
+        offered = (tool for tool in flow.tools if tool.name not in flow.action_tools)
+        if step.extract or step.uses or any(tool.runs_on(step.id) for tool in offered):
+            return True
+    return any(
+        (isinstance(path, AiPath) and path.collect)
+        or (isinstance(path, RulePath) and any(rule.field == "_message" for rule in path.rules))
+        for path in step.paths
+    )
 
 
 def redact(flow: Flow, state: State, happened: Input) -> Input:

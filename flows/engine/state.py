@@ -1,6 +1,5 @@
 """All that the engine remembers between inputs."""
 
-import copy
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -128,6 +127,7 @@ class State:
 
     keys: str = ""
     spare_key: str = ""
+    missed_secret: tuple[str, int] | None = None  # the secret step that gave up, and on which turn
     unclear: int = 0
     repeats_asked: int = 0
     correcting: str | None = None  # the `confirm` step whose one correction is being made, or read back
@@ -149,7 +149,8 @@ class State:
 
     def copy(self) -> "State":
         """Only these three are changed in place."""
-        twin = copy.copy(self)
+        twin = object.__new__(State)  # `copy.copy` is slower, and this runs at every input.
+        vars(twin).update(vars(self))
         twin.values, twin.secrets, twin.screens = dict(self.values), dict(self.secrets), dict(self.screens)
         return twin
 

@@ -49,6 +49,7 @@ def give_up(run: Run, step: QuestionStep, why: str) -> None:
     names = [each.answer.name for each in asked if isinstance(each, AskStep)]
     if isinstance(step, KeypadStep):
         names = [step.save_as]
+        run.state.missed_secret = (step.id, run.state.total_turns) if step.secret else None
     for name in names:
         run.forget(name)
 

@@ -105,3 +105,22 @@ def test_by_voice_a_secret_step_takes_keys_only():
     phone = Phone(SECRET).play().turn("eight six seven five")
     assert (phone.heard, phone.spoke("caller")) == (["Keys?", "Keys?"], ["****"])
     assert phone.last(effects.Read).text == "****"
+
+
+@pytest.mark.parametrize(
+    ("then", "words", "kept"),
+    [
+        (line("next"), "my pin is 8675", "my pin is ****"),
+        (line("next"), "I paid 8675 last week", "I paid 8675 last week"),
+        (line("next"), "867530", "867530"),
+        (line("next", None, rule("bye", "_message", "eq", "1")), "8675", "8675"),
+        (keypad(id="order", save_as="order"), "8675", "8675"),
+    ],
+)
+def test_a_secret_that_comes_a_turn_late_is_masked_unless_the_step_may_want_digits(then, words, kept):
+    phone = (
+        Phone(flow_of(keypad(secret=True), then, end()), "chat").play().hears("1").play().hears("2").play()
+    )
+    assert phone.state.step == then["id"]
+    assert phone.hears(words).spoke("caller")[-1] == kept
+    assert ("8675" in json.dumps(phone.stored)) == ("8675" in kept)
