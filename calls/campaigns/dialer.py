@@ -19,7 +19,7 @@ from calls.campaigns import control, lanes, vetting
 from calls.campaigns.hours import Hours, closing
 from calls.campaigns.models import Attempt, CallingRules, Campaign, Contact
 from calls.campaigns.retries import Verdict
-from calls.campaigns.traffic import Traffic, paced_from
+from calls.campaigns.traffic import Traffic, gap_left, paced_from
 from calls.lifecycle import CallRefused
 from calls.models import Call
 from calls.phone import placing
@@ -80,6 +80,8 @@ def _whose_turn(workspace_id: int) -> Turn | float:
     if not (campaigns := list(running.order_by())):
         return IDLE
     now = timezone.now()
+    if gap := min(gap_left(campaign, now) for campaign in campaigns):
+        return gap  # As after each dial of a lone campaign, and known with no more queries.
     traffic, waits = Traffic(workspace_id, campaigns, now), [IDLE]
     # A free line goes to the campaign that holds the fewest, and then to the one that has waited longest.
     for campaign in sorted(campaigns, key=lambda c: (traffic.lines[c.pk], c.dialled_at or c.created_at)):

@@ -43,7 +43,7 @@ class Traffic:
             return SOON
         if not (rate := campaign.calls_per_second):
             return 0
-        if campaign.dialled_at and (gap := 1 / rate - (self.now - campaign.dialled_at).total_seconds()) > 0:
+        if gap := gap_left(campaign, self.now):
             return gap
         # Even gaps aren't enough: calls can bunch between here and the carrier.
         waits = [(until - self.now).total_seconds() + _window(rate) - 1 for until in self.paced[campaign.pk]]
@@ -57,6 +57,13 @@ class Traffic:
         if self.unsent[carrier.pk] >= min(math.ceil(carrier.calls_per_second * LEAD), 4):
             return SOON / 3
         return max(0.0, (carrier.next_dial_at - self.now).total_seconds() - LEAD)
+
+
+def gap_left(campaign: Campaign, now: datetime) -> float:
+    """Seconds until its next dial would be evenly spaced."""
+    if not (campaign.dialled_at and campaign.calls_per_second):
+        return 0
+    return max(0, 1 / campaign.calls_per_second - (now - campaign.dialled_at).total_seconds())
 
 
 def paced_from(campaign: Campaign, now: datetime) -> datetime:

@@ -70,7 +70,7 @@ def run(folder, services, *, contacts, kills, at_once=8, a_second=10, patience=9
     with ExitStack() as stack:
         twilio, receiver = stack.enter_context(TwilioServer(plays)), stack.enter_context(Server())
         twilio.ring_seconds = 0.3
-        api, victims = _start(stack, folder, services)
+        api, victims = start(stack, folder, services)
         api(
             "webhooks/", url=receiver.url, events=["contact.finished", "campaign.finished", "campaign.paused"]
         )
@@ -145,7 +145,7 @@ def _judge(phones, barred, twilio, events, at_once, a_second):
         yield f"The campaign's own events were {others}."
 
 
-def _start(stack, folder, services):
+def start(stack, folder, services):
     """Gives a function that POSTs to the API, and the processes to kill."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

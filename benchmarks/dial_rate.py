@@ -1,0 +1,85 @@
+"""Whether the dialer keeps a campaign's pace, by a loopback carrier's log, and what that costs others.
+
+One embedded server on SQLite:       python -m benchmarks.dial_rate [RATE...]
+Two workers on PostgreSQL and Redis: .ci/with-services python -m benchmarks.dial_rate [RATE...]
+
+Each call rings for 0.3 s, is answered and ends, with three callbacks and a contact.finished webhook. No sound
+is streamed. DATABASE_URL's database must be a throwaway one.
+"""
+
+import argparse
+import itertools
+import os
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from benchmarks.contacts import spread
+from tests.calls.campaigns import crash_run
+from tests.integrations.loopback import Server
+from tests.support.twilio_server import OURS, TwilioServer
+
+NUMBERS = itertools.count(2_000_000)
+
+
+def turn(api: Any) -> float:
+    """One small write by the server, as a live call makes each turn."""
+    time.sleep(0.25)
+    began = time.perf_counter()
+    api("do-not-call/", phone=f"+1646{next(NUMBERS)}")
+    return time.perf_counter() - began
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("rates", nargs="*", type=int, default=[5, 10, 20], help="calls a second")
+    parser.add_argument("--seconds", type=int, default=15, help="how long each list should take")
+    given, faults = parser.parse_args(), []
+    services = {name: os.environ[name] for name in ("DATABASE_URL", "REDIS_URL") if name in os.environ}
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        twilio = stack.enter_context(TwilioServer(lambda call: "completed"))
+        twilio.ring_seconds, receiver = 0.3, stack.enter_context(Server())
+        api, _ = crash_run.start(stack, folder, services)
+        api("webhooks/", url=receiver.url, events=["contact.finished"])
+        agent = api("agents/", flow=crash_run.FLOW)["id"]
+        api(f"agents/{agent}/publish/")
+        limits = {"max_concurrent": 200, "calls_per_second": 2 * max(given.rates)}
+        carrier = api("carriers/", name="Loopback", kind="twilio", **twilio.settings, **limits)
+        api("numbers/", number=OURS, carrier=carrier["id"])
+
+        def ring(list_number: int, count: int, rate: int) -> list[float]:
+            settings = {"from": [OURS], "hours": None, "calls_per_second": rate}
+            campaign = api("campaigns/", name=f"{rate} a second", agent=agent, **settings)["id"]
+            phones = [{"phone": f"+1212{2_000_000 + list_number * 100_000 + n}"} for n in range(count)]
+            api(f"campaigns/{campaign}/contacts/", contacts=phones)
+            twilio.dials.clear()
+            receiver.received.clear()
+            api(f"campaigns/{campaign}/start/")
+            waits, give_up = [], time.monotonic() + 60 + count
+            while len(receiver.received) < count:
+                assert time.monotonic() < give_up, [log.read_text()[-2000:] for log in folder.glob("*.log")]
+                waits.append(turn(api))
+            return waits
+
+        ring(0, 5, 5)  # Until every process is up.
+        print(f"A write through the API, with no dialling: {spread([turn(api) for _ in range(8)])}")
+        for list_number, rate in enumerate(given.rates, 1):
+            waits = ring(list_number, count := rate * given.seconds, rate)
+            first, last, most = twilio.dials[0].at, twilio.dials[-1].at, twilio.most_in_a_second()
+            print(
+                f"{rate} a second allowed: {(count - 1) / (last - first):.1f} made, at most {most} in any "
+                f"second. The last result came {time.time() - last:.1f} s after the last dial.\n"
+                f"  A write through the API meanwhile: {spread(waits)}",
+                flush=True,
+            )
+            if most > rate or len(twilio.dials) != count:
+                faults.append(f"{len(twilio.dials)} dials to {count} contacts, and {most} in a second.")
+    sys.exit("\n".join(faults) or 0)
+
+
+if __name__ == "__main__":
+    main()
