@@ -11,6 +11,7 @@ from calls.campaigns import control, lanes, roster
 from calls.campaigns.hours import is_open, next_moment
 from calls.campaigns.models import CallingRules, Campaign, Contact
 from calls.models import DoNotCall
+from calls.phone.speech import speechless
 
 Reason, Status = Contact.Reason, Campaign.Status
 ENDINGS: dict[str, str] = {
@@ -103,6 +104,13 @@ def about_campaign(campaign: Campaign, counts: dict[str, int]) -> str:
         case Status.RUNNING:
             return _next_call(campaign)
     return f"It ended on {when(campaign.finished_at)}." if campaign.finished_at else "It is closing its list."
+
+
+def warning(campaign: Campaign) -> str:
+    """What would spoil its calls, though it can start."""
+    if campaign.finished_at or not any(number.carrier.is_real for number in campaign.numbers.all()):
+        return ""
+    return next(filter(None, (speechless(version.flow) for version in campaign.versions())), "")
 
 
 def _next_call(campaign: Campaign) -> str:

@@ -57,6 +57,7 @@ class CampaignAdmin(WorkspaceAdmin):
         split = (
             "Give two versions a share each, such as 50 and 50. With none, calls use the published version."
         )
+        later = "To compare versions of the agent, save the campaign and then open its Settings."
         first = [
             *(["workspace"] if self._names_workspace(request) else []),
             "name",
@@ -72,7 +73,7 @@ class CampaignAdmin(WorkspaceAdmin):
                 "Retries",
                 {"fields": [("max_attempts", "max_callbacks"), *zip(waits[::2], waits[1::2], strict=True)]},
             ),
-            ("Goal and A/B split", {"fields": ["goal", *shares], "description": split if shares else None}),
+            ("Goal and A/B split", {"fields": ["goal", *shares], "description": split if shares else later}),
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
@@ -200,13 +201,15 @@ class CampaignAdmin(WorkspaceAdmin):
 
     def _live(self, request: HttpRequest, campaign: Campaign) -> dict[str, Any]:
         counts = progress.counts(campaign)
+        latest = campaign.attempts.filter(ended_at__isnull=False).order_by("-ended_at")[:8]
         return {
             "campaign": campaign,
             "counts": counts,
             "doing": explain.about_campaign(campaign, counts),
+            "warning": explain.warning(campaign),
             "is_rehearsal": any(not number.carrier.is_real for number in campaign.numbers.all()),
             "is_ahead": campaign.start_at and campaign.start_at > timezone.now(),
-            "latest": campaign.attempts.filter(ended_at__isnull=False).order_by("-ended_at")[:8],
+            "latest": sorted(latest, key=lambda attempt: attempt.created_at, reverse=True),
             **charts(progress.Tally(campaign)),
         }
 

@@ -168,3 +168,11 @@ def test_the_page_follows_the_calls_and_its_buttons_work(page, office):
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Cancel").click()
     page.get_by_text("It is closing its list.").wait_for()
+
+
+def test_the_page_warns_before_the_start_that_the_agent_could_not_speak(office, staff, settings, monkeypatch):
+    campaign = office.campaign([NEW_YORK], start=False)
+    assert "speak to whoever picked up" not in staff.get(url(campaign)).text
+    settings.CALLPATH_EMBEDDED_WORKER = True
+    monkeypatch.setattr("calls.phone.speech.is_installed", lambda: False)
+    assert "speak to whoever picked up" in staff.get(url(campaign)).text
