@@ -186,3 +186,15 @@ def test_another_workspace_sees_no_import(outsider, send):
     route = f"/api/v1/imports/{send(MESSY).json()['id']}/"
     assert outsider.api.get("/api/v1/imports/").json()["results"] == []
     assert [outsider.api.get(route + end).status_code for end in ("", "rejected/")] == [404, 404]
+
+
+def test_a_row_is_judged_by_its_own_values_after_sound_rows_with_the_same_columns(campaign, send):
+    long = "\x01" * 45_000  # Six times as long in JSON.
+    rows = ["1,UTC,a", "2,UTC,b", "3,Mars/Base,c", f"4,UTC,{long}", ",UTC,d"]
+    content = "".join(f"981234560{at},{row}\n" for at, row in enumerate(rows))
+    answer = send(f"phone,order_id,timezone,note\n{content}").json()
+    assert [(row["row"], row["reason"][:12]) for row in answer["rejected"]] == [
+        (4, "Its timezone"),
+        (5, "Its data is "),
+        (6, "It lacks ord"),
+    ]
