@@ -1,19 +1,16 @@
-"""How long 1,000 calls take to replay, and the queue to open: python -m benchmarks.replay [DECISIONS]
+"""How long 1,000 calls take to replay: python -m benchmarks.replay
 
 It works in a home of its own. With DATABASE_URL it fills that database, so give it an empty one.
 """
 
 import os
 import random
-import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 CALLS, STEPS = 1000, 8
-QUEUED = 0.1  # of the decisions
 
 
 def flow(goodbye: str) -> dict[str, Any]:
@@ -75,35 +72,6 @@ def store_calls(agent: Any) -> None:
         CallInput.objects.bulk_create(CallInput(call=call, number=n, body=body) for n, body in bodies)
 
 
-def store_decisions(agent: Any, count: int) -> int:
-    """About that many, by doubling a first few in the database."""
-    from django.db import connection
-    from django.utils import timezone
-
-    from calls.models import Decision
-
-    calls, first, doublings = list(agent.calls.all()), count, 0
-    while first > 20_000:
-        first, doublings = -(-first // 2), doublings + 1
-    stay = {"number": 1, "at": timezone.now(), "step": "s0", "by": "stay", "measured": True}
-    Decision.objects.bulk_create(
-        Decision(call=calls[n % CALLS], confidence=0.9 if n % round(1 / QUEUED) else 0.5, **stay)
-        for n in range(first)
-    )
-    quoted = connection.ops.quote_name
-    columns = ", ".join(quoted(str(f.column)) for f in Decision._meta.concrete_fields if not f.primary_key)
-    with connection.cursor() as cursor:
-        for _ in range(doublings):
-            cursor.execute(f"INSERT INTO calls_decision ({columns}) SELECT {columns} FROM calls_decision")
-        cursor.execute(
-            "INSERT INTO review_review (decision_id, workspace_id, agent_id, call_id, purpose, why, sampled, "
-            """confidence, pick, "to") SELECT d.id, c.workspace_id, c.agent_id, c.id, c.purpose, """
-            "'low_confidence', false, d.confidence, '', '' "
-            "FROM calls_decision d JOIN calls_call c ON c.id = d.call_id WHERE d.confidence < 0.7"
-        )
-        return cursor.rowcount
-
-
 def timed(work: Callable[[], Any]) -> tuple[float, float]:
     """Seconds on the clock, and of this process's CPU."""
     began, cpu = time.perf_counter(), time.process_time()
@@ -111,15 +79,12 @@ def timed(work: Callable[[], Any]) -> tuple[float, float]:
     return time.perf_counter() - began, time.process_time() - cpu
 
 
-def main(decisions: int) -> None:
-    from django.contrib.auth.models import User
+def main() -> None:
     from django.core.management import call_command
     from django.db import transaction
-    from django.test import Client
 
     from calls.review import replays
-    from calls.review.models import Review
-    from flows.models import Agent, ApiKey, Workspace
+    from flows.models import Agent, Workspace
 
     call_command("migrate", verbosity=0)
     agent = Agent(workspace=Workspace.default())
@@ -135,25 +100,6 @@ def main(decisions: int) -> None:
         print(f"  {draft}: {wall:.1f} s ({cpu:.1f} s of CPU)", end="; ")
         print(f"{tally['same']:,} the same, {tally['model_requests']} model requests")
 
-    print(f"With {decisions:,} decisions, {store_decisions(agent, decisions):,} of them in the queue:")
-    key = ApiKey.issue(agent.workspace, "Benchmark")
-    client = Client(headers={"Host": "localhost", "Authorization": f"Bearer {key}"})
-    client.force_login(User.objects.create_superuser("benchmark"))
-    queue = "/admin/review/review/"
-    pages = {
-        "the queue": queue,
-        "one agent's": f"{queue}?agent={agent.pk}",
-        "a reason that none has": f"{queue}?agent={agent.pk}&why=unclear",
-        "those reviewed": f"{queue}?reviewed=on",
-        "one decision, of a call with a thousand": f"{queue}{Review.objects.latest('pk').pk}/change/",
-        "accuracy": f"/admin/flows/agent/{agent.pk}/accuracy/",
-        "the API's queue": "/api/v1/reviews/?waiting=true",
-    }
-    for name, url in pages.items():
-        if (status := client.get(url).status_code) != 200:
-            sys.exit(f"{url} answered {status}.")
-        print(f"  {name}: {timed(partial(client.get, url))[0] * 1000:.0f} ms")
-
 
 if __name__ == "__main__":
     import django
@@ -161,4 +107,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(CALLPATH_HOME=home, DJANGO_SETTINGS_MODULE="config.settings")
         django.setup()
-        main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
+        main()

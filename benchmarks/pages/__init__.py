@@ -1,0 +1,1 @@
+"""Every page, timed on a full database."""
