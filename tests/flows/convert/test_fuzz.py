@@ -23,7 +23,7 @@ def slots(value):
         yield from slots(value[key])
 
 
-def mutated(document, chance):
+def mutated(document, chance, odd=ODD):
     for _ in range(chance.randint(1, 4)):
         if not (found := list(slots(document))):
             break
@@ -42,7 +42,7 @@ def mutated(document, chance):
             case 3:
                 holder[chance.choice([str(other_key), "", "_x", "a b"])] = holder.pop(key)
             case _:
-                holder[key] = copy.deepcopy(chance.choice(ODD))
+                holder[key] = copy.deepcopy(chance.choice(odd))
     return document
 
 
