@@ -17,7 +17,8 @@ class CursorPaging(CursorPagination):
 
     def get_page_size(self, request: Any) -> int | None:
         if request.query_params.get(self.page_size_query_param):
-            read(request.query_params, self.page_size_query_param, serializers.IntegerField())
+            whole = serializers.RegexField(r"^[-+]?[0-9]+$", error_messages={"invalid": "Give an integer."})
+            read(request.query_params, self.page_size_query_param, whole)
         return super().get_page_size(request)
 
     def get_ordering(self, request: Any, queryset: Any, view: Any) -> tuple[str, ...]:

@@ -105,7 +105,7 @@ def test_a_yes_or_no_filter_is_read_in_each_spelling(api, make_agent, given, cou
     assert len(api.get(f"/api/v1/agents/?published={given}").json()["results"]) == count
 
 
-@pytest.mark.parametrize("query", ["agents/?published=maybe", "webhooks/?enabled=x", "calls/?page_size=all"])
+@pytest.mark.parametrize("query", ["agents/?published=maybe", "webhooks/?enabled=x", "calls/?page_size=5.0"])
 def test_a_query_that_cannot_be_read_is_refused_by_name(api, query):
     answer = api.get(f"/api/v1/{query}")
     assert (answer.status_code, list(answer.json())) == (400, re.findall(r"\?(\w+)", query))
