@@ -1,8 +1,9 @@
 """The caller's end of a call, as its loop sees it."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
+from flows.engine import State
 from flows.engine.effects import Ended, Expect
 from flows.engine.inputs import Input, Played
 from flows.spec.text import Piece
@@ -38,6 +39,14 @@ class Line(Protocol):
 
     async def hang_up(self, ended: Ended) -> None:
         """The outcome is stored by now."""
+
+
+@runtime_checkable
+class LooksAhead(Protocol):
+    """A line that has something to get ready."""
+
+    def look_ahead(self, state: State) -> None:
+        """The call has come to another step."""
 
 
 class ChatLine:

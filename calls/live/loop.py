@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, Protocol, cast
 
 from calls.live.drafts import Draft, Drafts, Tally
-from calls.live.line import Line
+from calls.live.line import Line, LooksAhead
 from calls.understanding.mind import Mind
 from flows import engine
 from flows.engine import State, effects, inputs
@@ -55,6 +55,7 @@ class CallLoop:
         self.state = state
         self._mind = mind
         self._line = line
+        self._looks_ahead = line if isinstance(line, LooksAhead) else None
         self._store = store
         self._call_tool = call_tool
         self._drafts = drafts or Drafts(flow, mind, 0, Counter())
@@ -117,7 +118,10 @@ class CallLoop:
         for effect in wanted:
             await self._carry_out(effect)
         self._drafts.follow(happened, self.state, wanted, self._tasks)
-        shows = before.started_at is None or any(isinstance(effect, effects.Note) for effect in wanted)
+        has_begun = before.started_at is None
+        if (has_begun or self.state.step != before.step) and self._looks_ahead and not self.state.outcome:
+            self._looks_ahead.look_ahead(self.state)
+        shows = has_begun or any(isinstance(effect, effects.Note) for effect in wanted)
         if shows or happened.ref is not None or (before.is_busy and not self.state.is_busy):
             # Written behind: the caller doesn't wait for the database.
             self._tasks.create_task(self._save())

@@ -41,6 +41,15 @@ class PhoneConsumer(AsyncWebsocketConsumer):
     _waiting: asyncio.Task[None] | None = None
     _is_open = True
 
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        async def all_but_frames() -> Any:
+            """Channels starts a task for each message, which costs more than the sound in it."""
+            while (message := await receive())["type"] == "websocket.receive" and self._transport:
+                await self.receive(message.get("text"), message.get("bytes"))
+            return message
+
+        await super().__call__(scope, all_but_frames, send)
+
     async def dispatch(self, message: dict[str, Any]) -> None:
         """Channels' own visits the database's thread for each frame."""
         await getattr(self, get_handler_name(message))(message)

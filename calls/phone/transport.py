@@ -20,9 +20,10 @@ from calls.phone import settling
 from calls.phone.models import Leg
 from calls.phone.switchboard import CarrierSwitchboard, written_in_full
 from integrations.speech.audio import PHONE_RATE
-from integrations.speech.transport import Closed, Incoming, TransferFailed
+from integrations.speech.transport import Arrivals, Closed, Incoming, TransferFailed
 from integrations.telephony.base import RING_SECONDS, CarrierError, PhoneCall
 from integrations.telephony.streams import Frame, Stream
+from integrations.together import Together
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +35,14 @@ LATE_WORD_SECONDS = 2
 MOST_WAITING = 10_000
 
 _requests = ThreadPoolExecutor(32, thread_name_prefix="carrier")
+
+
+async def _find_legs(call_ids: list[UUID]) -> list[Leg | None]:
+    found = await query(Leg.objects.only("streams", "holds_line").in_bulk, call_ids)
+    return [found.get(call_id) for call_id in call_ids]
+
+
+_legs = Together(_find_legs, 0.02)
 
 
 async def ask_carrier(work: Callable[..., None], *arguments: Any) -> None:
@@ -58,7 +67,7 @@ class PhoneTransport:
 
     def __init__(self, call_id: UUID, board: CarrierSwitchboard) -> None:
         self._call_id, self._board = call_id, board
-        self._incoming: asyncio.Queue[Incoming] = asyncio.Queue()
+        self.incoming = Arrivals()
         self._connection: Connection | None = None
         self._lost_at = time.monotonic()
         self._transferring = False
@@ -83,8 +92,8 @@ class PhoneTransport:
             return
         connection.heard_at = time.monotonic()
         if not isinstance(incoming, Closed):
-            if self._incoming.qsize() < MOST_WAITING and not self._closed:
-                self._incoming.put_nowait(incoming)
+            if self.incoming.qsize() < MOST_WAITING and not self._closed:
+                self.incoming.put_nowait(incoming)
         elif self._transferring:
             self.lose(connection)
         else:
@@ -103,9 +112,10 @@ class PhoneTransport:
         """Runs as long as the call does. Callbacks reach any process, so their news is in the database."""
         over = False
         while True:
-            await asyncio.sleep(LOOKS_EVERY)
+            # On the clock's beat, so that one query serves all of a server's calls.
+            await asyncio.sleep(LOOKS_EVERY - time.monotonic() % LOOKS_EVERY)
             with suppress(OperationalError, InterfaceError):
-                if not (leg := await query(Leg.objects.filter(pk=self._call_id).first)):
+                if not (leg := await _legs.ask(self._call_id)):
                     return self._close()
                 if leg.streams > streams and not self.is_in_use:
                     raise MovedOn
@@ -118,7 +128,7 @@ class PhoneTransport:
     # From the pipeline.
 
     async def receive(self) -> Incoming:
-        return await self._incoming.get()
+        return await self.incoming.get()
 
     async def send(self, samples: np.ndarray) -> None:
         await self._send(lambda stream: stream.sound(samples))
@@ -200,4 +210,4 @@ class PhoneTransport:
     def _close(self, fault: str = "") -> None:
         if not self._closed:
             self._closed = True
-            self._incoming.put_nowait(Closed(fault))
+            self.incoming.put_nowait(Closed(fault))

@@ -20,7 +20,7 @@ from calls.voice import dropped, pipeline
 from calls.voice.line import KEYS
 from integrations.speech.audio import from_pcm, to_pcm
 from integrations.speech.base import NOT_INSTALLED, is_installed
-from integrations.speech.transport import Audio, Closed, Incoming, Key, Marked, TransferFailed
+from integrations.speech.transport import Arrivals, Audio, Closed, Incoming, Key, Marked, TransferFailed
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class BrowserTransport:
     rate = RATE
 
     def __init__(self, socket: CallWatcher) -> None:
-        self.incoming: asyncio.Queue[Incoming] = asyncio.Queue()
+        self.incoming = Arrivals()
         self.is_open = True
         self.hung_up = False
         self._socket = socket

@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 
 KEYS = frozenset("0123456789*#")
 LAST_WORDS_SECONDS = 20
+LOOK_AHEAD_AFTER = 1.0  # seconds on a step, so that its own line is made first
 TRANSFER_SECONDS = 180
 
 
@@ -56,6 +57,7 @@ class VoiceLine:
         self._speech: Speech | None = None  # the latest, which may be over
         self._speaking: asyncio.Task[None] | None = None
         self._clearing: asyncio.Task[None] | None = None
+        self._looking_ahead: asyncio.Task[None] | None = None
         self._voice_failed = False
         self._early: list[inputs.Input] = []
         self._post: Callable[[inputs.Input], None] = self._early.append
@@ -67,6 +69,7 @@ class VoiceLine:
         await warming.prepare_opening(self._voices, self._flow, self._first_state)
 
     async def close(self) -> None:
+        self._pass_sound_to(None)
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
@@ -127,6 +130,11 @@ class VoiceLine:
         if self.secret and self.recording and self._listening.began:
             self.recording.erase_caller(self._listening.began)
 
+    def look_ahead(self, state: State) -> None:
+        if self._looking_ahead:
+            self._looking_ahead.cancel()
+        self._looking_ahead = self._start(self._prepare_the_next(state))
+
     def transfer(self, number: str) -> None:
         self._start(self._transfer(number))
 
@@ -186,8 +194,13 @@ class VoiceLine:
         with suppress(SpeechFailed):  # It fails again, and is recorded, when the caller speaks.
             await self._listener(False).load()
 
+    async def _prepare_the_next(self, state: State) -> None:
+        await asyncio.sleep(LOOK_AHEAD_AFTER)
+        await warming.prepare_the_next(self._voices, self._flow, state, settings.CALLPATH_DRAFTS)
+
     async def _receive(self) -> None:
         listening = self._start(self._listening.run())
+        self._pass_sound_to(self._hear)
         while not isinstance(incoming := await self._transport.receive(), wire.Closed):
             self._take(incoming)
         if self._speech and self.is_speaking:
@@ -200,9 +213,7 @@ class VoiceLine:
         now = time.monotonic()
         match incoming:
             case wire.Audio(samples):
-                self._listening.feed(samples)
-                if self.recording:
-                    self.recording.caller(samples, now, secret=self.secret or self._listening.secret)
+                self._hear(samples)
             case wire.Key(key) if key in KEYS:
                 self._stopwatch.turn(now, now, now)
                 self._post(inputs.Pressed(key=key))
@@ -211,6 +222,15 @@ class VoiceLine:
             case wire.Machine(ready):
                 self._mailbox.found = True
                 self.machine(ready)
+
+    def _pass_sound_to(self, hear: Callable[[np.ndarray], None] | None) -> None:
+        if isinstance(arrivals := getattr(self._transport, "incoming", None), wire.Arrivals):
+            arrivals.on_sound = hear
+
+    def _hear(self, samples: np.ndarray) -> None:
+        self._listening.feed(samples)
+        if self.recording:
+            self.recording.caller(samples, time.monotonic(), secret=self.secret or self._listening.secret)
 
     async def _speak(self, speech: Speech) -> None:
         if self._clearing:

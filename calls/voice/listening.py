@@ -1,22 +1,20 @@
 """Turns the caller's sound into words: a few while they still speak, and all of them when their turn ends."""
 
 import asyncio
-import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
+from calls.voice.detecting import Detector
 from calls.voice.mailbox import Mailbox
 from calls.voice.patience import MID_SENTENCE, patience
 from flows.engine.digits import mask_digits
 from integrations.speech import Hint, Listener, SpeechFailed
 from integrations.speech.activity import TAIL_FRAMES, Stretch
-from integrations.speech.audio import LISTENING_RATE, Resampler, Sound, silence
-from integrations.speech.silero import FRAME_SECONDS, Silero
+from integrations.speech.audio import Sound
+from integrations.speech.silero import FRAME_SECONDS
 from integrations.speech.workers import Urgency
 
 PAUSE = TAIL_FRAMES * FRAME_SECONDS
@@ -25,11 +23,6 @@ PAUSE = TAIL_FRAMES * FRAME_SECONDS
 OVER_THE_AGENT, IN_DOUBT, OTHERWISE = 0.25, 0.75, 3.0
 GLANCE_SECONDS = 6
 LONGEST_TURN = 60
-NO_FRAMES = 0.25  # Some carriers send nothing while the caller is quiet.
-BACKLOG_SECONDS = 120
-ON_THE_LOOP = 0.05  # Seconds of sound that take less time to examine than to pass to a thread.
-
-_detecting = ThreadPoolExecutor(2, "voice-activity")
 
 
 @dataclass(frozen=True)
@@ -77,12 +70,8 @@ class Listening:
         self._audience = audience
         self._listener = listener  # given whether the sound is secret
         self._mailbox = mailbox
-        self._rate = rate
         self._usual_pause = usual_pause
-        self._incoming: asyncio.Queue[tuple[np.ndarray, float] | None] = asyncio.Queue()
-        self._backlog = 0
-        self._resampler = Resampler(rate, LISTENING_RATE)
-        self._silero = Silero()
+        self._detector = Detector(rate)
         self._stretch = Stretch()
         self._glance: asyncio.Task[None] | None = None
         self._whole: asyncio.Task[str | SpeechFailed] | None = None
@@ -90,42 +79,21 @@ class Listening:
         self._forget()
 
     def feed(self, samples: np.ndarray) -> None:
-        if self._backlog < BACKLOG_SECONDS * self._rate:
-            self._backlog += len(samples)
-            self._incoming.put_nowait((samples, time.monotonic()))
+        self._detector.feed(samples)
 
     def finish(self) -> None:
         """No more sound will come. `run` returns once the last words are known."""
-        self._incoming.put_nowait(None)
+        self._detector.finish()
 
     async def run(self) -> None:
-        loop = asyncio.get_running_loop()
         try:
-            while arrived := await self._next():
-                samples, at = arrived
-                if self._backlog:
-                    await asyncio.sleep(0)  # One call's backlog mustn't hold up the others.
-                if len(samples) <= ON_THE_LOOP * self._rate:
-                    frames = self._detect(samples)
-                else:
-                    frames = await loop.run_in_executor(_detecting, self._detect, samples)
-                for index, (frame, chance) in enumerate(frames, 1):
-                    await self._step(frame, chance, at - (len(frames) - index) * FRAME_SECONDS)
+            while frame := await self._detector.read(urgent=self._stretch.begun or self._mailbox.found):
+                await self._step(*frame)
             if self._stretch.begun:  # "Stop calling me", and a click.
                 await self._all_words()
         finally:
+            self._detector.finish()
             self._forget()
-
-    async def _next(self) -> tuple[np.ndarray, float] | None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(NO_FRAMES):
-                arrived = await self._incoming.get()
-                self._backlog -= len(arrived[0]) if arrived else 0
-                return arrived
-        return silence(NO_FRAMES if self._incoming.empty() else 0, self._rate), time.monotonic()
-
-    def _detect(self, samples: np.ndarray) -> list[tuple[np.ndarray, float]]:
-        return self._silero.feed(self._resampler.feed(samples))
 
     async def _step(self, frame: np.ndarray, chance: float, at: float) -> None:
         stretch = self._stretch

@@ -11,7 +11,7 @@ from flows.engine.speech import worded
 from flows.engine.state import State
 from flows.spec.base import Spoken
 from flows.spec.flow import Flow
-from flows.spec.text import names_in
+from flows.spec.text import missing_in, names_in
 from integrations.speech import SpeechFailed, silero
 from integrations.speech.saying import sentences
 from integrations.speech.voices import Voices
@@ -44,6 +44,19 @@ async def prepare_the_rest(voices: Voices, flow: Flow, state: State) -> None:
     for language in flow.languages:
         with suppress(SpeechFailed):
             await voices.load(language)
+
+
+async def prepare_the_next(voices: Voices, flow: Flow, state: State, most: int) -> None:
+    """The start of the lines that may follow this step's, where they hold values that are known by now."""
+    run = Run(flow, state, time.time())
+    targets = [path.to for path in run.step.paths] + [flow.following.get(state.step)]
+    lines = [getattr(flow.by_id[to], "line", "") for to in dict.fromkeys(targets) if to in flow.by_id]
+    worded_now = (flow.wording(line, state.language) for line in lines if line)
+    known = [line for line in worded_now if any(names_in(line)) and not missing_in(line, run.scope())]
+    with suppress(SpeechFailed):
+        for line in known[:most]:
+            for sentence in islice(_sentences(line, run), 1):
+                await voices.say(sentence, state.language, keep=True, urgency=Urgency.LATER)
 
 
 def _sentences(line: Spoken, run: Run) -> Iterator[str]:

@@ -45,11 +45,7 @@ def from_pcm(data: bytes) -> np.ndarray:
 
 
 def to_pcm(samples: np.ndarray) -> bytes:
-    return _whole_numbers(samples).astype("<i2").tobytes()
-
-
-def _whole_numbers(samples: np.ndarray) -> np.ndarray:
-    return np.clip(np.rint(samples * 32768), -32768, 32767).astype(np.int32)
+    return np.clip(np.rint(samples * 32768), -32768, 32767).astype("<i2").tobytes()
 
 
 # G.711 μ-law: an inverted byte of sign, three bits of exponent and four of mantissa, around this bias.
@@ -60,15 +56,21 @@ _MULAW = (np.where(_codes & 128, -_sizes, _sizes) / 32768).astype(np.float32)
 
 
 def from_mulaw(data: bytes) -> np.ndarray:
-    return _MULAW[np.frombuffer(data, np.uint8)]
+    return _MULAW.take(np.frombuffer(data, np.uint8))
 
 
-def to_mulaw(samples: np.ndarray) -> bytes:
-    values = _whole_numbers(samples)
+def _mulaw_codes(values: np.ndarray) -> np.ndarray:
     size = np.minimum(np.abs(values) + _BIAS, 32767)
     exponent = np.frexp(size)[1] - 8
     code = (values < 0) * 128 + (exponent << 4) + ((size >> (exponent + 3)) & 15)
-    return (255 - code).astype(np.uint8).tobytes()
+    return (255 - code).astype(np.uint8)
+
+
+_MULAW_CODES = _mulaw_codes(np.arange(-32768, 32768))
+
+
+def to_mulaw(samples: np.ndarray) -> bytes:
+    return _MULAW_CODES.take(np.rint(samples * 32768).astype(np.intp) + 32768, mode="clip").tobytes()
 
 
 def over_the_phone(sound: Sound) -> Sound:

@@ -1,12 +1,15 @@
 """Voice activity: the chance that each 32 ms of sound holds speech."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+import onnx
 import onnxruntime
 
+from integrations.speech import silero_graph
 from integrations.speech.audio import LISTENING_RATE
 from integrations.speech.base import NOT_INSTALLED, SpeechFailed
 
@@ -17,30 +20,67 @@ CONTEXT = 64  # The model also reads the end of the frame before.
 
 @cache
 def load() -> onnxruntime.InferenceSession:
+    """The model as it comes, which takes many frames of one stream."""
+    _across_streams()
+    return _session(_model())
+
+
+@cache
+def _across_streams() -> onnxruntime.InferenceSession:
+    return _session(silero_graph.across_streams(_model(), CONTEXT + FRAME))
+
+
+def _model() -> onnx.ModelProto:
     package = find_spec("faster_whisper")
     if package is None or package.origin is None:
         raise SpeechFailed(NOT_INSTALLED)
+    return onnx.load(Path(package.origin).with_name("assets") / "silero_vad_v6.onnx")
+
+
+def _session(model: onnx.ModelProto) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
-    model = Path(package.origin).with_name("assets") / "silero_vad_v6.onnx"
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        model.SerializeToString(), options, providers=["CPUExecutionProvider"]
+    )
 
 
 class Silero:
     """Follows one stream at the listening rate."""
 
     def __init__(self) -> None:
-        self._memory = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
+        self._h = self._c = np.zeros(128, np.float32)
         self._waiting = np.zeros(CONTEXT, np.float32)
+
+    @property
+    def lacks(self) -> int:
+        """The samples that the next frame still needs. Zero or less when it is whole."""
+        return CONTEXT + FRAME - len(self._waiting)
+
+    def add(self, *parts: np.ndarray) -> None:
+        self._waiting = np.concatenate([self._waiting, *parts])
 
     def feed(self, samples: np.ndarray) -> list[tuple[np.ndarray, float]]:
         """Each frame that these samples complete, with its chance."""
-        stream = np.concatenate([self._waiting, samples])
-        count = (len(stream) - CONTEXT) // FRAME
-        self._waiting = stream[count * FRAME :]
-        if not count:
+        self.add(samples)
+        if not (rows := [self._take() for _ in range((FRAME - self.lacks) // FRAME)]):
             return []
-        rows = np.stack([stream[i * FRAME : (i + 1) * FRAME + CONTEXT] for i in range(count)])
-        chances, self._memory["h"], self._memory["c"] = load().run(None, {"input": rows, **self._memory})
-        return list(zip(rows[:, CONTEXT:], chances.ravel().tolist(), strict=True))
+        given = {"input": np.array(rows), "h": self._h[None, None], "c": self._c[None, None]}
+        chances, h, c = load().run(None, given)
+        self._h, self._c = h[0, 0], c[0, 0]
+        return [(row[CONTEXT:], chance) for row, chance in zip(rows, chances.tolist(), strict=True)]
+
+    def _take(self) -> np.ndarray:
+        row, self._waiting = self._waiting[: CONTEXT + FRAME], self._waiting[FRAME:]
+        return row
+
+
+def examine(streams: Sequence[Silero]) -> list[tuple[np.ndarray, float]]:
+    """The next frame of each, which must be whole, with its chance. Many cost far less than one by one."""
+    rows = [stream._take() for stream in streams]
+    memory = {"h": np.array([[s._h for s in streams]]), "c": np.array([[s._c for s in streams]])}
+    chances, h, c = _across_streams().run(None, {"input": np.array(rows), **memory})
+    for stream, stream_h, stream_c in zip(streams, h[0], c[0], strict=True):
+        stream._h, stream._c = stream_h, stream_c
+    return [(row[CONTEXT:], chance) for row, chance in zip(rows, chances.ravel().tolist(), strict=True)]

@@ -3,6 +3,8 @@
 A transport only translates its wire format. Turn-taking, timing and every time-out are the pipeline's.
 """
 
+import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -47,12 +49,27 @@ class Closed:
 Incoming = Audio | Key | Marked | Machine | Closed
 
 
+class Arrivals(asyncio.Queue[Incoming]):
+    """What has come from the far end. Sound goes straight to `on_sound`, unless something waits before it."""
+
+    on_sound: Callable[[np.ndarray], None] | None = None
+
+    def put_nowait(self, item: Incoming) -> None:
+        if self.on_sound and type(item) is Audio and self.empty():
+            self.on_sound(item.samples)
+        else:
+            super().put_nowait(item)
+
+
 class TransferFailed(Exception):
     """Nobody took the call, and the caller is still on the line. The message is fit for staff."""
 
 
 class Transport(Protocol):
-    """Once the far end has gone, sending does nothing, and `receive` gives `Closed`."""
+    """Once the far end has gone, sending does nothing, and `receive` gives `Closed`.
+
+    One that keeps what comes in `Arrivals`, as `incoming`, wakes no task for each frame of sound.
+    """
 
     rate: int  # samples a second, both ways
 

@@ -1,6 +1,7 @@
 """Whole calls, with real sound through the built-in models."""
 
 import asyncio
+import json
 import wave
 from contextlib import asynccontextmanager
 
@@ -239,6 +240,31 @@ async def test_when_the_voice_fails_the_built_in_one_says_trouble(ring, provider
     assert "have a problem" in await words_in(first)
     assert caller.call.outcome == "failed" and "answered 503" in caller.faults[0]
     assert {line.text for line in caller.agent_said} == {"We have a problem."}
+
+
+@pytest.mark.parametrize("drafts", [4, 0])
+async def test_a_line_with_a_known_value_is_made_before_the_caller_answers(ring, settings, drafts):
+    tone, settings.CALLPATH_DRAFTS = to_pcm(BEEP), drafts
+    code = {"id": "code", "kind": "keypad", "line": "Your code?", "save_as": "code", "max_digits": 1}
+    ready = code | {"id": "ready", "line": "Press a key.", "save_as": "key"}
+    with Server(lambda request: request.reply(200, tone, {"Content-Type": "audio/pcm"})) as voice:
+        settings.CALLPATH_SPEECH_BASE_URL = voice.url
+
+        def made():
+            return [json.loads(request.body)["input"] for request in voice.received]
+
+        models = {"voices": {"en": {"provider": "openai", "voice": f"voice-{drafts}"}}}
+        async with ring(code, ready, BYE | {"line": "That was {code}."}, models=models) as caller:
+            await caller.hears(1)
+            caller.press("7")
+            await caller.hears(2)
+            await asyncio.sleep(1.5)
+            early = [line for line in made() if line.startswith("That was")]
+            caller.press("1")
+
+    assert caller.agent_said[-1].text == "That was 7."
+    assert len(early) == (1 if drafts else 0)
+    assert sum(line.startswith("That was") for line in made()) == 1
 
 
 async def test_when_the_listener_fails_the_agent_says_trouble(ring, provider):
