@@ -1,5 +1,6 @@
 """/healthz says whether this server can take calls, and /readyz whether the whole install works."""
 
+import gc
 import logging
 import threading
 import time
@@ -33,7 +34,14 @@ def _load() -> None:
             logger.error("The decision model didn't load; trying again in %s s. %s", RETRY_SECONDS, error)
             time.sleep(RETRY_SECONDS)
         else:
+            settle_memory()
             loaded.set()
+
+
+def settle_memory() -> None:
+    """What has loaded by now stays. Searching it for garbage would stop every call's sound for 0.2 s."""
+    gc.collect()
+    gc.freeze()
 
 
 def healthz(request: HttpRequest) -> JsonResponse:

@@ -1,4 +1,5 @@
 import asyncio
+import time
 from collections.abc import Coroutine
 from typing import Any
 
@@ -12,6 +13,7 @@ class ThreadSafeLayer(InMemoryChannelLayer):
     """
 
     _home: asyncio.AbstractEventLoop | None = None
+    _cleaned = 0.0
 
     async def receive(self, channel: str) -> dict[str, Any]:
         self._home = asyncio.get_running_loop()
@@ -22,6 +24,12 @@ class ThreadSafeLayer(InMemoryChannelLayer):
 
     async def group_send(self, group: str, message: dict[str, Any]) -> None:
         await self._at_home(super().group_send(group, message))
+
+    def _clean_expired(self) -> None:
+        """It reads every channel, and would do so for each message."""
+        if time.monotonic() - self._cleaned > 1:
+            self._cleaned = time.monotonic()
+            super()._clean_expired()
 
     async def _at_home(self, work: Coroutine[Any, Any, None]) -> None:
         home = self._home

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -64,6 +65,22 @@ class Lease:
     def abandon(self) -> None:
         """Leave it run out, so that the next owner needn't wait and the sweep knows since when."""
         self.mine().update(lease_until=timezone.now())
+
+
+def renew_all(leases: list[Lease]) -> list[bool]:
+    """In three queries, however many. True for each that was renewed and has nothing in its inbox."""
+    until, ids = timezone.now() + LEASE, [lease.call.pk for lease in leases]
+    with transaction.atomic():
+        ours = Call.objects.filter(pk__in=ids, owner__in=[lease.call.owner for lease in leases])
+        # One call that is being written mustn't keep the others waiting.
+        held = set(ours.select_for_update(skip_locked=True).values_list("owner", flat=True))
+        ours.filter(owner__in=held).update(lease_until=until)
+    unread = InboxItem.objects.filter(call__in=ids, status=InboxItem.Status.WAITING)
+    has_news = set(unread.values_list("call", flat=True))
+    for lease in leases:
+        if lease.call.owner in held:
+            lease.until = until
+    return [lease.call.owner in held and lease.call.pk not in has_news for lease in leases]
 
 
 def first_state(call: Call, flow: Flow | None = None) -> State:

@@ -3,7 +3,9 @@
 import asyncio
 import contextlib
 import logging
+import time
 from collections.abc import AsyncIterator, Coroutine
+from functools import partial
 from typing import Any
 
 from channels.layers import get_channel_layer
@@ -13,7 +15,7 @@ from django.db import InterfaceError, OperationalError
 from calls.live import logs, traffic, watching
 from calls.live.database import query
 from calls.live.drafts import Drafts
-from calls.live.lease import LEASE, Lease, LeaseLost
+from calls.live.lease import LEASE, Lease, LeaseLost, renew_all
 from calls.live.line import ChatLine, Line
 from calls.live.loop import CallLoop
 from calls.live.store import DatabaseStore
@@ -21,12 +23,15 @@ from calls.models import Call
 from calls.tools import call_tool
 from calls.understanding.mind import Mind
 from flows.engine import effects, inputs
+from integrations.together import Together
 
 logger = logging.getLogger(__name__)
 
 # A chat is only ever run while it is busy, so it can afford to look often.
 CHAT_LOOKS_EVERY = 0.05
 VOICE_LOOKS_EVERY = 2.0
+
+_renewals: Together[Lease, bool] = Together(partial(query, renew_all), 0.02)
 
 
 async def run_voice(call_id: Any, line: Line) -> bool:
@@ -118,12 +123,16 @@ async def _keep(lease: Lease, loop: CallLoop, nudged: asyncio.Event, look_every:
 
     while True:
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(nudged.wait(), look_every)
+            # On the clock's beat, so that a server's voice calls all look at the same moment.
+            async with asyncio.timeout(look_every - time.monotonic() % look_every):
+                await nudged.wait()
+        is_routine = look_every == VOICE_LOOKS_EVERY and not nudged.is_set()
         nudged.clear()
         # While the database is away, nobody else can take the lease either.
         with contextlib.suppress(OperationalError, InterfaceError):
-            for happened in await query(look):
-                loop.post(happened)
+            if not (is_routine and await _renewals.ask(lease)):
+                for happened in await query(look):
+                    loop.post(happened)
 
 
 async def _hear_nudges(call_id: Any, nudged: asyncio.Event) -> None:

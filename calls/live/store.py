@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import F
 from django.utils import timezone
 
 from calls import lifecycle
@@ -23,12 +22,20 @@ logger = logging.getLogger(__name__)
 
 # Long enough for a database to restart.
 RETRY_DELAYS = (0.1, 0.5, 1, 2, 4, 8, 8, 8)
+READ_FIRST = (
+    "inputs_taken", "status", "step", "language", "outcome", "transferred_to", "lowest_confidence", "doubts",
+    "input_tokens", "output_tokens", "draft_hits", "draft_misses", "draft_tokens",
+)  # fmt: skip
 
 
 class DatabaseStore:
     def __init__(self, lease: Lease) -> None:
         self.lease = lease
         self.call = lease.call
+        # Built once, since that takes longer than running them.
+        self._row = lease.mine().order_by()
+        self._locked = self._row.select_for_update().values(*READ_FIRST)
+        self._has_taken_mail = True  # The last owner may have left some unanswered.
 
     async def save(self, state: State, entries: list[Entry]) -> None:
         for delay in (*RETRY_DELAYS, None):
@@ -49,12 +56,7 @@ class DatabaseStore:
     @transaction.atomic
     def _write(self, state: State, entries: list[Entry]) -> None:
         call, first = self.call, self.call.inputs_taken + 1
-        row = (
-            self.lease.mine()
-            .select_for_update()
-            .values("inputs_taken", "status", "lowest_confidence")
-            .first()
-        )
+        row = next(iter(self._locked.all()), None)
         if row is None:
             raise LeaseLost
         if row["inputs_taken"] >= first:
@@ -68,22 +70,25 @@ class DatabaseStore:
         confidences = [decision.lowest_confidence for decision in decisions]
         answers = [entry.happened for entry in entries if isinstance(entry.happened, inputs.ModelAnswer)]
         ends = state.outcome and row["status"] != Call.Status.ENDED
-        self.lease.mine().update(
-            **_progress(state),
-            **({"ended_at": timezone.now()} if ends else {}),
-            inputs_taken=first + len(entries) - 1,
-            lowest_confidence=min(
-                (c for c in (*confidences, row["lowest_confidence"]) if c is not None), default=None
-            ),
-            doubts=F("doubts") + sum(decision.doubtful for decision in decisions),
-            input_tokens=F("input_tokens") + sum(answer.input_tokens for answer in answers),
-            output_tokens=F("output_tokens") + sum(answer.output_tokens for answer in answers),
-            draft_hits=F("draft_hits") + sum(entry.drafts.hits for entry in entries),
-            draft_misses=F("draft_misses") + sum(entry.drafts.misses for entry in entries),
-            draft_tokens=F("draft_tokens") + sum(entry.drafts.tokens for entry in entries),
+        added = {
+            "doubts": sum(decision.doubtful for decision in decisions),
+            "input_tokens": sum(answer.input_tokens for answer in answers),
+            "output_tokens": sum(answer.output_tokens for answer in answers),
+            "draft_hits": sum(entry.drafts.hits for entry in entries),
+            "draft_misses": sum(entry.drafts.misses for entry in entries),
+            "draft_tokens": sum(entry.drafts.tokens for entry in entries),
+        }
+        columns = _progress(state) | {name: row[name] + more for name, more in added.items()}
+        columns["inputs_taken"] = first + len(entries) - 1
+        columns["lowest_confidence"] = min(
+            (c for c in (*confidences, row["lowest_confidence"]) if c is not None), default=None
         )
-        if not state.is_busy:
+        if ends:
+            columns["ended_at"] = timezone.now()
+        self._row.update(**{name: value for name, value in columns.items() if row.get(name, ...) != value})
+        if self._has_taken_mail and not state.is_busy:
             call.inbox.filter(status=InboxItem.Status.TAKEN).update(status=InboxItem.Status.ANSWERED)
+            transaction.on_commit(lambda: setattr(self, "_has_taken_mail", False))
         if state.started_at and row["status"] in (Call.Status.QUEUED, Call.Status.RINGING):
             lifecycle.started(call)
         if ends:
@@ -91,15 +96,16 @@ class DatabaseStore:
 
     def _write_entry(self, entry: Entry) -> list[Decision]:
         call, happened, decisions = self.call, entry.happened, []
-        running = call.tool_calls.filter(status=ToolCall.Status.RUNNING)
         if isinstance(happened, inputs.Resumed):
+            running = call.tool_calls.filter(status=ToolCall.Status.RUNNING)
             running.update(status=ToolCall.Status.ERROR, error="The server stopped before it answered.")
         elif isinstance(happened, inputs.ToolAnswered):
             status = ToolCall.Status.ERROR if happened.failure else ToolCall.Status.OK
-            running.filter(number=happened.id).update(
+            call.tool_calls.filter(status=ToolCall.Status.RUNNING, number=happened.id).update(
                 status=status, answer=happened.answer, error=happened.failure, ms=happened.ms
             )
         if happened.ref is not None:
+            self._has_taken_mail = True
             receipt = next((e.result for e in entry.effects if isinstance(e, effects.Receipt)), "")
             taken = InboxItem.Status.TOO_LATE if entry.too_late else InboxItem.Status.TAKEN
             call.inbox.filter(pk=happened.ref).update(status=taken, body="", receipt=receipt)
@@ -141,12 +147,9 @@ def _log(entry: Entry) -> None:
 
 
 def _progress(state: State) -> dict[str, Any]:
+    status = Call.Status.ENDED if state.outcome else Call.Status.LIVE if state.started_at else None
     return {
-        "status": Call.Status.ENDED
-        if state.outcome
-        else Call.Status.LIVE
-        if state.started_at
-        else F("status"),
+        **({"status": status} if status else {}),
         "step": state.step,
         "language": state.language,
         "outcome": state.outcome or "",

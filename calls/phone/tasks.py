@@ -1,5 +1,7 @@
+from django.db.models import Q
 from django.utils import timezone
 
+from calls.models import Call
 from calls.phone import settling
 from calls.phone.models import Leg
 from calls.phone.placing import send_call
@@ -13,7 +15,10 @@ BATCH = 200
 def sweep_legs() -> None:
     """Finds the calls whose sender died, or whose carrier has been silent."""
     now = timezone.now()
-    for leg in Leg.objects.filter(check_at__lte=now).select_related("call").order_by("check_at")[:BATCH]:
+    due = Leg.objects.filter(check_at__lte=now)
+    # A call that is being held has nothing to settle.
+    talking = Q(call__status=Call.Status.LIVE, holds_line=True, carrier__isnull=False, fate=Fate.DIALLED)
+    for leg in due.exclude(talking).select_related("call").order_by("check_at")[:BATCH]:
         if not Leg.objects.filter(pk=leg.pk, check_at=leg.check_at).update(check_at=now + settling.ASK_EVERY):
             continue
         # A campaign's unsent call goes back to its dialer, which knows whether it is still wanted.

@@ -1,0 +1,17 @@
+from calls.lifecycle import create_call
+from calls.live import inbox
+from calls.live.lease import Lease, renew_all
+from calls.models import Call
+from flows.engine.inputs import HungUp
+
+
+def test_leases_renewed_together_leave_out_one_that_was_lost_and_point_at_new_mail(make_agent):
+    version = make_agent().published
+    quiet, lost, written_to = leases = [Lease.claim(create_call(version, "web").pk) for _ in range(3)]
+    before = dict(Call.objects.values_list("pk", "lease_until"))
+    Call.objects.filter(pk=lost.call.pk).update(owner="another server")
+    inbox.put(written_to.call.pk, HungUp())
+
+    assert renew_all(leases) == [True, False, False]
+    renewed = {pk for pk, until in Call.objects.values_list("pk", "lease_until") if until > before[pk]}
+    assert renewed == {quiet.call.pk, written_to.call.pk}
