@@ -10,6 +10,7 @@ from typing import Any
 from integrations.llm.logprobs import Token, tokens_in
 from integrations.llm.parameters import Llm, parameters, refused, without
 from integrations.llm.servers import (
+    STALE_TRIES,
     ModelFailed,
     Server,
     StaleConnection,
@@ -178,6 +179,7 @@ async def _send(llm: Llm, request: dict[str, Any], stack: AsyncExitStack) -> Any
     """Opens the response. A parameter that the server refuses is left out, now and from then on."""
     create = client_for(llm.server).chat.completions.with_streaming_response.create
     dropped = set(_refused.get((llm.server, llm.model), ()))
+    stale = 0
     while True:
         sent = without(request, dropped)
         # As `extra_body`, the SDK doesn't walk the conversation for type annotations on every request.
@@ -186,7 +188,8 @@ async def _send(llm: Llm, request: dict[str, Any], stack: AsyncExitStack) -> Any
             with explained(llm.server):
                 response = await stack.enter_async_context(opening)
         except StaleConnection:
-            continue  # That connection is gone now, and a new one's failure is final.
+            if (stale := stale + 1) > STALE_TRIES:
+                raise
         except ModelFailed as failure:
             if (name := refused(failure, sent)) is None or name in dropped:
                 raise

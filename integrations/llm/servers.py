@@ -5,8 +5,10 @@ every call and command shares them, and the audio loop never waits for either.
 """
 
 import asyncio
+import atexit
 import os
 import threading
+import time
 from collections.abc import Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -15,15 +17,19 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import httpx2
+from uvicorn.loops.auto import auto_loop_factory
 
 from integrations import guard, http
 
 if TYPE_CHECKING:
-    from openai import AsyncOpenAI
+    from openai import APIConnectionError, AsyncOpenAI
 
 T = TypeVar("T")
 
 OPENAI_URL = "https://api.openai.com/v1"
+# Longer than a turn, so that the next one doesn't wait for a handshake.
+KEEP_ALIVE_SECONDS = 50
+STALE_TRIES = 3
 # The SDK adds the install's organisation and custom headers, which a server that staff added must not see.
 PLAIN_HEADERS = {
     "host", "accept", "accept-encoding", "content-type", "content-length", "user-agent",
@@ -56,7 +62,7 @@ _starting = threading.Lock()
 
 @cache
 def _loop(pid: int) -> asyncio.AbstractEventLoop:
-    loop = asyncio.new_event_loop()
+    loop = auto_loop_factory()()
     threading.Thread(target=loop.run_forever, name="llm", daemon=True).start()
     return loop
 
@@ -84,7 +90,7 @@ async def connect(server: Server) -> None:
 
 @lru_cache(maxsize=256)
 def client_for(server: Server) -> "AsyncOpenAI":
-    from openai import AsyncOpenAI, DefaultAsyncHttpxClient
+    from openai import AsyncOpenAI
 
     async def only_plain_headers(request: httpx2.Request) -> None:
         for name in set(request.headers) - PLAIN_HEADERS:
@@ -92,13 +98,37 @@ def client_for(server: Server) -> "AsyncOpenAI":
         if server.key:
             request.headers["Authorization"] = f"Bearer {server.key}"
 
-    door = http.async_client() if server.guarded else DefaultAsyncHttpxClient()
-    door.event_hooks["request"] += [_note_connecting, *([only_plain_headers] if server.guarded else [])]
+    door = http.async_client() if server.guarded else _operators_door()
+    door.event_hooks["request"] += [_note_connecting, only_plain_headers] if server.guarded else []
     client = AsyncOpenAI(
         base_url=server.url, api_key=server.key or "none", max_retries=0, timeout=None, http_client=door
     )
     client.chat.completions.with_streaming_response  # noqa: B018  The SDK imports each part on first use.
     return client
+
+
+def _operators_door() -> httpx2.AsyncClient:
+    """aiohttp takes a third less of the processor, and notices at once when an idle connection closes."""
+    from openai import DefaultAioHttpClient
+
+    kept_until = 0.0
+
+    async def asking(request: httpx2.Request) -> None:
+        request.extensions["may_be_kept"] = time.monotonic() < kept_until
+
+    async def answered(response: httpx2.Response) -> None:
+        nonlocal kept_until
+        kept_until = time.monotonic() + KEEP_ALIVE_SECONDS
+
+    limits = httpx2.Limits(max_connections=1000, keepalive_expiry=KEEP_ALIVE_SECONDS)
+    door = DefaultAioHttpClient(limits=limits, event_hooks={"request": [asking], "response": [answered]})
+    atexit.register(_close, door, os.getpid())
+    return door
+
+
+def _close(door: httpx2.AsyncClient, pid: int) -> None:
+    if pid == os.getpid():
+        _start(door.aclose()).result(5)
 
 
 async def _note_connecting(request: httpx2.Request) -> None:
@@ -110,9 +140,15 @@ async def _note_connecting(request: httpx2.Request) -> None:
     request.extensions.update(trace=trace, seen=seen)
 
 
-def _was_reused(request: httpx2.Request) -> bool:
-    seen = request.extensions.get("seen")
-    return bool(seen and seen[0].endswith("send_request_headers.started"))
+def may_be_stale(error: "APIConnectionError") -> bool:
+    """Whether the request may have gone out on an idle connection that the server was just closing."""
+    from aiohttp import ClientConnectionError, ClientConnectorError
+
+    if seen := error.request.extensions.get("seen"):
+        return seen[0].endswith("send_request_headers.started")
+    cause = error.__cause__ and error.__cause__.__cause__
+    was_cut = isinstance(cause, ClientConnectionError) and not isinstance(cause, ClientConnectorError)
+    return was_cut and error.request.extensions.get("may_be_kept", False)
 
 
 @contextmanager
@@ -130,7 +166,7 @@ def explained(server: Server) -> Iterator[None]:
     except openai.APIConnectionError as error:
         cause = error.__cause__
         why = str(cause) if isinstance(cause, guard.Refused) else "Check its address, and that it is running."
-        failure = StaleConnection if _was_reused(error.request) else ModelFailed
+        failure = StaleConnection if may_be_stale(error) else ModelFailed
         raise failure(f"The model server couldn't be reached. {why}") from None
     except (httpx2.HTTPError, OSError):
         raise ModelFailed("The model server's answer broke off.") from None

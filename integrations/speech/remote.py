@@ -3,23 +3,23 @@
 import asyncio
 import base64
 import re
-import ssl
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-import httpx2
 import openai
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from flows.spec.base import base_language
+from integrations.llm import servers
 from integrations.speech.audio import Sound, from_pcm, to_pcm, to_wav
 from integrations.speech.base import Hint, SpeechFailed
 from integrations.speech.workers import Urgency
+
+T = TypeVar("T")
 
 RATE = 24_000
 READ_ALOUD = (
@@ -50,39 +50,38 @@ class Server:
         return self.host.endswith("api.openai.com")
 
 
-@cache
-def _certificates() -> ssl.SSLContext:
-    """Shared, since reading them for each call would take more time and memory than all the rest of it."""
-    return httpx2.create_ssl_context()
-
-
 class _Remote:
     def __init__(self, server: Server, model: str) -> None:
         self.server = server
         self.model = model
         self._client: openai.AsyncOpenAI | None = None
-        self._loading = asyncio.Lock()
 
     async def load(self) -> None:
         if self.server.is_openai and not self.server.api_key:
             raise SpeechFailed("Speech through OpenAI needs OPENAI_API_KEY.")
-        async with self._loading:
-            self._client = self._client or await asyncio.to_thread(self._make_client)
+        self._client = self._client or await servers.on_own_loop(self._find_client())
 
     async def close(self) -> None:
-        if self._client:
-            await self._client.close()
+        """The client and its connections are kept for other calls."""
 
-    def _make_client(self) -> openai.AsyncOpenAI:
-        """It reads the system's certificates and imports much of the SDK, so it stays off the loop."""
-        client = openai.AsyncOpenAI(
-            base_url=self.server.base_url or "https://api.openai.com/v1",
-            api_key=self.server.api_key or "none",
-            max_retries=0,
-            http_client=openai.DefaultAsyncHttpxClient(verify=_certificates()),
-        )
+    async def _find_client(self) -> openai.AsyncOpenAI:
+        """The first time, it imports much of the SDK, so it stays off the audio loop."""
+        url = self.server.base_url or servers.OPENAI_URL
+        client = servers.client_for(servers.Server(url, self.server.api_key, guarded=False))
         _ = client.audio.speech, client.realtime
         return client
+
+    async def _request(self, send: Callable[[openai.AsyncOpenAI], Awaitable[T]]) -> T:
+        async def run(client: openai.AsyncOpenAI) -> T:
+            try:
+                return await send(client)
+            except openai.APIConnectionError as error:
+                if not servers.may_be_stale(error):
+                    raise
+            return await send(client)
+
+        async with self._asking() as client:
+            return await servers.on_own_loop(run(client))
 
     @asynccontextmanager
     async def _asking(self) -> AsyncIterator[openai.AsyncOpenAI]:
@@ -98,6 +97,8 @@ class _Remote:
             # A refusal's text can quote the key.
             detail = "Check the key." if error.status_code in (401, 403) else error.message[:200]
             raise SpeechFailed(f"{who} answered {error.status_code}. {detail}") from error
+        except openai.APIConnectionError as error:
+            raise SpeechFailed(f"{who} couldn't be reached, or its answer broke off.") from error
         except (openai.OpenAIError, WebSocketException, OSError, ValueError) as error:
             raise SpeechFailed(f"{who} failed: {str(error)[:200]}") from error
 
@@ -122,8 +123,9 @@ class RemoteListener(_Remote):
             if prompt := ", ".join(hint.choices) or hint.question:  # Whisper takes it as earlier speech.
                 options["prompt"] = prompt[-300:]
         file = ("turn.wav", to_wav(to_pcm(sound.samples), sound.rate), "audio/wav")
-        async with self._asking() as client:
-            answer = await client.audio.transcriptions.create(model=self.model, file=file, **options)
+        answer = await self._request(
+            lambda client: client.audio.transcriptions.create(model=self.model, file=file, **options)
+        )
         if not isinstance(text := getattr(answer, "text", None), str):
             raise SpeechFailed(f"{self.model} at {self.server.host} answered with no transcript.")
         return text.strip()
@@ -138,10 +140,11 @@ class RemoteSpeaker(_Remote):
         self.speed = speed
 
     async def say(self, text: str, urgency: Urgency = Urgency.NOW) -> Sound:
-        async with self._asking() as client:
-            answer = await client.audio.speech.create(
+        answer = await self._request(
+            lambda client: client.audio.speech.create(
                 model=self.model, voice=self.voice, input=text, speed=self.speed, response_format="pcm"
             )
+        )
         kind = answer.response.headers.get("Content-Type", "")
         if not answer.content or re.search("json|text|mpeg|wav|ogg", kind):
             raise SpeechFailed(f"{self.model} at {self.server.host} answered with no raw PCM sound.")
