@@ -1,11 +1,7 @@
-"""Time to the first reply text, beside Bolna and Pipecat: python -m benchmarks.turns
-
-Each peer is installed once, in a venv of its own in the user's cache folder.
-"""
+"""Time to the first reply text, beside Bolna and Pipecat: python -m benchmarks.turns"""
 
 import argparse
 import json
-import os
 import random
 import statistics
 import subprocess
@@ -14,12 +10,10 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
+from benchmarks.peers import PEERS, environment, python_of
 from benchmarks.turns.model import serving
 
 HERE = Path(__file__).parent
-PEERS = {"bolna": "bolna==0.11.9", "pipecat": "pipecat-ai[openai]==1.15.0"}
 # Five paths and a stay are more outcomes than Callpath drafts, so some turns must miss.
 TOPICS = 6
 POPULARITY = (45, 25, 15, 10, 5)
@@ -37,24 +31,9 @@ def make_turns(count: int, seed: int) -> list[dict[str, Any]]:
     return turns
 
 
-def python_of(peer: str) -> Path:
-    venv = platformdirs.user_cache_path("callpath") / "peers" / peer
-    if not (venv / "installed").exists():
-        uv = [sys.executable, "-m", "uv", "--quiet"]
-        subprocess.run([*uv, "venv", "--clear", "--python", sys.executable, venv], check=True)
-        subprocess.run([*uv, "pip", "install", "--python", venv, PEERS[peer]], check=True)
-        (venv / "installed").touch()
-    return venv / "bin/python"
-
-
-def run(command: list[Any], url: str, plan: dict[str, Any], **settings: str) -> dict[str, Any]:
-    """With a clean environment, in which every service is the loopback model."""
+def run(command: list[Any], url: str, plan: dict[str, Any]) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as home:
-        env = {"HOME": os.environ["HOME"], "CALLPATH_HOME": home, "PYTHONPATH": str(HERE.parent.parent)}
-        env["PATH"] = os.defpath
-        env |= dict.fromkeys(["OPENAI_BASE_URL", "AZURE_OPENAI_ENDPOINT", "RAG_SERVER_URL"], url)
-        env |= dict.fromkeys(["OPENAI_API_KEY", "AZURE_OPENAI_API_KEY"], "none")
-        env |= {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "OTEL_SDK_DISABLED": "true", **settings}
+        env = environment(url) | {"CALLPATH_HOME": home}
         done = subprocess.run(
             command, input=json.dumps(plan), env=env, cwd=home, capture_output=True, text=True
         )

@@ -6,7 +6,7 @@ import re
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import uvicorn
@@ -32,14 +32,23 @@ def answer(body: dict[str, Any]) -> tuple[str | None, str]:
     return None, f"Well then, here is all that I know about {topic}."
 
 
-def application(first_token: float, token: float) -> Any:
+async def read(receive: Any) -> bytes:
+    data, more = b"", True
+    while more:
+        part = await receive()
+        data, more = data + part.get("body", b""), part.get("more_body", False)
+    return data
+
+
+def application(first_token: float, token: float, more: str = "") -> Any:
+    """`more` is added to each reply."""
+
     async def respond(scope: Any, receive: Any, send: Any) -> None:
-        data, more = b"", True
-        while more:
-            part = await receive()
-            data, more = data + part.get("body", b""), part.get("more_body", False)
+        if not (data := await read(receive)).endswith(b"}"):
+            return  # The request was cancelled.
         body = json.loads(data)
         tool, text = answer(body)
+        text += "" if text.startswith("{") else more
         tokens = re.findall(f".{{1,{CHARACTERS_A_TOKEN}}}", text)
 
         async def write(text: str, more: bool = True) -> None:
@@ -71,9 +80,13 @@ def application(first_token: float, token: float) -> Any:
     return respond
 
 
+def serving(first_token: float, token: float) -> AbstractContextManager[str]:
+    return serving_application(application(first_token, token))
+
+
 @contextmanager
-def serving(first_token: float, token: float) -> Iterator[str]:
-    config = uvicorn.Config(application(first_token, token), lifespan="off", log_level="error")
+def serving_application(respond: Any) -> Iterator[str]:
+    config = uvicorn.Config(respond, lifespan="off", log_level="error", timeout_keep_alive=60)
     server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

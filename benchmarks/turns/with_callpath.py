@@ -17,6 +17,7 @@ django.setup()
 from django.conf import settings  # noqa: E402
 from django.utils import timezone  # noqa: E402
 
+from benchmarks.turns.topics import flow  # noqa: E402
 from calls.lifecycle import create_call  # noqa: E402
 from calls.live.line import ChatLine  # noqa: E402
 from calls.live.running import run_voice  # noqa: E402
@@ -42,25 +43,10 @@ class Ear(ChatLine):
         self.first, self.text = 0.0, ""
 
 
-def step(at: int, topics: int, by_rule: bool) -> dict[str, Any]:
-    def path(to: int) -> dict[str, Any]:
-        rule = {"when": "rule", "rules": [{"field": "_message", "op": "contains", "value": f"topic_{to}"}]}
-        ai = {"when": "ai", "condition": f"The caller wants topic {to}."}
-        return {"id": f"{at}_{to}", "to": f"topic_{to}", **(rule if by_rule else ai)}
-
-    words = (
-        {"kind": "line", "line": "Next."}
-        if by_rule
-        else {"kind": "reply", "instructions": f"Talk about topic_{at}."}
-    )
-    return {"id": f"topic_{at}", "paths": [path(to) for to in range(topics) if to != at], **words}
-
-
 def new_call(plan: dict[str, Any], *, by_rule: bool) -> Call:
     """On an agent that earlier, different callers have used, since drafts are ranked by past traffic."""
     agent = Agent(workspace=Workspace.default())
-    steps = [step(at, plan["topics"], by_rule) for at in range(plan["topics"])]
-    agent.save_flow({"format": 1, "name": "Topics", "opening": "speak", "steps": steps})
+    agent.save_flow(flow(plan["topics"], by_rule=by_rule))
     version = agent.publish()
     earlier, visited = create_call(version, "web"), [0, *(turn["to"] for turn in plan["past"])]
     Decision.objects.bulk_create(

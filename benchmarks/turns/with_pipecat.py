@@ -76,5 +76,6 @@ async def main(plan: dict[str, Any]) -> None:
     await running
 
 
-logger.remove()
-asyncio.run(main(json.load(sys.stdin)))
+if __name__ == "__main__":
+    logger.remove()
+    asyncio.run(main(json.load(sys.stdin)))

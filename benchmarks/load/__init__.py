@@ -1,0 +1,1 @@
+"""Many phone calls at once, on Callpath and on Pipecat."""
