@@ -197,3 +197,13 @@ def test_any_page_can_show_a_flow_with_badges(builder, page, server):
         "all => all.map(e => getComputedStyle(e).strokeWidth)"
     )
     assert widths == ["2.75px", "6.5px"]
+
+
+def test_a_phrase_is_missing_only_where_no_built_in_words_will_be_said(builder, make_agent):
+    steps = [{"id": "hello", "kind": "line", "line": "Hello."}]
+    builder.open(make_agent({"format": 1, "name": "Three", "languages": ["en", "hi", "fr"], "steps": steps}))
+    builder.settings("Phrases")
+    tabs = builder.panel.get_by_role("tablist").first
+    expect(tabs.get_by_role("tab", name="(missing)")).to_have_text(["French"])
+    builder.fill({"When the caller has gone quiet": "Hello?"})
+    expect(tabs.get_by_role("tab", name="(missing)")).to_have_text(["Hindi", "French"])
