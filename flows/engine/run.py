@@ -104,7 +104,9 @@ class Run:
             if turn.answer:
                 details.setdefault("model", turn.model)
                 details["answer"] = turn.answer
-                if turn.answer.value is None and not details.get("flag"):
+                # Words that took a global path weren't meant as an answer.
+                elsewhere = any(path.id == details.get("path") for path in self.flow.global_paths)
+                if turn.answer.value is None and not elsewhere and not details.get("flag"):
                     details["flag"] = "unclear"
         self.emit(Decided(**self._stamp(), to=to, by=by, reason=reason, **details))
 

@@ -64,7 +64,9 @@ def judge(rule: Rule, scope: Scope, secret: Collection[str] = ()) -> Verdict:
     if lacking:
         wanted += f" {{{lacking[0]}}}, which has no value"
     elif rule.op not in NEEDS_NO_VALUE:
-        wanted += f" {_shown(expected, hidden)}"
+        shown = _shown(expected, hidden)
+        # A pattern is shown as it was written, without JSON's doubled backslashes.
+        wanted += " " + (shown.replace("\\\\", "\\") if rule.op == "regex" else shown)
     return Verdict(holds, f"{rule.field} is {_shown(actual, hidden)}; the rule wants it {wanted}.")
 
 

@@ -182,3 +182,16 @@ class TestEvents:
         phone = Phone(self.FLOW).play().event("paid", **{"amount": 5, name: 1})
         assert phone.last(effects.Receipt).result == "refused"
         assert (phone.state.step, phone.state.values, phone.state.last_event) == ("a", {}, None)
+
+
+def test_a_pattern_is_quoted_as_it_was_written():
+    phone = Phone(flow_of(line("a", None, rule("bye", "_message", "regex", r"\bhelp\b")), end())).play()
+    reason = phone.turn("help").last(effects.Decided).reason
+    assert reason == r'_message is "help"; the rule wants it to match "\bhelp\b".'
+
+
+@pytest.mark.parametrize(("path", "flag"), [("ai_human", None), (None, "unclear")])
+def test_words_that_take_a_global_path_are_no_unclear_answer(path, flag):
+    phone = Phone(flow_of(ask("wanted"), end(), end("human"), global_paths=[ai("human")])).play()
+    phone.hears("Put me through").understands().understands(path=path)
+    assert phone.last(effects.Decided).flag == flag
