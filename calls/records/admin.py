@@ -11,6 +11,7 @@ from unfold.paginator import InfinitePaginator
 from calls.phones import e164
 from calls.records.erasing import Person, StillOnACall
 from calls.records.models import AuditEntry, Erasure, Retention
+from calls.review.models import Example
 from flows.admin.base import OnePerWorkspaceAdmin, WorkspaceAdmin, only_workspace
 from flows.models import Workspace
 
@@ -45,7 +46,9 @@ class AuditAdmin(Record):
 @admin.register(Retention)
 class RetentionAdmin(OnePerWorkspaceAdmin):
     sidebar = ("Access", "Retention", "auto_delete")
-    fields = list_display = ["recording_days", "call_days"]
+    list_display = ["recording_days", "call_days"]
+    about = "A path's example that came from a review goes with its call, even from a published version."
+    fieldsets: list[Any] = [(None, {"fields": list_display, "description": about})]
 
     def construct_change_message(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> Any:
         days = {name: f"{value} days" if value else "no limit" for name, value in form.cleaned_data.items()}
@@ -92,6 +95,7 @@ class ErasureAdmin(Record):
             given = form.cleaned_data
             person = Person((own or given["workspace"]).pk, given["phone"], given["external_id"])
             found = {"calls": person.calls.count(), "contacts": person.contacts.count()}
+            found["examples"] = Example.objects.filter(call__in=person.calls, erased_at=None).count()
             if "erase" in request.POST:
                 try:
                     done = person.erase(given["reference"])

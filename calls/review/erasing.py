@@ -81,7 +81,7 @@ def _finish(erased: QuerySet[Example], *, even_if_in_use: bool) -> None:
     for example in erased.select_related("agent", "call"):
         by_agent[example.agent].append(example)
     for agent, own in by_agent.items():
-        in_use = _runs_an_old_flow(agent, max(example.erased_at for example in own))
+        in_use = _runs_an_old_flow(agent, max(one.erased_at for one in own if one.erased_at))
         if even_if_in_use or not in_use:
             unquote(agent, {one.text for one in own}, since=min(one.call.created_at for one in own))
         if not in_use:

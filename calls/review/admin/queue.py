@@ -181,6 +181,8 @@ def _record(request: HttpRequest, decision: Decision) -> bool:
     except reviewing.NoSuchStep as error:
         messages.error(request, str(error))
         return False
+    verdict = "Confirmed." if done.review.right else f"Corrected to {done.review.to or 'a stay'}."
+    admin.site.get_model_admin(Review).log_change(request, done.review, verdict)
     if done.test:
         url = reverse("review-tests", args=[done.test.agent_id])
         messages.success(

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
 from calls.review import replays
-from calls.review.admin.base import agent_page, need, own_agent, titles
+from calls.review.admin.base import agent_page, log, need, own_agent, titles
 from calls.review.models import Replay, ReplayedCall
 
 PAGE = 50
@@ -29,6 +29,7 @@ def listing(request: HttpRequest, agent_id: Any) -> HttpResponse:
         given = form.cleaned_data
         limit = given["limit"] or replays.USUAL_CALLS
         replay = replays.start(agent, limit=limit, playground=given["playground"], by=request.user)
+        log(request, agent, f"Started the replay {replay.pk}.")
         return redirect("review-replay", agent.pk, replay.pk)
     past = agent.replays.select_related("version", "started_by").defer("version__document")[: replays.KEPT]
     return agent_page(request, agent, "replays", title="Replays", tab="replays", form=form, replays=past)
