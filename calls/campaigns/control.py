@@ -13,6 +13,7 @@ from calls.campaigns import lanes
 from calls.campaigns.models import Campaign, Contact
 from calls.campaigns.serializers import CampaignSerializer, ContactSerializer, mixing
 from calls.models import Call
+from calls.phone.speech import speechless
 from integrations.jobs import nudge
 from integrations.webhooks.events import emit
 
@@ -36,6 +37,10 @@ def unready(campaign: Campaign) -> str | None:
         return f"Its agent, {campaign.agent}, isn't published. Publish it first."
     if not campaign.numbers.all():
         return "It has no number to call from. Give it one first."
+    if campaign.numbers.all()[0].carrier.is_real:
+        for version in campaign.versions():
+            if why := speechless(version.flow):
+                return why
     return mixing(campaign, list(campaign.numbers.all()))
 
 

@@ -7,7 +7,7 @@ from typing import Protocol
 from integrations.speech.audio import Sound
 from integrations.speech.workers import Urgency
 
-NOT_INSTALLED = 'Voice needs the "voice" extra. Install it with: pip install ".[voice]"'
+NOT_INSTALLED = 'Voice needs the "voice" extra. Install Callpath again with [voice] after its name or path.'
 
 
 class SpeechFailed(Exception):
