@@ -16,7 +16,7 @@ from unfold.widgets import (
     UnfoldAdminTextInputWidget,
 )
 
-from flows.admin.base import WorkspaceAdmin, only_workspace
+from flows.admin.base import ProtectedAdmin, WorkspaceAdmin, only_workspace
 from flows.models import Membership, Workspace
 from flows.roles import ROLES
 
@@ -77,7 +77,7 @@ class UserAdmin(auth.UserAdmin, ForSuperusers):
 
 
 @admin.register(Workspace)
-class WorkspacesAdmin(ForSuperusers):
+class WorkspacesAdmin(ForSuperusers, ProtectedAdmin):
     fields = ["name", "timezone", "single_calls_keep_hours"]
     list_display = ["name", "timezone"]
     actions = None

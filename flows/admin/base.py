@@ -61,17 +61,7 @@ class WorkspaceStackedInline(OwnChoices, StackedInline):
     pass
 
 
-class WorkspaceAdmin(OwnChoices, ModelAdmin):
-    """Leave `workspace` out of the fields and columns: it is added for those who have several."""
-
-    workspace_field = "workspace"
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return visible(super().get_queryset(request), request, self.workspace_field)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return super().has_add_permission(request) and Workspace.for_user(request.user).exists()
-
+class ProtectedAdmin(ModelAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would load and list every row that stands in the way, such as all of an agent's calls."""
         in_the_way = [
@@ -81,6 +71,18 @@ class WorkspaceAdmin(OwnChoices, ModelAdmin):
             and relation.field.model._base_manager.filter(**{f"{relation.field.name}__in": objs}).exists()
         ]
         return ([], {}, set(), in_the_way) if in_the_way else super().get_deleted_objects(objs, request)
+
+
+class WorkspaceAdmin(OwnChoices, ProtectedAdmin):
+    """Leave `workspace` out of the fields and columns: it is added for those who have several."""
+
+    workspace_field = "workspace"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return visible(super().get_queryset(request), request, self.workspace_field)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return super().has_add_permission(request) and Workspace.for_user(request.user).exists()
 
     def _names_workspace(self, request: HttpRequest) -> bool:
         return self.workspace_field == "workspace" and only_workspace(request) is None

@@ -40,13 +40,15 @@ class Version(models.Model):
 
     @cached_property
     def flow(self) -> Flow:
-        """Parsed once a process, however many calls run it."""
+        """Parsed once a process, however many calls run it, and again if an erasure has taken an example."""
         slot = _slot(self.id)
-        if not slot:
-            slot.append(Flow.model_validate(self.document))
-        return slot[0]
+        document, flow = slot[0] if slot else (None, None)
+        if flow is None or document != self.document:
+            flow = Flow.model_validate(self.document)
+            slot[:] = [(self.document, flow)]
+        return flow
 
 
 @lru_cache(maxsize=256)
-def _slot(version_id: uuid.UUID) -> list[Flow]:
+def _slot(version_id: uuid.UUID) -> list[tuple[Any, Flow]]:
     return []

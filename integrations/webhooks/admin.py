@@ -5,16 +5,18 @@ from uuid import UUID
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 from unfold.decorators import display
+from unfold.paginator import InfinitePaginator
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from flows.admin.base import WorkspaceAdmin
-from integrations.webhooks import events
+from flows.models import Workspace
+from integrations.webhooks import events, finding
 from integrations.webhooks.models import EVENT_TYPES, Delivery, Event, Webhook
 
 WEBHOOK_PAGE = "admin:webhooks_webhook_change"
@@ -60,13 +62,6 @@ class WebhookAdmin(ButtonsAdmin):
     change_form_outer_before_template = "webhooks/webhook.html"
     buttons = ["test", "rotate"]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        counts = {
-            f"{status}_count": Count("deliveries", filter=Q(deliveries__status=status))
-            for status in ("pending", "failed")
-        }
-        return super().get_queryset(request).annotate(**counts).order_by("-created_at")
-
     @display(description="Events")
     def wants(self, webhook: Webhook) -> str:
         return ", ".join(webhook.events) or "All"
@@ -75,11 +70,11 @@ class WebhookAdmin(ButtonsAdmin):
     def state(self, webhook: Webhook) -> str:
         return "On" if webhook.enabled else "Gone" if webhook.disabled_reason else "Off"
 
-    def pending(self, webhook: Any) -> int:
-        return webhook.pending_count
+    def pending(self, webhook: Webhook) -> int:
+        return webhook.deliveries.filter(status=Delivery.Status.PENDING).count()
 
-    def failed(self, webhook: Any) -> int:
-        return webhook.failed_count
+    def failed(self, webhook: Webhook) -> int:
+        return webhook.deliveries.filter(status=Delivery.Status.FAILED).count()
 
     def save_model(self, request: HttpRequest, obj: Webhook, form: Any, change: bool) -> None:
         if change:
@@ -130,7 +125,11 @@ class TypeFilter(admin.SimpleListFilter):
         return [(name, name) for name in [*EVENT_TYPES, events.TEST_TYPE]]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Delivery]) -> QuerySet[Delivery]:
-        return queryset.filter(event__type=self.value()) if self.value() else queryset
+        return (
+            finding.of_events(queryset, Workspace.for_user(request.user), type=self.value())
+            if self.value()
+            else queryset
+        )
 
 
 @admin.register(Delivery)
@@ -140,7 +139,9 @@ class DeliveryAdmin(ButtonsAdmin):
     list_filter = ["status", "webhook", TypeFilter]
     search_fields = ["event__key"]
     search_help_text = "A webhook-id, or a call's or contact's id"
-    show_full_result_count = False
+    # Counting or sorting them all would take seconds.
+    paginator, show_full_result_count, show_facets = InfinitePaginator, False, admin.ShowFacets.NEVER
+    sortable_by, list_select_related, list_per_page = ["created_at"], (), 50
     fieldsets: list[Any] = [(None, {"fields": ["webhook", "event", "message_id", "created_at"]})]
     change_form_outer_before_template = "webhooks/delivery.html"
     change_form_outer_after_template = "webhooks/body.html"
@@ -148,13 +149,17 @@ class DeliveryAdmin(ButtonsAdmin):
     buttons = ["resend"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        rows = super().get_queryset(request).select_related("event", "webhook").prefetch_related("attempts")
-        return rows.defer("event__body", "webhook__secret", "webhook__old_secret")
+        event = Prefetch("event", Event.objects.defer("body"))
+        webhook = Prefetch("webhook", Webhook.objects.defer("secret", "old_secret"))
+        own = finding.in_workspaces(Delivery.objects.all(), Workspace.for_user(request.user))
+        return own.prefetch_related(event, webhook, "attempts")
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
         if (event := Event.id_in(search_term.strip())) is not None:
             return queryset.filter(event=event), False
-        return super().get_search_results(request, queryset, search_term)
+        if words := search_term.strip():
+            queryset = finding.of_events(queryset, Workspace.for_user(request.user), key__icontains=words)
+        return queryset, False
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

@@ -75,6 +75,14 @@ def test_no_table_keeps_a_published_example(api, agent, theirs, chat, workspace,
     assert answer.data["outcome"] == "booked"
 
 
+def test_a_process_that_has_run_the_version_stops_quoting_it(api, theirs, chat):
+    chat(ALIKE)
+    assert "calls.Decision" in tables_with("Zanzíbar")
+    erase(api)
+    chat(ALIKE)
+    assert tables_with("Zanzíbar") == set()
+
+
 def test_an_example_that_was_withdrawn_after_publishing_goes_too(api, agent, theirs):
     correct(api, theirs, None)
     assert WORDS in str(agent.published.document)
