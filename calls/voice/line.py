@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
@@ -31,6 +32,8 @@ from integrations.speech.workers import Urgency
 logger = logging.getLogger(__name__)
 
 KEYS = frozenset("0123456789*#")
+# More than any finger or dialler presses. Each key is work for the engine, so a flood would stall the server.
+MOST_KEYS, KEY_SECONDS = 100, 10
 LAST_WORDS_SECONDS = 20
 LOOK_AHEAD_AFTER = 1.0  # seconds on a step, so that its own line is made first
 TRANSFER_SECONDS = 180
@@ -53,6 +56,7 @@ class VoiceLine:
         )
         self._playback = Playback(transport, self.recording)
         self._stopwatch = Stopwatch()
+        self._keys_at: deque[float] = deque(maxlen=MOST_KEYS)
         self._tasks: set[asyncio.Task[None]] = set()
         self._speech: Speech | None = None  # the latest, which may be over
         self._speaking: asyncio.Task[None] | None = None
@@ -215,6 +219,9 @@ class VoiceLine:
             case wire.Audio(samples):
                 self._hear(samples)
             case wire.Key(key) if key in KEYS:
+                if len(self._keys_at) == MOST_KEYS and now - self._keys_at[0] < KEY_SECONDS:
+                    return
+                self._keys_at.append(now)
                 self._stopwatch.turn(now, now, now)
                 self._post(inputs.Pressed(key=key))
             case wire.Marked(name) if self._speech and name == str(self._speech.id):

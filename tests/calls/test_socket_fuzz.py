@@ -212,3 +212,10 @@ def test_a_chat_can_hang_up_behind_a_flood(lines):
     with suppress(ConnectionClosed):
         send(line, [{"text": "1"}] * 200 + [line.ending])
     assert wait_for(lambda: has_ended(line)).outcome == "hung_up"
+
+
+def test_a_flood_of_keys_is_cut_short(lines):
+    line = lines[0].browser("flood")
+    wait_for(Call.objects.filter(transcript__text="Code?", **line.find).exists)
+    send(line, [{"type": "key", "key": "1"}] * 2000 + [line.ending])
+    assert 10 < wait_for(lambda: has_ended(line)).transcript.count() < 300

@@ -67,3 +67,8 @@ def test_half_a_surrogate_pair_is_shown_as_its_escape(tmp_path):
 def test_a_flows_name_that_no_file_can_have_is_refused(tmp_path, name):
     file = sample(random.Random(0)) | {"flow": name}
     assert "its name holds a character" in run(tmp_path / "scenarios.json", file, "testflow", "--scripted")[1]
+
+
+def test_a_position_that_lacks_a_number_is_named(tmp_path):
+    flow = {"format": 1, "name": "A", "steps": [{"id": "a", "kind": "end", "line": "Bye.", "position": [1]}]}
+    assert '"position[1]" is missing' in run(tmp_path / "flow.json", flow, "checkflow")[1]

@@ -110,7 +110,7 @@ def _home(region: str) -> tuple[int, str, re.Pattern[str]]:
 
 @cache
 def _country_code(start: str) -> int:
-    codes = (int(start[:length]) for length in (1, 2, 3) if start[0] != "0")
+    codes = (int(start[:length]) for length in (1, 2, 3) if start[:1] not in ("", "0"))
     return next((code for code in codes if code in phonenumbers.COUNTRY_CODE_TO_REGION_CODE), 0)
 
 

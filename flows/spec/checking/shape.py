@@ -58,7 +58,7 @@ def _trail(detail: ErrorDetails, document: Any) -> tuple[Any, ...]:
     here, keys = document, list(detail["loc"])
     while keys:
         key = keys.pop(0)
-        if (isinstance(here, dict) and key in here) or (isinstance(here, list) and isinstance(key, int)):
+        if (isinstance(here, dict) and key in here) or (isinstance(here, list) and key in range(len(here))):
             trail.append(key)
             here = here[key]  # type: ignore[index]
             if isinstance(key, int) and isinstance(here, dict) and keys[:1] in _tags(here):

@@ -129,3 +129,8 @@ def test_an_integer_in_text_has_the_integers_limits(least, most):
     field = serializers.IntegerField(min_value=least, max_value=most)
     pattern = accepted(field, {"type": "integer"}, in_body=True)["anyOf"][1]["pattern"]
     assert [n for n in range(-5, 2000) if re.search(pattern, str(n))] == list(range(least, most + 1))
+
+
+@pytest.mark.parametrize("phone", ["00", "+00", 0.0])
+def test_a_dialling_prefix_alone_is_no_number(api, phone):
+    assert api.post("/api/v1/do-not-call/", {"phone": phone}).status_code == 400
