@@ -1,7 +1,7 @@
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from typing import IO, Any
 
-from asgiref.sync import async_to_sync, sync_to_async
+from asgiref.sync import sync_to_async
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
@@ -17,13 +17,8 @@ from calls.admin.timeline import Timeline
 from calls.live import inbox, tokens
 from calls.models import Call
 from flows.admin.base import WorkspaceAdmin, only_workspace, visible
-from flows.api.waiting import release_connection
+from flows.api.waiting import wait_for
 from flows.models import Agent
-
-
-def wait_for(work: Callable[..., Awaitable[Any]], *arguments: Any) -> Any:
-    release_connection()
-    return async_to_sync(work)(*arguments)
 
 
 @admin.register(Call)

@@ -15,13 +15,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from calls import outcomes
 from calls.admin.call_data import CallDataForm, EventForm, MessageForm
-from calls.admin.calls import wait_for
 from calls.admin.timeline import Timeline
 from calls.lifecycle import CallRefused, create_call
 from calls.live import inbox, tokens
 from calls.models import Call, InboxItem
 from flows import engine
 from flows.admin.base import visible
+from flows.api.waiting import wait_for
 from flows.engine.inputs import Event, Heard, Pressed
 from flows.models import Agent
 from flows.spec import Flow

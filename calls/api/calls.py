@@ -1,8 +1,6 @@
-from collections.abc import Awaitable, Callable
 from typing import Any
 
 import django_filters
-from asgiref.sync import async_to_sync
 from django.db.models import QuerySet
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
@@ -23,7 +21,7 @@ from flows import engine
 from flows.api.base import Conflict, WorkspaceViewSet
 from flows.api.errors import ErrorSerializer
 from flows.api.idempotency import Answered
-from flows.api.waiting import release_connection
+from flows.api.waiting import wait_for
 from flows.engine.inputs import Event, Heard
 
 
@@ -76,7 +74,7 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
         except CallRefused as error:
             raise ValidationError({"detail": str(error)}) from None
         if channel == Call.Channel.CHAT:
-            _wait_for(inbox.attend, call.pk)
+            wait_for(inbox.attend, call.pk)
         return Response(self._as_it_is_now(call), 201)
 
     @extend_schema(
@@ -111,7 +109,7 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
     def end(self, request: Request, pk: str) -> Response:
         """Hang up. A call that has ended already is left as it is."""
         call = self.get_object()
-        _wait_for(inbox.end, call)
+        wait_for(inbox.end, call)
         return Response(self._as_it_is_now(call))
 
     @extend_schema(responses={(200, "audio/wav"): OpenApiTypes.BINARY})
@@ -137,7 +135,7 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
         return call
 
     def _deliver(self, call: Call, happened: Heard | Event) -> InboxItem:
-        item = _wait_for(inbox.deliver, call, happened)
+        item = wait_for(inbox.deliver, call, happened)
         if item.status == InboxItem.Status.TOO_LATE:
             raise Conflict("The call has ended.")
         call.refresh_from_db(fields=["step", "outcome"])
@@ -145,8 +143,3 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
 
     def _as_it_is_now(self, call: Call) -> dict[str, Any]:
         return self.get_serializer(with_timeline(Call.objects.all()).get(pk=call.pk)).data
-
-
-def _wait_for(work: Callable[..., Awaitable[Any]], *arguments: Any) -> Any:
-    release_connection()
-    return async_to_sync(work)(*arguments)

@@ -23,7 +23,6 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.http import require_POST
 
 from calls.admin.call_data import EventForm
-from calls.admin.calls import wait_for
 from calls.admin.playground import RECEIPTS
 from calls.live import inbox, watching
 from calls.live.database import query
@@ -31,6 +30,7 @@ from calls.models import Call, Decision, InboxItem, Utterance
 from calls.records.middleware import WORKING_IN
 from flows import engine
 from flows.admin.base import visible
+from flows.api.waiting import wait_for
 from flows.engine.inputs import Event, HandedOver
 from flows.models import Workspace
 from flows.spec.paths import EventPath

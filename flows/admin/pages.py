@@ -20,7 +20,7 @@ def agent_for(request: HttpRequest, pk: Any, *, to_change: bool) -> Agent:
 
 
 def agent_page(request: HttpRequest, template: str, agent: Agent | None, **context: Any) -> HttpResponse:
-    shared = {**admin.site.each_context(request), "opts": Agent._meta, "original": agent}
+    shared = {**admin.site.each_context(request), "opts": Agent._meta, "original": agent, "agent": agent}
     return TemplateResponse(request, template, shared | context)
 
 

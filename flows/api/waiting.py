@@ -1,3 +1,7 @@
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from asgiref.sync import async_to_sync
 from django.db import connection
 
 
@@ -6,3 +10,8 @@ def release_connection() -> None:
     starve the work that they wait for."""
     if not connection.in_atomic_block:
         connection.close()
+
+
+def wait_for(work: Callable[..., Awaitable[Any]], *arguments: Any) -> Any:
+    release_connection()
+    return async_to_sync(work)(*arguments)

@@ -1,12 +1,12 @@
 from typing import Any
 
-from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.template.response import TemplateResponse
 
+from flows.admin import pages
 from flows.admin.base import visible
+from flows.admin.pages import log as log
 from flows.models import Agent, Version
 
 
@@ -21,12 +21,7 @@ def own_agent(request: HttpRequest, agent_id: Any, *permissions: str) -> Agent:
 
 
 def agent_page(request: HttpRequest, agent: Agent, template: str, **context: Any) -> HttpResponse:
-    shared = {**admin.site.each_context(request), "opts": Agent._meta, "original": agent, "agent": agent}
-    return TemplateResponse(request, f"review/{template}.html", shared | context)
-
-
-def log(request: HttpRequest, agent: Agent, message: str) -> None:
-    admin.site.get_model_admin(Agent).log_change(request, agent, message)
+    return pages.agent_page(request, f"review/{template}.html", agent, **context)
 
 
 def titles(*versions: Version) -> dict[str, str]:
