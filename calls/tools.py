@@ -15,6 +15,7 @@ from channels.db import database_sync_to_async
 from flows.engine.effects import CallTool
 from flows.engine.inputs import ToolAnswered
 from flows.spec import limits
+from flows.spec.rules import MASK
 from flows.spec.text import as_text
 from integrations import http
 from integrations.models import Credential
@@ -22,7 +23,6 @@ from integrations.secrets import WrongKey
 
 logger = logging.getLogger(__name__)
 
-MASK = "****"
 CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 # The limit is on the answer's compact form, and servers often indent theirs.
 MAX_BYTES = 4 * limits.DATA_BYTES

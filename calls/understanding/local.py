@@ -13,7 +13,7 @@ from flows.engine.inputs import Answer, Asked, Choice, Understood
 from flows.spec.base import base_language
 from flows.spec.fields import Field
 
-MODEL = "builtin"
+MODEL = deciding.MODEL
 
 
 def screened(effect: Understand) -> bool:

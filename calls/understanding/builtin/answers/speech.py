@@ -4,6 +4,8 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
+from flows.spec.base import base_language
+
 from .numerals import in_digits
 from .words import MAX_CHARACTERS, STOPS, Token, tokenise, vocabulary
 
@@ -29,7 +31,7 @@ class Speech:
 
     def __init__(self, raw: str, language: str) -> None:
         self.raw = raw[:MAX_CHARACTERS]
-        self.language = language.lower().replace("_", "-").partition("-")[0]
+        self.language = base_language(language)
         self.plain = tokenise(self.raw)
         self.words = " ".join(token.text for token in self.plain)
         used = {token.text for token in self.plain}

@@ -1,9 +1,10 @@
 """What a step wants from the caller, and what was made of the reply."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-AnswerType = Literal["text", "number", "yes_no", "date", "time", "choice"]
+from flows.spec.fields import FieldType
+
+AnswerType = FieldType
 Value = str | int | float | bool
 
 

@@ -7,6 +7,8 @@ from functools import cache
 from babel import Locale, UnknownLocaleError
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
+from flows.spec.base import base_language as base_of
+
 from .matching import is_only_filler, shows, sign
 from .text import plain, words_of
 from .wording import WORDINGS
@@ -21,10 +23,6 @@ ENOUGH_CHARACTERS = 500
 
 _DEVANAGARI = re.compile("[\u0900-\u0963]")
 _GRAMMAR = {code: set(words_of(plain(wording.grammar))) for code, wording in WORDINGS.items()}
-
-
-def base_of(code: str) -> str:
-    return re.split("[-_]", code.lower())[0]
 
 
 def _in_flow(base: str | None, languages: Sequence[str]) -> str | None:

@@ -5,12 +5,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from flows.spec.base import base_language
 from integrations.local.hub import ModelUnavailable
 
 from . import meaning
 from .callback import callback_time
 from .fitted import confidence_group, confidences
-from .languages import asked_language, base_of, english_name, language_of, names_a_language
+from .languages import asked_language, english_name, language_of, names_a_language
 from .matching import hints_at, is_only_interruption, sayings, says_alone, shows, without_look_alikes
 from .rules import Turn, is_an_answer, is_worded
 from .text import plain
@@ -79,7 +80,7 @@ def by_wording(turn: Turn, allowed: Collection[str], language: str, languages: S
             asked = (
                 None if shows("asks_language", turn.line) else asked_language(turn.reply, language, languages)
             )
-            if asked and base_of(asked) != base_of(language):
+            if asked and base_language(asked) != base_language(language):
                 if asked in languages:
                     reason = f"The caller asked for {english_name(asked)}."
                     return Spotted(kind, _measured(kind), reason, language=asked)
