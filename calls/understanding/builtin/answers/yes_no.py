@@ -4,6 +4,7 @@ import itertools
 import re
 from datetime import datetime
 
+from ..concessions import gives_in
 from .indirect import read_indirect
 from .mentions import GUESSED, INFERRED, MUDDLED, NOTHING, PLAIN
 from .non_answers import aside, declined, is_question, no_answer
@@ -152,6 +153,8 @@ def read_yes_no(said: Speech, asked: Speech, now: datetime, *, guess: bool = Tru
             return Reading(False, INFERRED, f"The caller asked to cancel: {quoted(said.raw)}")
         if reading.value:
             return Reading(None, MUDDLED, "The caller said yes, and also asked to cancel.")
+    if gives_in(asked.raw, said.raw) and not _CHECKING.search(asked.words):
+        return Reading(True, INFERRED, f"The caller objected and then agreed: {quoted(said.raw)}")
     if reading and reading.value is not True:
         return reading
     checking = bool(_CHECKING.search(asked.words)) or not _OFFER.search(asked.words)

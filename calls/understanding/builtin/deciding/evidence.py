@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from calls.understanding.builtin import concessions
 from integrations.local import english, entailment
 
 from . import examples, kinds, questions, remembered
@@ -49,6 +50,7 @@ class Evidence:
     paths: list[Candidate]
     matches: list[examples.Match]
     rows: np.ndarray
+    gave_in: bool = False
 
     def column(self, feature: str) -> np.ndarray:
         return self.rows[:, FEATURES.index(feature)]
@@ -61,6 +63,11 @@ def gather(question: str, words: str, candidates: Sequence[Candidate], language:
     vectors = remembered.vectors(topics)
     reply = prepare(words, language, vectors)
     matches = [examples.nearest(reply, each.examples) for each in candidates]
+    # An example in the same words is the flow's own ruling on them.
+    is_taught = any(match.is_exact for match in matches)
+    if gave_in := not is_taught and concessions.gives_in(question, reply.text):
+        reply = prepare(concessions.PLAIN_YES, "en", vectors)
+        matches = [examples.nearest(reply, each.examples) for each in candidates]
     found = {
         "nearness": vectors @ reply.vector,
         "english_nearness": np.zeros(len(candidates)),
@@ -100,7 +107,7 @@ def gather(question: str, words: str, candidates: Sequence[Candidate], language:
     for_none = {"none": 1.0, "none_asks": follows[-1], "none_stall": _unmet_stall(question, reply, shortlist)}
     for name, value in for_none.items():
         rows[-1, FEATURES.index(name)] = value
-    return Evidence(reply, paths, [matches[i] for i in kept], rows)
+    return Evidence(reply, paths, [matches[i] for i in kept], rows, gave_in)
 
 
 def _likeliest(

@@ -16,6 +16,8 @@ def explain(evidence: Evidence, chances: np.ndarray, picked: int | None, outrank
         reason = _stayed(evidence, chances, order[0])
     else:
         reason = _moved(evidence, chances, order, outranked)
+    if evidence.gave_in:
+        reason += f" The caller objected and then agreed, which was read as {_quote(evidence.reply.text)}."
     if evidence.reply.is_excerpt:
         reason += f" Of the long reply, only this was read closely: {_quote(evidence.reply.text)}."
     return reason

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..concessions import ends_in_consent
 from .matching import is_only_filler, sayings, says_alone, shows, sign, without_look_alikes
 from .text import plain, words_of
 
@@ -42,7 +43,7 @@ def is_an_answer(kind: str, turn: Turn) -> bool:
         case "wrong_number":
             return shows("asks_number", turn.line) and "number" in turn.text.replace("numero", "number")
         case "not_now":
-            return _puts_off_something_else(turn)
+            return _puts_off_something_else(turn) or _stays_after_all(turn)
         case "repeat":
             return _answers_after_all(turn.text)
         case "question":
@@ -63,6 +64,11 @@ def _puts_off_something_else(turn: Turn) -> bool:
     return is_declining and any(
         says_alone("not_now", clause) for clause in sign("refusal").sub(",", turn.text).split(",")
     )
+
+
+def _stays_after_all(turn: Turn) -> bool:
+    """ "It's a bad time, but go on" stays on the line; "ring me later, but yes" doesn't."""
+    return ends_in_consent(turn.reply) and not shows("about_calling", turn.text)
 
 
 def _is_still_waiting(after: str) -> bool:
