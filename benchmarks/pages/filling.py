@@ -19,6 +19,7 @@ from calls.reports.models import Day, Summary
 from calls.review.models import AgentTest, Replay, ReplayedCall, Review
 from calls.review.replays import KEPT, MOST_CALLS, USUAL_CALLS
 from calls.serializers import CallSerializer
+from config.sqlite.base import close_idle
 from integrations.webhooks import models as webhooks
 
 TURNS, PATTERNS, DAYS, TESTS = 10, 10, 90, 200
@@ -43,7 +44,8 @@ def fill(rows: dict[str, Any], decisions: int) -> None:
         _replays(rows)
     if connection.vendor == "postgresql":
         _sql("VACUUM ANALYZE")  # as autovacuum would have
-    connection.close()  # Back to the usual cache.
+    connection.close()
+    close_idle()  # Back to the usual cache.
 
 
 def _sql(statement: str) -> None:

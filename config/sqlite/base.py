@@ -1,18 +1,35 @@
-"""Django's SQLite backend, with a queue for a process's writers.
+"""Django's SQLite backend, with a pool of connections, and a queue for a process's writers.
 
-SQLite has none: a writer that finds the file locked sleeps, for up to 100 ms at a time, and tries again.
+A new connection reads the whole schema, which costs more than most requests' queries.
+
+SQLite has no queue: a writer that finds the file locked sleeps, for up to 100 ms at a time, and tries again.
 Among many writers the newest usually wins, and an unlucky one, such as a live call, can wait for seconds.
 """
 
+import atexit
+import os
+import sqlite3
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
+from weakref import WeakSet
 
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
 _queues: dict[str, threading.Lock] = {}  # by file
+_idle: defaultdict[tuple[int, str], list[sqlite3.Connection]] = defaultdict(list)  # by process and file
+MOST_IDLE = 16
+
+
+@atexit.register
+def close_idle() -> None:
+    """The last one to close moves the log into the database's own file."""
+    for (process, _), connections in list(_idle.items()):
+        while connections and process == os.getpid():
+            connections.pop().close()
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -20,6 +37,17 @@ class DatabaseWrapper(base.DatabaseWrapper):
         super().__init__(*args, **kwargs)
         self._turn: threading.Lock | None = None
         self.execute_wrappers.append(self._in_turn)
+        self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
+
+    def get_new_connection(self, conn_params: Any) -> Any:
+        self._pool = _idle[os.getpid(), str(self.settings_dict["NAME"])]
+        with suppress(IndexError):
+            return self._pool.pop()
+        return super().get_new_connection(conn_params)
+
+    def create_cursor(self, name: Any = None) -> Any:
+        self._cursors.add(cursor := super().create_cursor(name))
+        return cursor
 
     def _in_turn(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
         if self._turn or not sql.startswith(("BEGIN", "INSERT", "UPDATE", "DELETE")):
@@ -55,6 +83,14 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def _close(self) -> None:
         try:
-            super()._close()  # type: ignore[misc]
+            is_sound = self.connection and not (self.in_atomic_block or self.connection.in_transaction)
+            if is_sound and len(self._pool) < MOST_IDLE:
+                # One that was left half read would keep the next user on an old view of the data.
+                for cursor in list(self._cursors):
+                    cursor.close()
+                self._pool.append(self.connection)
+            else:
+                super()._close()  # type: ignore[misc]
         finally:
+            self._cursors.clear()
             self._pass_on()

@@ -1,4 +1,6 @@
+import sqlite3
 import threading
+from contextlib import closing
 
 import pytest
 from django.db import IntegrityError, OperationalError, connection, transaction
@@ -7,6 +9,7 @@ from flows.models import Workspace
 
 pytestmark = [
     pytest.mark.django_db(transaction=True),
+    pytest.mark.sqlite,
     pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL queues its own writers."),
 ]
 
@@ -57,3 +60,16 @@ def test_the_turn_passes_on_however_a_write_ends(another_writer):
     with transaction.atomic():
         connection.close()
         assert another_writer() == (True, True)
+
+
+def test_a_connection_is_used_again_and_sees_what_was_written_since_it_was_left_half_read():
+    Workspace.objects.bulk_create(Workspace(name=name) for name in ("One", "Two", "Three"))
+    cursor, first = connection.cursor(), connection.connection
+    cursor.execute("SELECT name FROM flows_workspace")
+    cursor.fetchone()
+    connection.close()
+    with closing(sqlite3.connect(connection.settings_dict["NAME"])) as other, other:
+        other.execute("UPDATE flows_workspace SET name = 'Four' WHERE name = 'Two'")
+
+    assert Workspace.objects.filter(name="Four").update(name="Five") == 1
+    assert connection.connection is first
