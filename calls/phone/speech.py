@@ -4,8 +4,6 @@ from django.conf import settings
 
 from flows.spec import Flow
 from integrations.speech.base import NOT_INSTALLED, SpeechFailed, is_installed
-from integrations.speech.providers import voice_for
-from integrations.speech.remote import Server
 
 
 def speechless(flow: Flow) -> str:
@@ -21,6 +19,10 @@ def speechless(flow: Flow) -> str:
 
 
 def _lack(flow: Flow, language: str) -> str:
+    # Here, because they load the OpenAI SDK and the speech libraries, which most commands never need.
+    from integrations.speech.providers import voice_for
+    from integrations.speech.remote import Server
+
     try:
         voice = voice_for(flow, language)
     except SpeechFailed as error:
