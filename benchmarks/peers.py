@@ -1,4 +1,6 @@
-"""The products that Callpath is measured beside. Each has a venv of its own in the user's cache folder."""
+"""The products that Callpath is measured beside. Each has a venv of its own in the user's cache folder,
+on the same Python as ours.
+"""
 
 import os
 import subprocess
@@ -15,7 +17,7 @@ PEERS = {
 
 def python_of(peer: str) -> Path:
     venv = platformdirs.user_cache_path("callpath") / "peers" / peer
-    installed, wanted = venv / "installed", " ".join(PEERS[peer])
+    installed, wanted = venv / "installed", " ".join([sys.base_prefix, *PEERS[peer]])
     if not installed.exists() or installed.read_text() != wanted:
         uv = [sys.executable, "-m", "uv", "--quiet"]
         subprocess.run([*uv, "venv", "--clear", "--python", sys.executable, venv], check=True)

@@ -42,6 +42,8 @@ def settle_memory() -> None:
     """What has loaded by now stays. Searching it for garbage would stop every call's sound for 0.2 s."""
     gc.collect()
     gc.freeze()
+    # A search of the calls' own objects stops it too, for about 1 ms a call, and finds little.
+    gc.set_threshold(700, 3, 600)
 
 
 def healthz(request: HttpRequest) -> JsonResponse:

@@ -15,6 +15,7 @@ from django.test import Client
 from hypothesis import settings as hypothesis
 from rest_framework.test import APIClient
 
+from calls.live.sockets import SocketProtocol
 from flows.models import Agent, ApiKey, Workspace
 
 REPO = Path(__file__).resolve().parent.parent
@@ -123,7 +124,9 @@ def server(transactional_db, workspace, settings):
         port = listener.getsockname()[1]
         settings.CALLPATH_OWN_URL = url = f"http://127.0.0.1:{port}"
         running = uvicorn.Server(
-            uvicorn.Config(application, lifespan="on", log_config=None, timeout_graceful_shutdown=3)
+            uvicorn.Config(
+                application, ws=SocketProtocol, lifespan="on", log_config=None, timeout_graceful_shutdown=3
+            )
         )
         thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
         thread.start()

@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -108,8 +109,9 @@ async def finish_many(contender: Contender, count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--callpath", type=int, nargs="*", default=[50, 75, 100, 125, 150])
-    parser.add_argument("--pipecat", type=int, nargs="*", default=[5, 10, 15, 20, 25, 30, 35, 40, 50])
+    parser.add_argument("--callpath", type=int, nargs="*", default=[80, 90, 100, 110, 120, 140])
+    parser.add_argument("--pipecat", type=int, nargs="*", default=[10, 14, 18, 22, 26, 30, 34])
+    parser.add_argument("--drafts", type=int, default=4, help="CALLPATH_DRAFTS")
     parser.add_argument("--seconds", type=float, default=30, help="at each number of calls")
     parser.add_argument("--finished", type=int, default=0, help="short calls, to see that memory stays flat")
     options = parser.parse_args()
@@ -123,10 +125,14 @@ def main() -> None:
     ):
         url, delays, held = models.stdout.readline().decode().strip(), Path(folder, "delays"), {}
         stopwatch = {"CORE": str(theirs), "DELAYS": str(delays)}
-        for name in ("callpath", "pipecat"):
+        starts = {
+            "callpath": partial(contenders.callpath, drafts=options.drafts),
+            "pipecat": contenders.pipecat,
+        }
+        for name, start in starts.items():
             if levels := getattr(options, name):
                 print(name)
-                with getattr(contenders, name)(url, stopwatch) as contender:
+                with start(url, stopwatch) as contender:
                     held[name] = uvloop.run(hold(contender, levels, options.seconds, delays))
         if held.get("pipecat") and "callpath" in held:
             print(f"Under {BAR_MS} ms at p99: {held}, a ratio of {held['callpath'] / held['pipecat']:.1f}")

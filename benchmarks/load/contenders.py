@@ -28,10 +28,11 @@ class Contender:
 
 
 @contextmanager
-def callpath(models: str, stopwatch: dict[str, str]) -> Iterator[Contender]:
+def callpath(models: str, stopwatch: dict[str, str], drafts: int = 4) -> Iterator[Contender]:
     port = _free_port()
     settings = {
         "CALLPATH_MAX_LIVE_CALLS": "0",
+        "CALLPATH_DRAFTS": str(drafts),
         "CALLPATH_PRELOAD": "1",
         "CALLPATH_PUBLIC_URL": f"http://127.0.0.1:{port}",
         "CALLPATH_SPEECH_BASE_URL": models,
@@ -61,7 +62,15 @@ def callpath(models: str, stopwatch: dict[str, str]) -> Iterator[Contender]:
 @contextmanager
 def pipecat(models: str, stopwatch: dict[str, str]) -> Iterator[Contender]:
     port = _free_port()
-    command = [peers.python_of("pipecat"), "-m", "benchmarks.load.with_pipecat", str(port), str(TOPICS)]
+    command = [
+        peers.python_of("pipecat"),
+        "-W",
+        "ignore",
+        "-m",
+        "benchmarks.load.with_pipecat",
+        str(port),
+        str(TOPICS),
+    ]
     with subprocess.Popen(command, env=peers.environment(models) | stopwatch) as server:
         try:
             while server.poll() is None and not _answers(port):

@@ -22,7 +22,7 @@ def remember(self: Any, samples: np.ndarray, *, last: bool = False) -> np.ndarra
 
 def time_it(self: Any, *frame: Any) -> None:
     examined(self, *frame)
-    stopwatch.note(self._resampler.latest, 32768)
+    stopwatch.note(self._resampler.latest[-160:], 32768)
 
 
 Resampler.feed, Detector._examined = remember, time_it

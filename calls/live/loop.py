@@ -19,6 +19,8 @@ from flows.spec import Flow
 
 logger = logging.getLogger(__name__)
 
+REQUESTS_FIRST = 0.02  # seconds in which a turn's model requests leave, before its write takes the processor
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -124,7 +126,7 @@ class CallLoop:
         shows = has_begun or any(isinstance(effect, effects.Note) for effect in wanted)
         if shows or happened.ref is not None or (before.is_busy and not self.state.is_busy):
             # Written behind: the caller doesn't wait for the database.
-            self._tasks.create_task(self._save())
+            self._tasks.create_task(self._save(after=REQUESTS_FIRST if self._models else 0))
 
     async def _carry_out(self, effect: effects.Effect) -> None:
         line = self._line
@@ -187,7 +189,9 @@ class CallLoop:
             later = asyncio.get_running_loop().call_later
             self._timer = later(max(0, at - time.time()), self.post, inputs.TimePassed())
 
-    async def _save(self) -> None:
+    async def _save(self, after: float = 0) -> None:
+        if after:
+            await asyncio.sleep(after)
         async with self._saving:
             entries, self._unsaved = self._unsaved, []
             if entries:

@@ -5,7 +5,6 @@ import contextlib
 import logging
 import time
 from collections.abc import AsyncIterator, Coroutine
-from functools import partial
 from typing import Any
 
 from channels.layers import get_channel_layer
@@ -31,7 +30,7 @@ logger = logging.getLogger(__name__)
 CHAT_LOOKS_EVERY = 0.05
 VOICE_LOOKS_EVERY = 2.0
 
-_renewals: Together[Lease, bool] = Together(partial(query, renew_all), 0.02)
+_renewals: Together[Lease, bool] = Together(lambda leases: query(renew_all, leases), 0.02)
 
 
 async def run_voice(call_id: Any, line: Line) -> bool:

@@ -12,6 +12,7 @@ from django.db import transaction
 
 from calls.live import inbox
 from calls.live.database import query
+from calls.live.sockets import take_frames_early
 from calls.phone import ringing
 from calls.phone.models import Leg
 from calls.phone.switchboard import CarrierSwitchboard
@@ -28,6 +29,7 @@ logger = logging.getLogger(__name__)
 
 START_SECONDS = 10
 MOST_BAD_FRAMES = 50
+UNREADABLE = "The carrier kept sending frames that couldn't be read."
 HUNG_UP = (1000, 1001)
 SERVER_STOPPING = 1012
 
@@ -41,15 +43,6 @@ class PhoneConsumer(AsyncWebsocketConsumer):
     _waiting: asyncio.Task[None] | None = None
     _is_open = True
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        async def all_but_frames() -> Any:
-            """Channels starts a task for each message, which costs more than the sound in it."""
-            while (message := await receive())["type"] == "websocket.receive" and self._transport:
-                await self.receive(message.get("text"), message.get("bytes"))
-            return message
-
-        await super().__call__(scope, all_but_frames, send)
-
     async def dispatch(self, message: dict[str, Any]) -> None:
         """Channels' own visits the database's thread for each frame."""
         await getattr(self, get_handler_name(message))(message)
@@ -58,16 +51,15 @@ class PhoneConsumer(AsyncWebsocketConsumer):
         if not (stream := await query(self._authenticate)):
             return await self.close(4403)
         self._connection, self._bad_frames = Connection(stream, self._send, self._close), 0
+        take_frames_early(self.scope, self._take)
         await self.accept(stream.subprotocol)
         self._waiting = asyncio.create_task(self._close_unless_started())
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        frame, connection = (bytes_data or b"") if text_data is None else text_data, self._connection
+        frame = (bytes_data or b"") if text_data is None else text_data
         try:
-            if self._transport:
-                if incoming := connection.stream.read(frame):
-                    self._transport.take(connection, incoming)
-            elif self._is_open and (call := await query(connection.stream.admit, frame)):
+            is_before_the_start = not self._take(frame) and self._is_open
+            if is_before_the_start and (call := await query(self._connection.stream.admit, frame)):
                 await self._join(call.id)
         except NoRoom as refusal:
             with suppress(CarrierError):  # The caller is turned away all the same.
@@ -78,10 +70,19 @@ class PhoneConsumer(AsyncWebsocketConsumer):
             await self._close()
         except BadFrame:
             self._bad_frames += 1
-            if self._bad_frames >= MOST_BAD_FRAMES and self._transport:
-                self._transport.take(
-                    connection, Closed("The carrier kept sending frames that couldn't be read.")
-                )
+
+    def _take(self, frame: Frame) -> bool:
+        """False until the stream has started."""
+        if not (transport := self._transport):
+            return False
+        try:
+            incoming = self._connection.stream.read(frame)
+        except BadFrame:
+            self._bad_frames += 1
+            incoming = Closed(UNREADABLE) if self._bad_frames >= MOST_BAD_FRAMES else None
+        if incoming:
+            transport.take(self._connection, incoming)
+        return True
 
     async def disconnect(self, code: int) -> None:
         was_open, self._is_open = self._is_open, False

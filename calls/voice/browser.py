@@ -15,6 +15,7 @@ from calls import lifecycle
 from calls.live import capacity, watching
 from calls.live.consumers import CallWatcher
 from calls.live.database import query
+from calls.live.sockets import take_frames_early
 from calls.models import Call
 from calls.voice import dropped, pipeline
 from calls.voice.line import KEYS
@@ -81,25 +82,13 @@ class BrowserConsumer(CallWatcher):
     channels = (Call.Channel.WEB,)
     _running: asyncio.Task[None] | None = None
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        async def all_but_sound() -> Any:
-            """Channels starts a task for each message, which costs more than the sound in it."""
-            while (message := await receive()).get("bytes") is not None:
-                await self.receive(bytes_data=message["bytes"])
-            return message
-
-        await super().__call__(scope, all_but_sound, send)
-
-    async def tell(self, kind: str, **fields: Any) -> None:
-        with suppress(OSError, RuntimeError):  # The socket has closed, and word of that is on its way.
-            await super().tell(kind, **fields)
-
     async def dispatch(self, message: dict[str, Any]) -> None:
         """Channels' own visits the database's thread for each frame, so one slow query stalls every call."""
         await getattr(self, get_handler_name(message))(message)
 
     async def admitted(self) -> None:
         self._transport, self._bad_frames = BrowserTransport(self), 0
+        take_frames_early(self.scope, self._take_sound)
         if not is_installed():
             await self.tell("error", message=NOT_INSTALLED)
             self._transport.close(NOT_INSTALLED)
@@ -115,6 +104,14 @@ class BrowserConsumer(CallWatcher):
         if message["attempt"] > self._attempt and self._running and self._is_in_call:
             self._running.cancel()
             await self._leave(OPEN_ELSEWHERE)
+
+    def _take_sound(self, frame: str | bytes) -> bool:
+        transport = self._transport
+        if isinstance(frame, str) or not (sound := _read_sound(frame)):
+            return False
+        if transport.is_open and transport.incoming.qsize() < MOST_WAITING:
+            transport.incoming.put_nowait(sound)
+        return True
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         transport = self._transport

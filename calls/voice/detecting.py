@@ -15,9 +15,9 @@ import numpy as np
 from integrations.speech import silero
 from integrations.speech.activity import STARTS_AT
 from integrations.speech.audio import LISTENING_RATE, Resampler, silence
-from integrations.speech.silero import FRAME, FRAME_SECONDS, Silero
+from integrations.speech.silero import FRAME_SECONDS, Silero
 
-BEAT = 0.008
+BEAT = 0.006
 FRAMES_A_BEAT = 4  # of one call, so that its backlog doesn't hold up the others
 QUIET_FRAMES = 8  # that may wait to be read, while nobody is speaking
 NO_FRAMES = 0.25  # Some carriers send nothing while the caller is quiet.
@@ -39,6 +39,8 @@ class Detector:
         self._silero = Silero()
         self._sound: deque[np.ndarray] = deque()
         self._waiting = 0  # the samples in that
+        self._needed = self._lack()  # of them, for the next frame
+        self._is_due = False
         self._came = time.monotonic()
         self._frames: deque[Frame] = deque()
         self._reader: asyncio.Future[None] | None = None
@@ -47,13 +49,17 @@ class Detector:
         self._fault: Exception | None = None
 
     def feed(self, samples: np.ndarray) -> None:
-        self._came = time.monotonic()
-        backlog = self._waiting / self._rate + len(self._frames) * FRAME_SECONDS
-        if backlog < BACKLOG_SECONDS and len(samples) and not self._finished:
+        self._came, size, rate = time.monotonic(), len(samples), self._rate
+        backlog = self._waiting / rate + len(self._frames) * FRAME_SECONDS
+        if backlog >= BACKLOG_SECONDS or self._finished or not size:
+            return
+        if size <= rate:
             self._sound.append(samples)
-            self._waiting += len(samples)
-            if self._has_a_frame:
-                _join_the_next_beat(self)
+        else:  # A second at a time, so that no beat is long.
+            self._sound.extend(np.split(samples, range(rate, size, rate)))
+        self._waiting += size
+        if self._waiting >= self._needed and not self._is_due:
+            _join_the_next_beat(self)
 
     def finish(self) -> None:
         """No more sound will come."""
@@ -66,30 +72,31 @@ class Detector:
         """The next frame, or None after the last. Unless it is `urgent`, a quiet one may come late."""
         if self._gap is None:
             self._fill_a_gap()
-        while not (self._frames or self._fault or (self._finished and not self._has_a_frame)):
+        while not (self._frames or self._fault or (self._finished and not self._is_due)):
             self._is_urgent, self._reader = urgent, asyncio.get_running_loop().create_future()
             await self._reader
         if self._fault:
             raise self._fault
         return self._frames.popleft() if self._frames else None
 
-    @property
-    def _has_a_frame(self) -> bool:
-        return self._waiting * LISTENING_RATE >= self._silero.lacks * self._rate
+    def _lack(self) -> float:
+        return self._silero.lacks * self._rate / LISTENING_RATE
 
     def _load_a_frame(self) -> bool:
         """A resampler holds a little back, so there may be none after all."""
-        while self._silero.lacks > 0 and self._sound:
-            samples = self._sound.popleft()
-            if len(samples) > self._rate:
-                self._sound.appendleft(samples[self._rate :])
-                samples = samples[: self._rate]
-            self._waiting -= len(samples)
-            self._silero.add(self._resampler.feed(samples))
-        return self._silero.lacks <= 0
+        parts, size = [], 0
+        while size < self._needed and self._sound:
+            parts.append(self._sound.popleft())
+            size += len(parts[-1])
+        if parts:
+            self._waiting -= size
+            self._silero.add(self._resampler.feed(np.concatenate(parts) if parts[1:] else parts[0]))
+            self._needed = self._lack()
+        return self._needed <= 0
 
     def _examined(self, samples: np.ndarray, chance: float) -> None:
-        behind = self._waiting / self._rate + (FRAME - self._silero.lacks) / LISTENING_RATE
+        self._needed = self._lack()
+        behind = FRAME_SECONDS + (self._waiting - self._needed) / self._rate
         self._frames.append(Frame(samples, chance, self._came - behind))
         if self._is_urgent or chance >= STARTS_AT or len(self._frames) >= QUIET_FRAMES:
             self._wake()
@@ -110,30 +117,32 @@ class Detector:
         )
 
 
-_due: WeakKeyDictionary[asyncio.AbstractEventLoop, set[Detector]] = WeakKeyDictionary()
+_due: WeakKeyDictionary[asyncio.AbstractEventLoop, list[Detector]] = WeakKeyDictionary()
 
 
 def _join_the_next_beat(detector: Detector) -> None:
     loop = asyncio.get_running_loop()
     if (due := _due.get(loop)) is None:
-        due = _due[loop] = set()
+        due = _due[loop] = []
         loop.call_later(BEAT, _beat, loop, context=contextvars.Context())
-    due.add(detector)
+    due.append(detector)
+    detector._is_due = True
 
 
 def _beat(loop: asyncio.AbstractEventLoop) -> None:
-    due = ready = list(_due.pop(loop))
+    due = ready = _due.pop(loop)
     try:
         for _ in range(FRAMES_A_BEAT):
-            if not (ready := [each for each in ready if each._has_a_frame and each._load_a_frame()]):
+            if not (ready := [d for d in ready if d._waiting >= d._needed and d._load_a_frame()]):
                 break
-            for detector, frame in zip(ready, silero.examine([each._silero for each in ready]), strict=True):
+            for detector, frame in zip(ready, silero.examine([d._silero for d in ready]), strict=True):
                 detector._examined(*frame)
     except Exception as error:  # It is raised again in whoever reads.
         for detector in due:
             detector._fault = error
     for detector in due:
-        if detector._fault or detector._finished:
-            detector._wake()
-        if detector._has_a_frame and not detector._fault:
+        detector._is_due = False
+        if detector._waiting >= detector._needed and not detector._fault:
             _join_the_next_beat(detector)
+        elif detector._fault or detector._finished:
+            detector._wake()

@@ -67,5 +67,6 @@ def _store(call: Call, recording: Recording) -> None:
                 recording.begin_with(earlier)
     call.recording.delete(save=False)
     call.recording.save(f"{call.pk}.wav", ContentFile(recording.wav()), save=False)
+    recording.forget()
     if not Call.objects.filter(pk=call.pk).update(recording=call.recording.name):
         call.recording.delete(save=False)  # The call was erased meanwhile.

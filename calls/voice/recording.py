@@ -80,6 +80,10 @@ class Recording:
         sides = [np.frombuffer(side.ljust(length, b"\0"), "<i2") for side in (self._caller, self._agent)]
         return to_wav(np.stack(sides, axis=1).tobytes(), self._rate, channels=2)
 
+    def forget(self) -> None:
+        """Frees its megabytes now, since the call's objects may wait long to be collected."""
+        self._caller, self._agent, self._began = bytearray(), bytearray(), math.inf
+
     def _place(self, moment: float) -> int:
         return 2 * max(0, round((moment - self._began) * self._rate))
 

@@ -1,12 +1,12 @@
 """A carrier's socket, as frames in and frames out. Nothing here touches the socket itself."""
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 from uuid import UUID
 
 import numpy as np
+from pydantic_core import from_json
 
 from integrations.speech.transport import Incoming
 from integrations.telephony.base import PhoneCall
@@ -64,8 +64,8 @@ class Stream(Protocol):
 
 def json_object(frame: Frame) -> dict[str, Any]:
     try:
-        message = json.loads(frame) if len(frame) <= LARGEST_FRAME else None
-    except (ValueError, RecursionError):
+        message = from_json(frame) if len(frame) <= LARGEST_FRAME else None
+    except (ValueError, TypeError):
         message = None
     if not isinstance(message, dict):
         raise BadFrame

@@ -3,6 +3,7 @@ import errno
 import logging
 import signal
 import socket
+import sys
 import time
 from types import FrameType
 from typing import Any
@@ -14,6 +15,7 @@ from django.db import connection
 from django.utils.module_loading import import_string
 
 from calls.live import capacity
+from calls.live.sockets import SocketProtocol
 from flows import setup
 
 logger = logging.getLogger(__name__)
@@ -102,12 +104,15 @@ def _run(application: Any, listener: socket.socket) -> None:
     config = uvicorn.Config(
         application,
         lifespan="on",
+        ws=SocketProtocol,
         log_config=None,
         access_log=False,  # A socket's URL holds its token.
         timeout_graceful_shutdown=10,
         ws_per_message_deflate=False,  # Sound barely shrinks, and each socket's compressor takes memory.
         ws_max_size=2 * 1024 * 1024,
     )
+    # Other threads keep the interpreter for this long while sound waits. The usual is 5 ms.
+    sys.setswitchinterval(0.001)
     server = Server(config)
     # Uvicorn raises the signal again once it has stopped, which would turn a clean stop into a failure.
     for stop in (signal.SIGINT, signal.SIGTERM):

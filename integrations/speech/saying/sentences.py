@@ -15,6 +15,7 @@ ABBREVIATION = re.compile(r"\W*(?:mrs?|ms|dra?|sra?|srta|prof|st|rs|vs|uds?|ड�
 CLAUSE = re.compile(r"[,;:—]\s+$")
 # The caller waits for the whole of the first sentence to be made, so a long one is cut at a comma.
 FIRST_CLAUSE, CLAUSE_LENGTH, LONGEST = 30, 120, 250
+MAY_BREAK = re.compile(r"[.!?…।॥。！？؟,;:—\n]|^.{100}")
 UNSPOKEN = re.compile("[*_`\U0001f000-\U0001faff\u2600-\u27bf\ufe0f\ud800-\udfff]+")
 
 
@@ -58,7 +59,8 @@ class Splitter:
 
     def feed(self, piece: Piece) -> list[Sentence]:
         self._pieces.append(piece)
-        found = self._split() if re.search(r"\s", piece.text) else []
+        may_break = re.search(r"\s", piece.text) and MAY_BREAK.search("".join(p.text for p in self._pieces))
+        found = self._split() if may_break else []
         if found and not _ends(found[-1].words[-1]):
             found.pop()
         used = sum(len(sentence.written) for sentence in found)

@@ -1,7 +1,8 @@
 """Media Streams."""
 
 import json
-from base64 import b64decode, b64encode
+from base64 import b64encode
+from binascii import a2b_base64
 from typing import Any
 from uuid import UUID
 
@@ -42,14 +43,16 @@ class TwilioStream:
         return call
 
     def read(self, frame: Frame) -> Incoming | None:
-        match json_object(frame):
-            case {"event": "media", "media": {"track": "outbound"}}:
+        message = json_object(frame)
+        # Nearly every frame is sound, and a pattern takes longer to match than the sound to decode.
+        if message.get("event") == "media" and type(media := message.get("media")) is dict:
+            if media.get("track") == "outbound":
                 return None
-            case {"event": "media", "media": {"payload": str(payload)}}:
-                try:
-                    return Audio(from_mulaw(b64decode(payload, validate=True)))
-                except ValueError:
-                    raise BadFrame from None
+            try:
+                return Audio(from_mulaw(a2b_base64(media["payload"], strict_mode=True)))
+            except (ValueError, TypeError, KeyError):
+                raise BadFrame from None
+        match message:
             case {"event": "dtmf", "dtmf": {"digit": str(digit)}}:
                 return Key(digit)
             case {"event": "mark", "mark": {"name": str(name)}}:

@@ -1,0 +1,41 @@
+"""Uvicorn's WebSockets, with a shortcut for sound.
+
+By ASGI each frame goes through a queue and wakes a task, which costs more than all that we do with it.
+Under another server there is no shortcut, and the same frames come the usual way.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.http11 import Request
+
+EXTENSION = "callpath.shortcut"
+Take = Callable[[str | bytes], bool]
+
+
+def take_frames_early(scope: dict[str, Any], take: Take) -> None:
+    """`take` is offered each frame as it is read, in order. One that it declines comes as usual."""
+    (scope.get("extensions") or {}).get(EXTENSION, {})["take"] = take
+
+
+class SocketProtocol(WebSocketsSansIOProtocol):
+    def handle_connect(self, event: Request) -> None:
+        self._shortcut: dict[str, Any] = {}
+        super().handle_connect(event)
+        if self.response.status_code == 101:
+            self.scope["extensions"][EXTENSION] = self._shortcut  # type: ignore[assignment]
+
+    def send_receive_event_to_app(self) -> None:
+        if (take := self._shortcut.get("take")) and len(self.frames) == 1 and self.queue.empty():
+            frame, is_text = self.frames[0], self.curr_msg_data_type == "text"
+            is_plain = not self.close_sent and (not is_text or frame.isascii())
+            if is_plain and take(frame.decode() if is_text else bytes(frame)):
+                self.frames = []
+                return
+        super().send_receive_event_to_app()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        # Or the call and its socket would hold each other until the next search for garbage.
+        getattr(self, "_shortcut", {}).clear()
+        super().connection_lost(exc)
