@@ -67,7 +67,7 @@ class Schema(AutoSchema):
         for parameter in parameters:
             schema = parameter["schema"]
             if parameter["in"] == "path":
-                parameter["schema"] = dict(IDS.get(schema.get("pattern"), schema))
+                parameter["schema"] = dict(IDS.get(schema.get("pattern", "")) or schema)
             elif parameter["in"] == "query" and not parameter.get("required"):
                 parameter["allowEmptyValue"] = True
                 if schema == {"type": "string"}:
