@@ -8,7 +8,8 @@ import re
 # What the decision model reads in its place.
 PLAIN_YES = "Yes, go ahead."
 
-_BUT = re.compile(r"[ ,.](?:but|pero|lekin|magar|par|लेकिन|मगर|पर)[ ,.]", re.I)
+# Without Hindi's "par", which also means "on": "WhatsApp par batao".
+_BUT = re.compile(r"[ ,.](?:but|pero|lekin|magar|लेकिन|मगर)[ ,.]", re.I)
 # These two are matched with no spaces or signs.
 _CONSENT = (
     "yes|yeah|yep|sure|ok|okay|fine|allright|alright|goon|goahead|carryon|continue|whynot|tellme|imlistening"
@@ -24,7 +25,12 @@ _GIVES_IN = re.compile(f"(?:{_GRUDGING})*(?:{_CONSENT})(?:{_CONSENT}|{_GRUDGING}
 _LONGEST = 40
 _QUESTION = 300
 # After an outright no, "but okay" may only be politeness.
-_REFUSAL = re.compile(r"(?:no|nope|nah|nahi|नहीं) ?(?:[,.!।]|thank|gracias|$)", re.I)
+_REFUSAL = re.compile(
+    r"(?:^|[\s,.])(?:no|nope|nah|nahi|nahin|नहीं|not|never) ?(?:[,.!।]|thank|gracias|way\b|\bi\b|$)"
+    r"|interest|interesa|(?:n[o'’]?t|no) (?:\w+ )?(?:want|need|quiero|necesito)"
+    r"|(?:nahin?|नहीं) (?:chahiye|चाहिए)",
+    re.I,
+)
 
 # To "Did it come on time?", "it was late but okay" is no yes.
 _ASKS_LEAVE = re.compile(
@@ -46,7 +52,7 @@ def ends_in_consent(reply: str) -> bool:
     """Whether the reply is an objection, a "but", and then consent alone."""
     *objection, rest = _BUT.split(reply)
     rest = re.sub(r"[\s.,!¡;:।'’-]", "", rest.casefold())
-    if not objection or _REFUSAL.match(objection[0].strip()):
+    if not objection or any(_REFUSAL.search(part.strip()) for part in objection):
         return False
     return len(rest) <= _LONGEST and bool(_GIVES_IN.fullmatch(rest))
 
