@@ -119,6 +119,9 @@ class Person:
 
 def _said_in(chat: Call, kept: IdempotentRequest) -> bool:
     """The answer to a message names no call, but it may name the person."""
+    if kept.path:
+        return chat.pk.hex in kept.path.lower().replace("-", "")
+    # It was kept before paths were.
     during = chat.created_at <= kept.created_at <= (chat.ended_at or kept.created_at)
     return during and any(json.dumps(line.text) in kept.answer for line in chat.transcript.all())
 

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from calls.review import examples
 from calls.review.models import AgentTest, Example, ReplayedCall, Review
-from calls.review.quotes import unquote
+from calls.review.quotes import TELLING, unquote
 from flows.models import Agent, Path, Version
 
 AT_ONCE = 500
@@ -52,8 +52,10 @@ def _strike(erased: list[Example]) -> None:
 
     def goes(agent: Agent, path: str, text: str) -> bool:
         # Another agent has them if it was imported from this one, which keeps the path's id.
+        # A few words on another path, such as "Not now", are likelier an author's than a copy.
+        is_telling = len(text.split()) >= TELLING
         return any(
-            path not in authored[one] if one.agent_id == agent.pk else path == one.path
+            path not in authored[one] if is_telling and one.agent_id == agent.pk else path == one.path
             for one in erased
             if one.text == text
         )

@@ -49,7 +49,7 @@ class IdempotencyMixin(APIView):
                 raise ParseError("An Idempotency-Key is text of at most 255 characters.")
             # By route, so that one upstream event's id can be the key for each call that it goes to.
             key = hashlib.sha256(f"{request.path} {key}".encode()).hexdigest()
-            self._claim = _claim(request.auth.workspace, key, _fingerprint(request))
+            self._claim = _claim(request.auth.workspace, key, _fingerprint(request), request.path)
 
     def handle_exception(self, exc: Exception) -> Response:
         return exc.response if isinstance(exc, Answered) else super().handle_exception(exc)
@@ -74,14 +74,14 @@ class IdempotencyMixin(APIView):
             self._claim.save(update_fields=["status", "answer"])
 
 
-def _claim(workspace: Workspace, key: str, fingerprint: str) -> IdempotentRequest:
+def _claim(workspace: Workspace, key: str, fingerprint: str, path: str) -> IdempotentRequest:
     while True:
         first = IdempotentRequest.objects.filter(workspace=workspace, key=key).first()
         if first is None:
             try:
                 with transaction.atomic():
                     return IdempotentRequest.objects.create(
-                        workspace=workspace, key=key, fingerprint=fingerprint
+                        workspace=workspace, key=key, fingerprint=fingerprint, path=path
                     )
             except IntegrityError:
                 continue

@@ -95,6 +95,8 @@ class IdempotentRequest(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+")
     key = models.CharField(max_length=255)
     fingerprint = models.CharField(max_length=64)
+    # So that erasing a call finds the answers to its messages.
+    path = models.TextField(blank=True, db_default="")
     status = models.PositiveSmallIntegerField(null=True)
     # An answer can hold a webhook's secret or a socket's token.
     answer = EncryptedField(blank=True)

@@ -125,6 +125,23 @@ def test_a_kept_answer_to_their_message_goes_and_another_s_stays(transactional_d
     assert "flows.IdempotentRequest" in tables_with("Thanks, Ben")
 
 
+def test_another_s_retry_still_gets_the_line_that_both_were_told(transactional_db, api, make_agent):
+    agent = make_agent({"format": 1, "name": "Hi", "steps": [{"id": "hi", "kind": "line", "line": "Hi."}]})
+    made = [
+        api.post("/api/v1/calls/", {"agent": agent.pk, "channel": "chat", "from": n}) for n in (ASHA, BEN)
+    ]
+    asha, ben = (f"/api/v1/calls/{call.data['id']}" for call in made)
+
+    def send(call):
+        return api.post(f"{call}/messages/", {"text": "Hello"}, headers={"Idempotency-Key": "one"}).json()
+
+    _, bens = send(asha), send(ben)
+    api.post(f"{asha}/end/")
+    api.post("/api/v1/erasures/", {"phone": ASHA})
+    assert send(ben) == bens
+    assert send(asha) == {"detail": "This was done, and has since been erased."}
+
+
 def test_a_carrier_s_fault_no_longer_quotes_the_number(api, campaign, workspace):
     Webhook.objects.create(workspace=workspace, url="https://hooks.example.invalid/")
     Campaign.objects.update(status="running")

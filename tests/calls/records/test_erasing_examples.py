@@ -116,6 +116,16 @@ def test_the_author_s_own_example_stays(api, make_agent, transactional_db):
         assert [path.get("examples") for path in document["steps"][0]["paths"]] == [["Sure"], None]
 
 
+def test_the_same_few_words_stay_where_an_author_wrote_them_later(api, agent):
+    correct(api, past(agent, ("Not now", None, 0.55), from_number=ASHA))
+    Call.objects.update(status="ended")
+    flow = agent.document()
+    flow["steps"][0]["paths"][0]["examples"] = ["Not now"]
+    agent.save_flow(flow)
+    erase(api)
+    assert [path.get("examples") for path in agent.document()["steps"][0]["paths"]] == [["Not now"], None]
+
+
 @pytest.mark.parametrize(
     ("example", "reason", "left"),
     [
