@@ -33,7 +33,7 @@ class Together(Generic[T, R]):
         try:
             await asyncio.sleep(self._seconds)
         finally:
-            asked = self._asked.pop(loop)
+            asked = {answer: item for answer, item in self._asked.pop(loop).items() if not answer.done()}
         try:
             for answer, result in zip(asked, await self._work(list(asked.values())), strict=True):
                 if not answer.done():

@@ -69,9 +69,13 @@ class Lease:
 
 def renew_all(leases: list[Lease]) -> list[bool]:
     """In three queries, however many. True for each that was renewed and has nothing in its inbox."""
-    until, ids = timezone.now() + LEASE, [lease.call.pk for lease in leases]
+    now, ids = timezone.now(), [lease.call.pk for lease in leases]
+    until = now + LEASE
     with transaction.atomic():
-        ours = Call.objects.filter(pk__in=ids, owner__in=[lease.call.owner for lease in leases])
+        # One that has run out may have been let go of since it asked.
+        ours = Call.objects.filter(
+            pk__in=ids, owner__in=[one.call.owner for one in leases], lease_until__gt=now
+        )
         # One call that is being written mustn't keep the others waiting.
         held = set(ours.select_for_update(skip_locked=True).values_list("owner", flat=True))
         ours.filter(owner__in=held).update(lease_until=until)

@@ -15,7 +15,7 @@ async def test_what_is_asked_at_one_moment_is_done_once_and_a_leaver_harms_nobod
     two.cancel()
     assert await asyncio.gather(one, three) == [2, 6]
     assert await together.ask(4) == 8
-    assert batches == [[1, 2, 3], [4]]
+    assert batches == [[1, 3], [4]]
 
 
 async def test_a_failure_reaches_all_who_asked():

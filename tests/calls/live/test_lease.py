@@ -15,3 +15,10 @@ def test_leases_renewed_together_leave_out_one_that_was_lost_and_point_at_new_ma
     assert renew_all(leases) == [True, False, False]
     renewed = {pk for pk, until in Call.objects.values_list("pk", "lease_until") if until > before[pk]}
     assert renewed == {quiet.call.pk, written_to.call.pk}
+
+
+def test_a_call_that_was_let_go_of_stays_free_for_the_next_server(make_agent):
+    lease = Lease.claim(create_call(make_agent().published, "web").pk)
+    lease.abandon()
+    assert renew_all([lease]) == [False]
+    assert Lease.claim(lease.call.pk)
