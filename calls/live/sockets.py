@@ -7,6 +7,7 @@ Under another server there is no shortcut, and the same frames come the usual wa
 from collections.abc import Callable
 from typing import Any
 
+from uvicorn._types import ASGIReceiveEvent
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.http11 import Request
 
@@ -20,6 +21,15 @@ def take_frames_early(scope: dict[str, Any], take: Take) -> None:
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
+    _is_awaited = False  # The consumer has dealt with all that it was given.
+
+    async def receive(self) -> ASGIReceiveEvent:
+        self._is_awaited = True
+        try:
+            return await super().receive()
+        finally:
+            self._is_awaited = False
+
     def handle_connect(self, event: Request) -> None:
         self._shortcut: dict[str, Any] = {}
         super().handle_connect(event)
@@ -27,7 +37,8 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             self.scope["extensions"][EXTENSION] = self._shortcut  # type: ignore[assignment]
 
     def send_receive_event_to_app(self) -> None:
-        if (take := self._shortcut.get("take")) and len(self.frames) == 1 and self.queue.empty():
+        is_next = self._is_awaited and self.queue.empty()
+        if is_next and (take := self._shortcut.get("take")) and len(self.frames) == 1:
             frame, is_text = self.frames[0], self.curr_msg_data_type == "text"
             is_plain = not self.close_sent and (not is_text or frame.isascii())
             if is_plain and take(frame.decode() if is_text else bytes(frame)):
