@@ -21,7 +21,16 @@ from calls.voice import dropped, pipeline
 from calls.voice.line import KEYS
 from integrations.speech.audio import from_pcm, to_pcm
 from integrations.speech.base import NOT_INSTALLED, is_installed
-from integrations.speech.transport import Arrivals, Audio, Closed, Incoming, Key, Marked, TransferFailed
+from integrations.speech.transport import (
+    Arrivals,
+    Audio,
+    Closed,
+    Dropped,
+    Incoming,
+    Key,
+    Marked,
+    TransferFailed,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +38,9 @@ RATE = 16_000
 LARGEST_FRAME = 2 * 30 * RATE
 MOST_BAD_FRAMES = 20
 MOST_WAITING = 10_000
-LAST_WORDS_SECONDS = 2  # for which a call runs on after a drop, to take in what was said just before
+# The longest that a call runs on after a drop, to act on what was said just before, such as an opt-out.
+# The page's next socket waits a lease's length for it, so this is shorter than that.
+LAST_WORDS_SECONDS = 7
 # Close codes. After either of the first two, the page connects again.
 SERVER_FAULT, SERVER_STOPPING, OPEN_ELSEWHERE = 1011, 1012, 4409
 NO_CODE, BROKEN = 1005, 1006
@@ -72,6 +83,11 @@ class BrowserTransport:
             self.is_open = False
             self.incoming.put_nowait(Closed(fault))
 
+    async def hear_out(self) -> None:
+        self.incoming.put_nowait(dropped := Dropped(asyncio.Event()))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(dropped.heard_out.wait(), LAST_WORDS_SECONDS)
+
     async def _send(self, **frame: Any) -> None:
         if self.is_open:
             with suppress(OSError, RuntimeError):  # The socket has closed, and word of that is on its way.
@@ -102,6 +118,7 @@ class BrowserConsumer(CallWatcher):
     async def page_returned(self, message: dict[str, Any]) -> None:
         """A page that changes network knows that its socket is dead long before we could."""
         if message["attempt"] > self._attempt and self._running and self._is_in_call:
+            await self._transport.hear_out()
             self._running.cancel()
             await self._leave(OPEN_ELSEWHERE)
 
@@ -148,7 +165,7 @@ class BrowserConsumer(CallWatcher):
             return
         self._transport.is_open = False
         if code == BROKEN:
-            await asyncio.wait([self._running], timeout=LAST_WORDS_SECONDS)
+            await self._transport.hear_out()
         self._running.cancel()  # Whichever server the page reaches next carries the call on.
         await asyncio.wait([self._running])
         if code == BROKEN:

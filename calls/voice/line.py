@@ -13,6 +13,7 @@ import numpy as np
 from django.conf import settings
 
 from calls.voice import warming
+from calls.voice.detecting import NO_FRAMES
 from calls.voice.listening import Listening, Utterance
 from calls.voice.mailbox import Mailbox
 from calls.voice.playback import Playback, Speech
@@ -62,7 +63,7 @@ class VoiceLine:
         self._speaking: asyncio.Task[None] | None = None
         self._clearing: asyncio.Task[None] | None = None
         self._looking_ahead: asyncio.Task[None] | None = None
-        self._voice_failed = False
+        self._voice_failed = self._owes_an_answer = False
         self._early: list[inputs.Input] = []
         self._post: Callable[[inputs.Input], None] = self._early.append
 
@@ -94,7 +95,7 @@ class VoiceLine:
     def begin(self, speech: int, language: str, *, fixed: bool) -> None:
         if self._speech:
             self.drop(self._speech.id)
-        stand_in, self._voice_failed = self._voice_failed, False
+        stand_in, self._voice_failed, self._owes_an_answer = self._voice_failed, False, False
 
         async def synthesise(text: str, urgency: Urgency) -> np.ndarray:
             if stand_in:
@@ -165,6 +166,7 @@ class VoiceLine:
             timing = speech.timing_of(utterance.began, utterance.ended)
         if utterance.text and not self.is_speaking and (timing in (None, "end") or (speech and speech.cut)):
             self._stopwatch.turn(utterance.ended, utterance.closed, time.monotonic())
+        self._owes_an_answer = self._owes_an_answer or bool(utterance.text)
         self._post(inputs.Heard(text=utterance.text, timing=timing))
 
     def machine(self, ready: bool) -> None:
@@ -229,6 +231,14 @@ class VoiceLine:
             case wire.Machine(ready):
                 self._mailbox.found = True
                 self.machine(ready)
+            case wire.Dropped(heard_out):
+                self._start(self._hear_out(heard_out))
+
+    async def _hear_out(self, heard_out: asyncio.Event) -> None:
+        while not heard_out.is_set():
+            await asyncio.sleep(NO_FRAMES)
+            if self._listening.began is None and not self._owes_an_answer:
+                heard_out.set()
 
     def _pass_sound_to(self, hear: Callable[[np.ndarray], None] | None) -> None:
         if isinstance(arrivals := getattr(self._transport, "incoming", None), wire.Arrivals):

@@ -46,7 +46,14 @@ class Closed:
     fault: str = ""
 
 
-Incoming = Audio | Key | Marked | Machine | Closed
+@dataclass(frozen=True)
+class Dropped:
+    """The caller is cut off, and may come back. `heard_out` is set once their last words are acted on."""
+
+    heard_out: asyncio.Event
+
+
+Incoming = Audio | Key | Marked | Machine | Closed | Dropped
 
 
 class Arrivals(asyncio.Queue[Incoming]):

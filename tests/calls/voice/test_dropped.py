@@ -12,10 +12,11 @@ from websockets.sync.client import connect
 
 from calls import tasks
 from calls.models import Call
-from calls.voice import browser as voice_socket
 from calls.voice.dropped import DROPPED
+from integrations.speech.audio import to_pcm
 from integrations.webhooks.models import Event, Webhook
 from tests.browser import QUIET
+from tests.calls.voice.caller import spoken
 from tests.calls.voice.test_browser import CHROMIUM, ended, open_panel
 from tests.calls.voice.test_handover import keypad
 from tests.flows.engine.phone import end, flow_of
@@ -51,8 +52,7 @@ class Network(ExitStack):
 
 
 @pytest.fixture
-def call(server, api, make_agent, workspace, monkeypatch):
-    monkeypatch.setattr(voice_socket, "LAST_WORDS_SECONDS", 0.2)
+def call(server, api, make_agent, workspace):
     Webhook.objects.create(workspace=workspace, url="http://127.0.0.1:9/never-sent", events=["call.ended"])
     agent = make_agent(flow_of(keypad("room"), keypad("floor"), end(outcome="found")))
     body = {"agent": str(agent.pk), "channel": "web"}
@@ -89,6 +89,18 @@ def test_a_caller_who_comes_back_is_asked_again_and_carries_on(api, call):
         stored = ended(api, call)
     assert (stored["outcome"], stored["collected_fields"]) == ("found", {"room": "1", "floor": "2"})
     assert [said["text"] for said in stored["transcript"]].count("The floor?") == 2
+
+
+@pytest.mark.parametrize("how", ["lost", "replaced"])
+def test_an_opt_out_just_before_the_drop_counts(call, how):
+    with connect(call["socket_url"], max_queue=None) as line:
+        hear(line)
+        line.send(to_pcm(spoken("Please do not call me again.").at(16_000).samples))
+        line.ping().wait()
+        if how == "lost":
+            line.socket.shutdown(socket.SHUT_RDWR)
+        with connect(f"{call['socket_url']}&attempt=1", max_queue=None):
+            wait_for(Call.objects.filter(opted_out=True).exists)
 
 
 def test_a_caller_who_never_comes_back_has_hung_up(api, call, monkeypatch):
