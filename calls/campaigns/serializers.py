@@ -13,12 +13,13 @@ from calls.campaigns.hours import Hours
 from calls.campaigns.models import Arm, CallingRules, Campaign, Contact
 from calls.campaigns.retries import NEVER_RETRIED
 from calls.phones import e164
-from flows.api.base import WorkspaceSerializer
+from flows.api.base import RateMixin, WorkspaceSerializer
 from flows.models import Version
 from flows.spec.values import WEEKDAYS
 from integrations.telephony.models import Number
 
 LONGEST_DELAY = 90 * 24 * 3600
+TEXT = {"type": "string"}
 CLOCK = {"type": "string", "pattern": "^(([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00)(:[0-5][0-9])?$"}
 OUR_NUMBER = {"type": "string", "minLength": 1, "description": "A number of yours, or its id."}
 
@@ -80,7 +81,7 @@ class HoursField(serializers.Field):
             raise serializers.ValidationError(str(error)) from None
 
 
-@extend_schema_field({"type": "array", "items": {"type": "string"}})
+@extend_schema_field({"type": "array", "items": TEXT})
 class FromField(serializers.Field):
     schema_rules = {"anyOf": [{"type": "array", "items": OUR_NUMBER, "minItems": 1}, OUR_NUMBER]}
 
@@ -140,7 +141,7 @@ class CountsSerializer(serializers.Serializer):
     finished = serializers.IntegerField()
 
 
-class CampaignSerializer(WorkspaceSerializer):
+class CampaignSerializer(RateMixin, WorkspaceSerializer):
     hours = HoursField(
         required=False, allow_null=True, help_text="The workspace's when absent, and null for any time."
     )

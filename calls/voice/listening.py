@@ -7,6 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
+from calls.voice.detecting import BACKLOG_SECONDS as BACKLOG_SECONDS
+from calls.voice.detecting import NO_FRAMES as NO_FRAMES
 from calls.voice.detecting import Detector
 from calls.voice.mailbox import Mailbox
 from calls.voice.patience import MID_SENTENCE, patience
@@ -23,6 +25,7 @@ PAUSE = TAIL_FRAMES * FRAME_SECONDS
 OVER_THE_AGENT, IN_DOUBT, OTHERWISE = 0.25, 0.75, 3.0
 GLANCE_SECONDS = 6
 LONGEST_TURN = 60
+ON_THE_LOOP = 0.05  # Unused here, and kept for programs that import it.
 
 
 @dataclass(frozen=True)

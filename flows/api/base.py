@@ -66,6 +66,12 @@ class FiniteField(serializers.FloatField):
         return number
 
 
+class RateMixin:
+    # The field has checked it already. Programs that extend these serializers call this hook.
+    def validate_calls_per_second(self, rate: float | None) -> float | None:
+        return rate if rate is None else FiniteField().to_internal_value(rate)
+
+
 class WorkspaceSerializer(serializers.ModelSerializer):
     serializer_related_field = WorkspaceRelatedField
     serializer_field_mapping = {

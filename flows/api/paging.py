@@ -1,11 +1,8 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
-
-from flows.api.filtering import read
 
 
 class CursorPaging(CursorPagination):
@@ -14,12 +11,11 @@ class CursorPaging(CursorPagination):
     page_size = 50
     page_size_query_param = "page_size"
     max_page_size = 200
+    page_size_query_description = "From 1 to 200. Anything but a whole number above 0 counts as 50."
 
-    def get_page_size(self, request: Any) -> int | None:
-        if request.query_params.get(self.page_size_query_param):
-            whole = serializers.RegexField(r"^[-+]?[0-9]+$", error_messages={"invalid": "Give an integer."})
-            read(request.query_params, self.page_size_query_param, whole)
-        return super().get_page_size(request)
+    def get_schema_operation_parameters(self, view: Any) -> list[Any]:
+        cursor, size = super().get_schema_operation_parameters(view)
+        return [cursor, {**size, "schema": {"anyOf": [{"type": "integer"}, {"type": "string"}]}}]
 
     def get_ordering(self, request: Any, queryset: Any, view: Any) -> tuple[str, ...]:
         if ordering := getattr(view, "ordering", None):

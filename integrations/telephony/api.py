@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
 from calls.api.bodies import PhoneField
-from flows.api.base import Conflict, WorkspaceSerializer, WorkspaceViewSet
+from flows.api.base import Conflict, RateMixin, WorkspaceSerializer, WorkspaceViewSet
 from flows.api.waiting import release_connection
 from integrations.telephony.base import CarrierError, drivers
 from integrations.telephony.forms import secret_names, settings_form
@@ -49,7 +49,7 @@ def _needed_settings() -> dict[str, Any]:
     return {"anyOf": kinds}
 
 
-class CarrierSerializer(WorkspaceSerializer):
+class CarrierSerializer(RateMixin, WorkspaceSerializer):
     kind = serializers.ChoiceField(
         KINDS, error_messages={"invalid_choice": f"The kinds are {', '.join(KINDS)}."}
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 MAX_ROWS = 1_100_000
 MAX_BYTES = 200 * 1024**2
 MAX_COLUMNS = 500
+HEAD_ROWS = 200  # The columns are worked out from these.
 
 # A row's number in the spreadsheet, and its cells as text.
 Line = tuple[int, list[str]]

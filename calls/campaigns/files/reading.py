@@ -11,7 +11,7 @@ from calls.campaigns.files.layout import Column, Layout
 from calls.campaigns.files.numbers import looks_like_number, read_number, region_named
 from calls.campaigns.files.repeats import FirstRows
 
-HEAD_ROWS = 200
+HEAD_ROWS = base.HEAD_ROWS
 OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls), or one with a password",
     b"%PDF": "a PDF",

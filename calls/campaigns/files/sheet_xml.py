@@ -71,7 +71,7 @@ def rows(part: IO[bytes], read: Callable[[str, Attributes], str]) -> Iterator[Li
     cells: list[str] = []
     runs: list[str] = []
     cell: Attributes = {}
-    number, column, is_phonetic, is_over = 0, 0, False, False
+    number, column, filled, is_phonetic, is_over = 0, 0, 0, False, False
 
     def start(tag: str, attributes: Attributes) -> None:
         nonlocal cell, cells, number, column, is_phonetic
@@ -85,7 +85,7 @@ def rows(part: IO[bytes], read: Callable[[str, Attributes], str]) -> Iterator[Li
             is_phonetic = True
 
     def end(tag: str) -> None:
-        nonlocal column, is_phonetic, is_over
+        nonlocal column, filled, is_phonetic, is_over
         if tag == VALUE:
             if cell.get("t") != "inlineStr":
                 runs[:] = heard
@@ -94,8 +94,9 @@ def rows(part: IO[bytes], read: Callable[[str, Attributes], str]) -> Iterator[Li
             column = column_index_from_string(place.rstrip("0123456789")) if place else column + 1
             if runs and (text := read("".join(runs), cell)):
                 if column > base.MAX_COLUMNS:
-                    raise base.too_many_columns()
-                if column == len(cells) + 1:
+                    if filled < base.HEAD_ROWS:  # Further down, it is a stray cell under no heading.
+                        raise base.too_many_columns()
+                elif column == len(cells) + 1:
                     cells.append(text)
                 else:
                     cells.extend([""] * (column - len(cells)))
@@ -105,6 +106,7 @@ def rows(part: IO[bytes], read: Callable[[str, Attributes], str]) -> Iterator[Li
                 raise base.too_many_rows()
             if cells:
                 lines.append((number, cells))
+                filled += 1
         elif tag == TEXT:
             if not is_phonetic and cell.get("t") == "inlineStr":
                 runs.extend(heard)

@@ -105,10 +105,18 @@ def test_a_yes_or_no_filter_is_read_in_each_spelling(api, make_agent, given, cou
     assert len(api.get(f"/api/v1/agents/?published={given}").json()["results"]) == count
 
 
-@pytest.mark.parametrize("query", ["agents/?published=maybe", "webhooks/?enabled=x", "calls/?page_size=5.0"])
+@pytest.mark.parametrize("query", ["agents/?published=maybe", "webhooks/?enabled=x"])
 def test_a_query_that_cannot_be_read_is_refused_by_name(api, query):
     answer = api.get(f"/api/v1/{query}")
     assert (answer.status_code, list(answer.json())) == (400, re.findall(r"\?(\w+)", query))
+
+
+@pytest.mark.parametrize("size", ["all", "50.0", "0"])
+def test_a_page_size_that_is_no_count_gives_the_usual_page(api, make_agent, size):
+    made = make_agent()
+    assert [agent["id"] for agent in api.get(f"/api/v1/agents/?page_size={size}").json()["results"]] == [
+        str(made.pk)
+    ]
 
 
 def test_numbers_and_text_may_stand_for_each_other(api):

@@ -86,6 +86,11 @@ def test_text_that_looks_like_an_escape_stays_as_typed(lines):
     assert lines(saved(["a_x005F_x000D_b"])) == [(1, ["a_x000D_b"])]
 
 
+def test_a_stray_cell_far_down_and_far_right_is_passed_over(lines):
+    stray = edited(saved(*[["a"]] * 300, ["b", "c"]), SHEET, ('"B301"', '"XFD301"'))
+    assert lines(stray)[-1] == (301, ["b"])
+
+
 REFUSED = {
     "damaged": (["a"], STRINGS, ("<sst", '<!DOCTYPE sst [<!ENTITY a "b">]><sst')),
     "is damaged": (["a"], SHEET, ("<v>0", "<v>-2")),
