@@ -36,6 +36,11 @@ def usage(pid: int) -> tuple[float, float]:
     return ticks / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
+def stolen() -> float:
+    """Seconds for which a virtual machine's host has kept its cores from it."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
 async def hold(contender: Contender, levels: list[int], seconds: float, delays: Path) -> int:
     """The most calls that met the bar, of the levels before the first that missed it."""
     server, live, tasks, most = contender.process, list[callers.Caller](), [], 0
@@ -61,7 +66,7 @@ async def hold(contender: Contender, levels: list[int], seconds: float, delays: 
         server.send_signal(signal.SIGUSR1)
         for caller in live:
             caller.waits.clear()
-        (before, _), began = usage(server.pid), time.monotonic()
+        (before, _), began, lost = usage(server.pid), time.monotonic(), stolen()
         await asyncio.sleep(seconds)
         (after, megabytes), took = usage(server.pid), time.monotonic() - began
         waits = [wait for caller in live for wait in caller.waits]
@@ -74,7 +79,10 @@ async def hold(contender: Contender, levels: list[int], seconds: float, delays: 
         print(
             f"{count:7} {p50:18.0f} {p99:6.0f} {(after - before) / took:16.0%} {len(waits):7} "
             f"{np.median(waits or [np.nan]) * 1000:18.0f} {(megabytes - first) / max(1, count - 1):11.2f}"
-            + ("" if is_whole else "   Some calls ended, or got no reply."),
+            + ("" if is_whole else "   Some calls ended, or got no reply.")
+            + (
+                f"   The host took {lost:.0%} of a core." if (lost := (stolen() - lost) / took) > 0.01 else ""
+            ),
             flush=True,
         )
         if p99 >= BAR_MS or not is_whole:
@@ -109,7 +117,7 @@ async def finish_many(contender: Contender, count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--callpath", type=int, nargs="*", default=[80, 90, 100, 110, 120, 140])
+    parser.add_argument("--callpath", type=int, nargs="*", default=[60, 80, 90, 100, 110, 120, 140])
     parser.add_argument("--pipecat", type=int, nargs="*", default=[10, 14, 18, 22, 26, 30, 34])
     parser.add_argument("--drafts", type=int, default=4, help="CALLPATH_DRAFTS")
     parser.add_argument("--seconds", type=float, default=30, help="at each number of calls")
