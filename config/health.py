@@ -1,6 +1,5 @@
 """/healthz says whether this server can take calls, and /readyz whether the whole install works."""
 
-import gc
 import logging
 import threading
 import time
@@ -13,6 +12,7 @@ from django.utils.module_loading import import_string
 from redis import RedisError
 
 from calls.live import capacity
+from config import memory
 from flows.models import Workspace
 
 logger = logging.getLogger(__name__)
@@ -34,16 +34,8 @@ def _load() -> None:
             logger.error("The decision model didn't load; trying again in %s s. %s", RETRY_SECONDS, error)
             time.sleep(RETRY_SECONDS)
         else:
-            settle_memory()
+            memory.settle()
             loaded.set()
-
-
-def settle_memory() -> None:
-    """What has loaded by now stays. Searching it for garbage would stop every call's sound for 0.2 s."""
-    gc.collect()
-    gc.freeze()
-    # A search of the calls' own objects stops it too, for about 1 ms a call, and finds little.
-    gc.set_threshold(700, 3, 600)
 
 
 def healthz(request: HttpRequest) -> JsonResponse:

@@ -43,6 +43,7 @@ def test_a_body_past_the_limit_is_refused_with_or_without_a_length(server, setti
 def test_health_waits_for_the_decision_model(db, client, settings, monkeypatch):
     settings.CALLPATH_PRELOAD, settings.CALLPATH_DECISION_LOADER = True, f"{__name__}.load"
     monkeypatch.setattr(health, "loaded", threading.Event())
+    monkeypatch.setattr(health.memory, "settle", lambda: None)  # It would outlast the test.
     health.preload()
     assert client.get("/healthz").status_code == 503
     may_load.set()
