@@ -71,7 +71,12 @@ def trial(install: Install, servers: list[Any], mishap: Callable[[], None]) -> b
             time.sleep(0.2)
         time.sleep(6)  # A sweep's time, in which a second event would come.
 
-    outcomes = Counter(api.get(f"calls/{caller.id}/").json()["outcome"] for caller in callers)
+    calls = [api.get(f"calls/{caller.id}/").json() for caller in callers]
+    outcomes = Counter(call["outcome"] for call in calls)
+    for call in calls:
+        if call["outcome"] != "confirmed":
+            causes = [tool["error"] for tool in call["tool_calls"]] + [note["text"] for note in call["notes"]]
+            print(f"One ended as {call['outcome']} at {call['step']}: {causes}")
     events = Counter(json.loads(request.body)["data"]["id"] for request in client.received)
     once = sum(events[caller.id] == 1 for caller in callers)
     tools = Counter(request.headers["Idempotency-Key"][:36] for request in shop.received)
