@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from urllib.parse import urlsplit
 
 _home = tempfile.mkdtemp(prefix="callpath-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
@@ -12,6 +13,9 @@ atexit.register(shutil.rmtree, _home, ignore_errors=True)
 for _name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "CALLPATH_PUBLIC_URL", "CALLPATH_ALLOWED_NETWORKS"):
     os.environ.pop(_name, None)
 os.environ["CALLPATH_HOME"] = _home
+# Tests that run side by side would take each other's tasks from one queue.
+if (_worker := os.environ.get("PYTEST_XDIST_WORKER")) and (_redis := os.environ.get("REDIS_URL")):
+    os.environ["REDIS_URL"] = urlsplit(_redis)._replace(path=f"/{_worker.removeprefix('gw')}").geturl()
 
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATABASES  # noqa: E402
