@@ -3,7 +3,6 @@
 from django.conf import settings
 
 from flows.spec import Flow
-from integrations.speech.base import NOT_INSTALLED, SpeechFailed, is_installed
 
 
 def speechless(flow: Flow) -> str:
@@ -14,12 +13,15 @@ def speechless(flow: Flow) -> str:
     """
     if not settings.CALLPATH_EMBEDDED_WORKER:
         return ""
+    # Here and below, because the package loads the OpenAI SDK and numpy, which most commands never need.
+    from integrations.speech.base import NOT_INSTALLED, is_installed
+
     faults = [_lack(flow, language) for language in flow.languages] if is_installed() else [NOT_INSTALLED]
     return f"The agent couldn't speak to whoever picked up. {faults[0]}" if all(faults) else ""
 
 
 def _lack(flow: Flow, language: str) -> str:
-    # Here, because they load the OpenAI SDK and the speech libraries, which most commands never need.
+    from integrations.speech.base import SpeechFailed
     from integrations.speech.providers import voice_for
     from integrations.speech.remote import Server
 

@@ -174,5 +174,5 @@ def test_the_page_warns_before_the_start_that_the_agent_could_not_speak(office, 
     campaign = office.campaign([NEW_YORK], start=False)
     assert "speak to whoever picked up" not in staff.get(url(campaign)).text
     settings.CALLPATH_EMBEDDED_WORKER = True
-    monkeypatch.setattr("calls.phone.speech.is_installed", lambda: False)
+    monkeypatch.setattr("integrations.speech.base.is_installed", lambda: False)
     assert "speak to whoever picked up" in staff.get(url(campaign)).text

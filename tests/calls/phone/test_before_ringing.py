@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from calls.campaigns.models import CallingRules
 from calls.models import Call
-from calls.phone import speech
 from calls.phone.models import Leg
 from calls.phone.placing import send
 from flows.models import Workspace
@@ -89,7 +88,7 @@ def test_the_form_warns_of_the_hour_before_it_rings(clock, staff, twilio, agent)
 
 
 def test_without_the_voice_extra_nobody_is_rung(ask, settings, monkeypatch):
-    monkeypatch.setattr(speech, "is_installed", lambda: False)
+    monkeypatch.setattr("integrations.speech.base.is_installed", lambda: False)
     assert not ask(DELHI)  # Another machine may have it.
     settings.CALLPATH_EMBEDDED_WORKER = True
     assert 'couldn\'t speak to whoever picked up. Voice needs the "voice" extra' in ask(
