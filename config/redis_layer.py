@@ -5,10 +5,26 @@ from typing import Any
 
 from channels_redis.core import RedisChannelLayer
 from redis import RedisError
+from redis.asyncio.connection import AbstractConnection, ConnectionPool
 
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1
+
+
+class _Cancellable(AbstractConnection):
+    """redis-py sends under `asyncio.wait_for`, which on Python 3.11 drops a cancel that comes as it finishes.
+
+    The listener of a call that had ended would go on for ever, and keep the call's place.
+    """
+
+    async def send_packed_command(self, *command: Any, **options: Any) -> None:
+        task = asyncio.current_task()
+        before = task.cancelling() if task else 0
+        await super().send_packed_command(*command, **options)
+        if task and task.cancelling() > before:
+            await self.disconnect(nowait=True)  # Or the next command would read this one's answer.
+            raise asyncio.CancelledError
 
 
 class RedisLayer(RedisChannelLayer):
@@ -18,6 +34,12 @@ class RedisLayer(RedisChannelLayer):
         super().__init__(**config)
         self._joined: set[tuple[str, str]] = set()
         self._is_cut_off = False
+
+    def create_pool(self, index: int) -> ConnectionPool:
+        pool = super().create_pool(index)
+        # The URL has chosen between the plain class and the one for TLS.
+        pool.connection_class = type("Connection", (_Cancellable, pool.connection_class), {})
+        return pool
 
     async def group_add(self, group: str, channel: str) -> None:
         self._joined.add((group, channel))

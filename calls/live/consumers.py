@@ -95,7 +95,8 @@ class CallWatcher(AsyncWebsocketConsumer):
             if status["status"] == Call.Status.ENDED:
                 return await self.call_over()
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._changed.wait(), CATCH_UP_EVERY)
+                async with asyncio.timeout(CATCH_UP_EVERY):
+                    await self._changed.wait()
 
     def _news(self, after: int) -> tuple[dict[str, Any], list[Utterance]]:
         # The status first: once it reads as ended, the lines that follow are all there are.

@@ -165,7 +165,8 @@ class BoardConsumer(AsyncWebsocketConsumer):
                     await self._listen_to([watching.watchers(call["id"]) for call in board["calls"]])
                 await asyncio.sleep(REST)
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self.changed.wait(), LOOK_EVERY)
+                    async with asyncio.timeout(LOOK_EVERY):
+                        await self.changed.wait()
                 self.changed.clear()
                 board = await query(snapshot, *self.view)
         except Exception:  # The page reconnects; left open, it would show a stale board as live.

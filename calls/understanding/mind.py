@@ -129,7 +129,7 @@ class Mind:
             return [Passage(text=each.text, source=each.source) for each in fit]
 
         searching = database_sync_to_async(find, thread_sensitive=False, executor=threads.models)
-        return await _or_none(asyncio.wait_for(searching(), SEARCH_SECONDS))
+        return await _or_none(searching(), SEARCH_SECONDS)
 
 
 def warm_up() -> None:
@@ -206,10 +206,11 @@ async def _safely(work: Awaitable[Understood], effect: Read | Decide, model: str
         return Understood(id=effect.id, model=model, failure=_cause(error))
 
 
-async def _or_none(finding: Awaitable[Any]) -> tuple[Passage, ...]:
+async def _or_none(finding: Awaitable[Any], seconds: float | None = None) -> tuple[Passage, ...]:
     """A reply without its passages is better than no reply."""
     try:
-        return tuple(await finding)
+        async with asyncio.timeout(seconds):
+            return tuple(await finding)
     except Exception as error:
         logger.warning("No passages could be looked up. %s", _cause(error))
         return ()

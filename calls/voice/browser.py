@@ -86,7 +86,8 @@ class BrowserTransport:
     async def hear_out(self) -> None:
         self.incoming.put_nowait(dropped := Dropped(asyncio.Event()))
         with suppress(TimeoutError):
-            await asyncio.wait_for(dropped.heard_out.wait(), LAST_WORDS_SECONDS)
+            async with asyncio.timeout(LAST_WORDS_SECONDS):
+                await dropped.heard_out.wait()
 
     async def _send(self, **frame: Any) -> None:
         if self.is_open:

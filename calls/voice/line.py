@@ -265,7 +265,8 @@ class VoiceLine:
     async def _transfer(self, number: str) -> None:
         failure = ""
         try:
-            await asyncio.wait_for(self._transport.transfer(number), TRANSFER_SECONDS)
+            async with asyncio.timeout(TRANSFER_SECONDS):
+                await self._transport.transfer(number)
         except wire.TransferFailed as error:
             failure = str(error) or "Nobody answered."
         except TimeoutError:

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import logging
+import shutil
 import socket
 import subprocess
 import sys
@@ -115,13 +116,38 @@ def test_an_answer_of_503_is_not_logged_as_an_error():
     assert [is_news(logging.makeLogRecord({"status_code": code})) for code in (503, 500)] == [False, True]
 
 
-async def test_a_listener_outlives_a_restart_of_redis(tmp_path):
-    async def start():
-        options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", tmp_path]
-        redis = await asyncio.create_subprocess_exec("redis-server", *options, stdout=subprocess.PIPE)
-        await redis.stdout.readuntil(b"Ready to accept")
-        return redis
+async def start_redis(port, folder):
+    if not shutil.which("redis-server"):
+        pytest.skip("redis-server isn't on PATH.")
+    options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", folder]
+    redis = await asyncio.create_subprocess_exec("redis-server", *options, stdout=subprocess.PIPE)
+    await redis.stdout.readuntil(b"Ready to accept")
+    return redis
 
+
+async def test_a_listener_stops_at_whatever_moment_its_call_ends(tmp_path):
+    async def listen():
+        channel = await layer.new_channel()
+        await layer.group_add("call", channel)
+        await layer.receive(channel)
+
+    redis = await start_redis(port := free_port(), tmp_path)
+    layer = RedisLayer(hosts=[{"address": f"redis://127.0.0.1:{port}", "socket_timeout": 15}])
+    try:
+        for moment in range(1, 200):
+            listening = asyncio.create_task(listen())
+            for _ in range(moment):
+                await asyncio.sleep(0)
+            listening.cancel()
+            await asyncio.wait([listening], timeout=10)
+            assert listening.cancelled(), moment
+    finally:
+        await layer.close_pools()
+        redis.kill()
+        await redis.wait()
+
+
+async def test_a_listener_outlives_a_restart_of_redis(tmp_path):
     port = free_port()
     layer, sender = (RedisLayer(hosts=[f"redis://127.0.0.1:{port}"]) for _ in "12")
     channel = await layer.new_channel()
@@ -129,7 +155,7 @@ async def test_a_listener_outlives_a_restart_of_redis(tmp_path):
     for _ in range(2):
         listening = asyncio.create_task(layer.receive(channel))
         await asyncio.sleep(0.1)
-        redis = await start()
+        redis = await start_redis(port, tmp_path)
         try:
             async with asyncio.timeout(30):
                 while not listening.done():
