@@ -17,10 +17,12 @@ class Collector:
         self._least = sys.getallocatedblocks()
 
     def look(self) -> None:
-        if sys.getallocatedblocks() > self._least + MOST_NEW_BLOCKS:
+        blocks = sys.getallocatedblocks()
+        if blocks > self._least + MOST_NEW_BLOCKS:
             gc.collect()
             self._least = sys.getallocatedblocks()
-        self._least = min(self._least, sys.getallocatedblocks())
+        else:
+            self._least = min(self._least, blocks)
 
     def run(self) -> None:
         while True:
