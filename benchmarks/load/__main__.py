@@ -66,9 +66,10 @@ async def hold(contender: Contender, levels: list[int], seconds: float, delays: 
         server.send_signal(signal.SIGUSR1)
         for caller in live:
             caller.waits.clear()
-        (before, _), began, lost = usage(server.pid), time.monotonic(), stolen()
+        (before, _), began, stolen_before = usage(server.pid), time.monotonic(), stolen()
         await asyncio.sleep(seconds)
         (after, megabytes), took = usage(server.pid), time.monotonic() - began
+        lost = (stolen() - stolen_before) / took
         waits = [wait for caller in live for wait in caller.waits]
         is_whole = all(caller.waits for caller in live) and not any(task.done() for task in tasks)
         server.send_signal(signal.SIGUSR2)
@@ -80,9 +81,7 @@ async def hold(contender: Contender, levels: list[int], seconds: float, delays: 
             f"{count:7} {p50:18.0f} {p99:6.0f} {(after - before) / took:16.0%} {len(waits):7} "
             f"{np.median(waits or [np.nan]) * 1000:18.0f} {(megabytes - first) / max(1, count - 1):11.2f}"
             + ("" if is_whole else "   Some calls ended, or got no reply.")
-            + (
-                f"   The host took {lost:.0%} of a core." if (lost := (stolen() - lost) / took) > 0.01 else ""
-            ),
+            + (f"   The host took {lost:.0%} of a core." if lost > 0.01 else ""),
             flush=True,
         )
         if p99 >= BAR_MS or not is_whole:
