@@ -87,6 +87,16 @@ class Offer:
 
 
 @dataclass(frozen=True, kw_only=True)
+class OtherQuestion:
+    """An `ask` step besides the open one, which the caller may answer early or, given a `value`, change."""
+
+    step: str
+    field: Field
+    question: str
+    value: Any = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Understand:
     """Answer with a `Reading` of `text`: any of `requests` that it makes, its values, and its path."""
 
@@ -94,6 +104,7 @@ class Understand:
     step: str = ""
     model: Model = field(default_factory=Model)
     text: str
+    alternatives: tuple[str, ...] = ()  # the listener's other guesses at it, best first
     question: str = ""  # what the agent said before it
     conversation: tuple[Message, ...] = ()  # since the call reached the step
     requests: tuple[Request, ...] = ()
@@ -106,6 +117,9 @@ class Understand:
     answer: Field | None = None
     reads: dict[str, tuple[Field, str]] = field(default_factory=dict)  # by step: its field and question
     extract: tuple[Field, ...] = ()
+    others: tuple[OtherQuestion, ...] = ()
+    so_far: str = ""  # the start of the answer, from the turns before
+    region: str = ""  # the country of a phone number that is said without one
 
     # The path: one of `offers`, or none.
     offers: tuple[Offer, ...] = ()

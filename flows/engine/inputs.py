@@ -43,6 +43,7 @@ class Heard(Happening):
     kind: Literal["heard"] = "heard"
     text: str
     timing: Literal["before", "during", "end"] | None = None
+    alternatives: tuple[str, ...] = ()  # the listener's other guesses, best first
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,6 +92,8 @@ class Asked:
     measured: bool = True
     wrong_number: bool = False
     callback_at: str | None = None
+    doubtful: bool = False  # an opt-out that may be something else
+    goes_on: bool = False  # the same words also carry on the call's business
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,6 +106,7 @@ class Answer:
     measured: bool = True
     declined: bool = False
     about: str | None = None
+    partial: bool = False  # the words are only the start of an answer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,7 +130,9 @@ class Reading(ModelAnswer):
     asked: Asked | None = None
     language: str | None = None  # the one asked for, or else the one spoken
     answer: Answer | None = None
+    others: dict[str, Answer] = field(default_factory=dict)  # early answers and changes, by step
     extracted: dict[str, Any] = field(default_factory=dict)
+    question: str = ""  # the caller's own, beside an answer or a path
     choice: Choice | None = None  # None leaves a path that can wait to be asked for
     judged: bool = False  # an LLM gave a verdict on requests, even if that was none
 
