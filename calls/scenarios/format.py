@@ -49,6 +49,7 @@ class Assume(Strict):
 
 Observation = Literal[
     "step", "said", "outcome", "values", "decisions", "tools", "language", "transferred_to", "moves",
+    "checking",
 ]  # fmt: skip
 ACTS = ("connect", "say", "keys", "silence", "event", "hang_up")
 
@@ -80,6 +81,7 @@ class Scenario(Strict):
     name: str
     turns: Annotated[tuple[ScenarioTurn, ...], Field(min_length=1)]
     channel: Literal["voice", "chat"] = "voice"
+    phone: Literal["inbound", "outbound"] | None = None
     data: dict[str, Any] = {}
     now: Annotated[datetime, Field(strict=False)] | None = None
 
@@ -87,6 +89,8 @@ class Scenario(Strict):
     def _connects_first(self) -> Self:
         if not self.turns[0].connect or any(turn.connect for turn in self.turns[1:]):
             raise ValueError('the first turn, and no other, must be {"connect": true}')
+        if self.phone and self.channel == "chat":
+            raise ValueError("a chat isn't a phone call, so it can't have `phone`")
         if self.now and not 1971 <= self.now.year <= 9000:
             raise ValueError("now must be after 1970")
         return self

@@ -60,7 +60,7 @@ async def play(flow: Flow, scenario: Scenario, mind: Mind | None = None, *, zone
     if result.failures:
         return result
 
-    call = {"id": "scenario", "direction": "inbound", "attempt": 1}
+    call = {"id": "scenario", "direction": scenario.phone or "inbound", "attempt": 1}
     state = engine.begin(flow, channel=scenario.channel, data=data, call=call, zone=zone)
     start = scenario.now.replace(tzinfo=scenario.now.tzinfo or UTC).timestamp() if scenario.now else None
     player = Player(flow, Playhead(state, start or int(time.time())))

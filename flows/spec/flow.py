@@ -81,6 +81,11 @@ class Settings(Part):
     voicemail: Literal["off", "hang_up"] | VoicemailLine = "off"
     handover_number: str = ""
     min_confidence: Chance = 0
+    check_below: Chance = pydantic.Field(
+        0.8,
+        title="Check below",
+        description="Under this confidence, the agent asks before a move that can't be undone. 0 is never.",
+    )
     timezone: str = ""
     record: Flag = False
 
@@ -97,7 +102,7 @@ class Flow(Part):
     variables: dict[str, Variable] = {}
     global_paths: tuple[Path, ...] = ()
     requests: tuple[Request, ...] | None = None
-    on_request: dict[Literal["person", "not_now"], str] = {}
+    on_request: dict[Literal["person", "not_now", "opt_out"], str] = {}
     sop: dict[SopSection, SopChange] = {}
     tools: tuple[Tool, ...] = ()
     knowledge: tuple[Name, ...] = ()

@@ -1,6 +1,6 @@
 """Where a call can go from a step."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from flows.spec.flow import Flow
 from flows.spec.steps import ActionStep, Step
@@ -26,6 +26,17 @@ def reachable(flow: Flow, starts: Iterable[str], *, corrections: bool = False) -
             if corrections:
                 waiting += step.reads_back
     return seen
+
+
+def beyond(flow: Flow, start: str | None) -> Iterator[Step]:
+    """This step, and those that the call can go on to before it next listens, with the ones that do."""
+    waiting, seen = [start or ""], set()
+    while waiting:
+        step = flow.by_id.get(waiting.pop(0))
+        if step and step.id not in seen:
+            seen.add(step.id)
+            yield step
+            waiting += () if step.listens else exits(flow, step)
 
 
 def action_needing(flow: Flow, step: Step, name: str | None) -> ActionStep | None:

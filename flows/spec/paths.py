@@ -5,13 +5,25 @@ from typing import Annotated, Literal
 import pydantic
 from pydantic import JsonValue
 
-from flows.spec.base import Chance, Count, Flag, Name, Part
+from flows.spec.base import Chance, Count, Flag, Name, Part, Spoken
 from flows.spec.fields import Field
 
 Op = Literal[
     "eq", "neq", "gt", "gte", "lt", "lte", "in", "not_in", "contains", "regex",
     "exists", "not_exists", "not_empty",
 ]  # fmt: skip
+
+Check = Annotated[
+    Spoken,
+    pydantic.Field(
+        title="Check",
+        description="A yes-or-no question that the agent asks first, when it isn't sure of this path.",
+    ),
+]
+Urgent = Annotated[
+    Flag,
+    pydantic.Field(title="Urgent", description="A global path that is taken before any request, unchecked."),
+]
 
 
 class Rule(Part):
@@ -35,17 +47,21 @@ class AiPath(BasePath):
     tool_description: str = ""
     examples: tuple[str, ...] = ()
     min_confidence: Chance | None = None
+    check: Check = ""
+    urgent: Urgent = False
 
 
 class RulePath(BasePath):
     when: Literal["rule"]
     match: Literal["all", "any"] = "all"
     rules: tuple[Rule, ...] = ()
-    urgent: Flag = False
+    check: Check = ""
+    urgent: Urgent = False
 
 
 class AlwaysPath(BasePath):
     when: Literal["always"]
+    check: Check = ""
 
 
 class EventPath(BasePath):

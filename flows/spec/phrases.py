@@ -6,7 +6,7 @@ from flows.languages import by_language, in_first
 
 Phrase = Literal[
     "still_there", "opt_out", "not_now", "handover", "no_person",
-    "no_answer", "take_your_time", "unclear", "trouble", "goodbye",
+    "no_answer", "take_your_time", "unclear", "trouble", "goodbye", "opt_out_check", "screening",
 ]  # fmt: skip
 
 WORDS = by_language(lambda language: language.phrases)

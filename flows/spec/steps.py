@@ -110,6 +110,11 @@ class BaseStep(Part):
     def hands_over(self) -> bool:
         return False
 
+    @property
+    def irreversible(self) -> bool:
+        """Entering it does what can't be undone. For one that calls a tool, the tool says so instead."""
+        return bool(self.ends_as) or self.hands_over
+
     def faults(self) -> Iterator[str]:
         """Errors for Check, beyond those that follow from the traits."""
         yield from ()

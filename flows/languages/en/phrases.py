@@ -11,6 +11,8 @@ PHRASES: Phrases = {
     "unclear": "I'm sorry, I couldn't get what I need to go on, so I'll leave it there. Goodbye.",
     "trouble": "I'm sorry, something has gone wrong on my side.",
     "goodbye": "Thank you. Goodbye.",
+    "opt_out_check": "Just to check, would you like us to stop calling you?",
+    "screening": "Hello, this is an automated assistant. I'd like a quick word, and I can hold.",
     "read_back": "Let me check what I have. {answers}. Is that right?",
     "yes": "yes",
     "no": "no",

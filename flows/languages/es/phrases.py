@@ -11,6 +11,8 @@ PHRASES: Phrases = {
     "unclear": "Lo siento, me falta un dato para continuar, así que lo dejamos aquí. Adiós.",
     "trouble": "Lo siento, algo ha fallado por mi parte.",
     "goodbye": "Gracias. Adiós.",
+    "opt_out_check": "Solo para confirmar, ¿quiere que dejemos de llamarle?",
+    "screening": "Hola, soy un asistente automático. Quisiera hablar un momento, y puedo esperar.",
     "read_back": "Permítame comprobarlo. {answers}. ¿Es correcto?",
     "yes": "sí",
     "no": "no",

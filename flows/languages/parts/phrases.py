@@ -18,6 +18,8 @@ class Phrases(_Joiner):
     unclear: str
     trouble: str
     goodbye: str
+    opt_out_check: str
+    screening: str
     read_back: str
     yes: str
     no: str

@@ -10,7 +10,7 @@ from flows.spec.check.tools import TOOL_NAME, tool_errors
 from flows.spec.check.variables import default_faults
 from flows.spec.fields import Field, is_reserved
 from flows.spec.flow import Flow
-from flows.spec.graph import exits
+from flows.spec.graph import beyond, exits
 from flows.spec.path_names import RESERVED_TOOL_NAMES
 from flows.spec.paths import AiPath, AlwaysPath, EventPath, RulePath
 from flows.spec.patterns import compile_pattern
@@ -51,6 +51,11 @@ def _flow_errors(flow: Flow) -> Iterator[str]:
     for request, target in flow.on_request.items():
         if target not in flow.by_id:
             yield f'"on_request.{request}" names "{target}", which isn\'t a step. Choose one that exists.'
+    if step := next((step for step in beyond(flow, flow.on_request.get("opt_out")) if step.listens), None):
+        yield (
+            f'"on_request.opt_out" leads to "{step.id}", which listens. Someone who has opted out '
+            "is asked nothing more, so lead only to steps such as an action and an end."
+        )
     for language in _repeated(flow.languages):
         yield f'"languages" lists {language} twice. Remove one.'
     if flow.settings.timezone and not find_zone(flow.settings.timezone):
@@ -109,13 +114,13 @@ def _path_errors(flow: Flow, place: Place) -> Iterator[str]:
         yield f'leads to "{path.to}", which isn\'t a step. Choose one that exists.'
     if path.id and not PATH_ID.fullmatch(path.id):
         yield "has an ill-formed id. Use up to 128 letters, digits, _ and -."
+    if isinstance(path, AiPath | RulePath) and path.urgent and place.step is not None:
+        yield "can't be urgent: only a global path can. Move it to the global paths."
     match path:
         case AiPath():
             yield from _ai_errors(flow, path)
         case RulePath():
             yield from _rule_errors(path)
-            if path.urgent and place.step is not None:
-                yield "can't be urgent: only a global rule path can. Move it to the global paths."
         case AlwaysPath() if place.step is None:
             yield "can't be an always path. Make it a rule, ai or event path."
         case EventPath() if isinstance(flow.by_id.get(place.step or ""), BranchStep):

@@ -42,7 +42,7 @@ ERRORS = [
     (flow(languages=["en", "en"]), None, "twice"),
     (flow(sop={"facts": {"add": "a", "replace": "b"}}), None, 'either "add" or "replace"'),
     (flow(global_paths=[always()]), None, "can't be an always path"),
-    (flow(global_paths=[ai(urgent=True)]), None, 'can\'t have "urgent"'),
+    (flow(line(ai(urgent=True))), "a", "can't be urgent"),
     (flow(global_paths=[ai("nowhere")]), None, "Global path 1"),
     (flow(step("dance")), "a", '"kind" can\'t be "dance"'),
     (flow(line(id="9lives")), "9lives", "can't be an id"),
