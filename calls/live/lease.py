@@ -15,6 +15,7 @@ from flows import engine
 from flows.base import leases
 from flows.base.leases import Leases
 from flows.engine import State, inputs
+from flows.models import WorkspaceValue
 from flows.spec import Flow
 
 LEASE = timedelta(seconds=8)
@@ -95,8 +96,9 @@ def renew_all(leases: list[Lease]) -> list[bool]:
 
 def first_state(call: Call, flow: Flow | None = None) -> State:
     """The call before its first input; with `flow`, as it would have been on that one."""
+    flow = flow or call.version.flow
     return engine.begin(
-        flow or call.version.flow,
+        flow,
         channel="chat" if call.channel == Call.Channel.CHAT else "voice",
         data=call.data,
         call={
@@ -106,6 +108,7 @@ def first_state(call: Call, flow: Flow | None = None) -> State:
             "direction": call.direction,
             "attempt": call.attempt,
         },
+        workspace=WorkspaceValue.for_flow(call.workspace_id, flow),
         zone=call.workspace.zone,
         reaches_phones=call.channel != Call.Channel.WEB,
     )

@@ -86,7 +86,7 @@ async def _run(
         )
         if first:
             loop.post(first)
-        if terms:
+        if is_new:
             loop.post(inputs.Connected(callbacks=terms))
         elif lease.interrupted:
             loop.post(inputs.Resumed())

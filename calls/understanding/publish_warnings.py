@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from calls.understanding.providers import BUILTIN, DECISIONS, OPENAI, Job, Providers
-from flows.models import Workspace
+from flows.models import Workspace, WorkspaceValue
 from flows.spec.base import Model
 from flows.spec.check.finding import Finding
 from flows.spec.flow import Flow
 from flows.spec.steps import ReplyStep
+from flows.spec.workspace_values import is_shadowed, names_in_origin, names_read, split, with_origin
+from integrations.http.client import check_url
 from integrations.models import Credential
 
 
@@ -18,16 +20,36 @@ def warnings(flow: Flow, workspace: Workspace) -> Iterator[Finding]:
         if isinstance(step, ReplyStep) and not providers.llm_for(step.model.over(flow.models.reply), "reply"):
             yield from _without_llm(flow, step)
 
+    values = WorkspaceValue.of(workspace.pk)
+    for name in [] if is_shadowed(flow) else sorted(names_read(flow) - set(values)):
+        yield Finding(
+            None, f"The flow reads workspace.{name}, which isn't set. Add it under Workspace values."
+        )
+
     stored = {one.name: one for one in Credential.objects.filter(workspace=workspace).defer("secret")}
     for tool in flow.tools:
-        if tool.credential and tool.credential not in stored:
+        origin, rest = split(tool.url)
+        if not set(names_in_origin(tool.url)) <= set(values):
+            continue
+        url = with_origin(origin, values, rest)
+        if url != tool.url and (fault := _fault_in(url)):
+            yield Finding(None, f"The tool {tool.name} will fail with this workspace's values. {fault}")
+        elif tool.credential and tool.credential not in stored:
             yield Finding(
                 None,
                 f"The tool {tool.name} will fail, as there is no credential named “{tool.credential}”. "
                 "Add it under Credentials.",
             )
-        elif tool.credential and (fault := stored[tool.credential].fault_for(tool.url)):
+        elif tool.credential and (fault := stored[tool.credential].fault_for(url)):
             yield Finding(None, f"The tool {tool.name} will fail. {fault}")
+
+
+def _fault_in(url: str) -> str:
+    try:
+        check_url(split(url)[0])
+    except ValueError as error:
+        return str(error)
+    return ""
 
 
 def _missing_providers(flow: Flow, providers: Providers) -> Iterator[Finding]:

@@ -1,1 +1,1 @@
-from flows.admin import access, agents, invitations, keys, sop  # noqa: F401
+from flows.admin import access, agents, invitations, keys, sop, workspace_values  # noqa: F401

@@ -14,6 +14,7 @@ from flows.spec.fields import is_reserved
 from flows.spec.flow import Flow, in_order
 from flows.spec.paths import EventPath
 from flows.spec.values import UnreadableValue, read_values, without_blanks
+from flows.spec.workspace_values import WORKSPACE, is_shadowed
 
 NO_ROOM = (
     f"The call has no room for the event: its values may come to {limits.size(limits.VALUES_BYTES)}, "
@@ -26,7 +27,7 @@ def refusal(flow: Flow, data: dict[str, Any], values: dict[str, Any] | None = No
     if fault := limits.data_fault(data):
         return f"The event's data {fault}."
     for name in data:
-        if is_reserved(name):
+        if is_reserved(name) and not (name == WORKSPACE and is_shadowed(flow)):
             return f"The event's data can't set {name}: that name is reserved."
         if name in flow.answer_names or name.partition(".")[0] in flow.answer_names:
             return f"The event's data can't set {name}: only the caller gives that answer."

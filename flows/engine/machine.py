@@ -25,6 +25,7 @@ from flows.engine.understand import screen
 from flows.spec.flow import Flow
 from flows.spec.text import fill_field
 from flows.spec.values import find_zone, without_blanks
+from flows.spec.workspace_values import is_shadowed
 
 
 def begin(
@@ -33,6 +34,7 @@ def begin(
     channel: Literal["voice", "chat"],
     data: dict[str, Any] | None = None,
     call: dict[str, Any] | None = None,
+    workspace: dict[str, str] | None = None,
     zone: str = "UTC",
     reaches_phones: bool = True,
 ) -> State:
@@ -45,6 +47,7 @@ def begin(
         channel=channel,
         call=without_blanks(call | {"person": call.get(theirs), "own_number": call.get(ours)}),
         data=data,
+        workspace=workspace if workspace and not is_shadowed(flow) else {},
         zone=found.key if found else "UTC",
         language=find_language(flow, data.get("language")) or flow.languages[0],
         step=flow.first,

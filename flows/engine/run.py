@@ -57,6 +57,7 @@ class Run:
         state = self.state
         moment = self.now if reader == "rule" or state.started_at is None else state.started_at
         values = {
+            **({"workspace": state.workspace} if state.workspace else {}),
             **state.values,
             **({} if reader == "text" else state.secrets),
             "recipient_data": {**state.data, **_clock(moment // 60 * 60, state.zone)},

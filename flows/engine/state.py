@@ -126,6 +126,7 @@ class State:
     channel: Literal["voice", "chat"]
     call: dict[str, Any]
     data: dict[str, Any]
+    workspace: dict[str, str] = field(default_factory=dict)  # as they were when the call began
     zone: str
     language: str
     reaches_phones: bool = True  # a browser's call doesn't

@@ -18,6 +18,7 @@ from flows.spec.flow import Tool
 from flows.spec.limits import VALUES_BYTES, data_fault, has_room, size
 from flows.spec.text import fill, fill_value, missing_in
 from flows.spec.values import Scope, UnreadableValue, read_values
+from flows.spec.workspace_values import names_in_origin, split, with_origin
 
 
 def for_model(run: Run, *, read_only: bool) -> Iterator[ToolOffer]:
@@ -55,19 +56,22 @@ def declared(tool: Tool, arguments: dict[str, Any]) -> tuple[dict[str, Any], str
 def lacking(tool: Tool, scope: Scope, arguments: dict[str, Any]) -> list[str]:
     """The variables that the tool's own request needs and that have no value."""
     filled = _with(scope, arguments | fill_value(tool.fixed, scope))
-    return missing_in(tool.fixed, scope) or missing_in([tool.url, tool.headers], filled)
+    # What a call was sent, a default or a model's argument never stands in for the workspace's own value.
+    unset = [f"workspace.{name}" for name in names_in_origin(tool.url) if name not in _workspace(scope)]
+    return unset or missing_in(tool.fixed, scope) or missing_in([tool.url, tool.headers], filled)
 
 
 def request(tool: Tool, scope: Scope, arguments: dict[str, Any], *, id: int, step: str) -> CallTool:
     """As a call and a tool's Test button both send it. A call then adds what is `shown`, and its secrets."""
     arguments = arguments | fill_value(tool.fixed, scope)
-    scope = _with(scope, arguments)
+    workspace, scope = _workspace(scope), _with(scope, arguments)
+    origin, rest = split(tool.url)
     return CallTool(
         id=id,
         step=step,
         name=tool.name,
         method=tool.method,
-        url=fill(tool.url, scope, escape=lambda value: quote(value, safe="")),
+        url=with_origin(origin, workspace, fill(rest, scope, escape=lambda value: quote(value, safe=""))),
         headers={name: fill(value, scope) for name, value in tool.headers.items()},
         arguments=as_declared(tool, arguments, scope.language),
         shown={},
@@ -124,3 +128,7 @@ def store_answer(run: Run, name: str, answer: Any) -> None:
 def _with(scope: Scope, arguments: dict[str, Any]) -> Scope:
     """A URL or a header can name an argument as well as a value."""
     return Scope(scope.flow, {**scope.values, **arguments}, scope.language)
+
+
+def _workspace(scope: Scope) -> dict[str, str]:
+    return scope.values.get("workspace") or {}

@@ -3,6 +3,7 @@ from flows.models.invitations import Invitation
 from flows.models.keys import ApiKey, IdempotentRequest
 from flows.models.submissions import Submission
 from flows.models.versions import Version
+from flows.models.workspace_values import WorkspaceValue
 from flows.models.workspaces import Membership, Sop, Workspace
 
 __all__ = [
@@ -19,4 +20,5 @@ __all__ = [
     "TestsFail",
     "Version",
     "Workspace",
+    "WorkspaceValue",
 ]

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from flows.canvas.parts import Document
 from flows.canvas.tool_test import trial_request
 from flows.canvas.views import Refused, takes
-from flows.models import Agent
+from flows.models import Agent, WorkspaceValue
 from flows.spec import limits
 from flows.web.api.waits import wait_for
 from integrations.tools.request import call_tool
@@ -18,7 +18,7 @@ def try_tool(request: HttpRequest, agent: Agent, tool: Document, **given: Docume
     if fault := limits.data_fault(given):
         raise Refused(f"What was typed {fault}.")
     try:
-        effect = trial_request(tool, **given)
+        effect = trial_request(tool, WorkspaceValue.of(agent.workspace_id), **given)
     except ValueError as error:
         raise Refused(str(error)) from None
     key = f"test-{uuid.uuid4()}"

@@ -18,7 +18,7 @@ from calls.records.models import AuditEntry, Erasure, Retention
 from calls.reports.daily_sums import catch_up, note_ending
 from calls.reports.models import Alert, AlertRule
 from calls.review.models import AgentTest, Replay, ReplayedCall, Review
-from flows.models import Agent, ApiKey, Invitation, Membership
+from flows.models import Agent, ApiKey, Invitation, Membership, WorkspaceValue
 from integrations.knowledge.models import Document, KnowledgeBase
 from integrations.models import Credential, Provider
 from integrations.telephony.models import Carrier, Number
@@ -122,6 +122,7 @@ def build(workspace):
     make(Removal, **own, phone="+12025550125", source="call", note=WORDS, added_at=now, by=OURS, reason=OURS)
     make(Document, base=make(KnowledgeBase, **own, name=OURS), name=WORDS, passage_count=1, status="failed")
     make(Provider, **own, name=OURS, base_url="https://llm.example.invalid/v1", model="small")
+    make(WorkspaceValue, **own, name=OURS, value=WORDS)
     make(Credential, **own, name=OURS, secret="sesame")
     rows["delivery"] = send_test(make(Webhook, **own, url="https://hooks.example.invalid/", description=OURS))
     make(Membership, **own, user=make(User, username=OURS, is_staff=True), roles=["viewer"])

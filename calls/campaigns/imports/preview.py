@@ -12,6 +12,7 @@ from calls.phone.zones import with_timezone
 from flows import engine
 from flows.engine import effects, inputs
 from flows.engine.run import Run
+from flows.models import WorkspaceValue
 from flows.spec.hours import next_moment
 from flows.spec.text import missing_in
 
@@ -65,7 +66,10 @@ def _opening(campaign: Campaign, contact: Contact, moment: datetime) -> tuple[st
         return "", []
     flow, call = version.flow, {"to": contact.phone, "direction": "outbound", "attempt": 1}
     data = with_timezone(contact.phone, contact.data) if campaign.send_timezone else contact.data
-    state = engine.begin(flow, channel="voice", data=data, call=call, zone=campaign.workspace.zone)
+    workspace = WorkspaceValue.for_flow(campaign.workspace_id, flow)
+    state = engine.begin(
+        flow, channel="voice", data=data, call=call, workspace=workspace, zone=campaign.workspace.zone
+    )
     at, said = moment.timestamp(), []
     happened: inputs.Input = inputs.Connected(at=at)
     for _ in range(4):

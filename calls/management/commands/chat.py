@@ -30,6 +30,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("flow", metavar="FLOW")
         parser.add_argument("--data", default="{}", help="What the call is sent, as a JSON object.")
+        parser.add_argument("--workspace", default="{}", help="The workspace's values, as a JSON object.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
@@ -38,22 +39,25 @@ class Command(BaseCommand):
             raise CommandError(f"{options['flow']}: {error}") from None
         try:
             data = read_data(flow, _as_data(options["data"], "--data"))
+            workspace = {name: str(v) for name, v in _as_data(options["workspace"], "--workspace").items()}
         except (FileError, UnreadableValue) as error:
             raise CommandError(error) from None
         if missing := missing_variables(flow, data):
             raise CommandError(f"The flow requires {', '.join(missing)}. Give it with --data.")
         self.stderr.write(HELP, style_func=str)
         with shop.on_loopback(), asyncio.Runner() as runner:
-            loop = self.make_loop(flow, data)
+            loop = self.make_loop(flow, data, workspace)
             loop.post(inputs.Connected())
             runner.run(loop.run(until_idle=True))
             while not loop.state.outcome:
                 loop.post(self.next_input())
                 runner.run(loop.run(until_idle=True))
 
-    def make_loop(self, flow: Flow, data: dict[str, Any]) -> CallLoop:
+    def make_loop(self, flow: Flow, data: dict[str, Any], workspace: dict[str, str]) -> CallLoop:
         call = {"id": str(uuid.uuid4()), "direction": "inbound", "attempt": 1}
-        state = engine.begin(flow, channel="chat", data=data, call=call, zone=settings.TIME_ZONE)
+        state = engine.begin(
+            flow, channel="chat", data=data, call=call, workspace=workspace, zone=settings.TIME_ZONE
+        )
 
         async def run_tool(effect: effects.CallTool) -> inputs.ToolAnswered:
             return await call_tool(effect, workspace_id=None, idempotency_key=f"{call['id']}-{effect.id}")

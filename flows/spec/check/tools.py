@@ -27,17 +27,22 @@ from flows.spec.tool_secrets import (
     segments,
 )
 from flows.spec.values import Scope
+from flows.spec.workspace_values import is_shadowed, split, with_stand_ins
 
 TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 HEADER_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 OWN_HEADERS = ("host", "content-length", "transfer-encoding", "connection", "idempotency-key")
+WRITE_THE_HOST = "Write the host out, or use a {workspace.NAME} that an admin sets."
 USE_A_CREDENTIAL = 'A flow never holds a secret: name one in "credential"'
 
 
 def tool_errors(flow: Flow) -> Iterator[str]:
     seen: set[str] = set()
     for tool in flow.tools:
-        faults = [*_faults(flow, tool), *_address_faults(tool.url)]
+        faults = [
+            *_faults(flow, tool),
+            *_address_faults(tool.url if is_shadowed(flow) else with_stand_ins(tool.url)),
+        ]
         for where, how in _secrets(flow, tool, is_secret, is_secret_segment):
             faults.append(f"{where}. {USE_A_CREDENTIAL}{how}.")
         if SECRET_PLACE in tool.url and not tool.credential:
@@ -80,8 +85,8 @@ def _faults(flow: Flow, tool: Tool) -> Iterator[str]:
 def _address_faults(url: str) -> Iterator[str]:
     try:
         parts = urlsplit(url)
-        if "{" in parts.netloc:
-            yield "has a variable in its host, so a caller could choose who is called. Write the host out."
+        if "{" in split(url)[0]:
+            yield "has a variable in its host, so a caller could choose who is called. " + WRITE_THE_HOST
         elif parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
             yield 'needs a "url" that starts with https:// or http:// and names a host.'
         elif "@" in parts.netloc:
@@ -99,7 +104,7 @@ def _secrets(
             yield f"sets the header {name} to {what}", ""
     for name in secrets_in_query(tool.url, test):
         yield f'has {name or what} in the query of its "url"', ", of the kind Query parameter"
-    path = re.split("[?#]", tool.url)[0].partition("://")[2].partition("/")[2]
+    path = re.split("[?#]", split(tool.url)[1])[0].removeprefix("/")
     if any(in_path(before, part) for before, part in segments(path)):
         yield f'has {what} in the path of its "url"', f", and write {SECRET_PLACE} there"
     if has_token(tool.description) or _has_secret_url(tool.description, test):

@@ -17,6 +17,7 @@ from flows.spec.rules import judge, judge_path
 from flows.spec.steps import AskStep, SayStep, Step
 from flows.spec.text import names_in
 from flows.spec.values import CLOCK_NAMES, KEPT_NAMES, Scope
+from flows.spec.workspace_values import is_shadowed
 
 
 def find_warnings(flow: Flow) -> Iterator[Finding]:
@@ -43,9 +44,14 @@ def _flow_warnings(flow: Flow) -> Iterator[str]:
     for name in dict.fromkeys(names_in(flow.welcome)):
         bare = name.removeprefix("recipient_data.")
         declared = [flow.variables[n] for n in (name, f"recipient_data.{bare}") if n in flow.variables]
-        always_there = bare in CLOCK_NAMES or name in KEPT_NAMES or name.startswith("call.")
+        always_there = bare in CLOCK_NAMES or name in KEPT_NAMES or name.startswith(("call.", "workspace."))
         if not always_there and not any(v.required or v.default is not None for v in declared):
             yield f'The welcome uses {{{name}}}, which has no default. Give it one in "variables".'
+    if is_shadowed(flow):
+        yield (
+            'The name "workspace" is reserved. This flow has a value of that name, so it can\'t read '
+            "{workspace.NAME}. Choose another."
+        )
     yield from default_faults(flow, ordered=False)
     yield from number_warnings("settings.handover_number", flow.settings.handover_number)
     yield from _language_warnings(flow, "The welcome", flow.welcome)
@@ -116,7 +122,7 @@ def _known_names(flow: Flow) -> set[str] | None:
     """The first part of every name that something sets; None when an event could set any."""
     if any(isinstance(path, EventPath) for _, path in flow.all_paths()):
         return None
-    names = {"recipient_data", "call", "callback_at", "not_now_reason", *KEPT_NAMES}
+    names = {"recipient_data", "call", "workspace", "callback_at", "not_now_reason", *KEPT_NAMES}
     names |= {name for name, variable in flow.variables.items() if variable.default is not None}
     names |= {field.name for _, field in flow.fields()}
     names |= {name for step in flow.steps for name in step.stores}
