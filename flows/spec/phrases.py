@@ -6,6 +6,7 @@ from flows.languages import by_language, in_first
 
 Phrase = Literal[
     "still_there", "opt_out", "not_now", "handover", "no_person",
+    "cannot_change", "go_on",
     "no_answer", "take_your_time", "unclear", "trouble", "goodbye", "opt_out_check", "screening",
 ]  # fmt: skip
 

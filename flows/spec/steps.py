@@ -189,10 +189,21 @@ class AskStep(SpeakingStep):
     line: Spoken
     answer: Field
     required: Flag = False
+    skip_if_answered: Annotated[
+        Flag,
+        pydantic.Field(
+            title="Skip if answered",
+            description="The answer may come in any earlier turn, and the question isn't asked if it has.",
+        ),
+    ] = False
 
     @property
     def question(self) -> Field:
         return self.answer
+
+    def faults(self) -> Iterator[str]:
+        if self.skip_if_answered and self.answer.type == "yes_no":
+            yield 'A yes or no is always asked for, since it may be consent. Turn "skip_if_answered" off.'
 
 
 class ConfirmStep(SpeakingStep):

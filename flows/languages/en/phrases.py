@@ -6,6 +6,8 @@ PHRASES: Phrases = {
     "not_now": "Sorry to have bothered you. Goodbye.",
     "handover": "I'll put you through to a person now.",
     "no_person": "I'm sorry, nobody is free right now. I've noted that you asked for a person. Goodbye.",
+    "cannot_change": "I'm sorry, that can't be changed on this call.",
+    "go_on": "Okay, and the rest?",
     "no_answer": "I'm sorry, I don't have the answer to that.",
     "take_your_time": "Of course, take your time.",
     "unclear": "I'm sorry, I couldn't get what I need to go on, so I'll leave it there. Goodbye.",

@@ -6,6 +6,8 @@ PHRASES: Phrases = {
     "not_now": "Disculpe la molestia. Adiós.",
     "handover": "Le paso con una persona.",
     "no_person": "Lo siento, ahora no hay nadie disponible. He anotado su petición. Adiós.",
+    "cannot_change": "Lo siento, eso no se puede cambiar en esta llamada.",
+    "go_on": "Bien, ¿y el resto?",
     "no_answer": "Lo siento, no tengo la respuesta a eso.",
     "take_your_time": "Claro, tómese su tiempo.",
     "unclear": "Lo siento, me falta un dato para continuar, así que lo dejamos aquí. Adiós.",

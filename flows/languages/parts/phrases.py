@@ -13,6 +13,8 @@ class Phrases(_Joiner):
     not_now: str
     handover: str
     no_person: str
+    cannot_change: str
+    go_on: str
     no_answer: str
     take_your_time: str
     unclear: str
