@@ -103,13 +103,17 @@ def collect(effect: Understand, path: str | None) -> dict[str, Any]:
 def read_values(effect: Understand) -> Reading:
     language, parsed = _spoken(effect) or effect.language, None
     if effect.reads:
-        reads = {step: _wanted(field, question) for step, (field, question) in effect.reads.items()}
+        reads = {
+            step: _wanted(field, question, effect.region) for step, (field, question) in effect.reads.items()
+        }
         parsed = answers.read_confirmation(
             reads, effect.question, effect.text, language=language, now=effect.now
         )
     elif effect.answer:
-        wanted = _wanted(effect.answer, effect.question)
-        parsed = answers.read_answer(wanted, effect.text, language=language, now=effect.now)
+        wanted = _wanted(effect.answer, effect.question, effect.region)
+        parsed = answers.read_answer(
+            wanted, effect.text, language=language, now=effect.now, alternatives=effect.alternatives
+        )
     answer = replace(Answer(**vars(parsed)), confidence=float(parsed.confidence)) if parsed else None
     extracted = _find(effect, effect.extract, [effect.text], required=False)
     return Reading(id=effect.id, model=MODEL, answer=answer, extracted=extracted)
@@ -119,7 +123,7 @@ def _find(effect: Understand, fields: Sequence[Field], replies: list[str], requi
     if not fields:
         return {}
     readings = answers.find_fields(
-        [_wanted(field, effect.question) for field in fields],
+        [_wanted(field, effect.question, effect.region) for field in fields],
         replies,
         question=effect.question,
         language=_spoken(effect) or effect.language,
@@ -129,8 +133,10 @@ def _find(effect: Understand, fields: Sequence[Field], replies: list[str], requi
     return {name: reading.value for name, reading in readings.items() if reading.value is not None}
 
 
-def _wanted(field: Field, question: str) -> answers.Wanted:
-    return answers.Wanted(field.name, field.type_name, field.meaning, field.options, question)
+def _wanted(field: Field, question: str, region: str) -> answers.Wanted:
+    return answers.Wanted(
+        field.name, field.type_name, field.meaning, field.options, question, field.pattern, region
+    )
 
 
 def _spoken(effect: Understand) -> str | None:

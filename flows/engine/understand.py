@@ -7,6 +7,7 @@ from flows.engine.run import Run
 from flows.engine.state import Words
 from flows.engine.withheld_values import ForModels
 from flows.spec.flow import Request
+from flows.spec.region import region_in
 
 REPEATS = 3
 
@@ -42,6 +43,7 @@ def ask_model(run: Run, text: str, requests: tuple[Request, ...], **wanted: Any)
         language=state.language,
         languages=run.flow.languages,
         now=run.local_time(run.now),
+        region=region_in(run.scope()),
         their_zone=state.callbacks.zone,
         **wanted,
     )

@@ -1,8 +1,12 @@
 """A field: one typed value that the call wants from the caller."""
 
-from typing import Any
+from typing import Annotated, Any
 
+import pydantic
+
+from flows.spec import identifiers
 from flows.spec.base import Name, Part
+from flows.spec.code_shape import shape_of
 from flows.spec.letters import comparable
 from flows.spec.value_types import VALUE_TYPES, FieldType, Value, ValueType
 
@@ -18,6 +22,14 @@ class Field(Part):
     type: FieldType = "text"
     meaning: str = ""
     choices: tuple[str, ...] | str = ()
+    pattern: Annotated[
+        str,
+        pydantic.Field(
+            max_length=1000,
+            title="Pattern",
+            description="For a code: an RE2 expression for the whole of it, such as [A-Z]{2}-[0-9]{4}.",
+        ),
+    ] = ""
 
     @property
     def options(self) -> tuple[str, ...]:
@@ -49,10 +61,12 @@ class Field(Part):
         """Every value that it can have, when they are few."""
         return (True, False) if self.value_type.json == "boolean" else self.options
 
-    def accept(self, value: Any) -> Value | None:
-        """The value as it is stored, or None when it counts as not given."""
+    def accept(self, value: Any, region: str = "") -> Value | None:
+        """The value as it is stored, or None when it counts as not given. `region` is a phone number's."""
+        if self.type == "phone":
+            return identifiers.phone(value, region)
         found = self.value_type.accept(value) if self.value_type.accept else None
         if self.is_choice and isinstance(found, str):
             wanted = comparable(found)
             return next((choice for choice in self.options if comparable(choice) == wanted), None)
-        return found
+        return shape_of(self.pattern).fit(found) if self.pattern and isinstance(found, str) else found

@@ -87,6 +87,14 @@ class Settings(Part):
         description="Under this confidence, the agent asks before a move that can't be undone. 0 is never.",
     )
     timezone: str = ""
+    region: Annotated[
+        str,
+        pydantic.AfterValidator(lambda region: region.strip().upper()),
+        pydantic.Field(
+            title="Country of phone numbers",
+            description="Two letters, such as GB, for a number that a caller gives with no country code.",
+        ),
+    ] = ""
     record: Flag = False
 
 

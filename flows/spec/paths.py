@@ -9,7 +9,7 @@ from flows.spec.base import Chance, Count, Flag, Name, Part, Spoken
 from flows.spec.fields import Field
 
 Op = Literal[
-    "eq", "neq", "gt", "gte", "lt", "lte", "in", "not_in", "contains", "regex",
+    "eq", "neq", "gt", "gte", "lt", "lte", "in", "not_in", "contains", "regex", "sounds_like",
     "exists", "not_exists", "not_empty",
 ]  # fmt: skip
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from flows.spec.letters import comparable
 from flows.spec.paths import Op, Rule, RulePath
 from flows.spec.patterns import escape, matches
+from flows.spec.sounds_like import sounds_like
 from flows.spec.text import as_truth, fill, fill_value, missing_in, names_in
 from flows.spec.value_types import (
     VALUE_TYPES,
@@ -37,6 +38,7 @@ WORDING: dict[Op, tuple[str, str]] = {
     "not_in": ("to be none of", "is none of"),
     "contains": ("to contain", "contains"),
     "regex": ("to match", "matches the pattern"),
+    "sounds_like": ("to sound like", "sounds like the name"),
     "exists": ("to have a value", "has a value"),
     "not_exists": ("to be missing", "is missing"),
     "not_empty": ("not to be empty", "is not empty"),
@@ -111,6 +113,9 @@ def _holds(op: str, actual: Any, expected: Any, kind: str | None, language: str)
             return any(_equal(item, expected, kind, language) for item in actual)
         case "contains":
             return _plain(expected) in _plain(actual)
+        case "sounds_like":
+            names = expected if isinstance(expected, list) else [expected]
+            return any(sounds_like(as_text(actual), as_text(name)) for name in names)
         case "regex":
             return matches(expected, as_text(actual))
     pair = _in_order(actual, expected, kind, language)

@@ -107,9 +107,7 @@ def fill_field(field: Field, scope: Scope) -> Field:
     for choice in field.options if field.is_choice else ():
         value = None if missing_in(choice, scope) else fill_value(choice, scope)
         choices += [as_text(item, scope.language) for item in (value if isinstance(value, list) else [value])]
-    return Field(
-        name=field.name,
-        type=field.type_name,
-        meaning=fill(field.meaning, scope),
-        choices=tuple(dict.fromkeys(filter(None, choices))),
+    options = tuple(dict.fromkeys(filter(None, choices)))
+    return field.model_copy(
+        update={"type": field.type_name, "meaning": fill(field.meaning, scope), "choices": options}
     )

@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal
 from pydantic import GetPydanticSchema
 from pydantic_core.core_schema import literal_schema
 
-from flows.spec import written
+from flows.spec import identifiers, written
 from flows.spec.amounts import Unclear
 from flows.spec.letters import comparable
 from flows.spec.phrases import built_in
@@ -144,8 +144,27 @@ VALUE_TYPES: dict[str, ValueType] = {
         heard_as="a time of day", accept=plain_time, read=written.clock, compare=as_time, ordered=True,
     ),
     "money": ValueType(
-        label="Money", json="string", described="an amount of money", heard_as="an amount of money",
-        accept=None, read=written.money, compare=as_number, ordered=True,
+        label="Money", json="number", described="an amount of money, as a number: 75 cents is 0.75",
+        heard_as="an amount of money", accept=_number, read=written.money, compare=as_number, ordered=True,
+    ),
+    "name": ValueType(
+        label="Name", json="string", heard_as="a name, which may be spelled out",
+        described="a person's name alone, with no title, and written as they spell it if they do",
+        accept=identifiers.name, read=None, compare=identifiers.compared_name,
+    ),
+    "email": ValueType(
+        label="E-mail address", json="string", described="a whole e-mail address, as it is written",
+        heard_as="an e-mail address", accept=identifiers.email, read=None, compare=None,
+    ),
+    "phone": ValueType(
+        label="Phone number", json="string", heard_as="a phone number",
+        described="a phone number in digits, with + and a country code only if they gave one",
+        accept=identifiers.phone, read=None, compare=identifiers.compared_phone,
+    ),
+    "code": ValueType(
+        label="Code", json="string", described="a code of letters and digits, as it is written",
+        heard_as="a code of letters and digits, spelled out",
+        accept=identifiers.code, read=None, compare=identifiers.compared_code,
     ),
     # A code, so 0042 isn't 42, however its digits are grouped.
     "digits": ValueType(

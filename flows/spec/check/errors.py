@@ -8,9 +8,11 @@ from graphlib import CycleError, TopologicalSorter
 from flows.spec.check.finding import Finding, Place, places
 from flows.spec.check.tools import TOOL_NAME, tool_errors
 from flows.spec.check.variables import default_faults
+from flows.spec.code_shape import pattern_fault
 from flows.spec.fields import Field, is_reserved
 from flows.spec.flow import Flow
 from flows.spec.graph import beyond, exits
+from flows.spec.identifiers import is_region
 from flows.spec.path_names import RESERVED_TOOL_NAMES
 from flows.spec.paths import AiPath, AlwaysPath, EventPath, RulePath
 from flows.spec.patterns import compile_pattern
@@ -60,6 +62,8 @@ def _flow_errors(flow: Flow) -> Iterator[str]:
         yield f'"languages" lists {language} twice. Remove one.'
     if flow.settings.timezone and not find_zone(flow.settings.timezone):
         yield f'"settings.timezone" is "{flow.settings.timezone}". Use a zone\'s name, such as Asia/Kolkata.'
+    if flow.settings.region and not is_region(flow.settings.region):
+        yield f'"settings.region" is "{flow.settings.region}". Use a country\'s two letters, such as GB.'
     yield from default_faults(flow, ordered=True)
     for section, change in flow.sop.items():
         if (change.add is None) == (change.replace is None):
@@ -101,6 +105,10 @@ def _field_errors(fields: tuple[Field, ...]) -> Iterator[str]:
             yield f'The field "{field.name}" is a choice with no "choices". List them.'
         if field.choices and not field.is_choice:
             yield f'The field "{field.name}" is a {field.type}, so it can\'t have "choices". Remove them.'
+        if field.pattern and field.type != "code":
+            yield f'The field "{field.name}" has a "pattern", but only a code can. Change its type.'
+        elif field.pattern and (fault := pattern_fault(field.pattern)):
+            yield f'The field "{field.name}" has a "pattern" that {fault}.'
 
 
 def _name_errors(name: str) -> Iterator[str]:

@@ -1,10 +1,12 @@
 """Read the reply to one question as the type of answer that it wants."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from .choices import read_choice
+from .identifiers import read_identifier
 from .lexicon import ASIDES, DATE, pattern
 from .mentions import GUESSED, Mention, settle
 from .non_answers import declined, no_answer
@@ -19,7 +21,9 @@ _BARE_DAY = pattern(rf"(?:(?:{DATE.around_day}|,) )*([0-3]?\d)(?: (?:{DATE.aroun
 _ONLY_ASKING = re.compile(rf"(?:(?:{ASIDES.before_question}|,) )*{ASIDES.only_asking}\b[^,?]*\??")
 
 
-def read_answer(wanted: Wanted, reply: str, *, language: str, now: datetime) -> Parsed:
+def read_answer(
+    wanted: Wanted, reply: str, *, language: str, now: datetime, alternatives: Sequence[str] = ()
+) -> Parsed:
     said = Speech(reply, language)
     if not said.plain and not (wanted.choices and reply.strip()):
         return Parsed(None, 0.99, "The caller said nothing.")
@@ -65,4 +69,9 @@ READERS: dict[str, Callable[[Wanted, Speech, datetime], Parsed]] = {
     "date": _read_mentioned,
     "time": _read_mentioned,
     "choice": _read_choice,
+    "money": lambda wanted, said, now: _read_mentioned(replace(wanted, type="number"), said, now),
+    "name": read_identifier,
+    "email": read_identifier,
+    "phone": read_identifier,
+    "code": read_identifier,
 }

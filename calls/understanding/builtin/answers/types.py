@@ -12,6 +12,8 @@ class Wanted:
     meaning: str = ""
     choices: tuple[str, ...] = ()
     question: str = ""
+    pattern: str = ""  # of a code
+    region: str = ""  # of a phone number
 
 
 @dataclass(frozen=True)
@@ -25,3 +27,5 @@ class Parsed:
     declined: bool = False
     # On a read-back: the step whose answer is being corrected.
     about: str | None = None
+    # The words are only the start of an answer.
+    partial: bool = False
