@@ -107,6 +107,7 @@ class Answer:
     declined: bool = False
     about: str | None = None
     partial: bool = False  # the words are only the start of an answer
+    more: bool = False  # the caller asks for other choices than those on offer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,8 +165,9 @@ class Replied(ModelAnswer):
 class ToolAnswered(Happening):
     kind: Literal["tool_answered"] = "tool_answered"
     id: int
-    answer: Any = None
+    answer: Any = None  # with a failure, the JSON that came with it
     failure: str = ""
+    status: int | None = None  # None when no HTTP answer came
     ms: int = 0
 
 

@@ -69,6 +69,9 @@ class Run:
             "_message": state.message,
             "_last_event": state.last_event,
             "_result": state.result,
+            "_status": state.status,
+            "_error": state.error,
+            "_choices": list(state.visit.offered) or None,
             "_global_from": state.global_from,
         }
         return Scope(self.flow, values, state.language)
@@ -133,7 +136,9 @@ class Run:
                     details["flag"] = "unclear"
         self.emit(Decided(**self._stamp(), to=to, by=by, reason=reason, **details))
 
-    def note(self, kind: Literal["event", "fault"], text: str, data: dict[str, Any] | None = None) -> None:
+    def note(
+        self, kind: Literal["event", "fault", "set", "barred"], text: str, data: dict[str, Any] | None = None
+    ) -> None:
         self.emit(Noted(**self._stamp(), kind=kind, text=text, data=data or {}))
 
     def _stamp(self) -> dict[str, Any]:

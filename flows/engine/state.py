@@ -82,6 +82,18 @@ class Words:
     early: bool = False
 
 
+@dataclass(frozen=True, kw_only=True)
+class Worked:
+    """How a `set` came by one value, so that it can be worked out again."""
+
+    step: str
+    name: str
+    value: Any = None  # None for a list or an object
+    follows: tuple[str, ...] = ()  # the names that it read, and that still hold what it read
+    read: dict[str, Any] = field(default_factory=dict)  # what they held, but for lists and objects
+    hidden: tuple[str, ...] = ()  # those of them that are masked
+
+
 class LooseKeys(NamedTuple):
     """Keys in a row, on steps that take them one by one, that were no step's answer."""
 
@@ -105,6 +117,8 @@ class Visit:
     failures: int = 0
     tool_rounds: int = 0
     keys: str = ""
+    first_offered: int = 0  # where in its choices the step has got to
+    offered: tuple[str, ...] = ()  # those that it said last
     correcting: str | None = None  # the `confirm` step whose one correction is being made, or read back
 
 
@@ -150,6 +164,9 @@ class State:
     message: str = ""
     last_event: str | None = None
     result: str | None = None
+    status: int | None = None  # of the last tool's answer
+    error: Any = None  # its JSON, if it was a failure
+    worked: tuple[Worked, ...] = ()
     global_from: str | None = None
     total_turns: int = 0
     moves: int = 0  # since the call last listened
