@@ -17,7 +17,7 @@ from calls.understanding.mind import Mind
 from flows.base.jobs import STRETCH, nudge, sweep
 from flows.base.leases import Leases
 from flows.engine import effects
-from flows.models import Agent, Version
+from flows.models import Agent, Version, WorkspaceValue
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +48,9 @@ def run(test: AgentTest, draft: Version) -> dict[str, Any]:
     ran = {"revision": draft.revision, "ran_at": timezone.now(), "paths": [], "story": []}
     try:
         scenario, mind = read_scenario(test.scenario), Mind.for_workspace(workspace)
-        result = async_to_sync(play)(draft.flow, scenario, mind, zone=workspace.zone)
+        result = async_to_sync(play)(
+            draft.flow, scenario, mind, zone=workspace.zone, workspace=WorkspaceValue.of(workspace.pk)
+        )
     except ScenarioError as error:
         return ran | {"failures": [str(error)]}
     except Exception:  # Left due, it would be tried for ever.

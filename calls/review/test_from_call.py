@@ -117,7 +117,11 @@ def _route(notes: list[Any]) -> list[tuple[str, str]]:
 def _play(script: Script, scenario: dict[str, Any]) -> Result:
     try:
         return async_to_sync(play)(
-            script.flow, read_scenario(scenario), cast(Mind, Recorded(script)), zone=script.state.zone
+            script.flow,
+            read_scenario(scenario),
+            cast(Mind, Recorded(script)),
+            zone=script.state.zone,
+            workspace=script.state.workspace,
         )
     except ScenarioError as error:
         raise CannotSave(str(error)) from None

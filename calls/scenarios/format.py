@@ -83,6 +83,7 @@ class Scenario(Strict):
     channel: Literal["voice", "chat"] = "voice"
     phone: Literal["inbound", "outbound"] | None = None
     data: dict[str, Any] = {}
+    workspace: dict[str, str] = {}
     now: Annotated[datetime, Field(strict=False)] | None = None
 
     @pydantic.model_validator(mode="after")

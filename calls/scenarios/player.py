@@ -17,6 +17,7 @@ from flows.engine.timers import SLACK
 from flows.spec import Flow
 from flows.spec.limits import data_fault
 from flows.spec.values import UnreadableValue, dig, missing_variables, read_data
+from flows.spec.workspace_values import names_in_origin
 
 # A step may repeat every second for as long as a silence lasts.
 MOST_TIMERS = 10_000
@@ -46,7 +47,14 @@ class Playhead:
     notes: tuple[effects.Note, ...] = ()
 
 
-async def play(flow: Flow, scenario: Scenario, mind: Mind | None = None, *, zone: str = "UTC") -> Result:
+async def play(
+    flow: Flow,
+    scenario: Scenario,
+    mind: Mind | None = None,
+    *,
+    zone: str = "UTC",
+    workspace: dict[str, str] | None = None,
+) -> Result:
     """With no `mind`, no model runs: what isn't assumed is no path, no answer and no request."""
     result = Result(scenario.name)
     if fault := data_fault(scenario.data):
@@ -61,7 +69,16 @@ async def play(flow: Flow, scenario: Scenario, mind: Mind | None = None, *, zone
         return result
 
     call = {"id": "scenario", "direction": scenario.phone or "inbound", "attempt": 1}
-    state = engine.begin(flow, channel=scenario.channel, data=data, call=call, zone=zone)
+    # No tool is called, so a scenario needn't say where one is.
+    hosts = {name: "nowhere" for tool in flow.tools for name in names_in_origin(tool.url)}
+    state = engine.begin(
+        flow,
+        channel=scenario.channel,
+        data=data,
+        call=call,
+        workspace=hosts | (workspace or {}) | scenario.workspace,
+        zone=zone,
+    )
     start = scenario.now.replace(tzinfo=scenario.now.tzinfo or UTC).timestamp() if scenario.now else None
     player = Player(flow, Playhead(state, start or int(time.time())))
     for number, turn in enumerate(scenario.turns, 1):

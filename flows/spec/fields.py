@@ -10,7 +10,9 @@ from flows.spec.code_shape import shape_of
 from flows.spec.letters import comparable
 from flows.spec.value_types import VALUE_TYPES, FieldType, Value, ValueType
 
-RESERVED_NAMES = frozenset({"reasoning", "confidence", "recipient_data", "detected_language", "call"})
+RESERVED_NAMES = frozenset(
+    {"reasoning", "confidence", "recipient_data", "detected_language", "call", "workspace"}
+)
 
 
 def is_reserved(name: str) -> bool:

@@ -112,7 +112,8 @@ def _field_errors(fields: tuple[Field, ...]) -> Iterator[str]:
 
 
 def _name_errors(name: str) -> Iterator[str]:
-    if is_reserved(name):
+    # Flows from before that name was reserved use it, so it gets a warning.
+    if is_reserved(name) and name.partition(".")[0] != "workspace":
         yield f'The name "{name}" is reserved. Choose another, which doesn\'t start with _.'
 
 
