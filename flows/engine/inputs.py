@@ -8,6 +8,8 @@ import pydantic
 from flows.engine.callbacks import CallbackTerms
 from flows.spec.flow import Request
 
+VERSION = 2
+
 
 @dataclass(frozen=True, kw_only=True)
 class Happening:
@@ -22,6 +24,8 @@ class Happening:
 class Connected(Happening):
     kind: Literal["connected"] = "connected"
     callbacks: CallbackTerms = field(default_factory=CallbackTerms)
+    # A call keeps the order of a turn that it began with, or its stored inputs would name the wrong requests.
+    edition: int = VERSION
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -223,7 +227,6 @@ Input = (
     | ToolAnswered | TransferEnded | MachineAnswered | HandedOver | HungUp | Faulted | Resumed
 )  # fmt: skip
 
-VERSION = 1
 _json: pydantic.TypeAdapter[Input] = pydantic.TypeAdapter(
     Annotated[Input, pydantic.Field(discriminator="kind")]
 )
@@ -235,4 +238,4 @@ def to_json(happened: Input) -> dict[str, Any]:
 
 
 def from_json(stored: dict[str, Any]) -> Input:
-    return _json.validate_python(stored)
+    return _json.validate_python({"edition": stored.get("version", VERSION), **stored})

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from flows.engine import (
+    asides,
     endings,
     events,
     inputs,
@@ -66,6 +67,8 @@ def advance(flow: Flow, state: State, happened: inputs.Input) -> tuple[State, li
     _take(run, happened)
     mailbox.weigh_the_guess(run)
     while run.state.then and not run.state.is_busy and not run.state.has_floor:
+        if asides.say_first(run):
+            continue
         then, run.state.then, run.state.listening_since = run.state.then, None, None
         NEXT[then](run)
 
@@ -92,7 +95,7 @@ def _take(run: Run, happened: inputs.Input) -> None:
     match happened:
         case inputs.Connected():
             state.started_at, state.cause, state.then = run.now, happened.ref, "welcome"
-            state.callbacks = happened.callbacks
+            state.callbacks, state.edition = happened.callbacks, happened.edition
             if (pause := run.flow.settings.welcome_pause) and not run.is_chat:
                 state.wait = Wait(on="pause", until=run.now + pause)
         case inputs.Talking():
@@ -211,6 +214,7 @@ NEXT: dict[Then, Callable[[Run], None]] = {
     "greet": _greet,
     "speak": steps.speak,
     "listen": _listen,
+    "go_on": lambda run: speech.say_phrase(run, "go_on", "listen", words=1),
     "move_on": _after_what_waited(lambda run: path_choice.route(run, path_choice.onward(run))),
     "finish_action": _after_what_waited(action.finish),
     "reply": _after_what_waited(lambda run: replies.write(run, "reply")),

@@ -69,9 +69,12 @@ def needs_decision(run: Run, way: Way) -> bool:
 
 def route(run: Run, way: Way, decided: Reading | None = None) -> None:
     """Take a path, or ask for the decision that is needed first, and come back with it as `decided`."""
-    missed = []
+    missed, held = [], None
     for rule_path in _rule_paths(run, way):
         ruling = _judge(run, rule_path)
+        if ruling.holds and _globals_come_first(run, rule_path):
+            held, way = (rule_path, ruling), replace(way, own="rules")
+            break
         if ruling.holds:
             return move(run, rule_path.to, "rule", ruling.reason, path=rule_path.id)
         missed.append(Alternative(path=rule_path.id, to=rule_path.to, text=ruling.reason))
@@ -85,6 +88,8 @@ def route(run: Run, way: Way, decided: Reading | None = None) -> None:
         for name, value in pick.details["collected"].items():
             run.store(name, value)
         return move(run, pick.offer.to, "ai", pick.reason, path=pick.offer.id, **pick.details)
+    if held:
+        return move(run, held[0].to, "rule", held[1].reason, path=held[0].id)
 
     why = pick.reason or (f"No rule held: {' '.join(miss.text for miss in missed[:3])}" if missed else "")
     if always := _always(run, way):
@@ -93,15 +98,15 @@ def route(run: Run, way: Way, decided: Reading | None = None) -> None:
         move(run, always.to, "always", reason, path=always.id, **pick.details)
     elif way.to:
         sequel = "The call goes on to the next step." if way.own == "all" else ""
-        move(run, way.to, "next", " ".join(filter(None, (way.reason, why, sequel))), **pick.details)
+        move(run, way.to, way.by, " ".join(filter(None, (way.reason, why, sequel))), **pick.details)
         run.state.visit.correcting = way.correcting
     else:
         run.record(None, "stay", f"{why} {way.reason}".strip(), **pick.details)
         run.state.turn, run.state.then = None, way.then
 
 
-def ask_for_decision(run: Run, way: Way, requests: tuple[Request, ...] = ()) -> None:
-    asked = ask_model(run, run.state.message, requests, **to_decide(run, way))
+def ask_for_decision(run: Run, way: Way, requests: tuple[Request, ...] = (), **wanted: Any) -> None:
+    asked = ask_model(run, run.state.message, requests, **to_decide(run, way), **wanted)
     run.state.wait, run.state.then = Wait(on="decision", id=asked, way=way), None
 
 
@@ -123,9 +128,15 @@ def to_decide(run: Run, way: Way) -> dict[str, Any]:
 
 def _global(run: Run, kind: type[P], *, urgent: bool = False) -> list[P]:
     """Global paths are offered once a turn, where the caller spoke. On a closing step, only urgent ones."""
-    if not run.state.turn or (run.state.end.planned and not urgent):
+    if not run.state.turn or run.state.turn.earlier or (run.state.end.planned and not urgent):
         return []
     return [path for path in in_order(run.flow.global_paths, kind) if path.to != run.state.step]
+
+
+def _globals_come_first(run: Run, path: RulePath) -> bool:
+    """ "No, I paid that off in November" is a dispute before it is a no."""
+    is_a_questions = (run.step.question or run.step.reads_back) and path in run.step.paths
+    return bool(is_a_questions and run.state.edition > 1 and _global(run, AiPath))
 
 
 def _rule_paths(run: Run, way: Way) -> list[RulePath]:

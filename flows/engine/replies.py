@@ -53,14 +53,14 @@ def write(run: Run, purpose: Purpose) -> None:
             for section, change in flow.sop.items()
         },
         conversation=seen.conversation(),
-        latest=state.message,
+        latest=state.visit.beside.question if purpose == "answer" and state.visit.beside else state.message,
         silent=not state.message and state.total_turns > 0,
         again=state.visit.heard,
         knowledge=(step.knowledge if step else ()) or flow.knowledge,
         tools=_offers(run, purpose),
         answers=tuple((field, value.text) for field, value in answers_to_read(run)),
     )
-    state.then = AFTER[purpose]
+    state.then = _after(run, purpose)
     state.speech = Speech(
         id=reply.id,
         at=run.now,
@@ -122,6 +122,11 @@ def remember_tool(run: Run, name: str, arguments: dict[str, Any], answer: Any) -
     run.remember(run.next_id(), Message(speaker="tool", tool=name, arguments=arguments, text=text))
 
 
+def _after(run: Run, purpose: Purpose) -> Then:
+    beside = run.state.visit.beside
+    return beside.then if beside and purpose == "answer" else AFTER[purpose]
+
+
 def _sample(run: Run, purpose: Purpose) -> tuple[Piece, ...]:
     if isinstance(run.step, ReplyStep):
         return speech.worded(run, run.step.samples)
@@ -181,4 +186,4 @@ def _fall_back(run: Run, purpose: Purpose) -> None:
     line = _sample(run, purpose) or speech.worded(
         run, run.flow.phrase(FALLBACKS[purpose], run.state.language)
     )
-    speech.say(run, line, AFTER[purpose], is_the_steps=purpose != "answer")
+    speech.say(run, line, _after(run, purpose), is_the_steps=purpose != "answer")

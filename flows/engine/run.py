@@ -127,6 +127,7 @@ class Run:
         if turn := self.state.turn:
             details["collected"] = {**turn.collected, **details.get("collected", {})}
             details.setdefault("ms", turn.ms)
+            reason = " ".join((*turn.others.values(), reason))
             if turn.answer:
                 details.setdefault("model", turn.model)
                 details["answer"] = turn.answer

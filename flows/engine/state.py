@@ -15,7 +15,7 @@ Machine = Literal["greeting", "beep", "fax"]
 # What the call does next, once nothing is being said or waited for. `machine.NEXT` carries each out.
 Then = Literal[
     "welcome", "open", "enter", "greet", "speak", "listen", "move_on", "finish_action", "reply", "answer",
-    "transfer", "leave_message", "goodbye", "unclear", "trouble", "end", "hang_up",
+    "transfer", "leave_message", "goodbye", "unclear", "trouble", "end", "hang_up", "go_on",
 ]  # fmt: skip
 
 
@@ -40,6 +40,7 @@ class Way:
     own: Literal["all", "rules", "none"]
     reason: str
     to: str | None = None
+    by: Literal["next", "rule"] = "next"
     then: Then = "speak"
     correcting: str | None = None  # the correction that goes along with the move
 
@@ -65,12 +66,42 @@ class CallerTurn:
     silent: bool = False
     early: bool = False  # said before the step spoke, so it can't answer the step's question
     screened: bool = False  # it has been looked at for requests
+    earlier: bool = False  # it is over, and only its answer to this step is being used
     late: str = ""  # a word or two that came while it was being decided
     digits: str | None = None
     answer: Answer | None = None
     collected: dict[str, Any] = field(default_factory=dict)
+    others: dict[str, str] = field(default_factory=dict)  # what it did to other answers, in words, by step
     model: str = ""
     ms: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Given:
+    """An answer to an `ask` step, and the words that gave it."""
+
+    step: str
+    answer: Answer
+    words: str
+    visit: int | None = None  # the visit whose open question it answered
+    asked: bool = False  # the call has been through the step
+    used: bool = False  # the step's paths have been checked with this value
+    changes: int = 0
+
+
+class Leads(NamedTuple):
+    """Where a changed answer's rules lead."""
+
+    name: str
+    to: str
+    reason: str
+
+
+class Beside(NamedTuple):
+    """A question that is being answered first, and what the call does then."""
+
+    question: str
+    then: Then
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,6 +148,10 @@ class Visit:
     failures: int = 0
     tool_rounds: int = 0
     keys: str = ""
+    so_far: str = ""  # the start of an answer
+    parts: int = 0
+    leads: Leads | None = None
+    beside: Beside | None = None
     first_offered: int = 0  # where in its choices the step has got to
     offered: tuple[str, ...] = ()  # those that it said last
     correcting: str | None = None  # the `confirm` step whose one correction is being made, or read back
@@ -145,6 +180,7 @@ class State:
     language: str
     reaches_phones: bool = True  # a browser's call doesn't
     callbacks: CallbackTerms = field(default_factory=CallbackTerms)
+    edition: int = 1  # see `Connected`
     started_at: float | None = None
     counter: int = 0
     cause: int | None = None
@@ -159,6 +195,8 @@ class State:
     history: tuple[tuple[int, Message], ...] = ()
     values: dict[str, Any] = field(default_factory=dict)
     secrets: dict[str, Any] = field(default_factory=dict)  # the true values of those that are masked
+    given: dict[str, Given] = field(default_factory=dict)  # by the value's name; replaced, never changed
+    sent: tuple[str, ...] = ()  # the answers that an action has used
     unseen: tuple[str, ...] = ()  # the values that were looked up before the caller's first words
     looked_up: tuple[str, ...] = ()  # the tools that did so
     message: str = ""
@@ -173,6 +211,9 @@ class State:
     caller_lines: int = 0  # in the transcript, whether or not they made a turn
 
     then: Then | None = None
+    question: str = ""  # the caller's own, to be answered before that
+    refused: tuple[Given, ...] = ()  # changes that came too late
+    owed: tuple[Piece, ...] = ()  # other words to say first
     speech: Speech | None = None
     wait: Wait | None = None
     screens: dict[int, Words] = field(default_factory=dict)  # being checked for an opt-out

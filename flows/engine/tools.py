@@ -8,6 +8,7 @@ from urllib.parse import quote
 import jsonschema
 import referencing
 
+from flows.engine import answers
 from flows.engine.effects import CallTool, ToolOffer
 from flows.engine.inputs import ToolAnswered
 from flows.engine.run import Run
@@ -16,7 +17,8 @@ from flows.engine.state import Wait
 from flows.spec.arguments import as_declared
 from flows.spec.flow import Tool
 from flows.spec.limits import VALUES_BYTES, data_fault, has_room, size
-from flows.spec.text import fill, fill_value, missing_in
+from flows.spec.text import fill, fill_value, missing_in, names_in
+from flows.spec.value_types import as_text
 from flows.spec.values import Scope, UnreadableValue, read_values
 from flows.spec.workspace_values import names_in_origin, split, with_origin
 
@@ -95,6 +97,11 @@ def call(
     run.state.wait = Wait(on="tool", id=effect.id, name=tool.name, arguments=shown, unseen=unseen)
     if unseen and tool.name not in run.state.looked_up:
         run.state.looked_up += (tool.name,)
+    answers.were_sent(run, names_in([tool.fixed, tool.url, tool.headers]))
+    if run.step.by_model and not tool.read_only:
+        # A model names no values, so those that it sent are known by what they hold.
+        sent = [as_text(value) for value in arguments.values()]
+        answers.were_sent(run, (name for name, value in run.state.values.items() if as_text(value) in sent))
     run.emit(replace(effect, shown=shown, secrets=secret_digits(run.state.secrets)))
 
 

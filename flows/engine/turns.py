@@ -3,23 +3,24 @@
 from dataclasses import replace
 from typing import Any
 
-from flows.engine import endings, mailbox, path_choice, requests, steps
+from flows.engine import answers, endings, mailbox, other_answers, path_choice, requests, steps
 from flows.engine.cards import is_a_cards_end
 from flows.engine.effects import Drop
 from flows.engine.inputs import Answer, Asked, Reading
 from flows.engine.run import Run
 from flows.engine.state import CallerTurn, Wait, Way, Words
-from flows.engine.steps import confirm
+from flows.engine.steps import ask, confirm
 from flows.engine.understand import ask_model, open_requests
 from flows.engine.withheld_values import ForModels
 from flows.spec.limits import TURN_CHARACTERS
+from flows.spec.steps import AskStep
 
 
 def take_turn(run: Run, turn: CallerTurn) -> None:
     """A turn that is already `screened` (keys, digits or silence) needs no model to read it."""
     state = run.state
     state.turn, state.message = turn, turn.text
-    state.then = state.listening_since = None
+    state.then = state.listening_since = state.visit.beside = None
     state.visit.step_turns += 1
     state.total_turns += 1
     state.moves = 0
@@ -51,10 +52,12 @@ def time_limit(run: Run) -> float | None:
 def understand(run: Run) -> None:
     """Ask once for all that the words may hold: requests, the step's values and a path."""
     way, wanted = _way(run), _wanted(run)
+    others = other_answers.questions(run, besides=_open_name(run))
     if way and not wanted and path_choice.needs_decision(run, way):
-        return path_choice.ask_for_decision(run, way, open_requests(run))
+        return path_choice.ask_for_decision(run, way, open_requests(run), others=others)
     if (ahead := _way_ahead(run)) and (paths := path_choice.to_decide(run, ahead)):
         wanted |= paths | {"path_can_wait": True}
+    wanted |= {"others": others}
     run.state.wait = Wait(on="read", id=ask_model(run, run.state.message, open_requests(run), **wanted))
 
 
@@ -82,21 +85,23 @@ def _apply(run: Run, reading: Reading, way: Way | None) -> None:
         run.picked_ahead = path_choice.offers_for(run, ahead), reading
 
     if turn and not turn.screened:
-        # 2. Extracted values and the language stay, whatever comes of the turn.
-        _store_extracted(run, reading)
         asked = _request(run, reading)
-        # 3. An opt-out is recorded.
+        # 2. An opt-out is recorded.
         if asked and asked.request == "opt_out":
             requests.record_opt_out(run, turn.text)
+        # 3. Values are stored, and stay whatever comes of the turn.
+        _store_values(run, reading, asked)
         # 4. An urgent path.
         if path_choice.take_urgent(run):
             return
-        # 5. A request, or a question of the caller's own.
-        if asked:
+        # 5. A request.
+        if asked and not (asked.request == "question" and state.visit.leads):
             return requests.grant(run, asked, reading)
 
-    # 6. The step's answer, and then its paths.
-    if not way:
+    # 6. Paths. 7. A question beside them is answered before the call goes on: see `asides`.
+    if way and state.visit.leads:
+        run.picked_ahead = path_choice.offers_for(run, way), reading
+    if not way or state.visit.leads:
         _follow_step(run, reading.answer)
     elif turn and turn.late and not reading.failure and not (reading.choice and reading.choice.path):
         # The words that came late may be the very ones that decide it.
@@ -112,6 +117,33 @@ def _screened(run: Run, words: Words, reading: Reading) -> None:
         run.update_turn(screened=True)
         endings.stop(run)
         requests.grant(run, reading.asked, reading)
+
+
+def _store_values(run: Run, reading: Reading, asked: Asked | None) -> None:
+    state, step, name = run.state, run.step, _open_name(run)
+    _store_extracted(run, reading)
+    other_answers.store(run, reading.others, state.message, besides=name)
+    if name and isinstance(step, AskStep) and reading.answer:
+        given = ask.open_answer(run, step, reading.answer)
+        if given and _may_answer(run, step, asked):
+            answers.keep(run, given)
+    if "question" in open_requests(run):
+        is_held_up = asked and asked.request == "question" and state.visit.leads
+        state.question = reading.question or (state.message if is_held_up else state.question)
+
+
+def _may_answer(run: Run, step: AskStep, asked: Asked | None) -> bool:
+    """Whether a value beside this request is an answer. "Did you say four?" and "Sure, hold on" hold none."""
+    if not asked:
+        return True
+    if run.state.edition == 1 or asked.request in ("question", "repeat"):
+        return False
+    return step.answer.type != "yes_no" or asked.request not in ("wait", "language")
+
+
+def _open_name(run: Run) -> str | None:
+    """The value that the open question asks for."""
+    return question.name if (question := run.step.question) and not _way(run) else None
 
 
 def _store_extracted(run: Run, reading: Reading) -> None:
@@ -131,11 +163,13 @@ def _request(run: Run, reading: Reading) -> Asked | None:
     if asked and asked.request == "language" and (not is_open or language in (None, run.state.language)):
         return None
     run.state.language = language or run.state.language
+    if asked and asked.request == "not_now" and asked.goes_on:
+        return None
     return asked if is_open else None
 
 
 def _follow_step(run: Run, answer: Answer | None = None) -> None:
-    if way := _way(run):
+    if way := other_answers.way_after_change(run) or _way(run):
         path_choice.route(run, way)
     elif answered := steps.behaviour(run).answered:
         answered(run, run.step, answer or Answer(reason="No answer was found in the caller's words."))
@@ -147,7 +181,7 @@ def _wanted(run: Run) -> dict[str, Any]:
     if step.fields and not step.asks:
         return {"extract": tuple(map(ForModels(run).field, step.fields))}
     if step.question and not _way(run):
-        return {"answer": ForModels(run).field(step.question)}
+        return {"answer": ForModels(run).field(step.question), "so_far": run.state.visit.so_far}
     if step.reads_back and not _way(run):
         return {"reads": confirm.questions(run, step)}
     return {}
@@ -165,9 +199,13 @@ def _way(run: Run) -> Way | None:
     early = bool(state.turn and state.turn.early)
     again = Way(own="none", reason="The step was cut short, so it speaks again.")
     if not state.visit.entered:
-        if run.flow.opening == "wait" and (step.stays or not step.speaks):
+        if run.flow.opening == "wait" and not state.visit.arrived and (step.stays or not step.speaks):
             return Way(own="all", then="greet", reason="The first step answers the caller.")
-        return Way(own="none", then="enter", reason="The caller has spoken, so the first step begins.")
+        return Way(
+            own="none",
+            then="enter",
+            reason=f"The caller has spoken, so the {'' if state.visit.arrived else 'first '}step begins.",
+        )
     if state.end.planned or step.hands_over or (early and not state.visit.heard):
         return again
     if step.by_model and not state.visit.heard:
@@ -178,6 +216,10 @@ def _way(run: Run) -> Way | None:
         )
     if step.passes:
         return path_choice.onward(run)
+    if early and other_answers.waiting(run):
+        return Way(
+            own="none", reason="The caller said this before the question was asked, and it answers it."
+        )
     if early:
         return Way(own="none", then="listen", reason="The caller said this before the question was asked.")
     return None

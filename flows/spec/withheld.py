@@ -16,3 +16,8 @@ def checks_of(flow: Flow) -> Iterator[tuple[str, Rule]]:
             for name in sorted(names - flow.given_names) if names & flow.given_names else ():
                 if not name.startswith("_") and name.rpartition(".")[2] not in CLOCK_NAMES:
                     yield name, rule if rule.op == "eq" else rule.model_copy(update={"op": "eq"})
+
+
+def is_proof(flow: Flow, name: str) -> bool:
+    """Whether a rule holds this answer against the call's data, so that each new value would be a guess."""
+    return any(name in (rule.field, *names_in(rule.value)) for _, rule in checks_of(flow))

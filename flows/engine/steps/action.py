@@ -1,13 +1,13 @@
 """`action`: call a tool while the holding line plays, then move on by its result."""
 
-from flows.engine import endings, path_choice, replies, speech, tools
+from flows.engine import answers, endings, path_choice, replies, speech, tools
 from flows.engine.inputs import ToolAnswered
 from flows.engine.run import Run
 from flows.engine.secrets import scrub
 from flows.engine.state import Wait, Way
 from flows.engine.steps.behaviour import Behaviour
 from flows.spec.steps import ActionStep
-from flows.spec.text import fill_value, missing_in
+from flows.spec.text import fill_value, missing_in, names_in
 
 ERROR = "error"
 
@@ -20,6 +20,7 @@ def start(run: Run, step: ActionStep) -> None:
         return endings.close(run, "unclear", "unclear")
     speech.say_line(run, step.line, "finish_action")
     unseen = not run.state.caller_lines and not any(said.speaker == "caller" for _, said in run.state.history)
+    answers.were_sent(run, names_in(step.arguments))
     tools.call(run, tool, arguments, fill_value(step.arguments, run.scope()), unseen=unseen)
 
 

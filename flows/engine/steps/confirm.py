@@ -1,4 +1,4 @@
-"""`confirm`: read answers back, and let the caller correct one, once."""
+"""`confirm`: read answers back, and let the caller correct them."""
 
 from flows.engine import path_choice, replies, speech
 from flows.engine.inputs import Answer
@@ -36,6 +36,9 @@ def questions(run: Run, step: Step) -> dict[str, tuple[Field, str]]:
 
 def answered(run: Run, step: ConfirmStep, answer: Answer) -> None:
     state = run.state
+    if state.turn and any(read in state.turn.others for read in step.reads):
+        reason = "The caller gave a new value, so the answers are read back again."
+        return path_choice.route(run, Way(own="none", reason=reason))
     value = False if answer.value is None and answer.about in step.reads else answer.value
     if not isinstance(value, bool):
         return unclear(run, step, answer)

@@ -132,10 +132,11 @@ class TestQuestions:
         phone = Phone(flow).play().turn("eh", path="ai_own")
         assert (phone.heard, phone.last(effects.Decided).flag) == (["age?", "age?"], "unclear")
 
-    def test_a_rule_on_the_answer_comes_before_the_path_that_was_picked_with_it(self):
-        step = ask("age", "number", rule("own", "age", "gte", 18))
-        phone = Phone(flow_of(step, end(), end("own"), global_paths=[ai("bye")])).play()
-        assert phone.turn("40", 40, path="ai_bye").moves == [("own", "rule")]
+    def test_a_rule_on_the_answer_comes_after_a_global_path_and_before_the_steps_own(self):
+        step = ask("age", "number", rule("own", "age", "gte", 18), ai("other"))
+        flow = flow_of(step, end(), end("own"), end("other"), global_paths=[ai("bye")])
+        assert Phone(flow).play().turn("40", 40, path="ai_bye").moves == [("bye", "ai")]
+        assert Phone(flow).play().turn("40", 40, path="ai_other").moves == [("own", "rule")]
 
     def test_a_condition_that_quotes_the_answer_is_decided_once_that_is_known(self):
         flow = flow_of(ask("city", "text", ai("own", "{city} is in India.")), end(), end("own"))

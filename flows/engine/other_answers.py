@@ -1,0 +1,179 @@
+"""Answers to questions other than the open one: those that come early, and changes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from flows.engine import answers
+from flows.engine.effects import OtherQuestion
+from flows.engine.inputs import Answer
+from flows.engine.run import Run
+from flows.engine.state import Given, Leads, State, Way
+from flows.engine.withheld_values import ForModels
+from flows.spec.flow import Flow, in_order
+from flows.spec.graph import exits, reachable
+from flows.spec.paths import AlwaysPath, RulePath
+from flows.spec.rules import judge_path
+from flows.spec.steps import AskStep
+from flows.spec.text import fill
+from flows.spec.value_types import as_text
+from flows.spec.withheld import is_proof
+
+CHANGES = 3
+MOST = 24  # questions that a turn is read for: the nearest to the open one
+
+
+def questions(run: Run, *, besides: str | None) -> tuple[OtherQuestion, ...]:
+    """What the turn may answer or change. `besides` names the value that the open question asks for."""
+    if run.state.end.planned or not (steps := [s for s in _open_steps(run) if s.answer.name != besides]):
+        return ()
+    seen, found = ForModels(run), {}
+    for step in _nearest(run, steps):
+        field = seen.field(step.answer)
+        if field.options or not field.is_choice:
+            line = fill(run.flow.wording(step.line, run.state.language), seen.scope)
+            value = seen.scope.values.get(field.name) if field.name in run.state.given else None
+            # Two steps that ask the same thing would each make the other look doubtful.
+            key = field.name, field.type, field.options
+            found.setdefault(key, OtherQuestion(step=step.id, field=field, question=line, value=value))
+    return tuple(found.values())
+
+
+def store(run: Run, found: Mapping[str, Answer], words: str, *, besides: str | None) -> None:
+    """A model can name any step, so only those that it was asked about count."""
+    state, taken = run.state, {besides}
+    for step in list(_open_steps(run)) if found and not state.end.planned else ():
+        name, answer = step.answer.name, found.get(step.id)
+        if not answer or name in taken or (value := answers.accept(run, step, answer, words)) is None:
+            continue
+        taken.add(name)
+        new, old = (
+            Given(step=step.id, answer=replace(answer, value=value), words=words),
+            state.given.get(name),
+        )
+        if not old:
+            answers.keep(run, new)
+            _tell(run, step, f"The caller gave {name} early: “{_short(state.values[name])}”.")
+        elif value != state.secrets.get(name, state.values.get(name)):
+            _change(run, step, old, new)
+
+
+def begin_with(flow: Flow, state: State, values: Mapping[str, Any], *, source: str) -> State:
+    """A call that starts with these as early answers. `source` says where they are from, for the timeline."""
+    run = Run(flow, state.copy(), 0)
+    for step in _open_steps(run):
+        name = step.answer.name
+        # Proof of who is speaking is given afresh on each call.
+        if name not in run.state.given and not is_proof(flow, name):
+            answer = Answer(value=values.get(name), reason=source)
+            if (value := answers.accept(run, step, answer, "")) is not None:
+                answers.keep(run, Given(step=step.id, answer=replace(answer, value=value), words=""))
+    return run.state
+
+
+def waiting(run: Run) -> Given | None:
+    """The answer that has come for the step that the call is on, and is yet to be used."""
+    step, state = run.step, run.state
+    if not isinstance(step, AskStep) or state.visit.correcting:
+        return None
+    name = step.answer.name
+    given = state.given.get(name) if name in state.values else None
+    if not is_proof(run.flow, name):
+        given = next((each for each in state.refused if answers.name_of(run, each) == name), given)
+    if not given or given.used or not (step.skip_if_answered or given.visit == state.visit.arrived):
+        return None
+    return given if answers.accept(run, step, given.answer, given.words) is not None else None
+
+
+def way_after_change(run: Run) -> Way | None:
+    """Where the call must go because a changed answer's rules lead elsewhere."""
+    if not (leads := run.state.visit.leads):
+        return None
+    answers.note(run, leads.name, used=True)
+    return Way(own="none", to=leads.to, by="rule", reason=leads.reason)
+
+
+def is_asked_next(run: Run, given: Given) -> bool:
+    """Whether the call may come to this answer's question before it listens again."""
+    if run.state.visit.entered:
+        return run.state.then in ("move_on", "finish_action") and _leads_to(
+            run, exits(run.flow, run.step), given
+        )
+    return _leads_to(run, [run.state.step], given)
+
+
+def _leads_to(run: Run, ahead: list[str], given: Given) -> bool:
+    name, seen = answers.name_of(run, given), set()
+    while ahead:
+        step = run.flow.by_id[ahead.pop()]
+        if step.question and step.question.name == name:
+            return True
+        if step.id not in seen and not step.listens:
+            seen.add(step.id)
+            ahead += exits(run.flow, step)
+    return False
+
+
+def _open_steps(run: Run) -> Iterator[AskStep]:
+    state, ahead = run.state, None
+    for step in run.flow.steps if run.flow.has_questions else ():
+        if not isinstance(step, AskStep):
+            continue
+        name = step.answer.name
+        if given := state.given.get(name):
+            # A question that was given up on can still be answered late, if it could have been early.
+            if given.step == step.id and (name in state.values or step.skip_if_answered):
+                yield step
+        elif step.skip_if_answered and step.id in (ahead := ahead or reachable(run.flow, [state.step])):
+            yield step
+
+
+def _nearest(run: Run, steps: list[AskStep]) -> list[AskStep]:
+    if len(steps) <= MOST:
+        return steps
+    place = {step.id: index for index, step in enumerate(run.flow.steps)}
+    near = sorted(steps, key=lambda step: abs(place[step.id] - place[run.state.step]))[:MOST]
+    return sorted(near, key=lambda step: place[step.id])
+
+
+def _change(run: Run, step: AskStep, old: Given, new: Given) -> None:
+    state, name = run.state, step.answer.name
+    if why := _refusal(run, name, old):
+        state.refused += (new,)
+        return _tell(run, step, f"The caller gave another value for {name}, which can't be changed: {why}.")
+    was, led = state.values.get(name), _where_rules_lead(run, step)[0]
+    answers.keep(run, replace(new, changes=old.changes + 1, asked=old.asked))
+    now = f"“{_short(state.values[name])}”"
+    told = f"gave {name} late: {now}" if was is None else f"changed {name} from “{_short(was)}” to {now}"
+    _tell(run, step, f"The caller {told}.")
+    to, ruling = _where_rules_lead(run, step)
+    if old.asked and to and to != led and not state.visit.leads:
+        reason = f"With the new {name}, the paths of {step.id} lead elsewhere. {ruling}"
+        state.visit.leads = Leads(name, to, reason.strip())
+
+
+def _refusal(run: Run, name: str, old: Given) -> str:
+    if is_proof(run.flow, name):
+        return "a rule holds it against the call's data"
+    if name in run.state.sent:
+        return "an action has used it"
+    return f"it has been changed {CHANGES} times" if old.changes >= CHANGES else ""
+
+
+def _where_rules_lead(run: Run, step: AskStep) -> tuple[str | None, str]:
+    scope = run.scope("rule")
+    for path in in_order(step.paths, RulePath):
+        if (ruling := judge_path(path, scope, run.state.secrets)).holds:
+            return path.to, ruling.reason
+    always = next(iter(in_order(step.paths, AlwaysPath)), None)
+    return always.to if always else run.flow.following.get(step.id), ""
+
+
+def _tell(run: Run, step: AskStep, what: str) -> None:
+    """The turn's decision will say it."""
+    if turn := run.state.turn:
+        run.update_turn(others={**turn.others, step.id: what})
+
+
+def _short(value: Any) -> str:
+    return as_text(value)[:200]
