@@ -5,11 +5,12 @@ from typing import Annotated, Any
 import pydantic
 
 from flows.spec import identifiers
-from flows.spec.base import Name, Part
+from flows.spec.base import Name, Part, Spoken
 from flows.spec.code_shape import shape_of
 from flows.spec.letters import comparable
 from flows.spec.value_types import VALUE_TYPES, FieldType, Value, ValueType
 
+Limit = str | pydantic.StrictInt | pydantic.StrictFloat
 RESERVED_NAMES = frozenset(
     {"reasoning", "confidence", "recipient_data", "detected_language", "call", "workspace"}
 )
@@ -24,6 +25,14 @@ class Field(Part):
     type: FieldType = "text"
     meaning: str = ""
     choices: tuple[str, ...] | str = ()
+    choices_from: str = pydantic.Field(
+        "", title="Choices from", description="The name of a list to choose from, such as free.slots."
+    )
+    label: Spoken = pydantic.Field(
+        "", title="Label", description="How an item of that list is said, such as {item.day} at {item.time}."
+    )
+    min: Limit | None = pydantic.Field(None, title="At least", description="A value, or a {name}.")
+    max: Limit | None = pydantic.Field(None, title="At most", description="A value, or a {name}.")
     pattern: Annotated[
         str,
         pydantic.Field(
@@ -41,8 +50,13 @@ class Field(Part):
         return self.choices
 
     @property
+    def source(self) -> str:
+        """The name of the list that its choices come from."""
+        return self.choices_from.strip().removeprefix("{").removesuffix("}")
+
+    @property
     def is_choice(self) -> bool:
-        return self.type == "choice" or (self.type == "text" and bool(self.choices))
+        return self.type == "choice" or (self.type == "text" and bool(self.choices or self.choices_from))
 
     @property
     def type_name(self) -> str:

@@ -16,7 +16,8 @@ WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", 
 CLOCK_NAMES = ("current_date", "current_time", "current_hour", "current_minute", "current_weekday")
 KEPT_NAMES = (
     "_step_turns", "_total_turns", "_silence_repeats", "_message",
-    "_last_event", "_result", "_global_from", "detected_language",
+    "_last_event", "_result", "_status", "_error", "_choices", "_schedule",
+    "_global_from", "detected_language",
 )  # fmt: skip
 
 
