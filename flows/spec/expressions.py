@@ -94,7 +94,7 @@ def faults_in(values: Mapping[str, Any]) -> Iterator[str]:
     size = 0
     for name, written in values.items():
         if not _is_a_name(name):
-            yield f'"{name[:128]}" can\'t name a value. Use letters, digits and _, and no word such as today or if.'
+            yield f'"{name[:128]}" can\'t name a value. Use letters, digits and _, and not today or if.'
         try:
             size += parse(written).size
         except BadExpression as fault:

@@ -114,7 +114,7 @@ def _minutes(written: str) -> tuple[int, int]:
     start, end = (int(found[n]) * 60 + int(found[n + 1]) for n in (1, 3)) if found else (0, 0)
     if not found or start == end or end > DAY:
         raise ValueError(
-            f'"{written[:40]}" isn\'t a range. Write one such as 09:00-17:00, or 00:00-24:00 for the whole day.'
+            f'"{written[:40]}" isn\'t a range. Write one such as 09:00-17:00, or 00:00-24:00 for all day.'
         )
     if end < start <= 12 * 60 + 59 and len(found[3]) == 1 and end:
         raise ValueError(
