@@ -168,6 +168,11 @@ class CallTool:
     credential: str | None
     secrets: tuple[str, ...] = field(repr=False)
 
+    @property
+    def is_message(self) -> bool:
+        """It is a `send` step's, and its arguments are the message."""
+        return self.method == "SEND"
+
 
 @dataclass(frozen=True)
 class Drop:
@@ -195,9 +200,18 @@ class SetTimer:
 
 @dataclass(frozen=True)
 class Transfer:
-    """Hand the call to this number, and answer with `TransferEnded`."""
+    """Hand the call to this number, and answer with `TransferEnded`.
+
+    `extension` is keyed once it answers. With a `brief`, whoever picks up hears that and then `prompt`, and
+    has the call only if they press 1. Only `shown` may be kept or logged.
+    """
 
     number: str
+    extension: str = ""
+    brief: tuple[Piece, ...] = field(default=(), repr=False)
+    shown: str = ""
+    prompt: str = ""
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -290,9 +304,9 @@ class Decided(Note):
 
 @dataclass(frozen=True, kw_only=True)
 class Noted(Note):
-    """An event that arrived, or a fault."""
+    """An event that arrived, a fault, or the brief for whoever takes the call over."""
 
-    kind: Literal["event", "fault"]
+    kind: Literal["event", "fault", "brief"]
     text: str
     data: dict[str, Any] = field(default_factory=dict)
 

@@ -80,6 +80,11 @@ class Settings(Part):
     hang_up_when_done: Flag = False
     voicemail: Literal["off", "hang_up"] | VoicemailLine = "off"
     handover_number: str = ""
+    handover_brief: Spoken = pydantic.Field(
+        "",
+        title="Handover brief",
+        description="Said only to whoever picks up when a caller asks for a person, who presses 1 to accept.",
+    )
     min_confidence: Chance = 0
     check_below: Chance = pydantic.Field(
         0.8,

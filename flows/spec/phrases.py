@@ -5,7 +5,7 @@ from typing import Literal
 from flows.languages import by_language, in_first
 
 Phrase = Literal[
-    "still_there", "opt_out", "not_now", "handover", "no_person",
+    "still_there", "opt_out", "not_now", "handover", "take_call", "no_person",
     "cannot_change", "go_on",
     "no_answer", "take_your_time", "unclear", "trouble", "goodbye", "opt_out_check", "screening",
 ]  # fmt: skip

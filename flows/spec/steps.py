@@ -286,6 +286,46 @@ class ActionStep(SpeakingStep):
         return self.tool
 
 
+class SendStep(SpeakingStep):
+    label = Label("Send", "send", "Sends a text message or an e-mail, and moves on")
+    listens, moves_on = False, True
+    model_config = pydantic.ConfigDict(serialize_by_alias=True)
+
+    kind: Literal["send"]
+    by: Literal["sms", "email"] = pydantic.Field("sms", title="By", description="Text message or e-mail.")
+    to: str = pydantic.Field(title="To", description="A number, such as {call.person}, or an e-mail address.")
+    subject: Spoken = pydantic.Field("", title="Subject", description="An e-mail's subject.")
+    text: Spoken = pydantic.Field(title="Text", description="The message.")
+    sender: str = pydantic.Field(
+        "",
+        alias="from",
+        title="From",
+        description="One of your Twilio numbers, if not the call's own. For an e-mail, where replies go.",
+    )
+    line: Spoken = pydantic.Field("", title="Line", description="Said while the message is sent.")
+
+    @property
+    def calls_tool(self) -> bool:
+        return True
+
+    @property
+    def irreversible(self) -> bool:
+        return True
+
+    @property
+    def message(self) -> dict[str, Spoken]:
+        """Its keys that make up what is sent, as they are written."""
+        subject = self.subject if self.by == "email" else ""
+        keys = {"by": self.by, "to": self.to, "from": self.sender, "subject": subject, "text": self.text}
+        return {key: written for key, written in keys.items() if written}
+
+    def faults(self) -> Iterator[str]:
+        for key in ("to", "text", "subject") if self.by == "email" else ("to", "text"):
+            written = self.message.get(key, "")
+            if not "".join(written.values() if isinstance(written, dict) else written).strip():
+                yield f'"{key}" is empty, so nothing could be sent. Fill it in.'
+
+
 class TransferStep(SpeakingStep):
     label = Label("Transfer", "phone_forwarded", "Hands the call to a person")
     listens, moves_on = False, False
@@ -293,6 +333,15 @@ class TransferStep(SpeakingStep):
     kind: Literal["transfer"]
     line: Spoken = ""
     number: str = ""
+    extension: str = pydantic.Field(
+        "",
+        coerce_numbers_to_str=True,
+        title="Extension",
+        description="Keyed once the number answers: digits, * and #. A comma waits a second.",
+    )
+    brief: Spoken = pydantic.Field(
+        "", title="Brief", description="Said only to whoever picks up, who presses 1 to take the call."
+    )
 
     @property
     def hands_over(self) -> bool:
@@ -326,6 +375,7 @@ Step = Annotated[
     | KeypadStep
     | BranchStep
     | ActionStep
+    | SendStep
     | TransferStep
     | EndStep,
     pydantic.Field(discriminator="kind"),

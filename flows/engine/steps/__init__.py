@@ -3,7 +3,7 @@
 from typing import Any
 
 from flows.engine.run import Run
-from flows.engine.steps import action, ask, branch, confirm, end, keypad, line, reply, say, transfer
+from flows.engine.steps import action, ask, branch, confirm, end, keypad, line, reply, say, send, transfer
 from flows.engine.steps.behaviour import Behaviour
 
 BEHAVIOURS: dict[str, Behaviour[Any]] = {
@@ -15,6 +15,7 @@ BEHAVIOURS: dict[str, Behaviour[Any]] = {
     "keypad": keypad.BEHAVIOUR,
     "branch": branch.BEHAVIOUR,
     "action": action.BEHAVIOUR,
+    "send": send.BEHAVIOUR,
     "transfer": transfer.BEHAVIOUR,
     "end": end.BEHAVIOUR,
 }

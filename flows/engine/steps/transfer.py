@@ -1,14 +1,18 @@
 """Handing the call to a person, from a step or at the caller's request."""
 
+from dataclasses import replace
+
 from flows.engine import endings, speech
 from flows.engine.effects import Transfer
 from flows.engine.inputs import TransferEnded
+from flows.engine.promises import in_words
 from flows.engine.run import Run
 from flows.engine.state import Wait
 from flows.engine.steps.action import route_error
 from flows.engine.steps.behaviour import Behaviour
+from flows.spec.base import Spoken
 from flows.spec.steps import TransferStep
-from flows.spec.text import fill
+from flows.spec.text import fill, pieces
 
 
 def speak(run: Run, step: TransferStep) -> None:
@@ -28,10 +32,11 @@ def hand_over(run: Run) -> None:
 
 def dial(run: Run) -> None:
     if run.is_chat:
+        _note_brief(run)
         endings.close(run, None, "transferred")
     elif number := _number(run):
         run.state.wait = Wait(on="transfer", name=number)
-        run.emit(Transfer(number))
+        run.emit(_transfer(run, number))
     else:
         _failed(run, "There is no number to transfer to.")
 
@@ -45,6 +50,33 @@ def ended(run: Run, transfer: TransferEnded) -> None:
         return _failed(run, transfer.failure)
     state.end.transferred_to, state.end.line_closed = transfer.dialled or number, True
     endings.close(run, None, "transferred")
+
+
+def _transfer(run: Run, number: str) -> Transfer:
+    own = getattr(run.step, "extension", "") if run.state.end.transferring == "step" else ""
+    plain = Transfer(number, fill(own, run.scope()).strip())
+    if not (shown := _note_brief(run)):
+        return plain
+    language = run.state.language
+    prompt = fill(run.flow.phrase("take_call", language), run.scope())
+    if prompt.casefold().rstrip(".। ") in shown.casefold():  # The author has written it in.
+        prompt = ""
+    return replace(
+        plain, brief=speech.worded(run, _brief(run)), shown=shown, prompt=prompt, language=language
+    )
+
+
+def _brief(run: Run) -> Spoken:
+    if run.state.end.transferring == "request":
+        return run.flow.settings.handover_brief
+    return getattr(run.step, "brief", "")
+
+
+def _note_brief(run: Run) -> str:
+    written = run.flow.wording(_brief(run), run.state.language)
+    if shown := "".join(piece.text for piece in in_words(run, pieces(written, run.scope()))).strip():
+        run.note("brief", shown)
+    return shown
 
 
 def _number(run: Run) -> str:

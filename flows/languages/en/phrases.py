@@ -5,6 +5,7 @@ PHRASES: Phrases = {
     "opt_out": "Understood. We won't call you again. Goodbye.",
     "not_now": "Sorry to have bothered you. Goodbye.",
     "handover": "I'll put you through to a person now.",
+    "take_call": "Press 1 to take the call.",
     "no_person": "I'm sorry, nobody is free right now. I've noted that you asked for a person. Goodbye.",
     "cannot_change": "I'm sorry, that can't be changed on this call.",
     "go_on": "Okay, and the rest?",

@@ -5,6 +5,7 @@ PHRASES: Phrases = {
     "opt_out": "Entendido. No volveremos a llamarle. Adiós.",
     "not_now": "Disculpe la molestia. Adiós.",
     "handover": "Le paso con una persona.",
+    "take_call": "Pulse 1 para atender la llamada.",
     "no_person": "Lo siento, ahora no hay nadie disponible. He anotado su petición. Adiós.",
     "cannot_change": "Lo siento, eso no se puede cambiar en esta llamada.",
     "go_on": "Bien, ¿y el resto?",

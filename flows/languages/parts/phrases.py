@@ -12,6 +12,7 @@ class Phrases(_Joiner):
     opt_out: str
     not_now: str
     handover: str
+    take_call: str
     no_person: str
     cannot_change: str
     go_on: str
