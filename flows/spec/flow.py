@@ -103,6 +103,13 @@ class Settings(Part):
     record: Flag = False
 
 
+class AfterCall(Part):
+    """What is read from the whole transcript once a call is over. The model is laid over `models.reply`."""
+
+    fields: Annotated[tuple[Field, ...], pydantic.Field(max_length=30)] = ()
+    model: Model = Model()
+
+
 class Flow(Part):
     format: Literal[1]
     name: Annotated[str, pydantic.Field(min_length=1, max_length=200)]
@@ -122,6 +129,7 @@ class Flow(Part):
     phrases: dict[Phrase, Spoken] = {}
     models: Models = Models()
     settings: Settings = Settings()
+    after_call: AfterCall = AfterCall()
     steps: Annotated[tuple[Step, ...], pydantic.Field(min_length=1)]
 
     @pydantic.field_validator("format", mode="before")
