@@ -81,6 +81,7 @@ class ModelAnswer(Happening):
     id: int
     failure: str = ""  # why the model gave nothing usable
     model: str = ""
+    provider: str = ""  # whose tokens they are
     ms: int = 0
     input_tokens: int = 0
     output_tokens: int = 0

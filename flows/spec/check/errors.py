@@ -29,6 +29,7 @@ PATH_ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.:-]{0,127}")
 def find_errors(flow: Flow) -> Iterator[Finding]:
     yield from (Finding(None, message) for message in _flow_errors(flow))
     yield from (Finding(None, message) for message in tool_errors(flow))
+    yield from (Finding(None, f'In "after_call": {told}') for told in _field_errors(flow.after_call.fields))
     for step_id in _repeated(step.id for step in flow.steps):
         yield Finding(step_id, f'More than one step has the id "{step_id}". Rename all but one.')
     for step in flow.steps:
