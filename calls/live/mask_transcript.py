@@ -22,6 +22,9 @@ def unsay(call: Call, effect: Unsay) -> None:
     for stored in call.inputs.all():
         if stored.body.get("at", 0) >= since:
             is_the_callers = stored.body["kind"] in ("heard", "talking", "pressed")
+            if stored.body.pop("alternatives", None):
+                # A listener's guess that is a digit off would escape the mask.
+                stored.save(update_fields=["body"])
             _mask(stored, effect.digits if is_the_callers else long, "body")
 
 

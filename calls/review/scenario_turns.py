@@ -91,6 +91,12 @@ class Script:
             case inputs.Reading() if happened.id in before.screens and decides:
                 self._add({"say": before.screens[happened.id].text}, over=True)
                 self._turn.understood["request"] = "opt_out"
+            case inputs.Reading() if happened.id in before.screens and self.state.given != before.given:
+                self._add({"say": before.screens[happened.id].text}, over=True)
+                early = self.state.given.keys() - before.given.keys()
+                self._turn.understood["extract"] = {
+                    name: self.state.given[name].answer.value for name in early
+                }
             case _:
                 return False
         return True
@@ -112,22 +118,28 @@ class Script:
     ) -> None:
         assume = self._turn.understood
         if request.requests:
-            assume["request"] = got.asked.request if got.asked else None
+            asked = None if got.asked and got.asked.request == "not_now" and got.asked.goes_on else got.asked
+            assume["request"] = asked.request if asked else "question" if got.question else None
             if got.language and got.language != request.language:
                 assume["language"] = got.language
-            if got.asked and got.asked.request == "not_now":
-                assume |= {"wrong_number": got.asked.wrong_number, "callback_at": got.asked.callback_at}
+            if asked and asked.request == "not_now":
+                assume |= {"wrong_number": asked.wrong_number, "callback_at": asked.callback_at}
             # A scenario plays as a phone call, which could be put through.
             if got.asked and got.asked.request == "person" and not self.state.reaches_phones:
                 self._turn.world["transfer"] = "failure"
         if decided and (request.needs_path or decided[0].weighed_paths):
             assume.setdefault("choices", []).append(_choice(request, decided[0]))
         if request.answer or request.reads:
-            assume["answer"] = got.answer.value if got.answer else None
-            if got.answer and got.answer.about:
-                assume["about"] = got.answer.about
-        elif request.extract:
-            assume["extract"] = got.extracted
+            # The call took nothing but the question, where a scenario would take both.
+            answer = None if got.asked and got.asked.request == "question" else got.answer
+            assume["answer"] = answer.value if answer else None
+            if answer and answer.about:
+                assume["about"] = answer.about
+            if answer and answer.partial:
+                assume["partial"] = True
+        if request.extract or (request.others and got.others):
+            others = {o.field.name: got.others[o.step].value for o in request.others if o.step in got.others}
+            assume["extract"] = others | got.extracted
 
 
 def _choice(request: effects.Understand, made: effects.Decided) -> Any:

@@ -34,6 +34,8 @@ class AssumedChoice(Strict):
 class Assume(Strict):
     choices: tuple[AssumedChoice | Literal["none", "failure"], ...] = ()
     answer: JsonValue = None
+    confidence: Chance = 1
+    partial: bool = False
     about: str | None = None
     extract: dict[str, JsonValue] | None = None
     request: Request | None = None
@@ -57,6 +59,7 @@ ACTS = ("connect", "say", "keys", "silence", "event", "hang_up")
 class ScenarioTurn(Strict):
     connect: Literal[True] | None = None
     say: Annotated[str, Field(max_length=TURN_CHARACTERS)] | None = None
+    alternatives: tuple[Annotated[str, Field(max_length=TURN_CHARACTERS)], ...] = ()
     keys: Annotated[str, Field(pattern=r"^[0-9#*]+$", max_length=1000)] | None = None
     silence: Annotated[float, Field(strict=True, ge=0, le=YEAR)] | None = None
     event: str | None = None
@@ -72,7 +75,9 @@ class ScenarioTurn(Strict):
             raise ValueError(f"a turn needs exactly one of {', '.join(ACTS)}")
         if not all(isinstance(self.expect.get(key, {}), dict) for key in ("values", "moves")):
             raise ValueError("the expected values and moves must each be an object")
-        if fault := data_fault(self.say):
+        if self.alternatives and self.say is None:
+            raise ValueError("only a `say` turn can have alternatives")
+        if fault := data_fault([self.say, *self.alternatives]):
             raise ValueError(f"what is said {fault}")
         return self
 

@@ -107,7 +107,7 @@ class Player:
             if (wait := self.moment.state.wait) and wait.until:
                 await self._wait(wait.until - self.moment.now)
         elif turn.say is not None:
-            await self._feed(inputs.Heard(text=turn.say))
+            await self._feed(inputs.Heard(text=turn.say, alternatives=turn.alternatives))
         elif turn.silence is not None:
             await self._feed(inputs.TimePassed())
             await self._wait(turn.silence)

@@ -20,7 +20,8 @@ class World:
         self._tools = list(assume.tools)
 
     async def understand(self, effect: Understand) -> Reading:
-        assume, given = self.assume, self._assumed(effect)
+        assume, is_beside = self.assume, self._has_more_than_a_question(effect)
+        given = self._assumed(effect)
         if effect.path_can_wait and (self._choices or given or not self.mind):
             effect = effect.without_path()  # An assumed choice is kept for a decision that the call makes.
         if effect.requests and (assume.gives("request") or assume.language):
@@ -28,6 +29,14 @@ class World:
                 request=assume.request, wrong_number=assume.wrong_number, callback_at=assume.callback_at
             )
             given |= {"asked": asked, "language": assume.language}
+            if is_beside:
+                given |= {"asked": None, "question": effect.text}
+        if effect.others and assume.extract is not None:
+            given["others"] = {
+                other.step: Answer(value=assume.extract[other.field.name], confidence=assume.confidence)
+                for other in effect.others
+                if other.field.name in assume.extract
+            }
         if self.mind and not given:
             return await self.mind.understand(effect)
         base = Reading(id=effect.id, model=ASSUMED, choice=Choice() if effect.offers else None)
@@ -49,12 +58,22 @@ class World:
     def transfer(self) -> TransferEnded:
         return TransferEnded(failure=FAILURE if self.assume.transfer else "")
 
+    def _has_more_than_a_question(self, effect: Understand) -> bool:
+        assume = self.assume
+        is_answered = (effect.answer or effect.reads) and (assume.answer is not None or assume.about)
+        is_picked = any(isinstance(choice, AssumedChoice) for choice in self._choices)
+        return assume.request == "question" and bool(is_answered or is_picked)
+
     def _assumed(self, effect: Understand) -> dict[str, Any]:
         assume = self.assume
         if effect.needs_path:
             return _as_choice(self._choices.pop(0), effect) if self._choices else {}
-        if (effect.answer or effect.reads) and (assume.gives("answer") or assume.about):
-            return {"answer": Answer(value=assume.answer, about=assume.about)}
+        if (effect.answer or effect.reads) and (assume.gives("answer") or assume.about or assume.partial):
+            answer = Answer(value=assume.answer, about=assume.about, partial=assume.partial)
+            return {"answer": replace(answer, confidence=assume.confidence)}
+        if effect.answer and effect.answer.name in (assume.extract or {}):
+            value = (assume.extract or {})[effect.answer.name]
+            return {"answer": Answer(value=value, confidence=assume.confidence)}
         return {"extracted": assume.extract} if effect.extract and assume.extract is not None else {}
 
 

@@ -137,7 +137,7 @@ class Understand:
 
     @property
     def wants_values(self) -> bool:
-        return bool(self.answer or self.reads or self.extract)
+        return bool(self.answer or self.reads or self.extract or self.others)
 
     @property
     def needs_path(self) -> bool:

@@ -1,11 +1,20 @@
 """Turn-taking: whether words or a key interrupt, wait, join the turn under way or decide nothing."""
 
-from flows.engine import endings, loose_keys, path_choice, speech, steps, turns
+from dataclasses import replace
+
+from flows.engine import endings, loose_keys, other_answers, path_choice, speech, steps, turns
 from flows.engine.digits import read_digits
 from flows.engine.inputs import Heard, Pressed, Talking
 from flows.engine.mask_history import take_in
 from flows.engine.run import Run
-from flows.engine.secrets import LONGEST_PHONE, conceal, gathers_key, hides_digits, unfinished
+from flows.engine.secrets import (
+    LONGEST_PHONE,
+    alternatives_of,
+    conceal,
+    gathers_key,
+    hides_digits,
+    unfinished,
+)
 from flows.engine.state import CallerTurn, Words
 from flows.engine.understand import drop_turn, screen
 from flows.engine.words import interrupts
@@ -35,6 +44,7 @@ def heard(run: Run, words: Heard) -> None:
     raw = words.text.strip()[:TURN_CHARACTERS] or (so_far if had_floor else "")
     if not raw:
         return
+    words = replace(words, alternatives=alternatives_of(run.flow, state, words))
     text = take_in(run, raw)
     state.spare_key, state.quiet, state.asked_still_there = "", 0, False
 
@@ -91,7 +101,8 @@ def finish_loose_keys(run: Run, ref: int | None = None) -> None:
 def take_held_words(run: Run) -> None:
     words, *rest = run.state.held_words
     run.state.held_words, run.state.cause = tuple(rest), words.ref
-    turns.take_turn(run, _as_turn(run, words.text, words.text, early=words.early))
+    turn = _as_turn(run, words.text, words.text, early=words.early)
+    turns.take_turn(run, replace(turn, alternatives=words.alternatives))
 
 
 def take_urgent_words(run: Run) -> bool:
@@ -178,13 +189,14 @@ def _while_thinking(run: Run, words: Heard, text: str) -> None:
     else:
         state.cause = words.ref
         run.transcribe(text)
-        turns.add_words(run, text)
+        turns.add_words(run, text, words.alternatives)
 
 
 def _begin_turn(run: Run, words: Heard, text: str) -> None:
     run.state.cause = words.ref
     run.transcribe(text)
-    turns.take_turn(run, _as_turn(run, text, words.text or text, early=words.timing == "before"))
+    turn = _as_turn(run, text, words.text or text, early=words.timing == "before")
+    turns.take_turn(run, replace(turn, alternatives=words.alternatives))
 
 
 def _as_turn(run: Run, text: str, raw: str, *, early: bool) -> CallerTurn:
@@ -199,11 +211,11 @@ def _as_turn(run: Run, text: str, raw: str, *, early: bool) -> CallerTurn:
 
 def _hold(run: Run, words: Heard, text: str, *, early: bool) -> None:
     run.transcribe(text)
-    run.state.held_words += (Words(text=text, ref=words.ref, early=early),)
+    run.state.held_words += (Words(text=text, ref=words.ref, early=early, alternatives=words.alternatives),)
     # The call may end before their turn comes.
     screen(run, text, words.ref)
 
 
 def _set_aside(run: Run, words: Heard, text: str) -> None:
     run.transcribe(text, aside=True)
-    screen(run, text, words.ref)
+    screen(run, text, words.ref, others=other_answers.questions_aside(run, text))

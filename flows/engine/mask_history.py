@@ -27,14 +27,18 @@ def unsay(run: Run, digits: tuple[str, ...], *, since: float) -> None:
         for order, said in state.history
     )
     state.message = mask_echoes(state.message, digits)
-    state.held_words = tuple(replace(held, text=mask_echoes(held.text, digits)) for held in state.held_words)
+    state.held_words = tuple(
+        replace(held, text=mask_echoes(held.text, digits), alternatives=()) for held in state.held_words
+    )
     state.screens = {key: replace(w, text=mask_echoes(w.text, digits)) for key, w in state.screens.items()}
     state.given = {name: replace(g, words=mask_echoes(g.words, digits)) for name, g in state.given.items()}
     state.refused = tuple(replace(given, words=mask_echoes(given.words, digits)) for given in state.refused)
     state.visit.so_far = mask_echoes(state.visit.so_far, digits)
     state.question = mask_echoes(state.question, digits)
     if turn := state.turn:
-        run.update_turn(text=mask_echoes(turn.text, digits), late=mask_echoes(turn.late, digits))
+        run.update_turn(
+            text=mask_echoes(turn.text, digits), late=mask_echoes(turn.late, digits), alternatives=()
+        )
     run.emit(Unsay(digits, since))
 
 

@@ -10,6 +10,7 @@ from flows.engine.inputs import Answer
 from flows.engine.run import Run
 from flows.engine.state import Given, Leads, State, Way
 from flows.engine.withheld_values import ForModels
+from flows.engine.words import interrupts
 from flows.spec.flow import Flow, in_order
 from flows.spec.graph import exits, reachable
 from flows.spec.paths import AlwaysPath, RulePath
@@ -37,6 +38,25 @@ def questions(run: Run, *, besides: str | None) -> tuple[OtherQuestion, ...]:
             key = field.name, field.type, field.options
             found.setdefault(key, OtherQuestion(step=step.id, field=field, question=line, value=value))
     return tuple(found.values())
+
+
+def questions_aside(run: Run, words: str) -> tuple[OtherQuestion, ...]:
+    """Words that don't cut a line short take no path and change nothing, but they can answer early."""
+    state = run.state
+    is_ignored = state.then == "open" and run.flow.settings.ignore_caller_during_welcome
+    if is_ignored or state.end.transferring or not interrupts(words, 1):
+        return ()
+    # The caller has yet to hear the step's own question, so it is as open to them as any other.
+    return tuple(each for each in questions(run, besides=None) if each.field.name not in state.given)
+
+
+def store_aside(run: Run, found: Mapping[str, Answer], words: str) -> None:
+    asked = {each.step for each in questions_aside(run, words)} if found else ()
+    turn, run.state.turn = run.state.turn, None
+    store(run, {step: answer for step, answer in found.items() if step in asked}, words, besides=None)
+    run.state.turn = turn
+    if asked and run.state.then in (None, "listen") and not turn and not run.state.wait and waiting(run):
+        run.state.then = "speak"
 
 
 def store(run: Run, found: Mapping[str, Answer], words: str, *, besides: str | None) -> None:

@@ -17,6 +17,7 @@ from flows.engine.ordinary_numbers import DATE, covered
 from flows.engine.state import State
 from flows.spec.card_fields import CARD, SECURITY_CODE, names_a_card
 from flows.spec.flow import Flow
+from flows.spec.limits import TURN_CHARACTERS
 from flows.spec.paths import AiPath, RulePath
 from flows.spec.rules import MASK
 from flows.spec.steps import ReplyStep
@@ -25,6 +26,7 @@ from flows.spec.steps import ReplyStep
 SHORTEST_ECHO = 3
 HARMLESS = 4  # so many of a card's digits give nothing away
 LONGEST_PHONE = 11
+ALTERNATIVES = 10
 
 
 class Screened(NamedTuple):
@@ -116,6 +118,15 @@ def conceal(flow: Flow, state: State, text: str) -> Screened:
     if kept == screened.text or (not state.end.planned and asked_for_code(flow, state)):
         return screened
     return screened._replace(text=kept)
+
+
+def alternatives_of(flow: Flow, state: State, heard: Heard) -> tuple[str, ...]:
+    """The listener's other guesses. Beside a secret none is kept, as one a digit off escapes the mask."""
+    text = heard.text.strip()
+    guesses = dict.fromkeys(each.strip()[:TURN_CHARACTERS] for each in heard.alternatives[:ALTERNATIVES])
+    if not guesses or any(conceal(flow, state, each).text != each for each in (text, *guesses)):
+        return ()
+    return tuple(each for each in guesses if each and each != text)
 
 
 def _conceal_numbers(flow: Flow, state: State, text: str) -> Screened:
@@ -220,7 +231,8 @@ def redact(flow: Flow, state: State, happened: Input) -> Input:
     """An input as it may be stored. `state` is the one that it is about to be given to."""
     match happened:
         case Heard():
-            return replace(happened, text=conceal(flow, state, happened.text).text)
+            text = conceal(flow, state, happened.text).text
+            return replace(happened, text=text, alternatives=alternatives_of(flow, state, happened))
         case Talking():
             return replace(happened, text=conceal(flow, state, unfinished(state, happened.text)).text)
         case Pressed() if state.outcome or state.end.line_closed:

@@ -63,6 +63,7 @@ class CallerTurn:
     """The caller turn being handled, until the call moves or speaks."""
 
     text: str
+    alternatives: tuple[str, ...] = ()
     silent: bool = False
     early: bool = False  # said before the step spoke, so it can't answer the step's question
     screened: bool = False  # it has been looked at for requests
@@ -111,6 +112,7 @@ class Words:
     text: str
     ref: int | None
     early: bool = False
+    alternatives: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

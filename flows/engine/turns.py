@@ -1,6 +1,7 @@
 """One caller turn, from their words to the path that is taken."""
 
 from dataclasses import replace
+from itertools import repeat
 from typing import Any
 
 from flows.engine import answers, endings, mailbox, other_answers, path_choice, requests, steps
@@ -8,6 +9,7 @@ from flows.engine.cards import is_a_cards_end
 from flows.engine.effects import Drop
 from flows.engine.inputs import Answer, Asked, Reading
 from flows.engine.run import Run
+from flows.engine.secrets import ALTERNATIVES
 from flows.engine.state import CallerTurn, Wait, Way, Words
 from flows.engine.steps import ask, confirm
 from flows.engine.understand import ask_model, open_requests
@@ -33,14 +35,29 @@ def take_turn(run: Run, turn: CallerTurn) -> None:
         understand(run)
 
 
-def add_words(run: Run, text: str) -> None:
+def add_words(run: Run, text: str, alternatives: tuple[str, ...] = ()) -> None:
     """The caller hadn't finished, so start the turn again with all that they said."""
     state = run.state
     if state.wait:
         run.emit(Drop(state.wait.id))
     if turn := state.turn:
-        state.message = " ".join(filter(None, (turn.text, turn.late, text)))[-TURN_CHARACTERS:]
-        state.turn, state.wait = CallerTurn(text=state.message, early=turn.early, digits=turn.digits), None
+        state.message, *guesses = (
+            " ".join(filter(None, (start, turn.late, rest)))[-TURN_CHARACTERS:]
+            for start, rest in (
+                (turn.text, text),
+                *zip(turn.alternatives, repeat(text)),
+                *zip(repeat(turn.text), alternatives),
+            )
+        )
+        state.wait = None
+        state.turn = CallerTurn(
+            text=state.message,
+            alternatives=tuple(guesses[:ALTERNATIVES]),
+            early=turn.early,
+            digits=turn.digits,
+            collected=turn.collected,
+            others=turn.others,
+        )
         understand(run)
 
 
@@ -111,6 +128,7 @@ def _apply(run: Run, reading: Reading, way: Way | None) -> None:
 
 
 def _screened(run: Run, words: Words, reading: Reading) -> None:
+    other_answers.store_aside(run, reading.others, words.text)
     if reading.asked and reading.asked.request == "opt_out" and not run.state.opted_out:
         requests.record_opt_out(run, words.text)
         run.state.cause = words.ref
@@ -153,7 +171,8 @@ def _store_extracted(run: Run, reading: Reading) -> None:
     found = {name: value for name, value in found.items() if not is_a_cards_end(said, name, value)}
     for name, value in found.items():
         run.store(name, value)
-    run.update_turn(screened=True, collected=found, model=reading.model, ms=reading.ms)
+    collected = run.state.turn.collected | found if run.state.turn else found
+    run.update_turn(screened=True, collected=collected, model=reading.model, ms=reading.ms)
 
 
 def _request(run: Run, reading: Reading) -> Asked | None:

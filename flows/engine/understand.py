@@ -8,6 +8,7 @@ from flows.engine.state import Words
 from flows.engine.withheld_values import ForModels
 from flows.spec.flow import Request
 from flows.spec.region import region_in
+from flows.spec.text import fill
 
 REPEATS = 3
 
@@ -32,12 +33,16 @@ def ask_model(run: Run, text: str, requests: tuple[Request, ...], **wanted: Any)
     messages = [message for _, message in state.history]
     while messages and messages[-1].speaker != "caller":
         messages.pop()
+    question, turn = next((m.text for m in reversed(messages) if m.speaker == "agent"), ""), state.turn
+    if turn and turn.earlier:
+        question = fill(run.flow.wording(run.step.own_words, state.language), ForModels(run).scope)
     effect = Understand(
         id=run.next_id(),
         step=state.step,
         model=run.step.decision_model.over(run.flow.models.decision),
         text=text,
-        question=next((m.text for m in reversed(messages) if m.speaker == "agent"), ""),
+        alternatives=turn.alternatives if turn and turn.text == text else (),
+        question=question,
         conversation=ForModels(run).conversation(since=state.visit.arrived),
         requests=requests,
         language=state.language,
@@ -51,10 +56,10 @@ def ask_model(run: Run, text: str, requests: tuple[Request, ...], **wanted: Any)
     return effect.id
 
 
-def screen(run: Run, text: str, ref: int | None = None) -> None:
+def screen(run: Run, text: str, ref: int | None = None, **wanted: Any) -> None:
     """Look for an opt-out in words that will decide nothing else. The call waits for the answer."""
     if not run.state.opted_out and any(character.isalpha() for character in text):
-        run.state.screens[ask_model(run, text, ("opt_out",))] = Words(text=text, ref=ref)
+        run.state.screens[ask_model(run, text, ("opt_out",), **wanted)] = Words(text=text, ref=ref)
 
 
 def drop_turn(run: Run) -> None:

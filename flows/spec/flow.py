@@ -199,7 +199,7 @@ class Flow(Part):
     @cached_property
     def equalities(self) -> tuple[Rule, ...]:
         """The rules that ask whether two things are the same."""
-        return tuple(rule for rule in self.rules() if rule.op in ("eq", "neq"))
+        return tuple(rule for rule in self.rules() if rule.op in ("eq", "neq", "sounds_like"))
 
     @cached_property
     def action_tools(self) -> frozenset[str]:
