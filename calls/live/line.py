@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from flows.engine import State
-from flows.engine.effects import Ended, Expect
+from flows.engine.effects import Ended, Expect, Transfer
 from flows.engine.inputs import Input, Played
 from flows.spec.text import Piece
 
@@ -35,7 +35,7 @@ class Line:
 
     def expect(self, expected: Expect) -> None: ...
 
-    def transfer(self, number: str) -> None:
+    def transfer(self, transfer: Transfer) -> None:
         """Post `TransferEnded` when the person has picked up, or hasn't."""
 
     async def hang_up(self, ended: Ended) -> None:

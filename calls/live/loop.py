@@ -155,7 +155,7 @@ class CallLoop:
             case effects.SetTimer():
                 self._set_timer(effect.at)
             case effects.Transfer():
-                line.transfer(effect.number)
+                line.transfer(effect)
             case effects.Unsay() if effect.since:
                 self._line.erase_sound(time.time() - effect.since + SAID_WITHIN)
             case effects.OptOut():

@@ -107,11 +107,12 @@ class ToolCall(Moment):
 
 
 class Note(Moment):
-    """An event that arrived, or a fault."""
+    """An event that arrived, a fault, or the brief for whoever takes the call over."""
 
     class Kind(models.TextChoices):
         EVENT = "event"
         FAULT = "fault"
+        BRIEF = "brief"
 
     call = models.ForeignKey(Call, models.CASCADE, related_name="notes")
     kind = models.CharField(max_length=8, choices=Kind)

@@ -110,6 +110,7 @@ def let_go_of_line(call: Call, **_: Any) -> None:
         return
     if leg.fate == Fate.WAITING:
         leg.fate, leg.holds_line = Fate.NOT_DIALLED, False
+    leg.handover = ""
     if not leg.holds_line:
         leg.check_at = None
     elif leg.streams:  # Its stream hangs up. This is in case that process has gone.

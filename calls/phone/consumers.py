@@ -12,6 +12,7 @@ from calls.live import inbox
 from calls.live.database import query
 from calls.live.sockets import DirectDispatch, take_frames_early
 from calls.phone import welcome
+from calls.phone.brief import BriefLine
 from calls.phone.models import Leg
 from calls.phone.switchboard import CarrierSwitchboard
 from calls.phone.transport import Connection, MovedOn, PhoneTransport, ask_carrier
@@ -21,7 +22,7 @@ from integrations.speech.base import NOT_INSTALLED, is_installed
 from integrations.speech.transport import Closed
 from integrations.telephony.base import CarrierError
 from integrations.telephony.models import Carrier
-from integrations.telephony.streams import BadFrame, Frame, NoCall, NoRoom, Stream, Upgrade
+from integrations.telephony.streams import BadFrame, ForBrief, Frame, NoCall, NoRoom, Stream, Upgrade
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ class PhoneConsumer(DirectDispatch, AsyncWebsocketConsumer):
     channel_layer_alias = "none"  # Nothing is sent to a carrier's socket from elsewhere.
     _transport: PhoneTransport | None = None
     _waiting: asyncio.Task[None] | None = None
+    _brief: BriefLine | None = None
     _is_open = True
 
     async def connect(self) -> None:
@@ -55,6 +57,11 @@ class PhoneConsumer(DirectDispatch, AsyncWebsocketConsumer):
             is_before_the_start = not self._take(frame) and self._is_open
             if is_before_the_start and (call := await query(self._connection.stream.admit, frame)):
                 await self._join(call.id)
+        except ForBrief as person:
+            self._brief = BriefLine(person.call_id, self._connection.stream, self._send)
+            if self._waiting:
+                self._waiting.cancel()
+            self._waiting = asyncio.create_task(self._say_brief(self._brief, person))
         except NoRoom as refusal:
             with suppress(CarrierError):  # The caller is turned away all the same.
                 await ask_carrier(refusal.say_busy)
@@ -67,6 +74,10 @@ class PhoneConsumer(DirectDispatch, AsyncWebsocketConsumer):
 
     def _take(self, frame: Frame) -> bool:
         """False until the stream has started."""
+        if self._brief:
+            with suppress(BadFrame):
+                self._brief.take(self._connection.stream.read(frame))
+            return True
         if not (transport := self._transport):
             return False
         try:
@@ -110,6 +121,16 @@ class PhoneConsumer(DirectDispatch, AsyncWebsocketConsumer):
         await self._transport.attach(self._connection)
         if not is_installed():
             self._transport.take(self._connection, Closed(NOT_INSTALLED))
+
+    async def _say_brief(self, line: BriefLine, person: ForBrief) -> None:
+        try:
+            if await line.is_accepted():
+                await ask_carrier(person.accept)
+                await query(self._board.transfer_ended, person.call_id)
+        except CarrierError as error:
+            logger.warning("Call %s couldn't be put through: %s", person.call_id, error)
+        finally:
+            await self._close()
 
     async def _close_unless_started(self) -> None:
         await asyncio.sleep(START_SECONDS)

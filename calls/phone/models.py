@@ -1,11 +1,13 @@
+import json
 from typing import Any
 
 from django.db import models
 from django.db.models import Q
 
 from calls.models import Call
+from flows.base.encryption import EncryptedField
 from flows.spec.flow import VoicemailLine
-from integrations.telephony.base import Fate, PhoneCall, Progress
+from integrations.telephony.base import Fate, Handover, PhoneCall, Progress
 
 
 class Leg(models.Model):
@@ -31,6 +33,8 @@ class Leg(models.Model):
 
     streams = models.PositiveIntegerField(default=0)  # how many have connected; the latest has the call
     transfer_failure = models.TextField(null=True)  # noqa: DJ001 (null: no word yet; empty: picked up)
+    # A transfer with a brief, while it is under way. Encrypted, since a brief may say a private value.
+    handover = EncryptedField(blank=True, db_default="")
 
     class Meta:
         default_permissions = ()
@@ -76,4 +80,6 @@ class Leg(models.Model):
             detects_mailbox=voicemail != "off",
             leaves_message=isinstance(voicemail, VoicemailLine),
             sent_at=self.sent_at,
+            handover=Handover(**json.loads(self.handover)) if self.handover else None,
+            is_transferred=self.is_transferred,
         )

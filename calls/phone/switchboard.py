@@ -85,4 +85,4 @@ class CarrierSwitchboard:
         inbox.put(call_id, MachineAnswered(ready=ready, guess=True, fax=fax))
 
     def transfer_ended(self, call_id: UUID, failure: str = "") -> None:
-        self._legs.filter(pk=call_id, transfer_failure=None).update(transfer_failure=failure)
+        self._legs.filter(pk=call_id, transfer_failure=None).update(transfer_failure=failure, handover="")

@@ -1,13 +1,14 @@
 """A phone call's sound. It outlives its socket, which a transfer or a bad network ends and brings back."""
 
 import asyncio
+import json
 import logging
 import re
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 from uuid import UUID
 
@@ -17,15 +18,17 @@ from django.db import InterfaceError, OperationalError
 
 from calls.lifecycle.transitions import CallRefused
 from calls.live.database import query
-from calls.phone import carrier_status, gate
+from calls.phone import brief, carrier_status, gate
 from calls.phone.caller_id import written_in_full
 from calls.phone.models import Leg
 from calls.phone.switchboard import CarrierSwitchboard
 from flows.base.phones import e164
 from flows.base.together import Together
+from flows.engine.effects import Transfer
+from flows.spec.check.numbers import keys_of
 from integrations.speech.audio import PHONE_RATE
 from integrations.speech.transport import Arrivals, Closed, Incoming, TransferFailed
-from integrations.telephony.base import RING_SECONDS, CarrierError, PhoneCall
+from integrations.telephony.base import NOT_TAKEN, CarrierError, Handover, PhoneCall
 from integrations.telephony.streams import Frame, Stream
 
 logger = logging.getLogger(__name__)
@@ -60,6 +63,12 @@ def _to_dial(number: str, ours: str) -> str:
         if re.fullmatch(r"[0-9]{2,9}", dialled) or e164(dialled) == dialled:
             return dialled
     raise TransferFailed(f"“{number[:40]}” isn't a phone number.")
+
+
+def _to_key(extension: str) -> str:
+    if (keys := keys_of(extension)) is None:
+        raise TransferFailed(f"“{extension[:40]}” isn't an extension.")
+    return keys and f"ww{keys}"  # A switchboard needs a moment before it listens.
 
 
 @dataclass
@@ -151,20 +160,21 @@ class PhoneTransport:
     async def clear(self) -> None:
         await self._send(lambda stream: stream.clear())
 
-    async def transfer(self, number: str) -> str:
+    async def transfer(self, transfer: Transfer) -> str:
         self._transferring, before = True, self._connection
         try:
-            call, dialled = await query(self._begin_transfer, number)
-            await self._ask_for_transfer(call, dialled, before)
+            call, handover = await query(self._begin_transfer, transfer)
+            await self._ask_for_transfer(call, handover, before)
             await self._send(lambda stream: stream.step_aside())
-            if failure := await self._transfer_result(call):
+            if failure := await self._transfer_result(call, handover):
+                await query(self._board.transfer_ended, call.id, failure)  # A late key press is too late.
                 await self._wait_for_return(before)
                 raise TransferFailed(failure)
             await query(self._board.transfer_ended, call.id)
         except TransferFailed:
             self._transferring, self._lost_at = False, time.monotonic()
             raise
-        return dialled
+        return handover.number
 
     async def hang_up(self) -> None:
         """At the carrier first, which would take a socket that just closes for one that broke."""
@@ -176,28 +186,28 @@ class PhoneTransport:
 
     # The steps of a transfer.
 
-    def _begin_transfer(self, number: str) -> tuple[PhoneCall, str]:
+    def _begin_transfer(self, transfer: Transfer) -> tuple[PhoneCall, Handover]:
         legs = Leg.objects.filter(pk=self._call_id)
-        legs.update(transfer_failure=None)
         leg = legs.get()
-        call = leg.for_carrier()
-        dialled = _to_dial(number, call.our_number)
+        dialled = _to_dial(transfer.number, leg.for_carrier().our_number)
         try:
             gate.check_transfer(leg.call, dialled)
         except CallRefused as refusal:
             raise TransferFailed(str(refusal)) from None
-        return call, dialled
+        handover = Handover(dialled, _to_key(transfer.extension), brief.worded(transfer), transfer.language)
+        legs.update(transfer_failure=None, handover=json.dumps(asdict(handover)) if handover.brief else "")
+        return legs.get().for_carrier(), handover
 
-    async def _ask_for_transfer(self, call: PhoneCall, dialled: str, before: Connection | None) -> None:
+    async def _ask_for_transfer(self, call: PhoneCall, handover: Handover, before: Connection | None) -> None:
         try:
-            await ask_carrier(self._board.carrier.driver.transfer, call, dialled)
+            await ask_carrier(self._board.carrier.driver.transfer, call, handover)
         except CarrierError as error:
             if self._connection is before:  # Otherwise it was done, and only the answer was lost.
                 raise TransferFailed(str(error)) from None
 
-    async def _transfer_result(self, call: PhoneCall) -> str:
-        """A failure is reported by the end of the ringing. With no word of one, the person has the call."""
-        give_up = time.monotonic() + RING_SECONDS + 15
+    async def _transfer_result(self, call: PhoneCall, handover: Handover) -> str:
+        """A failure is reported in time. With no word of one, a person who needn't press 1 has the call."""
+        give_up = time.monotonic() + handover.seconds + 15
         while time.monotonic() < give_up:
             await asyncio.sleep(FOLLOWS_TRANSFER_EVERY)
             with suppress(CarrierError):
@@ -207,6 +217,8 @@ class PhoneTransport:
                 return leg.transfer_failure
             if not leg.holds_line:
                 give_up = min(give_up, time.monotonic() + LATE_WORD_SECONDS)
+        if handover.brief:
+            return NOT_TAKEN
         return "The carrier didn't put the call through." if self._connection and leg.holds_line else ""
 
     async def _wait_for_return(self, before: Connection | None) -> None:

@@ -50,7 +50,7 @@ class Assume(Strict):
 
 
 Observation = Literal[
-    "step", "said", "outcome", "values", "decisions", "tools", "language", "transferred_to", "moves",
+    "step", "said", "outcome", "values", "decisions", "tools", "language", "transferred_to", "brief", "moves",
     "checking",
 ]  # fmt: skip
 ACTS = ("connect", "say", "keys", "silence", "event", "hang_up")

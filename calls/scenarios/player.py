@@ -43,6 +43,7 @@ class Playhead:
     now: float
     said: tuple[str, ...] = ()
     tools: tuple[dict[str, Any], ...] = ()
+    brief: str | None = None
     decisions: int = 0
     notes: tuple[effects.Note, ...] = ()
 
@@ -130,6 +131,7 @@ class Player:
             "decisions": moment.decisions,
             "tools": list(moment.tools),
             "language": state.language,
+            "brief": moment.brief,
             "transferred_to": state.end.transferred_to,
         }
 
@@ -177,6 +179,7 @@ class Player:
                 self.moment = replace(moment, tools=(*moment.tools, called))
                 return world.call_tool(effect)
             case effects.Transfer():
+                self.moment = replace(moment, brief=effect.shown or None)
                 return world.transfer()
             case effects.Note():
                 self.moment = replace(moment, notes=(*moment.notes, effect))

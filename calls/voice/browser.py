@@ -18,6 +18,7 @@ from calls.live.sockets import DirectDispatch, take_frames_early
 from calls.models import Call
 from calls.voice import dropped, pipeline
 from calls.voice.line import KEYS
+from flows.engine.effects import Transfer
 from integrations.speech.audio import from_pcm, to_pcm
 from integrations.speech.base import NOT_INSTALLED, is_installed
 from integrations.speech.transport import (
@@ -70,7 +71,7 @@ class BrowserTransport:
     async def clear(self) -> None:
         await self._send(text_data=json.dumps({"type": "clear"}))
 
-    async def transfer(self, number: str) -> None:
+    async def transfer(self, transfer: Transfer) -> None:
         raise TransferFailed("A call from a browser can't be put through to a phone.")
 
     async def hang_up(self) -> None:

@@ -22,7 +22,7 @@ from calls.voice.recording import Recording
 from calls.voice.timings import Stopwatch
 from calls.voice.turn_taker import TurnTaker, Utterance
 from flows.engine import State, inputs
-from flows.engine.effects import Ended, Expect
+from flows.engine.effects import Ended, Expect, Transfer
 from flows.engine.secrets import hides_digits
 from flows.spec import Flow
 from flows.spec.text import Piece
@@ -39,7 +39,7 @@ KEYS = frozenset("0123456789*#")
 MOST_KEYS, KEY_SECONDS = 100, 10
 LAST_WORDS_SECONDS = 20
 LOOK_AHEAD_AFTER = 1.0  # seconds on a step, so that its own line is made first
-TRANSFER_SECONDS = 180
+TRANSFER_SECONDS = 480  # more than the longest brief takes
 
 
 class VoiceLine(Line):
@@ -147,8 +147,8 @@ class VoiceLine(Line):
             self._looking_ahead.cancel()
         self._looking_ahead = self._start(self._prepare_the_next(state))
 
-    def transfer(self, number: str) -> None:
-        self._start(self._transfer(number))
+    def transfer(self, transfer: Transfer) -> None:
+        self._start(self._transfer(transfer))
 
     async def hang_up(self, ended: Ended | None = None) -> None:
         if not self.hung_up:
@@ -271,11 +271,11 @@ class VoiceLine(Line):
         else:
             self._post(inputs.Played(id=speech.id))
 
-    async def _transfer(self, number: str) -> None:
+    async def _transfer(self, transfer: Transfer) -> None:
         failure = dialled = ""
         try:
             async with asyncio.timeout(TRANSFER_SECONDS):
-                dialled = await self._transport.transfer(number) or ""
+                dialled = await self._transport.transfer(transfer) or ""
         except wire.TransferFailed as error:
             failure = str(error) or "Nobody answered."
         except TimeoutError:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from calls.models import Call, Decision, Note, ToolCall, Utterance
 from calls.models.timeline import Moment
 from flows.spec.paths import AiPath
+from flows.spec.steps import SendStep
 
 BY = {
     "ai": "AI",
@@ -174,9 +175,27 @@ class Move(TimelineRow):
 class ToolRow(TimelineRow):
     kind = "tool"
 
+    @property
+    def message(self) -> str:
+        """What became of it, if it is a `send` step's."""
+        step, made = self.timeline.flow.by_id.get(self.moment.step), self.moment
+        if not isinstance(step, SendStep):
+            return ""
+        what = "E-mail" if step.by == "email" else "Text message"
+        is_trial = self.timeline.call.purpose != Call.Purpose.REAL
+        return f"{what}, shown here and not sent" if is_trial and made.status == ToolCall.Status.OK else what
+
 
 class FailedTool(ToolRow):
-    worry, tone = "Tool failed", "bad"
+    tone = "bad"
+
+    @property
+    def worry(self) -> str:  # type: ignore[override]
+        return "Message failed" if self.message else "Tool failed"
+
+
+class BriefRow(TimelineRow):
+    kind = "brief"
 
 
 class EventRow(TimelineRow):
@@ -197,6 +216,8 @@ def _row_for(moment: Moment) -> type[TimelineRow]:
             return FailedTool if moment.status == ToolCall.Status.ERROR else ToolRow
         case Note(kind=Note.Kind.EVENT):
             return EventRow
+        case Note(kind=Note.Kind.BRIEF):
+            return BriefRow
     return Fault
 
 

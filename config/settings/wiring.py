@@ -62,6 +62,7 @@ CALLPATH_PUBLISH_CHECKS = [
     "integrations.knowledge.checks.missing_bases",
     "calls.understanding.publish_warnings.warnings",
     "integrations.speech.publish_warnings",
+    "calls.phone.publish_warnings.warnings",
 ]
 
 CALLPATH_WIRING = {
@@ -72,6 +73,8 @@ CALLPATH_WIRING = {
     "contacts": "calls.campaigns.models.contacts.of_workspace",
     "contact_entry": "calls.campaigns.eligibility.entry_of",
     "callback_terms": "calls.campaigns.callbacks.terms_for",
+    # A message passes the same lists and rules as a dial.
+    "send_message": "calls.phone.messages.send",
     # An import is a row, and what reads its file is built on it.
     "read_contacts": "calls.campaigns.imports.loader.fill",
 }

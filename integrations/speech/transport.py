@@ -10,6 +10,8 @@ from typing import Protocol
 
 import numpy as np
 
+from flows.engine.effects import Transfer
+
 
 @dataclass(frozen=True)
 class Audio:
@@ -92,7 +94,7 @@ class Transport(Protocol):
     async def clear(self) -> None:
         """Drops whatever hasn't played yet."""
 
-    async def transfer(self, number: str) -> str | None:
+    async def transfer(self, transfer: Transfer) -> str | None:
         """Gives the number as it was dialled, once the person has the caller, or raises TransferFailed.
 
         A stream that ends meanwhile is no `Closed`, unless the caller hung up. After a failure,

@@ -1,12 +1,16 @@
 """What a carrier's folder provides (`Driver`), and what it is given to reach calls with (`Switchboard`)."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import Protocol
 from uuid import UUID
 
 RING_SECONDS = 30
+KEY_SECONDS = 5  # after a brief, to press 1 in
+LETTERS_A_SECOND = 12  # of slow speech
+NOT_TAKEN = "Whoever picked up didn't press 1 to take the call. It may have been a mailbox."
 
 
 class Fate(StrEnum):
@@ -51,6 +55,30 @@ class CarrierError(Exception):
 
 
 @dataclass(frozen=True)
+class Handover:
+    """Whom a transfer rings. With a `brief`, they hear it alone, and have the call only if they press 1."""
+
+    number: str
+    keys: str = ""  # pressed once the number answers; each w waits half a second
+    brief: str = field(default="", repr=False)
+    language: str = ""
+
+    @property
+    def times(self) -> int:
+        """How often the brief is said. An extension's phone is still ringing when it begins."""
+        return 2 + (math.ceil(RING_SECONDS / self._round) if self.keys else 0)
+
+    @property
+    def seconds(self) -> float:
+        """The longest from the first ring until it is known how the transfer went."""
+        return RING_SECONDS + len(self.keys) + (self.times * self._round if self.brief else 0)
+
+    @property
+    def _round(self) -> float:
+        return len(self.brief) / LETTERS_A_SECOND + KEY_SECONDS + 1
+
+
+@dataclass(frozen=True)
 class PhoneCall:
     """A call, as far as a carrier needs to know it."""
 
@@ -63,6 +91,8 @@ class PhoneCall:
     detects_mailbox: bool
     leaves_message: bool
     sent_at: datetime | None
+    handover: Handover | None = None  # one with a brief, until it is known how that went
+    is_transferred: bool = False
 
     @property
     def our_number(self) -> str:

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.utils.module_loading import import_string
 
 from flows.base.encryption import SecretFormField
-from integrations.telephony.base import PhoneCall, Report, Switchboard
+from integrations.telephony.base import CarrierError, Handover, PhoneCall, Report, Switchboard
 
 if TYPE_CHECKING:  # It brings numpy, which a command needn't load.
     from integrations.telephony.streams import Stream, Upgrade
@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # It brings numpy, which a command needn't load.
 class Driver(Protocol):
     """One kind of carrier. Requests raise CarrierError, and are never made on the event loop.
 
-    A subclass may leave out the last three methods.
+    A subclass may leave out the last four methods.
     """
 
     title: ClassVar[str]
@@ -26,6 +26,7 @@ class Driver(Protocol):
     set_up: ClassVar[str]  # what staff do with its addresses
     form: ClassVar[type[forms.Form]]  # its settings; a SecretFormField is stored encrypted
     is_real: ClassVar[bool]
+    sends_texts: ClassVar[bool] = False
 
     def __init__(self, carrier: Any) -> None:
         """It is given its `Carrier`."""
@@ -44,8 +45,12 @@ class Driver(Protocol):
     def hang_up(self, call: PhoneCall) -> None:
         """Ends it, ringing or answered. One that is over already is no error."""
 
-    def transfer(self, call: PhoneCall, number: str) -> None:
-        """Rings the person. If they don't pick up, the call's stream must connect again."""
+    def transfer(self, call: PhoneCall, handover: Handover) -> None:
+        """Rings the person. If they don't take the call, the call's stream must connect again."""
+
+    def send_text(self, from_number: str, to_number: str, text: str) -> None:
+        """For a carrier that `sends_texts`. It asks once, whatever the answer."""
+        raise CarrierError(f"{self.title} sends no text messages.")
 
     def follow_transfer(self, call: PhoneCall, board: Switchboard) -> None:
         """Called while the person's phone rings, for a carrier that has to be asked how it is going."""

@@ -40,6 +40,14 @@ class NoRoom(NoCall):
         self.say_busy = say_busy
 
 
+class ForBrief(NoCall):
+    """The socket leads to whoever picked up a transfer of this call. `accept` puts the caller through."""
+
+    def __init__(self, call_id: UUID, accept: Callable[[], None]) -> None:
+        super().__init__()
+        self.call_id, self.accept = call_id, accept
+
+
 class Stream(Protocol):
     subprotocol: str | None
 

@@ -37,7 +37,7 @@ class SipCall:
         self.id, self.local, self.remote, self.invite = call_id, local, remote, invite
         self.number, self.caller_id = user(local), user(remote)
         self.state = "ringing"  # then up, and one of: refused, cancelled, hung up on, left
-        self.sound = bytearray()
+        self.sound, self._keys = bytearray(), {}
         self._trunk, self._rtp, self._peer, self._packets, self._clock = trunk, udp(), None, 0, 0
         self._event = 101
         trunk.spawn(self._listen)
@@ -59,6 +59,10 @@ class SipCall:
                 time.sleep(0.02)
             self._clock += 1120
             self.say(QUIET * 6)
+
+    @property
+    def keys_heard(self):
+        return "".join(self._keys.values())
 
     def hang_up(self):
         self.state = "left"
@@ -102,6 +106,8 @@ class SipCall:
                 with suppress(TimeoutError):
                     if (packet := self._rtp.recv(2000))[1] & 127 == 0:
                         self.sound += packet[12:]
+                    elif packet[1] & 127 == self._event:  # Each key's packets share a timestamp.
+                        self._keys[packet[4:8]] = KEYS[packet[12]]
 
 
 class SipTrunk:

@@ -82,6 +82,8 @@ class TwilioCall:
         self.updates = []  # the forms of the requests that changed it
         self.transfers = []
         self.person = "answered"  # how a <Dial> goes
+        self.person_presses = ""  # during a brief
+        self.briefs, self.dialled_with, self.is_joined = [], None, False
         self.sound, self.lines, self.cleared, self.streams = bytearray(), 0, 0, 0
         self.socket, self._stream_sid, self._sequence = None, "", 0
         self._verbs, self._interrupted = [], threading.Event()
@@ -223,19 +225,32 @@ class TwilioCall:
     def _dial(self, verb):
         number = verb.find("Number")
         self.transfers.append(number.text)
+        self.dialled_with = verb
         if self.person == "answered":
             child = {
                 "CallSid": f"CA{uuid.uuid4().hex}",
                 "ParentCallSid": self.sid,
                 "CallStatus": "in-progress",
             }
-            self.post(number.get("statusCallback"), child)
-        if self.person in ("answered", "ringing"):
+            if number.get("statusCallback"):
+                self.post(number.get("statusCallback"), child)
+            self.is_joined = not number.get("url") or self._screen(number.get("url"), child)
+        if self.is_joined or self.person == "ringing":
             wait_for(lambda: self.status in FINAL or self.server.stopped, 300)
         result = {"answered": "completed", "ringing": "no-answer"}.get(self.person, self.person)
         if not self.server.stopped:
             twiml = self.twiml_from(verb.get("action"), self.fields(DialCallStatus=result))
             self._verbs = list(ElementTree.fromstring(twiml))
+
+    def _screen(self, url, child):
+        """Runs TwiML on the person's side. The two are joined if it runs out."""
+        for verb in ElementTree.fromstring(self.twiml_from(url, child)):
+            if verb.tag != "Gather":
+                return False
+            self.briefs += [(say.get("language"), say.text) for say in verb.iter("Say")]
+            if self.person_presses:
+                return self._screen(verb.get("action"), child | {"Digits": self.person_presses})
+        return True
 
     def _stream(self, stream):
         with open_stream(stream.get("url")) as socket:
@@ -276,6 +291,8 @@ class TwilioServer:
         self.plays = plays
         self.dials = []  # every call that it accepted, in order
         self.faults = []  # for the next requests to dial: (status, code), "lose answer" or "lose request"
+        self.texts = []  # the form of every request to send one, refused ones too
+        self.holds_texts = False  # with it, such a request isn't answered
         self.requests = 0  # to dial, refused ones too
         self.type = "Full"  # or "Trial"
         self.calls_back = True
@@ -332,6 +349,8 @@ class TwilioServer:
     def answer(self, method, path, form):
         if path == ".json":
             return 200, {"sid": ACCOUNT, "status": "active", "type": self.type}
+        if path == "/Messages.json":
+            return self._text(form)
         if path == "/Calls.json" and method == "POST":
             return self._create(form)
         if path == "/Calls.json":
@@ -344,6 +363,15 @@ class TwilioServer:
         if method == "POST":
             call.update(form)
         return 200, call.as_json()
+
+    def _text(self, form):
+        self.texts.append(form)
+        wait_for(lambda: not self.holds_texts or self.stopped, 300)
+        if not (fault := self.faults.pop(0) if self.faults else None):
+            return 201, {"sid": f"SM{uuid.uuid4().hex}", "status": "queued", "error_code": None}
+        if fault == "lose answer":
+            return None
+        return fault[0], {"code": fault[1], "message": "Refused by the loopback", "status": fault[0]}
 
     def _create(self, form):
         with self.lock:

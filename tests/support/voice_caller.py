@@ -97,8 +97,8 @@ class Caller:
         for mark in self._marks:
             mark.cancel()
 
-    async def transfer(self, number):
-        self.transfers.append(number)
+    async def transfer(self, transfer):
+        self.transfers.append(transfer.number)
         if not self._person_answers:
             raise TransferFailed("The line was busy.")
 

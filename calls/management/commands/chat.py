@@ -24,7 +24,7 @@ HELP = "Type what the caller says. /event NAME [JSON] sends an event, and /end o
 
 
 class Command(BaseCommand):
-    help = "Talk to a flow in the terminal, and see each decision. Its tools are really called."
+    help = "Talk to a flow in the terminal, and see each decision. Tools are called; messages aren't sent."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -60,6 +60,8 @@ class Command(BaseCommand):
         )
 
         async def run_tool(effect: effects.CallTool) -> inputs.ToolAnswered:
+            if effect.is_message:
+                return inputs.ToolAnswered(id=effect.id, answer={"result": "ok", "chat": "Not sent."})
             return await call_tool(effect, workspace_id=None, idempotency_key=f"{call['id']}-{effect.id}")
 
         return CallLoop(flow, state, mind=Mind.standalone(), line=ChatLine(), store=self, call_tool=run_tool)

@@ -4,7 +4,7 @@ from django import forms
 
 from calls.models import Call
 from calls.phone.rehearsal import scripts, stage
-from integrations.telephony.base import CarrierError, Fate, PhoneCall, Progress, Report
+from integrations.telephony.base import CarrierError, Fate, Handover, PhoneCall, Progress, Report
 from integrations.telephony.driver import Driver
 from integrations.telephony.models import Carrier
 
@@ -65,5 +65,5 @@ class Rehearsal(Driver):
     def hang_up(self, call: PhoneCall) -> None:
         """Its caller stops when the call does."""
 
-    def transfer(self, call: PhoneCall, number: str) -> None:
+    def transfer(self, call: PhoneCall, handover: Handover) -> None:
         """Its line takes transfers itself."""

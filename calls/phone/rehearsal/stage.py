@@ -19,6 +19,7 @@ from calls.phone.calling_rules import CallingRules
 from calls.phone.carrier_status import take_report
 from calls.phone.rehearsal.scripts import Caller, Turn
 from flows.engine import State, inputs
+from flows.engine.effects import Transfer
 from integrations.telephony.base import Progress, Report
 
 logger = logging.getLogger(__name__)
@@ -71,8 +72,8 @@ class ScriptedLine(ChatLine):
         super().finish(speech)
         self._pause = 0.0
 
-    def transfer(self, number: str) -> None:
-        dialled = written_in_full(number, beside=self._our_number)
+    def transfer(self, transfer: Transfer) -> None:
+        dialled = written_in_full(transfer.number, beside=self._our_number)
         self._post(
             inputs.TransferEnded(failure=destinations.objection(self._rules, dialled), dialled=dialled)
         )

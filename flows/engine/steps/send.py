@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from itertools import takewhile
 
-from flows.engine import replies, speech, tools
+from flows.engine import answers, replies, speech, tools
 from flows.engine.inputs import ToolAnswered
 from flows.engine.run import Run
 from flows.engine.state import Wait
@@ -12,7 +12,7 @@ from flows.engine.steps.action import ERROR
 from flows.engine.steps.behaviour import Behaviour
 from flows.spec.flow import Tool
 from flows.spec.steps import SendStep
-from flows.spec.text import fill, missing_in
+from flows.spec.text import fill, missing_in, names_in
 from flows.spec.values import Scope
 
 MESSAGES = Tool(name="send", url="").model_copy(update={"method": "SEND"})
@@ -31,6 +31,7 @@ def start(run: Run, step: SendStep) -> None:
         run.state.result, run.state.then = result, "finish_action"
     else:
         speech.say_line(run, step.line, "finish_action")
+        answers.were_sent(run, names_in(written))
         tools.call(run, MESSAGES, message, shown)
 
 

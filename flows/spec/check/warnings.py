@@ -7,14 +7,15 @@ from typing import Any
 from flows.spec.base import Spoken
 from flows.spec.check.cards import card_warnings
 from flows.spec.check.finding import Finding, Place, places
-from flows.spec.check.numbers import number_warnings
+from flows.spec.check.messages import message_warnings
+from flows.spec.check.numbers import extension_warnings, number_warnings
 from flows.spec.check.overlap import Overlaps
 from flows.spec.check.variables import default_faults, rule_value_warnings
 from flows.spec.flow import Flow, VoicemailLine, in_order
 from flows.spec.graph import action_needing, reachable
 from flows.spec.paths import AiPath, AlwaysPath, EventPath, RulePath
 from flows.spec.rules import judge, judge_path
-from flows.spec.steps import AskStep, SayStep, Step
+from flows.spec.steps import AskStep, SayStep, SendStep, Step
 from flows.spec.text import names_in
 from flows.spec.values import CLOCK_NAMES, KEPT_NAMES, Scope
 from flows.spec.workspace_values import is_shadowed
@@ -54,6 +55,7 @@ def _flow_warnings(flow: Flow) -> Iterator[str]:
         )
     yield from default_faults(flow, ordered=False)
     yield from number_warnings("settings.handover_number", flow.settings.handover_number)
+    yield from _language_warnings(flow, "The handover brief", flow.settings.handover_brief)
     yield from _language_warnings(flow, "The welcome", flow.welcome)
     if isinstance(flow.settings.voicemail, VoicemailLine):
         yield from _language_warnings(flow, "The voicemail line", flow.settings.voicemail.line)
@@ -79,10 +81,18 @@ def _step_warnings(flow: Flow, step: Step) -> Iterator[str]:
     if step.hands_over and not (getattr(step, "number", "") or flow.settings.handover_number):
         yield 'It has no "number" to transfer to, so a voice call would fail here. Add one.'
     yield from number_warnings("number", getattr(step, "number", ""))
+    yield from extension_warnings(getattr(step, "extension", ""))
+    for key in ("brief", "subject", "text"):
+        yield from _language_warnings(flow, f"The {key}", getattr(step, key, ""))
+    if isinstance(step, SendStep):
+        yield from message_warnings(step)
     if step.ends_as and step.paths and step.id != flow.first:
         yield "It ends the call, so its paths are never taken. Remove them."
     if step.calls_tool and not _handles_error(flow, step):
-        yield 'No path handles a failed tool, so the call would end. Add a rule path for _result eq "error".'
+        what = "tool" if step.tool_name else "message"
+        yield (
+            f'No path handles a failed {what}, so the call would end. Add a rule path for _result eq "error".'
+        )
     if isinstance(step, AskStep) and _guesses_answer(flow, step):
         yield (
             f"A caller who gives no answer would be treated as if they had given one. "

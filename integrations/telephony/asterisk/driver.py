@@ -19,6 +19,7 @@ from integrations.telephony.base import (
     RING_SECONDS,
     CarrierError,
     Fate,
+    Handover,
     PhoneCall,
     Progress,
     Report,
@@ -30,8 +31,8 @@ from integrations.telephony.streams import Stream, Upgrade
 
 STREAM_USER = "callpath"
 OLDEST = {20: 18, 21: 99, 22: 8, 23: 2}  # the first release of each branch with JSON control frames
-MODULES = ("chan_websocket.so", "func_hangupcause.so", "res_pjsip_nat.so")
-DIALPLAN = "2"  # CALLPATH_DIALPLAN in deploy/asterisk/extensions.conf
+MODULES = ("chan_websocket.so", "func_hangupcause.so", "res_pjsip_nat.so", "app_senddtmf.so")
+DIALPLAN = "3"  # CALLPATH_DIALPLAN in deploy/asterisk/extensions.conf
 UNREACHED = (
     "Asterisk couldn't connect to this server, so it rang nobody. "
     "Check the uri and the password in websocket_client.conf."
@@ -79,9 +80,7 @@ class Asterisk(Driver):
         for module in MODULES:
             if self._ask("GET", f"asterisk/modules/{module}")[0] != 200:
                 raise CarrierError(f"Asterisk hasn't loaded {module}. Check modules.conf.")
-        dialplan = self._ask("GET", "asterisk/variable", params={"variable": "CALLPATH_DIALPLAN"})[1]
-        if dialplan.get("value") != DIALPLAN:
-            raise CarrierError("Asterisk hasn't loaded this release's dialplan. Check extensions.conf.")
+        self._check_dialplan()
         return f"Asterisk {found[0]} accepted the password, and has chan_websocket and the dialplan."
 
     def addresses(self) -> dict[str, str]:
@@ -125,25 +124,42 @@ class Asterisk(Driver):
     def hang_up(self, call: PhoneCall) -> None:
         _check(self._ask("DELETE", _channel(call))[0], also=404)
 
-    def transfer(self, call: PhoneCall, number: str) -> None:
-        # ARI sets a channel's own variables only inside Stasis, and its shared ones anywhere.
-        for name, value in (("CALLER_ID", call.our_number), ("PERSON", number)):
-            query = {"variable": f"SHARED(CALLPATH_{name},{call.reference})", "value": value}
-            _check(self._ask("POST", "asterisk/variable", params=query)[0])
+    def transfer(self, call: PhoneCall, handover: Handover) -> None:
+        if handover.brief or handover.keys:
+            self._check_dialplan()  # An older one would put the caller straight through.
+            self._share(call.reference, KEYS=handover.keys, BRIEF="1" if handover.brief else "")
+        self._share(call.reference, CALLER_ID=call.our_number, PERSON=handover.number)
 
     def follow_transfer(self, call: PhoneCall, board: Switchboard) -> None:
-        status, body = self._ask("GET", f"{_channel(call)}/variable", params={"variable": "BRIDGEPEER"})
-        if (peer := str(body.get("value", ""))) and not peer.startswith("WebSocket/"):
+        # During a brief only the key press says yes, and a caller who has left still has a channel.
+        query = {"variable": "CHANNEL(checkhangup)" if call.handover else "BRIDGEPEER"}
+        status, body = self._ask("GET", f"{_channel(call)}/variable", params=query)
+        value = str(body.get("value", ""))
+        if value and not call.handover and not value.startswith("WebSocket/"):
             board.transfer_ended(call.id)
-        elif status == 404 and self._ask("GET", _channel(call))[0] == 404:
+        elif value == "1" or (status == 404 and self._ask("GET", _channel(call))[0] == 404):
             board.transfer_ended(call.id, "The caller hung up before anyone answered.")
             board.report(call.id, Report(call.reference, Progress.COMPLETED))
 
     def stream(self, upgrade: Upgrade, board: Switchboard) -> Stream | None:
         login = b64encode(f"{STREAM_USER}:{self._config['stream_password']}".encode()).decode()
         if constant_time_compare(upgrade.headers.get("authorization", ""), f"Basic {login}"):
-            return AsteriskStream(next(iter(upgrade.subprotocols), None), board, self._say_busy)
+            return AsteriskStream(next(iter(upgrade.subprotocols), None), board, self._say_busy, self._join)
         return None
+
+    def _check_dialplan(self) -> None:
+        dialplan = self._ask("GET", "asterisk/variable", params={"variable": "CALLPATH_DIALPLAN"})[1]
+        if dialplan.get("value") != DIALPLAN:
+            raise CarrierError("Asterisk hasn't loaded this release's dialplan. Check extensions.conf.")
+
+    def _share(self, reference: str, **values: str) -> None:
+        """ARI sets a channel's own variables only inside Stasis, and its shared ones anywhere."""
+        for name, value in values.items():
+            query = {"variable": f"SHARED(CALLPATH_{name},{reference})", "value": value}
+            _check(self._ask("POST", "asterisk/variable", params=query)[0])
+
+    def _join(self, reference: str) -> None:
+        self._share(reference, TAKEN="1")
 
     def _say_busy(self, reference: str) -> None:
         status, _ = self._ask("DELETE", f"channels/{quote(reference, safe='')}", params={"reason": "busy"})

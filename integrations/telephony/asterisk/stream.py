@@ -11,9 +11,17 @@ import numpy as np
 from integrations.speech.audio import from_mulaw, to_mulaw
 from integrations.speech.transport import Audio, Incoming, Key, Marked
 from integrations.telephony import sip
-from integrations.telephony.base import Fate, PhoneCall, Progress, Report, Switchboard
+from integrations.telephony.base import NOT_TAKEN, Fate, PhoneCall, Progress, Report, Switchboard
 from integrations.telephony.rest import plain
-from integrations.telephony.streams import LARGEST_FRAME, BadFrame, Frame, NoCall, NoRoom, json_object
+from integrations.telephony.streams import (
+    LARGEST_FRAME,
+    BadFrame,
+    ForBrief,
+    Frame,
+    NoCall,
+    NoRoom,
+    json_object,
+)
 
 DIAL_STATUSES = {"RINGING": Progress.RINGING, "BUSY": Progress.BUSY, "NOANSWER": Progress.NO_ANSWER}
 # Q.850 causes, for a trunk that gave no SIP status. They say more than Dial's own status.
@@ -26,8 +34,14 @@ TRANSFER_FAILURES = {Progress.BUSY: "The line was busy.", Progress.NO_ANSWER: "N
 
 
 class AsteriskStream:
-    def __init__(self, subprotocol: str | None, board: Switchboard, say_busy: Callable[[str], None]) -> None:
-        self.subprotocol, self._board, self._say_busy = subprotocol, board, say_busy
+    def __init__(
+        self,
+        subprotocol: str | None,
+        board: Switchboard,
+        say_busy: Callable[[str], None],
+        join: Callable[[str], None],
+    ) -> None:
+        self.subprotocol, self._board, self._say_busy, self._join = subprotocol, board, say_busy, join
 
     def admit(self, frame: Frame) -> PhoneCall | None:
         if isinstance(frame, bytes):
@@ -49,10 +63,14 @@ class AsteriskStream:
         if not call:
             # A socket that closes can't say why, so ARI ends a call that there is no room for.
             raise NoRoom(lambda: self._say_busy(reference)) if board.no_room_for else NoCall
+        if told.get("BRIEFING"):
+            raise ForBrief(call.id, lambda: self._join(reference))
         if told.get("DIALLED"):
             board.report(call.id, _dial_report(reference, told))
             raise NoCall
-        if told.get("TRANSFERRED"):
+        if told.get("TRANSFERRED") == "ANSWER":
+            board.transfer_ended(call.id, NOT_TAKEN)
+        elif told.get("TRANSFERRED"):
             result = _report(reference, told["TRANSFERRED"], told.get("CAUSE", ""))
             board.transfer_ended(call.id, TRANSFER_FAILURES.get(result.progress, result.fault))
         board.report(call.id, Report(reference, Progress.ANSWERED))

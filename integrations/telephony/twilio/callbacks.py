@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, HttpResponseForbidden, HttpResponseNotFound
 
-from integrations.telephony.base import PhoneCall, Switchboard
+from integrations.telephony.base import NOT_TAKEN, PhoneCall, Switchboard
 from integrations.telephony.models import Carrier, public_url
 from integrations.telephony.rest import plain
 from integrations.telephony.twilio import statuses, twiml
@@ -29,13 +29,26 @@ def answer(
         call = board.incoming(sid, fields.get("From", ""), fields.get("To", ""))
         refusal = twiml.BUSY if board.no_room_for == sid else twiml.REJECT
         document = twiml.connect(carrier, call.id) if call and not call.progress.is_final else refusal
-    elif event not in ("status", "machine", "picked-up", "dial-ended"):
+    elif event in ("brief", "brief-key"):  # These are about the person's call, not the caller's.
+        call = board.find(call_id)
+        document = _about_a_brief(carrier, event, call, fields, board) if call else twiml.HANG_UP
+    elif event not in ("status", "machine", "picked-up", "dial-ended", "brief-ended"):
         return HttpResponseNotFound()
     elif (call := board.find(call_id, sid)) and (event == "picked-up" or call.reference in ("", sid)):
         document = _about_a_call(carrier, event, call, fields, board)
     else:
         document = twiml.NOTHING
     return HttpResponse(document, content_type="text/xml; charset=utf-8")
+
+
+def _about_a_brief(
+    carrier: Carrier, event: str, call: PhoneCall, fields: dict[str, str], board: Switchboard
+) -> str:
+    if event == "brief":
+        return twiml.brief(carrier, call.id, call.handover) if call.handover else twiml.HANG_UP
+    if fields.get("Digits") == "1" and call.handover:
+        board.transfer_ended(call.id)
+    return twiml.NOTHING if (now := board.find(call.id)) and now.is_transferred else twiml.HANG_UP
 
 
 def _about_a_call(
@@ -47,10 +60,12 @@ def _about_a_call(
             board.transfer_ended(call.id)
         return twiml.NOTHING
     document = twiml.NOTHING
-    if event == "dial-ended":
+    if event in ("dial-ended", "brief-ended"):
         result = fields.get("DialCallStatus", "")
         picked_up = result in ("completed", "answered")
         failure = TRANSFER_FAILURES.get(result, "Twilio couldn't connect the person.")
+        if event == "brief-ended":  # To Twilio, a mailbox that heard the brief is a completed call too.
+            picked_up, failure = call.is_transferred, NOT_TAKEN if picked_up else failure
         board.transfer_ended(call.id, "" if picked_up else failure)
         document = twiml.HANG_UP if picked_up else twiml.connect(carrier, call.id)
     if event == "machine" and (answered_by := fields.get("AnsweredBy", "")).startswith(("machine", "fax")):

@@ -16,6 +16,7 @@ from integrations.telephony.base import (
     RING_SECONDS,
     CarrierError,
     Fate,
+    Handover,
     PhoneCall,
     Progress,
     Report,
@@ -70,6 +71,7 @@ class Twilio(Driver):
     )
     form: ClassVar[type[forms.Form]] = TwilioForm
     is_real: ClassVar[bool] = True
+    sends_texts: ClassVar[bool] = True
 
     def __init__(self, carrier: Carrier) -> None:
         self._carrier, self._config = carrier, carrier.config
@@ -129,10 +131,17 @@ class Twilio(Driver):
                 return
         self._ask("POST", _path(call), data={"Status": "completed"}, unless_gone=True)
 
-    def transfer(self, call: PhoneCall, number: str) -> None:
-        self._ask(
-            "POST", _path(call), data={"Twiml": twiml.dial(self._carrier, call.id, number, call.our_number)}
-        )
+    def transfer(self, call: PhoneCall, handover: Handover) -> None:
+        document = twiml.dial(self._carrier, call.id, handover, call.our_number)
+        self._ask("POST", _path(call), data={"Twiml": document})
+
+    def send_text(self, from_number: str, to_number: str, text: str) -> None:
+        sent = self._ask("POST", "/Messages.json", data={"From": from_number, "To": to_number, "Body": text})
+        if not sent.get("sid"):
+            raise CarrierError("The answer wasn't Twilio's. Check the base URL.")
+        if sent.get("status") in ("failed", "undelivered"):
+            cause = statuses.cause(sent.get("error_code"), sent.get("error_message"))
+            raise CarrierError(f"Twilio couldn't send it{cause}")
 
     def callback(
         self, request: HttpRequest, event: str, call_id: UUID | None, board: Switchboard

@@ -3,6 +3,7 @@
 import uuid
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from asgiref.sync import async_to_sync
 from websockets.exceptions import InvalidStatus
@@ -90,8 +91,7 @@ def test_an_outbound_call_takes_words_and_keys_and_hangs_up_after_its_goodbye(pb
     assert (call.outcome, call.collected_fields) == ("completed", {"ready": True, "code": "0042"})
     assert (phone.number, phone.caller_id) == (THEIRS, OURS)
     assert line_is_freed() and wait_for(lambda: phone.state == "hung up on")
-    goodbye = audio.Sound(audio.from_mulaw(bytes(phone.sound)), 8000)
-    assert "thank you" in async_to_sync(whisper.WhisperListener("", ("en",)).hear)(goodbye, Hint()).lower()
+    assert "thank you" in words_in(phone.sound)
 
 
 def test_an_inbound_caller_interrupts_and_then_hangs_up(ring_in):
@@ -137,6 +137,71 @@ def test_when_the_person_is_busy_the_caller_comes_back_to_the_agent(pbx, make_ag
     assert (call.outcome, call.collected_fields["code"]) == ("completed", "7")
     assert "The line was busy" in faults(call)
     assert [(phone.number, phone.caller_id) for phone in pbx.trunk.rung] == [(THEIRS, OURS), (PERSON, OURS)]
+
+
+def briefed(**keys):
+    first, *rest = TRANSFER_OR_CODE["steps"]
+    return flow(first | {"brief": "A customer wants a refund."} | keys, *rest)
+
+
+def words_in(sound):
+    heard = audio.Sound(audio.from_mulaw(bytes(sound)), 8000)
+    return async_to_sync(whisper.WhisperListener("", ("en",)).hear)(heard, Hint()).lower()
+
+
+def is_ringing(sound):
+    """Nearly all of it is the two notes of the ringing tone."""
+    power = abs(np.fft.rfft(samples := audio.from_mulaw(bytes(sound)))) ** 2
+    pitch = np.fft.rfftfreq(len(samples), 1 / 8000)
+    return power[(pitch > 430) & (pitch < 490)].sum() > 0.9 * power.sum() > 0
+
+
+def test_the_person_alone_hears_the_brief_after_their_extension_and_presses_1(pbx, ring_in):
+    phone = ring_in(briefed(extension="204#"))
+    person = wait_for(lambda: pbx.trunk.rung)[0]
+    wait_for(lambda: person.sound)
+    phone.sound.clear()
+    wait_for(lambda: len(person.sound) > 32000 and len(phone.sound) > 56000)
+    brief, meanwhile = bytes(person.sound), bytes(phone.sound)
+    assert not Call.objects.get().has_ended
+    person.press("1")
+
+    assert (ended().outcome, person.keys_heard) == ("transferred", "204#")
+    wait_for(lambda: not consumers._running)
+    phone.say(words := voice("Hello there."))
+    wait_for(lambda: words[4000:4160] in person.sound)
+    assert "refund" in words_in(brief) and is_ringing(meanwhile)
+    person.hang_up()
+    wait_for(lambda: phone.state == "hung up on")
+    assert Leg.objects.get().handover == ""
+
+
+@pytest.mark.parametrize("who", ["a mailbox", "someone who hangs up", "someone who presses 2"])
+def test_without_the_key_press_the_caller_comes_back_to_the_agent(pbx, make_agent, place, who):
+    send(place(make_agent(briefed())))
+    phone, person = wait_for(lambda: len(pbx.trunk.rung) == 2 and pbx.trunk.rung)
+    wait_for(lambda: person.sound)
+    if who == "a mailbox":
+        person.say(greeting := voice("Please leave a message after the tone."))
+    else:
+        person.hang_up() if "hangs" in who else person.press("2")
+    hears(2)
+    phone.press("7#")
+
+    call = ended()
+    assert (call.outcome, call.transferred_to, person.state != "up") == ("completed", "", True)
+    assert "didn't press 1" in faults(call)
+    assert who != "a mailbox" or greeting[4000:4160] not in phone.sound
+
+
+def test_a_caller_who_leaves_during_the_brief_was_not_transferred(pbx, ring_in):
+    phone = ring_in(briefed())
+    person = wait_for(lambda: pbx.trunk.rung)[0]
+    wait_for(lambda: person.sound)
+    phone.hang_up()
+
+    assert ended().outcome == "hung_up"
+    wait_for(lambda: person.state == "hung up on", 8)
 
 
 def test_a_trunk_that_sends_no_sound_ends_on_the_silence_timer(ring_in):
@@ -205,7 +270,7 @@ def test_behind_nat_the_trunk_gets_the_public_address_and_a_dead_line_is_hung_up
     ("edits", "named"),
     [
         ({"load = res_pjsip_nat.so": ""}, "res_pjsip_nat.so"),
-        ({"DIALPLAN=2": "DIALPLAN=1"}, "extensions.conf"),
+        ({"DIALPLAN=3": "DIALPLAN=2"}, "extensions.conf"),
     ],
 )
 def test_the_test_button_names_a_file_that_is_out_of_date(pbx, api, named):
