@@ -1,5 +1,6 @@
-"""The sweep that finds calls which nobody is looking after, and the one that shows that sweeps run."""
+"""The sweeps that find calls which nobody is looking after or has analysed, and that show that sweeps run."""
 
+import time
 from datetime import timedelta
 
 from asgiref.sync import async_to_sync
@@ -8,12 +9,13 @@ from django.core.cache import caches
 from django.db.models import Q
 from django.utils import timezone
 
+from calls.analysis.work import analyse_some
 from calls.lifecycle import transitions
 from calls.live import inbox, runner, tokens
 from calls.live.lease import LEASES, Lease
 from calls.models import Call, InboxItem
 from calls.voice.dropped import DROPPED
-from flows.base.jobs import nudge, sweep
+from flows.base.jobs import STRETCH, nudge, sweep
 from flows.engine.inputs import Faulted, HungUp
 
 # How long a carrier or a browser has to bring a call back after its server stopped, or its network went.
@@ -52,6 +54,13 @@ def sweep_calls() -> None:
     unopened = voice.filter(channel=Call.Channel.WEB, status=Call.Status.QUEUED, created_at__lt=expired)
     for call_id in unopened.values_list("pk", flat=True)[:BATCH]:
         transitions.end_unconnected(call_id, "no_answer")
+
+
+@sweep(every=1)
+def analyse_calls() -> None:
+    stop = time.monotonic() + STRETCH
+    while analyse_some() and time.monotonic() < stop:
+        time.sleep(0.05)  # SQLite has one writer, and live calls need their turn.
 
 
 @shared_task

@@ -2,11 +2,12 @@
 
 import re
 from base64 import b64encode
+from typing import Any
 from urllib.parse import quote, quote_plus, urlsplit
 
 import httpx2
 from django.core.exceptions import ValidationError
-from django.core.validators import RegexValidator
+from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models
 
 from flows.base.encryption import EncryptedField
@@ -19,6 +20,18 @@ validate_name = RegexValidator(r"\A[\w.-]+\Z", "Use letters, digits, _, - and . 
 validate_secret = RegexValidator(
     r"[\x00-\x1f\x7f]", "This holds a line break or a tab. Paste it again.", inverse_match=True
 )
+
+
+def price_field(label: str, about: str = "") -> Any:
+    return models.DecimalField(
+        label,
+        max_digits=12,
+        decimal_places=6,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0)],
+        help_text=about,
+    )
 
 
 class Provider(models.Model):
@@ -41,6 +54,10 @@ class Provider(models.Model):
     is_default = models.BooleanField(
         "default", default=False, help_text="Decide and reply with it in flows that name no provider."
     )
+    input_price = price_field(
+        "price of a million input tokens", "For each call's cost, in your own currency."
+    )
+    output_price = price_field("price of a million output tokens")
 
     class Meta:
         ordering = ["name"]

@@ -26,6 +26,7 @@ CEILINGS = [("", "Any confidence"), *((str(most / 100), f"Under {most}%") for mo
 MARKS = {
     "fault": "With a failure",
     "doubtful": "With a doubtful decision",
+    "priced": "With a cost",
     "drafted": "With early replies",
     "replied": "With a timed reply",
     "reply": "By their slowest reply",
@@ -62,6 +63,7 @@ class CallFinder(forms.Form):
     workspace = forms.IntegerField(min_value=0, max_value=2**63 - 1, widget=forms.HiddenInput)
     version = forms.UUIDField(widget=forms.HiddenInput)
     mark = forms.CharField(max_length=500, widget=forms.HiddenInput)  # see calls.reports.daily_sums
+    analysis = forms.CharField(max_length=500, widget=forms.HiddenInput)  # such as mood=upset
     after = forms.UUIDField(label="Page")  # the last call of the page before
 
     def __init__(self, given: Any, calls: QuerySet[Call], agents: QuerySet[Agent]) -> None:
@@ -128,6 +130,8 @@ class CallFinder(forms.Form):
             calls = calls.filter(doubts__gt=0)
         if given["mark"]:
             calls = calls.filter(summary__marks__contains=f"\n{given['mark']}\n")
+        if given["analysis"]:
+            calls = calls.filter(analysis__marks__contains=f"\n{given['analysis']}\n")
         if given["since"]:
             calls = calls.filter(created_at__gte=_midnight(given["since"]))
         if given["until"]:

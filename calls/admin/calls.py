@@ -48,7 +48,7 @@ class CallAdmin(WorkspaceAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        rows = self.get_queryset(request).prefetch_related("agent", "workspace")
+        rows = self.get_queryset(request).prefetch_related("agent", "workspace", "analysis")
         finder = CallFinder(request.GET, rows, visible(Agent.objects.all(), request))
         calls, last = finder.page()
         context = {
@@ -56,6 +56,7 @@ class CallAdmin(WorkspaceAdmin):
             "finder": finder,
             "calls": calls,
             "last": last.pk if last else None,
+            "has_costs": any(call.analysis.cost is not None for call in calls if hasattr(call, "analysis")),
             "filtered": any(request.GET.values()),
             "names_workspace": only_workspace(request) is None,
         }

@@ -23,7 +23,7 @@ class ProviderForm(SecretStaysPut):
 @admin.register(Provider)
 class ProviderAdmin(WorkspaceAdmin):
     form = ProviderForm
-    fields = ["name", "base_url", "api_key", "model", "is_default"]
+    fields = ["name", "base_url", "api_key", "model", "is_default", "input_price", "output_price"]
     list_display = ["name", "base_url", "model", "is_default"]
     actions_submit_line = ["test"]
 

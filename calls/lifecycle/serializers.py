@@ -9,6 +9,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from calls.lifecycle.answers import answers_of
 from calls.models import Call, Decision, Note, ToolCall, Utterance
 
 
@@ -77,6 +78,10 @@ class CallSerializer(serializers.ModelSerializer):
     outcome = TextOrNull()
     transferred_to = TextOrNull()
     collected_fields = ObjectField()
+    answers = serializers.SerializerMethodField()
+    summary = TextOrNull(source="analysis.summary", allow_null=True)
+    analysis = serializers.SerializerMethodField()
+    cost = serializers.FloatField(source="analysis.cost", allow_null=True, read_only=True)
     recording_url = serializers.SerializerMethodField()
     transcript = UtteranceSerializer(many=True)
     decisions = DecisionSerializer(many=True)
@@ -90,11 +95,19 @@ class CallSerializer(serializers.ModelSerializer):
             "campaign", "contact", "attempt", "created_at", "started_at", "ended_at", "status", "step",
             "language", "outcome", "opted_out", "transferred_to", "collected_fields", "lowest_confidence",
             "input_tokens", "output_tokens", "recording_url", "transcript", "decisions", "tool_calls",
-            "notes",
+            "notes", "answers", "summary", "analysis", "cost",
         ]  # fmt: skip
 
     def get_fields(self) -> dict[str, Any]:
         return {**super().get_fields(), "from": TextOrNull(source="from_number")}
+
+    @extend_schema_field(OpenApiTypes.OBJECT)
+    def get_answers(self, call: Call) -> dict[str, Any]:
+        return answers_of(call)
+
+    @extend_schema_field({"type": "object", "additionalProperties": {}, "nullable": True})
+    def get_analysis(self, call: Call) -> dict[str, Any] | None:
+        return call.analysis.found if hasattr(call, "analysis") and call.analysis.is_made else None
 
     def get_recording_url(self, call: Call) -> str | None:
         # By the setting too, because `call.ended` goes out a moment before the file is closed.
@@ -109,4 +122,6 @@ class CallSerializer(serializers.ModelSerializer):
 
 
 def with_timeline(calls: QuerySet[Call]) -> QuerySet[Call]:
-    return calls.prefetch_related("version", "transcript", "decisions", "tool_calls", "notes")
+    return calls.select_related("analysis").prefetch_related(
+        "version", "transcript", "decisions", "tool_calls", "notes"
+    )

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from calls.lifecycle import people, watchers
 from calls.lifecycle.serializers import CallSerializer, with_timeline
-from calls.models import Call, DoNotCall, InboxItem, Note
+from calls.models import Analysis, Call, DoNotCall, InboxItem, Note
 from flows.models import Version
 from flows.spec.limits import data_fault
 from flows.spec.values import UnreadableValue, find_zone, missing_variables, read_data, without_blanks
@@ -75,7 +75,15 @@ def ended(call_id: Any) -> None:
     call = Call.objects.get(pk=call_id)
     call.inbox.filter(status=InboxItem.Status.WAITING).update(status=InboxItem.Status.TOO_LATE, body="")
     _announce("call.ended", call)
+    # In the playground, staff try their fields out.
+    is_tried_out = call.purpose == Call.Purpose.PLAYGROUND and call.version.flow.after_call.fields
+    if call.purpose == Call.Purpose.REAL or is_tried_out:
+        Analysis.objects.bulk_create([Analysis(call=call)], ignore_conflicts=True)
     call_ended.send(Call, call=call)
+
+
+def analysed(call: Call) -> None:
+    _announce("call.analysed", call)
 
 
 def opted_out(call: Call, words: str) -> None:

@@ -1,5 +1,16 @@
+from calls.models.analysis import Analysis
 from calls.models.calls import Call, CallInput, InboxItem
 from calls.models.do_not_call import DoNotCall
 from calls.models.timeline import Decision, Note, ToolCall, Utterance
 
-__all__ = ["Call", "CallInput", "Decision", "DoNotCall", "InboxItem", "Note", "ToolCall", "Utterance"]
+__all__ = [
+    "Analysis",
+    "Call",
+    "CallInput",
+    "Decision",
+    "DoNotCall",
+    "InboxItem",
+    "Note",
+    "ToolCall",
+    "Utterance",
+]

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from calls.campaigns.models import Attempt, Contact
 from calls.lifecycle.parts import in_parts, in_turns, update_each
-from calls.models import Call, CallInput, Decision, DoNotCall, InboxItem, Note, ToolCall, Utterance
+from calls.models import Analysis, Call, CallInput, Decision, DoNotCall, InboxItem, Note, ToolCall, Utterance
 from calls.phone.models import Leg
 from calls.records.models import ErasedCall
 from calls.review.erasure import forget
@@ -18,7 +18,7 @@ from calls.review.models import AgentTest
 from integrations.webhooks.models import Event
 
 CALLS_A_TRANSACTION = 10
-CALL_EVENTS = ["call.started", "call.ended", "contact.opted_out"]
+CALL_EVENTS = ["call.started", "call.ended", "call.analysed", "contact.opted_out"]
 
 
 def erase_calls(workspace_id: int, ids: Sequence[Any]) -> None:
@@ -46,6 +46,9 @@ def _erase_rows(workspace_id: int, ids: Sequence[Any]) -> None:
     for model in (Utterance, CallInput, InboxItem, ToolCall, Note):
         model._default_manager.filter(call__in=ids).delete()
     Decision.objects.filter(call__in=ids).update(reason="Erased.", collected={}, answer=None, alternatives=[])
+    analyses = Analysis.objects.filter(call__in=ids)
+    analyses.filter(status=Analysis.Status.WAITING).update(status=Analysis.Status.COUNTED, lease_until=None)
+    analyses.update(summary="", found={}, marks="", fault="")
     DoNotCall.objects.filter(call__in=ids).update(note="", call=None)
     _erase_events(workspace_id, CALL_EVENTS, [str(pk) for pk in ids])
     Call.objects.filter(pk__in=ids).update(

@@ -5,14 +5,16 @@ A mark is counted once a call, so its sum is the length of the list that it open
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet, TextField, Value
+from django.db.models.functions import Concat
 from django.utils import timezone
 
-from calls.models import Call, Decision, Note, ToolCall, Utterance
+from calls.models import Analysis, Call, Decision, Note, ToolCall, Utterance
 from calls.reports.models import Day, Summary
 
 AT_ONCE = 200
@@ -20,6 +22,8 @@ REPLY_BANDS = [500, 1000, 2000, 4000]  # ms
 STUCK = 2  # stays in a row on one step
 GAVE_UP = ("hung_up", "no_response")
 SUMS = ("doubts", "draft_hits", "draft_misses", "draft_tokens")
+MILLION = 1_000_000  # Costs are summed as whole millionths.
+Days = dict[tuple[Any, ...], tuple[Counter[str], Counter[str]]]  # each one's figures and traffic
 
 
 def note_ending(call: Call, **signal: Any) -> None:
@@ -29,12 +33,42 @@ def note_ending(call: Call, **signal: Any) -> None:
 def catch_up() -> bool:
     """Count some of the calls that wait. False when none did."""
     waiting = Summary.objects.filter(counted=False)
+    # An analysis comes later, and is added to a call that has been counted.
+    analysed = Analysis.objects.filter(status=Analysis.Status.MADE, call__summary__counted=True)
+    return _take(waiting, _count) | _take(analysed, _count_analyses)
+
+
+def _take(waiting: QuerySet[Any], count: Callable[[list[Any]], None]) -> bool:
     if not waiting.exists():
         return False
     with transaction.atomic():
-        ids = list(waiting.select_for_update(skip_locked=True).values_list("pk", flat=True)[:AT_ONCE])
-        _count(ids)
+        ours = waiting.select_for_update(skip_locked=True, of=["self"])
+        ids = list(ours.values_list("pk", flat=True)[:AT_ONCE])
+        count(ids)
     return bool(ids)
+
+
+def _count_analyses(ids: list[Any]) -> None:
+    days, rows = _no_days(), Analysis.objects.filter(pk__in=ids)
+    for analysis in rows.select_related("call").defer(
+        "found", "call__data", "call__collected_fields", "call__state"
+    ):
+        figures, _ = days[_day_of(analysis.call)]
+        figures.update(f"analysis:{mark}" for mark in analysis.marks.split("\n") if mark)
+        if analysis.cost is not None:
+            figures.update({"priced": 1, "cost": round(analysis.cost * MILLION)})
+    priced = Summary.objects.filter(pk__in=rows.exclude(cost=None).values("pk"))
+    priced.update(marks=Concat("marks", Value("priced\n"), output_field=TextField()))
+    rows.update(status=Analysis.Status.COUNTED)
+    _add(days)
+
+
+def _no_days() -> Days:
+    return defaultdict(lambda: (Counter(), Counter()))
+
+
+def _day_of(call: Call) -> tuple[Any, ...]:
+    return call.version_id, timezone.localdate(call.created_at), call.purpose, call.agent_id
 
 
 def _count(ids: list[Any]) -> None:
@@ -46,15 +80,10 @@ def _count(ids: list[Any]) -> None:
         *Note.objects.filter(call__in=ids, kind=Note.Kind.FAULT).values_list("call", flat=True),
         *ToolCall.objects.filter(call__in=ids, status=ToolCall.Status.ERROR).values_list("call", flat=True),
     }
-    days: dict[tuple[Any, ...], tuple[Counter[str], Counter[str]]] = defaultdict(
-        lambda: (Counter(), Counter())
-    )
-    summaries = []
+    days, summaries = _no_days(), []
     for call in Call.objects.filter(pk__in=ids).defer("data", "collected_fields"):
         made, waits = decisions[call.pk], list(_reply_times(call, lines[call.pk]))
-        figures, traffic = days[
-            call.version_id, timezone.localdate(call.created_at), call.purpose, call.agent_id
-        ]
+        figures, traffic = days[_day_of(call)]
         marks, places = set(_marks(call, made, waits, call.pk in faulty)), set(route_marks(call, made))
         figures.update([*marks, "calls", f"outcome:{call.outcome}"])
         figures.update({"decisions": len(made), **{name: getattr(call, name) for name in SUMS}})
@@ -71,6 +100,10 @@ def _count(ids: list[Any]) -> None:
     Summary.objects.bulk_create(
         summaries, update_conflicts=True, unique_fields=["call"], update_fields=["marks", "counted"]
     )
+    _add(days)
+
+
+def _add(days: Days) -> None:
     # In one order, so that two workers never wait for each other.
     for (version, day, purpose, agent), (figures, traffic) in sorted(days.items()):
         row, _ = Day.objects.select_for_update().get_or_create(

@@ -7,9 +7,12 @@ from typing import Any
 from django.utils import timezone
 
 from calls.lifecycle import outcomes
+from calls.models import Analysis
+from calls.reports.daily_sums import MILLION
 from calls.reports.periods import Selection
 from flows.models import Agent
 
+MOST_BARS = 12
 BANDS = [
     ("Under 0.5 s", "good"),
     ("0.5 to 1 s", "good"),
@@ -90,6 +93,10 @@ class Figures:
                 "",
             ),
         ]
+        if priced := total["priced"]:
+            cost = total["cost"] / MILLION
+            about = f"{Analysis.amount(cost / priced)} a call, over {priced:,}"
+            tiles.append(("Cost", Analysis.amount(cost), about, self.link(mark="priced"), ""))
         return [dict(zip(("title", "value", "about", "link", "tone"), tile, strict=True)) for tile in tiles]
 
     def _share(self, mark: str) -> str:
@@ -113,6 +120,15 @@ class Figures:
                 outcome = outcomes.UNDER_WAY[name] if name == "live" else outcomes.named(name)
                 bars.append(Bar(outcome.title, count, self.link(outcome=name), outcome.tone))
         return _chart(bars)
+
+    def analysis(self) -> list[tuple[str, dict[str, Any]]]:
+        """A chart for each `after_call` field that has few values."""
+        fields = defaultdict(list)
+        for key, count in self.total.most_common():
+            if (mark := key.removeprefix("analysis:")) != key:
+                name, _, value = mark.partition("=")
+                fields[name].append(Bar(value, count, self.link(analysis=mark)))
+        return [(f"Analysis: {name}", _chart(bars[:MOST_BARS])) for name, bars in sorted(fields.items())]
 
     def slowest_replies(self) -> dict[str, Any]:
         marks = {f"reply:{index}": band for index, band in enumerate(BANDS)}

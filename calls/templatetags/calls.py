@@ -4,7 +4,7 @@ from typing import Any
 from django import template
 
 from calls.lifecycle import outcomes
-from calls.models import Call
+from calls.models import Analysis, Call
 
 register = template.Library()
 register.filter("outcome", outcomes.of)
@@ -32,7 +32,20 @@ def length_of(call: Call) -> str:
 
 
 @register.filter
+def analysis_of(call: Call) -> Analysis | None:
+    return getattr(call, "analysis", None)
+
+
+@register.filter
+def cost_of(call: Call) -> str:
+    analysis = analysis_of(call)
+    return "" if not analysis or analysis.cost is None else Analysis.amount(analysis.cost)
+
+
+@register.filter
 def plain(value: Any) -> str:
+    if value is None:
+        return "–"
     if isinstance(value, bool):
         return "yes" if value else "no"
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -49,7 +49,11 @@ class Mind:
 
     async def understand(self, effect: Understand) -> Reading:
         started = time.monotonic()
-        return _storable(replace(await readers.read(self.providers, effect), ms=_ms(started)))
+        reading, provider = (
+            await readers.read(self.providers, effect),
+            self.providers.name_for(effect.model, "decision"),
+        )
+        return _storable(replace(reading, provider=provider if reading.input_tokens else "", ms=_ms(started)))
 
     async def reply(self, effect: Reply, say: Callable[[Piece], None]) -> Replied:
         """`say` is called on this loop with each stretch of the reply. Their texts add up to its `text`."""
@@ -66,7 +70,8 @@ class Mind:
         except Exception as error:
             replied = Replied(id=effect.id, failure=readers.cause_of(error))
         text, model = "".join(said).strip(), llm.model if llm else local.MODEL
-        return _storable(replace(replied, text=text, model=model, ms=_ms(started)))
+        provider = self.providers.name_for(effect.model, "reply") if llm else ""
+        return _storable(replace(replied, text=text, model=model, provider=provider, ms=_ms(started)))
 
     async def _write(self, effect: Reply, llm: Llm, speak: Callable[[Piece], None]) -> Replied:
         passages = await self._search(effect, only_answers=False)

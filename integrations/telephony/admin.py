@@ -93,7 +93,7 @@ class CarrierAdmin(PhoneAdmin):
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         shown = obj is None or self.has_change_permission(request, obj)
         own = drivers()[obj.kind if obj else request.GET["kind"]].form.base_fields if shown else ()
-        return ["name", *own, "max_concurrent", "calls_per_second"]
+        return ["name", *own, "max_concurrent", "calls_per_second", "price_per_minute"]
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         kwargs["form"] = CarrierForm.for_kind(obj.kind if obj else request.GET["kind"])

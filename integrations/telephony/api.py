@@ -60,8 +60,9 @@ class CarrierSerializer(WorkspaceSerializer):
 
     class Meta:
         model = Carrier
-        fields = ["id", "name", "kind", *LIMITS, "created_at"]
+        fields = ["id", "name", "kind", *LIMITS, "price_per_minute", "created_at"]
         extra_kwargs = {name: {"allow_null": True} for name in LIMITS}
+        extra_kwargs["price_per_minute"] = {"coerce_to_string": False}
 
     def get_fields(self) -> dict[str, Any]:
         urls = {name: serializers.URLField(read_only=True) for name in self.not_always_shown}

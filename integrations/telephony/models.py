@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from flows.base.encryption import EncryptedField
+from integrations.models import price_field
 from integrations.telephony.driver import Driver, drivers, secret_names
 
 
@@ -30,6 +31,7 @@ class Carrier(models.Model):
         validators=[MinValueValidator(0.01), MaxValueValidator(10_000)],
         help_text="Keep it within what the carrier allows you, which is often 1.",
     )
+    price_per_minute = price_field("price of a minute", "For each call's cost, in your own currency.")
     # Each kind has settings of its own. Read them from `config`, and write them with `configure`.
     options = models.JSONField(default=dict, editable=False)
     secrets = EncryptedField(blank=True, editable=False)

@@ -14,6 +14,7 @@ from integrations.http import client
 EVENT_TYPES = {
     "call.started": "A call or chat began",
     "call.ended": "A call or chat ended",
+    "call.analysed": "A call's summary, analysis and cost are ready",
     "contact.finished": "A campaign is done with a contact, dialled or not",
     "contact.opted_out": "Someone asked not to be called",
     "campaign.paused": "A campaign was paused, or paused itself",

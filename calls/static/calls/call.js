@@ -29,6 +29,10 @@ async function follow() {
     await pause(1500);
     await refresh().catch(() => {});
   }
+  while (page.querySelector("[data-awaited]")) {
+    await pause(2000);
+    if (!document.hidden) await refresh().catch(() => {});
+  }
 }
 
 page.addEventListener("click", ({ target }) => {

@@ -1,0 +1,1 @@
+"""What is made of a call once it is over: its summary, its analysis fields and its cost."""
