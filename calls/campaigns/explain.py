@@ -11,6 +11,7 @@ from calls.campaigns.models import CallingRules, Campaign, Contact
 from calls.lifecycle import outcomes
 from calls.models import DoNotCall
 from calls.phone import destinations
+from calls.phone.hours import closure_in
 from calls.phone.speech import speechless
 from flows.spec.hours import is_open, next_moment
 
@@ -93,7 +94,9 @@ def _prospect(campaign: Campaign, contact: Contact) -> str:
         return "They may be called now, and are waiting for their turn."
     time = f"{when(moment, zones[0])}, their time" if len(zones) == 1 else when(moment)
     if moment > due:
-        return f"The calling hours hold them until {time}."
+        closure = closure_in(campaign.calling_hours, zones, due)
+        why = f" {'Today is' if due == now else 'Their call falls on'} {closure}." if closure else ""
+        return f"The calling hours hold them until {time}.{why}"
     return f"Their call is due on {time}." if contact.reason else f"They aren't to be called before {time}."
 
 
@@ -141,4 +144,5 @@ def _next_call(campaign: Campaign) -> str:
         return "None of the waiting contacts is ever within the calling hours."
     moment, due = min(found)
     why = ", when calling hours begin" if moment > due else ""
-    return f"The next call can be made on {when(moment)}{why}."
+    closure = closure_in(hours, next(zones for (zones, _), at in chances.items() if at == moment), now)
+    return f"{f'Today is {closure}. ' if closure else ''}The next call can be made on {when(moment)}{why}."

@@ -15,6 +15,7 @@ from calls.uploads.fields import RegionField
 from flows.base.phones import e164
 from flows.models import Agent, Version
 from flows.spec.hours import Hours
+from flows.spec.public_holidays import MOST_CLOSED
 from flows.spec.values import WEEKDAYS
 from flows.web.api.base import WorkspaceSerializer
 from integrations.telephony.models import Number
@@ -50,6 +51,18 @@ def set_split(campaign: Campaign, weights: dict[Version, int]) -> None:
 
 def _hours(days: dict[str, Any]) -> dict[str, Any]:
     properties = {"start": CLOCK, "end": CLOCK, "days": {"type": "array", "minItems": 1, **days}}
+    properties["holidays"] = {
+        "type": "string",
+        "nullable": True,
+        "description": "Nobody is rung on the public holidays of this place, such as US or US-CA.",
+    }
+    properties["closed"] = {
+        "type": "array",
+        "nullable": True,
+        "items": {"type": "string", "format": "date"},
+        "maxItems": MOST_CLOSED,
+        "description": "Other days on which nobody is rung.",
+    }
     return {"type": "object", "properties": properties, "required": ["start", "end"]}
 
 

@@ -24,13 +24,21 @@ def objection(hours: Hours | None, phone: str, zones: tuple[str, ...], now: date
     moment = now + LAST_ORDERS if is_open(hours, zones, now) else now
     zone = next(zone for zone in zones if not is_open(hours, [zone], moment))
     where = "is" if len(zones) == 1 else "may be"
+    closure = closure_in(hours, [zone], moment)
     said = (
         f"It is {_clock(moment, zone)} in {zone}, where {phone} {where}. "
-        f"That is outside the calling hours ({hours})."
+        f"That is {f'{closure}, and so ' if closure else ''}outside the calling hours ({hours})."
     )
     if opens := next_moment(hours, zones, moment):
-        return f"{said} It can be rung from {_clock(opens, zone)} there."
+        day = f" {opens.astimezone(ZoneInfo(zone)):%Y-%m-%d}" if opens - moment > timedelta(days=6) else ""
+        return f"{said} It can be rung from {_clock(opens, zone)}{day} there."
     return f"{said} Give a timezone in the call's data."
+
+
+def closure_in(hours: Hours | None, zones: Sequence[str], moment: datetime) -> str:
+    """Why that is a day without calls in one of the zones, if it is."""
+    days = (moment.astimezone(ZoneInfo(zone)).date() for zone in zones)
+    return next(filter(None, map(hours.closure, days)), "") if hours else ""
 
 
 def _clock(moment: datetime, zone: str) -> str:

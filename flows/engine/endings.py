@@ -38,6 +38,7 @@ def end(run: Run) -> None:
         return
     state.outcome = state.end.planned or "completed"
     state.secrets.clear()
+    state.worked = ()
     state.pieces, state.pieces_at, state.loose_keys, state.gathered_keys = (), (), None, ""
     state.held_words = state.held_events = state.unmatched_events = ()
     run.emit(Ended(state.outcome, state.end.transferred_to))

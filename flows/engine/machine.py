@@ -123,7 +123,7 @@ def _take(run: Run, happened: inputs.Input) -> None:
             mailbox.answered(run, happened)
         case inputs.HandedOver() if not state.end.planned and not state.end.transferring:
             run.record(None, "request", "Staff handed the call to a person.", request="person")
-            transfer.hand_over(run)
+            transfer.hand_over(run, any_time=True)
         case inputs.HungUp():
             endings.hang_up(run)
         case inputs.Faulted():
@@ -222,6 +222,7 @@ NEXT: dict[Then, Callable[[Run], None]] = {
     "transfer": transfer.dial,
     "leave_message": mailbox.leave_message,
     "goodbye": lambda run: endings.close(run, "goodbye", "completed"),
+    "no_person": lambda run: endings.close(run, "no_person", "needs_person"),
     "unclear": lambda run: endings.close(run, "unclear", "unclear"),
     "trouble": lambda run: endings.close(run, "trouble", "failed"),
     "end": endings.end,

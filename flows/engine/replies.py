@@ -107,6 +107,8 @@ def replied(run: Run, reply: Replied) -> None:
 def tool_answered(run: Run, wait: Wait, answered: ToolAnswered) -> None:
     failure = tools.failure_of(answered)
     # Off the path, nothing that a tool returns may become a value that a rule could read.
+    if run.state.then == "reply":
+        tools.note_status(run, answered)
     if not failure and run.state.then == "reply" and wait.name not in run.flow.answer_names:
         if failure := tools.unfit(run, wait.name, answered.answer):
             run.forget(wait.name)

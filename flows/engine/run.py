@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
+from flows.engine import opening_hours
 from flows.engine.effects import By, Decided, Effect, Message, Noted, Offer, Said
 from flows.engine.inputs import Reading
 from flows.engine.state import State
@@ -73,6 +74,7 @@ class Run:
             "_error": state.error,
             "_choices": list(state.visit.offered) or None,
             "_global_from": state.global_from,
+            **opening_hours.values(self.flow, state, self.now, in_words=reader not in ("rule", "tool")),
         }
         return Scope(self.flow, values, state.language)
 

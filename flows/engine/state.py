@@ -15,7 +15,7 @@ Machine = Literal["greeting", "beep", "fax"]
 # What the call does next, once nothing is being said or waited for. `machine.NEXT` carries each out.
 Then = Literal[
     "welcome", "open", "enter", "greet", "speak", "listen", "move_on", "finish_action", "reply", "answer",
-    "transfer", "leave_message", "goodbye", "unclear", "trouble", "end", "hang_up", "go_on",
+    "transfer", "leave_message", "goodbye", "unclear", "trouble", "end", "hang_up", "go_on", "no_person",
 ]  # fmt: skip
 
 
@@ -156,6 +156,8 @@ class Visit:
     beside: Beside | None = None
     first_offered: int = 0  # where in its choices the step has got to
     offered: tuple[str, ...] = ()  # those that it said last
+    again: Literal["unclear", "invalid", "none_left"] | None = None  # why it is about to ask again
+    broken: tuple[Piece, ...] = ()  # the words that name the limit which the last answer broke
     correcting: str | None = None  # the `confirm` step whose one correction is being made, or read back
 
 

@@ -110,6 +110,13 @@ def failure_of(answered: ToolAnswered) -> str:
     return answered.failure or (f"Its answer {fault}." if fault else "")
 
 
+def note_status(run: Run, answered: ToolAnswered) -> None:
+    """For `_status` and `_error`."""
+    is_kept = answered.failure and not data_fault(answered.answer)
+    run.state.status = answered.status
+    run.state.error = scrub(answered.answer, run.state.secrets) if is_kept else None
+
+
 def unfit(run: Run, name: str | None, answer: Any) -> str:
     """Why an answer can't be stored under this name, if it can't. The timeline is told."""
     if not name:

@@ -218,7 +218,7 @@ def _way(run: Run) -> Way | None:
     early = bool(state.turn and state.turn.early)
     again = Way(own="none", reason="The step was cut short, so it speaks again.")
     if not state.visit.entered:
-        if run.flow.opening == "wait" and not state.visit.arrived and (step.stays or not step.speaks):
+        if run.flow.opening == "wait" and not state.visit.arrived and (step.stays or step.sorts):
             return Way(own="all", then="greet", reason="The first step answers the caller.")
         return Way(
             own="none",

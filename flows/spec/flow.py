@@ -1,6 +1,7 @@
 """A whole flow, with its settings, tools and variables."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Annotated, Literal, TypeVar, get_args
 
@@ -9,9 +10,12 @@ from pydantic import JsonValue
 
 from flows.spec.base import Chance, Count, Flag, LanguageCode, Model, Name, Part, Seconds, Spoken
 from flows.spec.compared import Compared, find_compared
+from flows.spec.expressions import BadExpression
 from flows.spec.fields import Field
 from flows.spec.paths import AiPath, BasePath, Path, Rule, RulePath
 from flows.spec.phrases import Phrase, built_in
+from flows.spec.public_holidays import look_ahead
+from flows.spec.schedules import Schedule
 from flows.spec.steps import Step
 from flows.spec.value_types import VariableType
 
@@ -80,6 +84,9 @@ class Settings(Part):
     hang_up_when_done: Flag = False
     voicemail: Literal["off", "hang_up"] | VoicemailLine = "off"
     handover_number: str = ""
+    handover_schedule: str = pydantic.Field(
+        "", title="Hand-over hours", description="The schedule outside which nobody is offered."
+    )
     handover_brief: Spoken = pydantic.Field(
         "",
         title="Handover brief",
@@ -125,6 +132,9 @@ class Flow(Part):
     on_request: dict[Literal["person", "not_now", "opt_out"], str] = {}
     sop: dict[SopSection, SopChange] = {}
     tools: tuple[Tool, ...] = ()
+    schedules: dict[str, Schedule] = pydantic.Field(
+        {}, title="Opening hours", description="By name. Rules and lines read _schedule.NAME.open."
+    )
     knowledge: tuple[Name, ...] = ()
     phrases: dict[Phrase, Spoken] = {}
     models: Models = Models()
@@ -187,6 +197,15 @@ class Flow(Part):
         return find_compared(self.rules(), self.types, self.languages[0])
 
     @cached_property
+    def listed(self) -> dict[str, list[Field]]:
+        """The fields whose choices come from a list, by name."""
+        found: dict[str, list[Field]] = {}
+        for _, field in self.fields():
+            if field.source:
+                found.setdefault(field.name, []).append(field)
+        return found
+
+    @cached_property
     def answer_names(self) -> frozenset[str]:
         """The values that only the caller may give."""
         return frozenset(name for step in self.steps if step.asks for name in step.stores)
@@ -199,7 +218,19 @@ class Flow(Part):
     @cached_property
     def equalities(self) -> tuple[Rule, ...]:
         """The rules that ask whether two things are the same."""
-        return tuple(rule for rule in self.rules() if rule.op in ("eq", "neq", "sounds_like"))
+        found = [rule for rule in self.rules() if rule.op in ("eq", "neq", "sounds_like")]
+        with suppress(BadExpression):  # Check reports it.
+            sums = (expression for step in self.steps for expression in step.expressions.values())
+            pairs = [pair for expression in sums for pair in expression.equalities()]
+            found += [Rule(field=one, op="eq", value=f"{{{other}}}") for one, other in pairs]
+        return tuple(found)
+
+    def warm_up(self, year: int) -> None:
+        """Do now what the first turn would otherwise wait for."""
+        for step in self.steps:
+            step.expressions  # noqa: B018
+        for schedule in self.schedules.values():
+            look_ahead(schedule.place, year)
 
     @cached_property
     def action_tools(self) -> frozenset[str]:

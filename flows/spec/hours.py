@@ -1,17 +1,19 @@
 """Calling hours: when they hold, in one time zone or in several."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from flows.spec.public_holidays import holidays_in, read_closed, read_place
 from flows.spec.values import WEEKDAYS
 
 DAY = 24 * 60
 # Hours repeat weekly, and a second week gets past a clock change.
 HORIZON = timedelta(days=15)
+KEYS = {"start", "end", "days", "holidays", "closed"}
 
 
 @dataclass(frozen=True)
@@ -21,20 +23,31 @@ class Hours:
     start: int  # minutes after midnight
     end: int
     days: frozenset[int]  # Monday is 0
+    holidays: str = ""  # the place whose public holidays are closed
+    closed: frozenset[date] = frozenset()
 
     @classmethod
     def read(cls, given: Any) -> "Hours":
-        """From `{"start", "end", "days"}`. Raises ValueError, with a message for the user."""
-        if not isinstance(given, Mapping) or not {"start", "end"} <= set(given) <= {"start", "end", "days"}:
+        """From an object with `KEYS`. Raises ValueError, with a message for the user."""
+        if not isinstance(given, Mapping) or not {"start", "end"} <= set(given) <= KEYS:
             raise ValueError('Give hours like {"start": "10:00", "end": "20:00", "days": ["monday"]}.')
         start, end = _minutes(given["start"]), _minutes(given["end"])
         if start in (end, DAY):
             raise ValueError("The hours start as they end. For the whole day, use 00:00 to 24:00.")
-        return cls(start, end or DAY, _days(given.get("days")))
+        place, closed = given.get("holidays"), given.get("closed")
+        return cls(
+            start,
+            end or DAY,
+            _days(given.get("days")),
+            "" if place in (None, "") else read_place(place),
+            read_closed([] if closed is None else closed),
+        )
 
     def document(self) -> dict[str, Any]:
         days = [WEEKDAYS[day] for day in sorted(self.days)]
-        return {"start": _clock(self.start), "end": _clock(self.end), "days": days}
+        shut = {"holidays": self.holidays, "closed": sorted(map(str, self.closed))}
+        weekly = {"start": _clock(self.start), "end": _clock(self.end), "days": days}
+        return weekly | {key: value for key, value in shut.items() if value}
 
     def __str__(self) -> str:
         days = sorted(self.days)
@@ -45,15 +58,27 @@ class Hours:
             when = f"{names[0]} to {names[-1]}"
         else:
             when = ", ".join(names)
-        return f"{_clock(self.start)} to {_clock(self.end)}, {when}"
+        shut = [f"{self.holidays} holidays"] if self.holidays else []
+        shut += map(str, sorted(self.closed)) if len(self.closed) < 3 else [f"{len(self.closed)} closed days"]
+        but = f", but not on {' or '.join(shut)}" if shut else ""
+        return f"{_clock(self.start)} to {_clock(self.end)}, {when}{but}"
+
+    def closure(self, day: date) -> str:
+        """Why nobody is rung on that day, whatever the time. Empty on any other."""
+        if day in self.closed:
+            return "a closed day"
+        name = holidays_in(self.holidays, day.year).get(day) if self.holidays else None
+        return f"a holiday, {name}" if name else ""
 
     def hold(self, moment: datetime, zone: str) -> bool:
         local = moment.astimezone(ZoneInfo(zone))
         minute, day = local.hour * 60 + local.minute, local.weekday()
+        if self.closure(local.date()):
+            return False
         if self.start < self.end:
             return self.start <= minute < self.end and day in self.days
         return (minute >= self.start and day in self.days) or (
-            minute < self.end and (day - 1) % 7 in self.days
+            minute < self.end and (day - 1) % 7 in self.days and not self.closure(local.date() - timedelta(1))
         )
 
 
@@ -65,7 +90,8 @@ def next_moment(hours: Hours | None, zones: Sequence[str], after: datetime) -> d
     """The first moment, from `after` on, that is within the hours in all the zones. None if there is none."""
     if hours is None or is_open(hours, zones, after):
         return after
-    return next((edge for edge in _edges(hours, zones, after) if is_open(hours, zones, edge)), None)
+    edges = (edge for start in _searched(hours, zones, after) for edge in _edges(hours, zones, start))
+    return next((edge for edge in edges if is_open(hours, zones, edge)), None)
 
 
 def closing(hours: Hours | None, zones: Sequence[str], after: datetime) -> datetime | None:
@@ -77,13 +103,23 @@ def closing(hours: Hours | None, zones: Sequence[str], after: datetime) -> datet
     return next((edge for edge in _edges(hours, zones, after) if not is_open(hours, zones, edge)), None)
 
 
+def _searched(hours: Hours, zones: Sequence[str], after: datetime) -> Iterator[datetime]:
+    """The start of each stretch to look in. One with no closed day in it shows all that later ones could."""
+    while zones:
+        yield after
+        days = (after.date() + timedelta(days=n) for n in range(-2, HORIZON.days + 2))
+        if not any(map(hours.closure, days)):
+            return
+        after += HORIZON - timedelta(days=2)
+
+
 def _edges(hours: Hours, zones: Sequence[str], after: datetime) -> list[datetime]:
     """Every moment at which the hours might open or close, in order."""
     edges = set()
     for zone in map(ZoneInfo, zones):
         today = datetime.combine(after.astimezone(zone).date(), time(), zone)
         for midnight in (today + timedelta(days=day) for day in range(HORIZON.days)):
-            for minutes in (hours.start, hours.end):
+            for minutes in (0, hours.start, hours.end):
                 local = midnight + timedelta(minutes=minutes)
                 edges |= {local.astimezone(UTC), local.replace(fold=1).astimezone(UTC)}
             if midnight.utcoffset() != (midnight + timedelta(days=1, hours=2)).utcoffset():

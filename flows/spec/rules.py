@@ -5,6 +5,7 @@ import operator
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
+from flows.spec.choices import plain
 from flows.spec.letters import comparable
 from flows.spec.paths import Op, Rule, RulePath
 from flows.spec.patterns import escape, matches
@@ -59,7 +60,7 @@ def judge_path(path: RulePath, scope: Scope, secret: Collection[str] = ()) -> Ru
 
 def judge(rule: Rule, scope: Scope, secret: Collection[str] = ()) -> Ruling:
     """`secret` names the values that a reason must not show."""
-    actual = scope.exact(rule.field)
+    actual = plain(rule.field, scope)
     if rule.op in NEEDS_NO_VALUE:
         expected, lacking = None, []
     else:
@@ -87,6 +88,12 @@ def _expected(rule: Rule, scope: Scope) -> Any:
         return fill(as_text(rule.value), scope, escape=escape)
     if rule.op in ("in", "not_in") and isinstance(rule.value, str) and "," in rule.value:
         return fill_value([item.strip() for item in rule.value.split(",")], scope)
+    if (
+        isinstance(rule.value, str)
+        and (name := rule.value[1:-1]) in scope.flow.listed
+        and rule.value[0] == "{"
+    ):
+        return plain(name, scope)
     return fill_value(rule.value, scope)
 
 

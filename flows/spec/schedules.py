@@ -39,6 +39,10 @@ class Schedule(Part):
         tidy = {str(day).strip().lower(): ranges or () for day, ranges in hours.items()}
         return tidy if len(tidy) == len(hours) else hours
 
+    def __hash__(self) -> int:
+        """What is worked out from a schedule is cached, and `hours` has no hash of its own."""
+        return hash((self.timezone, self.holidays, *self.hours.items()))
+
     @cached_property
     def place(self) -> str:
         return read_place(self.holidays) if self.holidays.strip() else ""

@@ -1,12 +1,14 @@
 """The kinds of step, with their keys and traits. What each does on a call is in `flows.engine.steps`."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Annotated, ClassVar, Literal, NamedTuple, get_args
 
 import pydantic
 from pydantic import JsonValue
 
 from flows.spec.base import WHOLE, Count, Flag, Model, Name, Outcome, Part, Seconds, Spoken
+from flows.spec.expressions import Expression, faults_in, parse
 from flows.spec.fields import Field
 from flows.spec.paths import AlwaysPath, Path
 
@@ -28,6 +30,7 @@ class BaseStep(Part):
     listens: ClassVar[bool]
     moves_on: ClassVar[bool]  # to the next step in the list, when none of its paths is taken
     speaks: ClassVar[bool] = False
+    sorts: ClassVar[bool] = False  # it does nothing but take a path
     by_model: ClassVar[bool] = False  # a model writes its words, and may call tools
 
     id: str
@@ -81,6 +84,16 @@ class BaseStep(Part):
     def expects(self) -> str | None:
         """The type of answer that it listens for."""
         return self.question.type if self.question else None
+
+    @property
+    def most_tries(self) -> int:
+        """At an answer."""
+        return 2
+
+    @property
+    def expressions(self) -> dict[str, Expression]:
+        """What it works out, in order, by the name that each is stored under."""
+        return {}
 
     @property
     def reads_back(self) -> tuple[str, ...]:
@@ -189,6 +202,15 @@ class AskStep(SpeakingStep):
     line: Spoken
     answer: Field
     required: Flag = False
+    tries: Annotated[int, pydantic.Field(strict=True, ge=1, le=5), WHOLE] = pydantic.Field(
+        2, title="Tries", description="How many answers that are unclear or outside the limits it takes."
+    )
+    retry_line: Spoken = pydantic.Field(
+        "", title="After an unclear answer", description="Said in place of the question."
+    )
+    invalid_line: Spoken = pydantic.Field(
+        "", title="After an answer outside the limits", description="Said alone, so it should ask again."
+    )
     skip_if_answered: Annotated[
         Flag,
         pydantic.Field(
@@ -200,6 +222,10 @@ class AskStep(SpeakingStep):
     @property
     def question(self) -> Field:
         return self.answer
+
+    @property
+    def most_tries(self) -> int:
+        return self.tries
 
     def faults(self) -> Iterator[str]:
         if self.skip_if_answered and self.answer.type == "yes_no":
@@ -259,12 +285,34 @@ class KeypadStep(SpeakingStep):
 class BranchStep(BaseStep):
     label = Label("Branch", "call_split", "Sorts calls without saying anything")
     listens, moves_on = False, True
+    sorts = True
 
     kind: Literal["branch"]
 
     def faults(self) -> Iterator[str]:
         if self.falls_through:
             yield "A branch needs an always path, so that the call can move on. Add one."
+
+
+class SetStep(BaseStep):
+    label = Label("Set", "calculate", "Works values out, without saying anything")
+    listens, moves_on = False, True
+
+    kind: Literal["set"]
+    values: dict[str, str | Flag | pydantic.StrictInt | pydantic.StrictFloat] = pydantic.Field(
+        {}, title="Values", description="For each name, an expression. They are worked out in this order."
+    )
+
+    @property
+    def stores(self) -> dict[str, str | None]:
+        return dict.fromkeys(self.values)
+
+    @cached_property
+    def expressions(self) -> dict[str, Expression]:
+        return {name: parse(written) for name, written in self.values.items()}
+
+    def faults(self) -> Iterator[str]:
+        return faults_in(self.values)
 
 
 class ActionStep(SpeakingStep):
@@ -355,6 +403,9 @@ class EndStep(SpeakingStep):
     kind: Literal["end"]
     line: Spoken = ""
     outcome: Outcome = "completed"
+    do_not_call: Flag = pydantic.Field(
+        False, title="Never call again", description="Puts the caller's number on the do-not-call list."
+    )
 
     @property
     def ends_as(self) -> str:
@@ -374,6 +425,7 @@ Step = Annotated[
     | ConfirmStep
     | KeypadStep
     | BranchStep
+    | SetStep
     | ActionStep
     | SendStep
     | TransferStep

@@ -4,14 +4,16 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from flows.languages import mixed
+from flows.spec.choices import label_of, labelled
 from flows.spec.currencies import WRITTEN_AS_DOLLARS, beside, parted
 from flows.spec.fields import Field
 from flows.spec.value_types import as_text, read_date, read_or_none
+from flows.spec.values import VARIABLE as VARIABLE
 from flows.spec.values import Scope
 
-# \w leaves out the vowel signs of Indic scripts. The look-behind spares a regex's \p{Greek}.
-_WORD = r"[\w\u0900-\u0DFF]"
-VARIABLE = re.compile(rf"(?<!\\[pP])\{{((?!\d){_WORD}+(?:[.-]{_WORD}+)*)\}}")
+MOMENTS = "_moments"  # in a scope: by name, the words for values that are said as a day and a time
+LEADS_A_TIME = re.compile(rf"\b{mixed(lambda language: language.callbacks).leads_a_time}\s+$", re.IGNORECASE)
 
 
 class Piece(NamedTuple):
@@ -58,11 +60,23 @@ def as_truth(value: Any) -> bool | None:
     return value if isinstance(value, bool) else None
 
 
+def said(name: str, scope: Scope) -> Piece:
+    """What `{name}` reads as. A chosen item is its label."""
+    value, kind = scope.resolve(name)
+    if moment := scope.values.get(MOMENTS, {}).get(name):
+        return Piece("".join(piece.text for piece in moment))
+    label = label_of(name, value, scope, scope.language)
+    return Piece(label) if label else as_piece(value, kind, scope.language)
+
+
 def pieces(template: str, scope: Scope) -> tuple[Piece, ...]:
     parts = VARIABLE.split(template)
-    line = [as_piece(*scope.resolve(p), scope.language) if i % 2 else Piece(p) for i, p in enumerate(parts)]
+    line = [said(p, scope) if i % 2 else Piece(p) for i, p in enumerate(parts)]
     for at in range(1, len(line), 2):
         line[at - 1 : at + 2] = _one_currency(*line[at - 1 : at + 2])
+    for at in range(len(line) - 2, 0, -2) if MOMENTS in scope.values else ():
+        if moment := scope.values[MOMENTS].get(parts[at]):
+            line[at - 1 : at + 1] = Piece(LEADS_A_TIME.sub("", line[at - 1].text)), *moment
     return tuple(piece for piece in line if piece.text)
 
 
@@ -85,8 +99,7 @@ def fill(template: str, scope: Scope, *, missing: str = "", escape: Callable[[st
         return template
 
     def value(match: re.Match[str]) -> str:
-        found, kind = scope.resolve(match[1])
-        return missing if found is None else escape(as_piece(found, kind, scope.language).text)
+        return missing if scope.resolve(match[1])[0] is None else escape(said(match[1], scope).text)
 
     return VARIABLE.sub(value, template)
 
@@ -103,7 +116,7 @@ def fill_value(template: Any, scope: Scope) -> Any:
 
 def fill_field(field: Field, scope: Scope) -> Field:
     """The field as this call asks for it. A variable that holds a list gives a choice for each item."""
-    choices: list[str] = []
+    choices = list(labelled(field, scope)) if field.source else []
     for choice in field.options if field.is_choice else ():
         value = None if missing_in(choice, scope) else fill_value(choice, scope)
         choices += [as_text(item, scope.language) for item in (value if isinstance(value, list) else [value])]

@@ -36,10 +36,13 @@ class ToolFailed(Exception):
 
 
 async def call_tool(effect: CallTool, *, workspace_id: int | None, idempotency_key: str) -> ToolAnswered:
-    started, answer, failure = time.monotonic(), None, ""
+    started, answer, failure, status = time.monotonic(), None, "", None
     try:
         async with asyncio.timeout(effect.timeout):
-            answer = await _call(effect, workspace_id, idempotency_key)
+            response, secrets = await _call(effect, workspace_id, idempotency_key)
+            status = response.status
+            answer = await asyncio.to_thread(_answer if response.ok else _error, response, secrets)
+            failure = "" if response.ok else f"The tool answered {status}."
     except TimeoutError:
         failure = f"The tool didn't answer within {effect.timeout:g} s."
     except (ToolFailed, client.RequestFailed, WrongKey) as error:
@@ -48,14 +51,17 @@ async def call_tool(effect: CallTool, *, workspace_id: int | None, idempotency_k
         logger.error("The tool %s failed with %s.", effect.name, type(error).__name__)
         failure = f"The tool couldn't be called ({type(error).__name__})."
     ms = round((time.monotonic() - started) * 1000)
-    return ToolAnswered(id=effect.id, answer=answer, failure=limits.UNSTORABLE.sub("", failure), ms=ms)
+    failure = limits.UNSTORABLE.sub("", failure)
+    return ToolAnswered(id=effect.id, answer=answer, failure=failure, status=status, ms=ms)
 
 
 def variable_for(credential: str) -> str:
     return "CALLPATH_CREDENTIAL_" + re.sub(r"\W", "_", credential).upper()
 
 
-async def _call(effect: CallTool, workspace_id: int | None, idempotency_key: str) -> Any:
+async def _call(
+    effect: CallTool, workspace_id: int | None, idempotency_key: str
+) -> tuple[client.Response, tuple[str, ...]]:
     url = effect.url
     _check(url)
     if any(CONTROL.search(name + value) for name, value in effect.headers.items()):
@@ -80,7 +86,7 @@ async def _call(effect: CallTool, workspace_id: int | None, idempotency_key: str
         response = await client.arequest(effect.method, url, **options)
     except client.RequestFailed as error:
         raise ToolFailed(_masked(str(error), secrets)) from None
-    return await asyncio.to_thread(_answer, response, secrets)
+    return response, secrets
 
 
 def _check(url: str) -> None:
@@ -128,9 +134,14 @@ def _as_field(value: Any) -> Any:
     return json.dumps(value) if isinstance(value, bool) else as_text(value)
 
 
+def _error(response: client.Response, secrets: tuple[str, ...]) -> Any:
+    """The JSON of a failing answer. Any other body is a server's error page, and isn't kept."""
+    with suppress(ToolFailed):
+        return _answer(response, secrets)
+    return {}
+
+
 def _answer(response: client.Response, secrets: tuple[str, ...]) -> Any:
-    if not response.ok:
-        raise ToolFailed(f"The tool answered {response.status}.")
     if not response.content.strip():
         return {}
     try:
@@ -148,6 +159,8 @@ def _read(response: client.Response) -> Any:
         return response.json()
     with suppress(ValueError):
         return json.loads(response.text)  # In the character set that its Content-Type names
+    if not response.ok:
+        return {}
     return {"text": limits.UNSTORABLE.sub("", response.text).lstrip("\ufeff").strip()}
 
 

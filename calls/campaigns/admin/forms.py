@@ -1,4 +1,5 @@
 import json
+import re
 from typing import Any
 
 from django import forms
@@ -14,10 +15,11 @@ from calls.uploads.fields import countries
 from flows.models import Version
 from flows.spec.hours import Hours
 from flows.spec.letters import comparable
+from flows.spec.public_holidays import read_closed, read_place
 from flows.spec.values import WEEKDAYS
 
 RETRIABLE = ("busy", "no_answer", "voicemail", "not_now", "failed", "hung_up")
-HOURS_FIELDS = ["when", ("hours_start", "hours_end"), "hours_days"]
+HOURS_FIELDS = ["when", ("hours_start", "hours_end"), "hours_days", ("hours_holidays", "hours_closed")]
 SET, ANY = ("set", "These hours"), ("any", "Any time, day or night")
 
 
@@ -41,6 +43,18 @@ class HoursForm(forms.ModelForm):
         choices=[(day, day.title()) for day in WEEKDAYS],
         widget=widgets.UnfoldAdminCheckboxSelectMultipleWidget,
     )
+    hours_holidays = forms.CharField(
+        label="Not on the public holidays of",
+        required=False,
+        widget=widgets.UnfoldAdminTextInputWidget,
+        help_text="A country's code, such as US or IN, or one with a subdivision, such as US-CA.",
+    )
+    hours_closed = forms.CharField(
+        label="Nor on these days",
+        required=False,
+        widget=widgets.UnfoldAdminTextareaWidget({"rows": 2}),
+        help_text="Dates such as 2027-12-24, with commas or on lines of their own.",
+    )
 
     class Media:
         js = ["campaigns/form.js"]
@@ -48,19 +62,42 @@ class HoursForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        hours = self.instance.hours or safe_hours()
+        hours = self.instance.hours or safe_hours() | self._usual_closures()
         self.initial = dict(self.initial) | {
             "when": "set" if self.instance.hours else "any",
             "hours_start": hours["start"],
             "hours_end": hours["end"].replace("24:00", "00:00"),  # a browser's clock has no 24:00
             "hours_days": hours["days"],
+            "hours_holidays": hours.get("holidays", ""),
+            "hours_closed": ", ".join(hours.get("closed", ())),
         }
+
+    def _usual_closures(self) -> dict[str, Any]:
+        """A campaign that is given hours of its own starts with the days that its workspace closes."""
+        workspace = getattr(self.instance, "workspace_id", None)
+        usual = (CallingRules.of(workspace).hours if workspace else None) or {}
+        return {key: usual[key] for key in ("holidays", "closed") if key in usual}
+
+    def clean_hours_holidays(self) -> str:
+        given = self.cleaned_data["hours_holidays"]
+        try:
+            return read_place(given) if given and self.cleaned_data.get("when") == "set" else ""
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def clean_hours_closed(self) -> list[str]:
+        given = self.cleaned_data["hours_closed"] if self.cleaned_data.get("when") == "set" else ""
+        try:
+            return sorted(map(str, read_closed(re.findall(r"[^\s,;]+", given))))
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
 
     def clean(self) -> Any:
         given = self.cleaned_data
         self.instance.hours = None
         if given.get("when") == "set":
             parts = {part: given.get(f"hours_{part}", "") for part in ("start", "end", "days")}
+            parts |= {part: given.get(f"hours_{part}") for part in ("holidays", "closed")}
             try:
                 self.instance.hours = Hours.read(
                     parts | ({"end": "24:00"} if parts["end"] == "00:00" else {})
@@ -125,6 +162,7 @@ class CampaignForm(HoursForm):
         super().__init__(*args, **kwargs)
         campaign = self.instance
         self.fields["when"].choices = [("workspace", "As in the calling rules"), SET, ANY]  # type: ignore[attr-defined]
+        self.fields["hours_holidays"].help_text += " The calling rules' closed days don't bind these hours."
         self.fields["start_at"].help_text += f" In {timezone.get_current_timezone_name()}."
         self._offer_goals()
         if not campaign.has_own_hours:

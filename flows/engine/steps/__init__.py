@@ -3,7 +3,20 @@
 from typing import Any
 
 from flows.engine.run import Run
-from flows.engine.steps import action, ask, branch, confirm, end, keypad, line, reply, say, send, transfer
+from flows.engine.steps import (
+    action,
+    ask,
+    branch,
+    confirm,
+    end,
+    keypad,
+    line,
+    reply,
+    say,
+    send,
+    set,
+    transfer,
+)
 from flows.engine.steps.behaviour import Behaviour
 
 BEHAVIOURS: dict[str, Behaviour[Any]] = {
@@ -14,6 +27,7 @@ BEHAVIOURS: dict[str, Behaviour[Any]] = {
     "confirm": confirm.BEHAVIOUR,
     "keypad": keypad.BEHAVIOUR,
     "branch": branch.BEHAVIOUR,
+    "set": set.BEHAVIOUR,
     "action": action.BEHAVIOUR,
     "send": send.BEHAVIOUR,
     "transfer": transfer.BEHAVIOUR,

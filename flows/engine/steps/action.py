@@ -26,6 +26,7 @@ def start(run: Run, step: ActionStep) -> None:
 
 def tool_answered(run: Run, step: ActionStep, wait: Wait, answered: ToolAnswered) -> None:
     answer = answered.answer
+    tools.note_status(run, answered)
     if failure := tools.failure_of(answered) or tools.unfit(run, step.save_as, answer):
         answer = {"error": failure}
         run.state.result = ERROR

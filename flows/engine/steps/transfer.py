@@ -2,26 +2,35 @@
 
 from dataclasses import replace
 
-from flows.engine import endings, speech
+from flows.engine import endings, opening_hours, path_choice, speech
 from flows.engine.effects import Transfer
 from flows.engine.inputs import TransferEnded
 from flows.engine.promises import in_words
 from flows.engine.run import Run
-from flows.engine.state import Wait
-from flows.engine.steps.action import route_error
+from flows.engine.state import Wait, Way
+from flows.engine.steps.action import ERROR, route_error
 from flows.engine.steps.behaviour import Behaviour
 from flows.spec.base import Spoken
 from flows.spec.steps import TransferStep
 from flows.spec.text import fill, pieces
 
+CLOSED = "It is outside the hand-over's hours, so nobody is offered."
+
 
 def speak(run: Run, step: TransferStep) -> None:
+    # Without a number of its own it borrows the hand-over's, and so keeps its hours.
+    if not step.number and not opening_hours.is_staffed(run.flow, run.state, run.now):
+        run.state.result = ERROR
+        return path_choice.route(run, Way(own="rules", then="no_person", reason=CLOSED))
     run.state.end.transferring = "step"
     speech.say_line(run, step.line, "transfer")
 
 
-def hand_over(run: Run) -> None:
+def hand_over(run: Run, *, any_time: bool = False) -> None:
     endings.stop(run)
+    if not any_time and not opening_hours.is_staffed(run.flow, run.state, run.now):
+        run.record(None, "stay", CLOSED)
+        return endings.close(run, "no_person", "needs_person")
     run.state.end.transferring = "request"
     # Nobody can join a chat or a browser's call, so the caller isn't told that somebody will.
     if _number(run) and run.state.reaches_phones and not run.is_chat:

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
+from flows.spec.check.answers import answer_errors
 from flows.spec.check.finding import Finding, Place, places
+from flows.spec.check.schedules import schedule_errors
 from flows.spec.check.tools import TOOL_NAME, tool_errors
 from flows.spec.check.variables import default_faults
 from flows.spec.code_shape import pattern_fault
@@ -29,7 +31,9 @@ PATH_ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.:-]{0,127}")
 def find_errors(flow: Flow) -> Iterator[Finding]:
     yield from (Finding(None, message) for message in _flow_errors(flow))
     yield from (Finding(None, message) for message in tool_errors(flow))
-    yield from (Finding(None, f'In "after_call": {told}') for told in _field_errors(flow.after_call.fields))
+    yield from (
+        Finding(None, f'In "after_call": {told}') for told in _field_errors(flow, flow.after_call.fields)
+    )
     for step_id in _repeated(step.id for step in flow.steps):
         yield Finding(step_id, f'More than one step has the id "{step_id}". Rename all but one.')
     for step in flow.steps:
@@ -66,6 +70,7 @@ def _flow_errors(flow: Flow) -> Iterator[str]:
     if flow.settings.region and not is_region(flow.settings.region):
         yield f'"settings.region" is "{flow.settings.region}". Use a country\'s two letters, such as GB.'
     yield from default_faults(flow, ordered=True)
+    yield from schedule_errors(flow)
     for section, change in flow.sop.items():
         if (change.add is None) == (change.replace is None):
             yield f'"sop.{section}" needs either "add" or "replace".'
@@ -74,7 +79,7 @@ def _flow_errors(flow: Flow) -> Iterator[str]:
 def _step_errors(flow: Flow, step: Step) -> Iterator[str]:
     if not STEP_ID.fullmatch(step.id):
         yield f'"{step.id}" can\'t be an id. Use up to 48 letters, digits and _, not starting with a digit.'
-    yield from _field_errors(step.fields)
+    yield from _field_errors(flow, step.fields)
     if step.tool_name:
         yield from _use_errors(flow, step, step.tool_name)
     for name in step.stores.keys() - {field.name for field in step.fields}:
@@ -97,12 +102,13 @@ def _use_errors(flow: Flow, step: Step, name: str) -> Iterator[str]:
         yield f'The tool "{name}" is limited to other steps. Add this one to its "steps".'
 
 
-def _field_errors(fields: tuple[Field, ...]) -> Iterator[str]:
+def _field_errors(flow: Flow, fields: tuple[Field, ...]) -> Iterator[str]:
     for name in _repeated(field.name for field in fields):
         yield f'The field "{name}" is listed twice. Remove one.'
     for field in fields:
         yield from _name_errors(field.name)
-        if field.type == "choice" and not field.options:
+        yield from (f'The field "{field.name}" {fault}' for fault in answer_errors(field, flow.languages[0]))
+        if field.type == "choice" and not (field.options or field.choices_from):
             yield f'The field "{field.name}" is a choice with no "choices". List them.'
         if field.choices and not field.is_choice:
             yield f'The field "{field.name}" is a {field.type}, so it can\'t have "choices". Remove them.'
@@ -144,7 +150,7 @@ def _ai_errors(flow: Flow, path: AiPath) -> Iterator[str]:
         yield f'has the tool name "{path.tool_name}". Use up to 64 letters, digits, _ and -.'
     if path.tool_name in RESERVED_TOOL_NAMES or path.tool_name in flow.tools_by_name:
         yield f'has the tool name "{path.tool_name}", which is reserved or names a tool. Choose another.'
-    yield from (f"has a faulty field. {message}" for message in _field_errors(path.collect))
+    yield from (f"has a faulty field. {message}" for message in _field_errors(flow, path.collect))
 
 
 def _rule_errors(path: RulePath) -> Iterator[str]:

@@ -149,3 +149,29 @@ def test_a_reply_step_can_hand_over():
     assert phone.send(inputs.TransferEnded()).last(effects.Ended) == effects.Ended(
         "transferred", "+12025550100"
     )
+
+
+@pytest.mark.parametrize(
+    ("answered", "said"),
+    [
+        ({"failure": "409", "status": 409, "answer": {"next": "noon"}}, "Taken. Try noon."),
+        ({"failure": "503", "status": 503, "answer": {}}, "down."),
+        ({"failure": "No answer"}, "unsure."),
+    ],
+)
+def test_a_flow_tells_a_refusal_from_an_outage(answered, said):
+    paths = (
+        rule("taken", "_status", "eq", 409),
+        rule("down", "_status", "gte", 500),
+        rule("unsure", "_status", "not_exists"),
+    )
+    ends = end("taken", line="Taken. Try {_error.next}."), end("down"), end("unsure")
+    phone = Phone(flow_of(action(*paths), end(), *ends, tools=[tool("save")])).play()
+    assert phone.tool_answers(**answered).play().heard[-1] == said
+
+
+def test_a_success_leaves_no_error_from_the_tool_before():
+    again = action(rule("act", "_result", "eq", "error"))
+    phone = Phone(flow_of(again, end(line="{_status}{_error}."), tools=[tool("save")])).play()
+    phone.tool_answers({"code": "busy"}, failure="429", status=429).play()
+    assert phone.tool_answers({}, status=201).play().heard[-1] == "201."

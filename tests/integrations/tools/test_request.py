@@ -145,12 +145,8 @@ def test_a_bad_answer_is_a_failure_and_isnt_retried(shop, status, body, cause):
     answers(shop, body, status, {"Location": "/elsewhere"})
     got = call(shop, "/pins/4821?key=hush", secrets=("4821",))
     assert cause in got.failure
-    assert (got.answer, len(shop.received), "hush" in got.failure, "4821" in got.failure) == (
-        None,
-        1,
-        False,
-        False,
-    )
+    assert (len(shop.received), "hush" in got.failure, "4821" in got.failure) == (1, False, False)
+    assert got.answer is None or got.status >= 300
 
 
 def test_a_slow_tool_times_out(shop):
@@ -243,3 +239,24 @@ class TestStoredCredentials:
 )
 def test_a_credentials_hosts(host, allowed):
     assert Credential(hosts="api.example.com, *.Shop.test").may_go_to(host) is allowed
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "answer"),
+    [
+        (409, b'{"code": "taken"}', {"code": "taken"}),
+        (502, b"<h1>Bad gateway</h1>", {}),
+        (404, b"", {}),
+        (500, b"[" * 5000, {}),
+    ],
+)
+def test_a_failure_keeps_its_status_and_its_json(shop, status, body, answer):
+    answers(shop, body, status)
+    got = call(shop)
+    assert (got.failure, got.status, got.answer) == (f"The tool answered {status}.", status, answer)
+
+
+def test_a_success_that_is_not_json_has_its_status_and_its_text(shop):
+    answers(shop, b"Booked!\n", 201)
+    got = call(shop)
+    assert (got.failure, got.status, got.answer) == ("", 201, {"text": "Booked!"})
