@@ -4,6 +4,12 @@ _REALLY = (
     "(?:(?:really|even|quite|exactly|actually|honestly|entirely"
     "|too|so|totally|completely|very|all that|100 %) )*"
 )
+_RELATION = (
+    "(?:wife|husband|spouse|partner|(?:girl|boy)?friend|fiancee?|ex|(?:grand|step)?(?:son|daughter|mother|father"
+    "|child|parent|ma|pa)|mum|mom|dad|brother|sister|aunt|uncle|niece|nephew|cousin|widow(?:er)?|roommate"
+    "|(?:flat|house)mate|neighbou?r|carer|caregiver|guardian|nurse|assistant|secretary|colleague|coworker"
+    "|boss|landlord|lawyer|attorney|relative|family)"
+)
 _CONTRACTED = "do does did is are was were could would should have has had can"
 
 ANSWERS = answers.AnswerWords(
@@ -120,6 +126,23 @@ ANSWERS = answers.AnswerWords(
         keeping=r"still|keep|confirm\w*|order",
         minding=r"(?:do|would) you mind|(?:any|a) (?:\w+ )?(?:problems?|issues?|trouble|objections?"
         "|changes?)",
+        asks_who="(?:am i|i am|im|are we) (?:speaking|talking) (?:to|with)|have i reached"
+        "|(?:can|could|may) i (?:please )?(?:speak|talk) (?:to|with)",
+        may_ask_who="is (?:this|that)|are you|(?:this|that) is", title="mr|mrs|ms|miss|mister|dr|doctor",
+        relation=f"{_RELATION}|or",
+        is_them="(?:^|(?<=, )|(?<=yes ))speaking(?= ,|$)|(?:this is|thats|its|that is|it is|that would be"
+        "|i am|youve got) (?:me|he|she|him|her)(?= ,| speaking| yes|$)",
+        names_self="my name is|my names|youre (?:speaking|talking) (?:to|with)",
+        introduces="this is|its|it is|im|i am|youve (?:got|reached)",
+        after_own_name="speaking(?= ,|$)|here(?= ,|$)",
+        no_name="him|hes|shes|whos|still|nobody|someone|anybody|lives?|works?|over|currently|down|out|busy|been",
+        stands_in=rf"(?:(?:this is|its|it is|im|i am|^|,|yes|no|actually|just|to|with) ?)(?:his|her|their|the"
+        rf"|a|(?!is )\w+s) (?:\w+ )?{_RELATION}|(?:on|for) (?:his|her) behalf|(?:im|i am) not (?:him|her)",
+        third_person="(?<!this is )(?<!i am )(?<!it is )(?:he|she|hes|shes|hell(?= be| call)|shell|his)",
+        after_subject="is|isnt|was|has|doesnt|cant|passed|died|moved|went|left",
+        fetches=r"(?:let me|ill|i will|i can) (?:\w+ ){0,3}(?:(?:get|fetch|grab|find) (?:him|her)"
+        "|put (?:him|her) on|(?:pass|hand) you)",
+        acknowledges="(?:(?:um|oh|well) (?:, )?)?(?:ok|alright|right|fine)",
     ),
     read_back=answers.ReadBackWords(
         called={

@@ -28,6 +28,9 @@ DECIDING = DecidingWords(
     },
     cues={
         "negation": r"no|not|never|nope|cannot|dont|cant|wont|\w*n['’]t",
+        "joint": "and|but|so|also|because|though|anyway|plus",
+        "new_question": r"(?:what|where|when|who|why|how)(?:['’]s| (?:is|are|do|does|did|will|can|much|long))"
+        r"(?: (?:i|you|there))?|is there|(?:do|are|can|could|will) you|(?:can|could|do) i",
         "second_thought": "but|wait|actually",
         # A plain "no" isn't here, because it as often starts "no problem".
         "opening": "yes|yeah|yep|nope|nah",

@@ -1,5 +1,11 @@
 from flows.languages.parts import answers
 
+_RELATION = (
+    "(?:espos[oa]|marido|mujer|pareja|novi[oa]|hij[oa]|madre|padre|mama|papa|herman[oa]|ti[oa]|abuel[oa]"
+    "|niet[oa]|sobrin[oa]|prim[oa]|viud[oa]|amig[oa]|vecin[oa]|companer[oa]|cuidadora?|secretari[oa]|asistente"
+    "|suegr[oa]|cunad[oa]|familiar)"
+)
+
 ANSWERS = answers.AnswerWords(
     signs="""el las los del quiero somos por para gracias favor manana tarde noche personas dos tres cuatro
     cinco seis siete ocho nueve diez veinte necesito que es""",
@@ -51,6 +57,17 @@ ANSWERS = answers.AnswerWords(
         no_objection="ningun|sin|bien", wants_it="lo quiero|la quiero|me interesa|me encantaria|me gustaria",
         done="ya", checking="correcto", offering="quiere|desea|gustaria", keeping="pedido|todavia",
         minding="le (?:importa|molesta)|problema",
+        asks_who="(?:hablo|hablando|hablar|me comunico) con(?: (?:el|la)(?= senora?| sra?))?",
+        may_ask_who="es usted|usted es|eres", title="senora?|senorita|sra?|dona?|doctora?",
+        relation=_RELATION, is_them="soy yo|(?:con )?(?:el|ella) habla(?= ,|$)|(?:el|la) mism[oa]|"
+        "al habla|servidora?",
+        names_self="me llamo|mi nombre es|soy|habla(?: con)?", no_name="yo|ella|mism[oa]|quien",
+        stands_in=f"(?:soy|habla(?: con)?) (?:su|el|la|una?) {_RELATION}|su {_RELATION}(?= ,|$)",
+        third_person="no (?:se encuentra|esta(?= ,|$| en| aqui| ahor))|fallecio|murio|salio|(?:el|"
+        "ella) (?:no|esta)",
+        after_subject="no|esta|ya",
+        fetches="(?:se|te) l[oa] (?:paso|comunico|pongo)|se pone|voy a (?:buscarl|llamarl)[oa]",
+        acknowledges="vale|bueno",
     ),
     read_back=answers.ReadBackWords(
         called={

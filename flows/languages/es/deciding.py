@@ -15,6 +15,8 @@ DECIDING = DecidingWords(
     },
     cues={
         "negation": "no|nunca|ni",
+        "joint": "y|pero|porque|adem[aá]s|tambi[eé]n|as[ií] que|aunque",
+        "new_question": "cuánt[oa]s?|cuándo|dónde",
         "second_thought": "pero|espere",
         "opening": "sí",
         "inquiry_lead": "y|pero",

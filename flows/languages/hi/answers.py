@@ -1,5 +1,11 @@
 from flows.languages.parts import answers
 
+_RELATION = (
+    "(?:patni|biwi|wife|pati|husband|bet[ai]|bhai|beh[ae]n|maa|mummy|papa|pita|dost|padosi|पत्नी|बीवी|वाइफ|पति"
+    "|बेटा|बेटी|भाई|बहन|मां|मम्मी|पापा|पिता|दोस्त|पड़ोसी)"
+)
+_ASKS_WHO = "se (?:baat (?:kar raha|ho raha|kar sakta|ho sakta))|(?:bol|बोल) raha (?:hai|ho)"
+
 ANSWERS = answers.AnswerWords(
     signs="""hai haan nahi ji baje chahiye mujhe mera meri kal aaj parso theek hoon log rupees sau hazar
     hazaar tareekh subah shaam raat din baad mein ko ke sirf bas saadhe sava paune hafte mahine ghante""",
@@ -36,6 +42,12 @@ ANSWERS = answers.AnswerWords(
         change=r"galat|badal\w*|बदल\S*|sahi nahi|theek nahi", no_objection="nahi|theek", wants_it="chahiye",
         done="gaya|diya|liya|chuka", echoes={"mila": r"(?:mil|मिल)\S*"}, checking="sahi", offering="kya aap",
         keeping="chahiye|chahte|चाहते", minding="dikkat",
+        asks_who=_ASKS_WHO, follows_name=_ASKS_WHO, title="shri|shrimati|श्री|श्रीमती", relation=_RELATION,
+        is_them="main hi|^(?:(?:ji|haan|,) )*(?:main )?(?:bol|बोल) raha hoon", names_self="mera naam",
+        after_own_name="(?:bol|बोल) raha hoon", no_name="hi|wahi|वही",
+        stands_in=rf"(?:u[ns]k[aie]|(?:उन|उस)क[ाीे]|ka|ki) {_RELATION}",
+        third_person="woh|u[ns]k[aieo]|(?:उन|उस)क[ाीेो]|(?:ghar|घर) par nahi",
+        fetches="(?:bulat[ai]|बुलात[ाी]) hoon|baat (?:kar(?:w)?at[ai]|कर(?:व)?ात[ाी])", acknowledges="accha",
     ),
     read_back=answers.ReadBackWords(
         called={

@@ -16,6 +16,7 @@ DECIDING = DecidingWords(
     },
     cues={
         "negation": r"नहीं|(?<!\S)(?:मत|ना?)(?!\S)",
+        "joint": "aur|lekin|magar|kyunki|isliye|और|लेकिन|मगर|क्योंकि|इसलिए",
         "second_thought": "लेकिन|मगर",
         "opening": "(?:जी )?(?:हाँ|हां|नहीं)",
         "inquiry": r"(?<!\S)(?:क्या|कब|कहाँ|कहां|कौन|क्यों|कैसे|कितन[ाीे])(?![^\s?])",

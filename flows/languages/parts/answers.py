@@ -106,6 +106,21 @@ class YesNoWords(Generic[P, W]):
     comparing: P = NONE
     keeping: P = NONE
     minding: P = NONE  # To this, "all fine" is a no.
+    asks_who: P = NONE  # "Am I speaking with".
+    follows_name: P = NONE  # The ways of `asks_who` that come after the name.
+    may_ask_who: P = NONE  # "Is this", when only a name follows.
+    title: P = NONE
+    relation: P = NONE
+    is_them: P = NONE  # From here on, words of the reply to such a question: "speaking".
+    names_self: P = NONE  # A name follows.
+    introduces: P = NONE  # A name may follow.
+    after_own_name: P = NONE
+    no_name: P = NONE  # Stands where a name would.
+    stands_in: P = NONE  # "This is his wife".
+    third_person: P = NONE
+    after_subject: P = NONE  # After a name, shows that it is spoken of.
+    fetches: P = NONE
+    acknowledges: P = NONE  # Goes along with the call, and is no yes.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,8 @@ ReplyKind = Literal["yes", "no", "change", "other", "question", "repeat", "wait"
 Cue = Literal[
     # In a reply:
     "negation",
+    "joint",  # begins a clause: "and", "but"
+    "new_question",  # begins one with no pause before it
     "second_thought",  # "but", "actually"
     "opening",  # a yes or a no that is a clause with no comma
     "inquiry_lead",  # "and", "um"

@@ -23,6 +23,18 @@ Sign = Literal[
     "cannot_talk",  # "right now", "driving"
     "refusal",  # "no", "thanks"
     "interruption",  # "stop", "no"
+    "joint",  # "and", "but"
+    "wish",  # asks for something: "I need", "could you"
+    "rhetorical",  # asks for nothing: "is that clear"
+    "relayed",  # ends just before a request that is meant for someone else: "ask the doctor to"
+    "parting",  # a stated wish to stop talking, where "I'm driving" only implies one
+    # Around an opt-out:
+    "names_calls",
+    "condition",  # "if I", but not the threat "if you"
+    "will",  # "I'll"
+    "bargain",  # "I'll pay"
+    "elsewhere",  # in its clause: another number, thing or caller
+    "redirect",  # anywhere: another number to ring
     "address",  # "street"
     "capitalised",  # though it is no name: "I"
     # Around a language's name, which `@` stands for:
@@ -40,6 +52,8 @@ Sign = Literal[
     "asks_number",
     "asks_language",
     "asks_job",
+    "asks_for_time",  # "have you got a minute?"
+    "asks_message",
 ]
 # The second look's weights are fitted to the ideas in this order.
 Idea = Literal[

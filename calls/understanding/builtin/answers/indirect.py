@@ -28,6 +28,8 @@ WEIGHTS = np.array(
 SURE_ENOUGH = 0.7
 # The model reads little more than this, and a speech this long implies no one thing.
 _LONGEST = 300
+# In log-odds: how well a no must follow from the words after a yes, and by how much better than a yes.
+_DENIES, _BY = -0.5, 4
 
 
 def evidence(question: str, reply: str) -> np.ndarray:
@@ -44,6 +46,19 @@ def evidence(question: str, reply: str) -> np.ndarray:
 def chances(facts: np.ndarray, weights: np.ndarray) -> np.ndarray:
     odds = np.exp(facts @ weights)
     return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def denies(question: str, words: str) -> bool:
+    """Whether the words plainly answer no. It takes more than a guess, since it overrules a spoken yes."""
+    question = last_question(question)
+    if len(words) > _LONGEST or not question:
+        return False
+    exchange, (affirmed, denied) = f"Question: {question} Answer: {words}", claims(question)
+    try:
+        no = entail([(exchange, denied)])[0]
+        return bool(no > _DENIES and no - entail([(exchange, affirmed)])[0] > _BY)
+    except ModelUnavailable:
+        return False
 
 
 def read_indirect(question: str, reply: str) -> Parsed:

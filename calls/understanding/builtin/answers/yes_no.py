@@ -4,15 +4,17 @@ import itertools
 import re
 from datetime import datetime
 
+from ..clauses import clauses, joined
 from ..concessions import gives_in
-from .indirect import read_indirect
+from .indirect import denies, read_indirect
 from .lexicon import WORDS, YES_NO, pattern
 from .mentions import GUESSED, INFERRED, MUDDLED, NOTHING, PLAIN
 from .non_answers import aside, declined, is_question, no_answer
 from .speech import Speech, last_question, quoted
 from .types import Parsed
 from .values import MENTIONED, new_values
-from .verdicts import Verdict, doubt, find_verdicts
+from .verdicts import Verdict, doubt, find_verdicts, says_more
+from .who_answered import read_who
 from .words import topics
 
 _SECOND_THOUGHT = re.compile(f"(?:(?:,|{YES_NO.second_thought})(?: |$))*")
@@ -113,6 +115,8 @@ def _contradicted(verdict: Verdict, verdicts: list[Verdict], said: Speech, asked
 
 def read_yes_no(said: Speech, asked: Speech, now: datetime, *, guess: bool = True) -> Parsed:
     """`guess` allows a reply that only implies its answer."""
+    if who := read_who(said, asked):
+        return who
     reading = read_outright(said, asked)
     if _cancels(said) and YES_NO.keeping.search(asked.words) and not YES_NO.cancel.search(asked.words):
         if reading is None or (reading.value and not WORDS.yes.opens(said.words)):
@@ -128,6 +132,8 @@ def read_yes_no(said: Speech, asked: Speech, now: datetime, *, guess: bool = Tru
     reserved = (
         YES_NO.reservation.search(said.words) or asks_for_change(said)
     ) and not YES_NO.asks_more.search(said.words)
+    if reading and guess and _is_taken_back(said, asked):
+        return Parsed(None, MUDDLED, f"The caller said yes, but the rest says no: {quoted(said.raw)}")
     if reading and not (reserved and YES_NO.checking.search(asked.words)):
         return reading
     if correction := _correction(said, asked, now, checking):
@@ -141,6 +147,28 @@ def read_yes_no(said: Speech, asked: Speech, now: datetime, *, guess: bool = Tru
         elif echo := _echo(said, asked):
             return echo
     return Parsed(None, NOTHING, "Neither a yes nor a no was heard.")
+
+
+def _is_taken_back(said: Speech, asked: Speech) -> bool:
+    """Whether what follows a yes answers the question with a no: "Yes, I sold it", to "Do you own it?"."""
+    first, *later = clauses(said.raw)
+    stated = [each for each in later if "?" not in each and not is_question(Speech(each).words)]
+    rest = Speech(joined(stated), said.language)
+    if len(rest.plain) < 2 or not find_verdicts(Speech(first, said.language)):
+        return False
+    if any(verdict.value and verdict.outright for verdict in find_verdicts(rest)):
+        return False
+    if YES_NO.checking.search(asked.words) or YES_NO.minding.search(asked.words) or _only_agrees(rest):
+        return False
+    if said.is_english and asked.is_english:
+        return denies(asked.raw, rest.raw)
+    echo = _echo(rest, Speech(last_question(asked.raw), asked.language))
+    return bool(echo and echo.value is False)
+
+
+def _only_agrees(said: Speech) -> bool:
+    words = said.words.split()
+    return WORDS.negations.isdisjoint(words) and not any(map(says_more, words))
 
 
 def _correction(said: Speech, asked: Speech, now: datetime, checking: bool) -> Parsed | None:

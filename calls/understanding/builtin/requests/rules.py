@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..answers.lexicon import WORDS
+from ..answers.who_answered import is_someone_else
 from ..concessions import ends_in_consent
 from .plain_text import plain, words_of
 from .signs import is_only_filler, sayings, says_alone, shows, sign, without_look_alikes
@@ -13,15 +14,19 @@ LONGEST_RISING_ANSWER = 3
 
 @dataclass(frozen=True)
 class Exchange:
-    """A reply as it came and as `plain()` text, and the agent's `plain()` line before it."""
+    """A reply and the agent's question before it, each as it came and as `plain()` text."""
 
     reply: str
     text: str
+    question: str
     line: str
+
+    def with_reply(self, reply: str) -> "Exchange":
+        return Exchange(reply, plain(reply), self.question, self.line)
 
     @classmethod
     def of(cls, reply: str, question: str) -> "Exchange":
-        return cls(reply, plain(reply), plain(question))
+        return cls(reply, plain(reply), question, plain(question))
 
 
 def is_worded(kind: str, turn: Exchange) -> bool:
@@ -44,7 +49,7 @@ def is_an_answer(kind: str, turn: Exchange) -> bool:
         case "wrong_number":
             return shows("asks_number", turn.line) and shows("about_number", turn.text)
         case "not_now":
-            return _puts_off_something_else(turn) or _stays_after_all(turn)
+            return _puts_off_something_else(turn) or _stays_after_all(turn) or _is_not_there(turn)
         case "repeat":
             return _answers_after_all(turn.text)
         case "question":
@@ -64,6 +69,12 @@ def _puts_off_something_else(turn: Exchange) -> bool:
     return is_declining and any(
         says_alone("not_now", clause) for clause in sign("refusal").sub(",", turn.text).split(",")
     )
+
+
+def _is_not_there(turn: Exchange) -> bool:
+    """ "She's not home" answers "Is this Maria?", where "she's out, try at six" asks for another call."""
+    asks_for_call = shows("about_calling", turn.text) or shows("answer", turn.text)
+    return not asks_for_call and is_someone_else(turn.question, turn.reply)
 
 
 def _stays_after_all(turn: Exchange) -> bool:

@@ -53,6 +53,14 @@ def sayings(kind: str, text: str) -> list[re.Match[str]]:
     return list(_pattern("says", kind).finditer(without_look_alikes(kind, text)))
 
 
+def without_requests(text: str) -> str:
+    """The text less every word that makes or hints at a request."""
+    for table in ("says", "hints"):
+        for kind in ("opt_out", "person", "wrong_number", "not_now", "repeat", "wait"):
+            text = _pattern(table, kind).sub(",", text)
+    return text
+
+
 def has_look_alike(kind: str, text: str) -> bool:
     return _pattern("harmless", kind).search(text) is not None
 

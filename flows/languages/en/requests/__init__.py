@@ -93,6 +93,9 @@ SAYS = {
         r"have a look|pull|go)",
         r"(?:ill )?be right back|brb|im (?:just |still )?(?:checking|looking for it)|"
         r"ill (?:just )?(?:go and|go) (?:get|check|look|find)",
+        r"(?:ill|i will|let me) (?:just |go (?:and )?)?(?:(?:get|fetch|grab|find) (?:him|her)|put (?:him|"
+        r"her) "
+        r"on|(?:pass|hand) you (?:over|to)|see if (?:hes|shes|he|she))|(?:hes|shes) (?:just )?coming(?= ,)",
         r"two (?:ticks|secs)|dont go (?:anywhere|away) ,|im (?:just )?(?:looking|pulling) (?:it|that) up",
     ],
     "question": [
@@ -128,6 +131,8 @@ HARMLESS = {
         r"(?:i|ive|we) (?:\w+ ){0,2}(?:gave|given|typed|entered|said|put|read|told|pressed|used|sent|wrote) "
         r"~~ wrong \w+",
         r"(?:not|isnt) (?:the |a )?wrong \w+|(?:to|went to) the wrong \w+",
+        r"wrong (?:phone )?number (?:of|on (?:my|the|file)|for my|in my)|(?:sent|billed|"
+        r"charged) the wrong \w+",
     ],
     "not_now": [
         rf"{opt_out.OTHERS} (?:\w+ ){{0,3}}{CALL}",
@@ -143,6 +148,13 @@ HARMLESS = {
         rf"{CALL} (?:me |us )?(?:back )?(?:\w+ )?(?:when|once|if) "
         rf"(?:it|its|the|theres|there|you (?:get|arrive|have)|youre)",
         rf"will you {CALL}|busy these days",
+        # A call back that is spoken of, or wanted for its own sake.
+        rf"(?:was told|were told|said|promised|supposed|waiting for|expecting|returning|never got) ~ "
+        rf"(?:{CALL} (?:me |us )?back|callback)",
+        rf"(?:someone|somebody) (?:to |please )?{CALL} (?:me |us )?back (?:about|regarding|with)"
+        rf"(?! ~~ {LATER})",
+        r"(?:had|having|have) (?:a|such a) (?:\w+ )?(?:bad|terrible) time|in the middle of (?:a |an |my )?"
+        r"(?:\w+ )?(?:move|moving|divorce|claim|application|treatment)",
     ],
     "repeat": [
         r"(?:dont|no need to|not|dont (?:need|have) to|i|ill|let me|a|my|the|on) repeat",

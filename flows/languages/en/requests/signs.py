@@ -44,7 +44,8 @@ SIGNS: dict[Sign, str] = {
     "answer": f"{NUMBER}|{DAY}|{MONTH}|tomorrow|today|tonight|noon|morning|afternoon|evening|weekend|"
     "next week",
     "verdict": "yes|yeah|yep|no|nope|sure|correct|cancel|i meant?|make (?:it|that)|actually|never mind",
-    "errand": r"let me|ill|im|i (?:need|have|want|gotta|just|think)|ive|while|someone\w*|somebody\w*|door|"
+    "errand": r"let me|him|her|hes|shes|ill|im|i (?:need|have|want|gotta|just|think)|ive|while|someone\w*|"
+    r"somebody\w*|door|"
     r"my|somewhere|here|there|to think|pen|glasses|wallet|card|calendar|diary|that|it ,|with|the \w+",
     "proposal": "(?:can|could|shall|would|will) (?:you|we|i|it) (?:please |just |maybe )?(?:do|make|come|"
     "say|try|book|go|have|get|be|move|change|take|put|schedule|set)|(?:is|would|does|will|hows) ~~ (?:ok|"
@@ -80,6 +81,38 @@ SIGNS: dict[Sign, str] = {
     "asks_which": "(?:what|which|how (?:many|much)|where|who)",
     "interruption": "stop|wait|no|ok|okay|yes|enough|cancel|it|that|i|dont|know|thank you",
     "refusal": "no|nope|nah|thanks|thank you|maybe",
+    "joint": "and|but|so|then",
+    "wish": r"(?<!if )(?:i|we) (?:(?!dont|never)\w+ )?(?:need|want|wanted|would like)"
+    r"(?! to (?:go|run|dash) ,| (?:it|them|this) (?:to|gone|stopped))|(?:id|wed) (?:\w+ )?"
+    rf"like|(?:can|could|would|will) (?:you|i|we)(?! (?:\w+ )?(?:{CALL}|{TALK}|do this))|im (?:calling|"
+    r"ringing|looking|trying)|,(?: (?:and|also|but|so|just|please|then)){0,3} (?:cancel|book|send|change|"
+    "move|check|refund|reschedule|help|tell me)",
+    "rhetorical": "(?:is that|am i) (?:clear|understood)|do you (?:understand|hear|get)|how many times|"
+    r"(?:did|do) you get (?:my|this) number|what (?:is wrong|do you want)|whats wrong|go away|"
+    r"whos (?:this|calling)",
+    "relayed": r"(?:tell|ask|remind|have|get|told|asked) (?!me |you |to |a |an |some)(?:\w+ ){1,3}$",
+    "parting": rf"{CALL}|callback|later|(?:an)?other (?:time|day)|not now|(?:go|run|dash) (?:,|now)|wait|"
+    rf"reschedule|get back|(?:{TALK}|this|up) ~ (?:tomorrow|tonight|when|after|on|next)|calls?",
+    "names_calls": f"{opt_out.CALL}|{opt_out.CALLING}|{opt_out.CALLED}|{opt_out.CALLS}|{opt_out.PESTER}|"
+    rf"{opt_out.PESTERING}|{opt_out.LIST}|rang|rings|(?:harass|pester|solicit|telephon|telemarket|dial)\w*|number|"
+    "details|data|info|information|alone|in peace|me be|desist|dnc|dnd|tps|hear from|in touch|hold of|"
+    "marketing|contacts|try (?:me|again)|(?:go|stay) away|, unsubscribe(?: me)?(?: please)? ,",
+    "condition": "(?:if|once|unless|as soon as|provided|as long as|after|when) (?:i|we|ive|weve|im|its|it|"
+    r"thats|the \w+|my \w+)(?! (?:\w+ )?(?:said|told|asked|ask|hear|get (?:an)?other|get one more))",
+    "will": "ill|i will|well|we will|i can",
+    "bargain": r"(?:ill|i will|i can|im going to|we will) (?:\w+ )?(?:pay|settle|sign|buy|renew|do it)",
+    "elsewhere": r"(?:old|other|work|office|home|business|second|previous|former|\w+[^i]s) (?:number|phone|"
+    r"line|mobile|cell)(?! calls?)|landline|at (?:work|the office)(?! or)|my (?:mother|father|mum|mom|dad|"
+    r"wife|husband|son|daughter|kids|boss|employer|ex|neighbou?rs?)(?! (?:and|or) me)|block(?:ed)?(?! you)|"
+    r"(?:scam|unknown|prank|withheld) (?:calls?|numbers?)|(?:mailing|email|newsletter) lists?|"
+    r"(?:told|asked|get|make) (?:him|her|these people)|(?:from|off|on) (?:the|my|our|that) (?:\w+ )?"
+    "(?:account|order|booking|profile|plan|policy|contract|directory|website|listing|form)",
+    "redirect": r"new (?:one|number)|(?:call|ring|use|try|reach) (?:me (?:on|at) )?(?:my|the) (?:\w+ )?"
+    "(?:mobile|cell|landline|other)|(?:number|one|phone) instead|(?:someone|somebody|my ex|scammers?|"
+    r"a number) (?:\w+ )?(?:keeps?|wont|is|has)",
+    "asks_for_time": r"(?:good|bad|convenient) (?:time|moment)|(?:have|got|spare) ~ (?:time|minutes?|moment|"
+    rf"second)|(?:can|could|to) (?:you |we )?{TALK}|are you free",
+    "asks_message": "messages?|notes?|pass (?:on|along)|(?:shall|should|can) i tell|questions?",
     "about_number": "numbers?",
     "capitalised": "i",
     "address": "street|road|avenue|boulevard|rue|chemin|allee|strasse|platz|rua|piazza|viale|straat",

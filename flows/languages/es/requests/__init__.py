@@ -108,6 +108,8 @@ SAYS = {
         r"esper(?:a|e|ame|eme|ate|ese)(?: tantito)?|aguarde|no cuelgue|permitame",
         r"dej(?:a|e)me (?:ver|buscar\w*|revisar|mirar|pensar\w*|checar|comprobar\w*|preguntar\w*|"
         r"consultar\w*)",
+        r"(?:se|te) l[oa] (?:paso|comunico|pongo)|(?:ahora|ahorita|ya) (?:se pone|l[oa] llamo)|"
+        r"voy a (?:buscarl|llamarl)[oa]",
     ],
     "question": [
         r",(?: (?:y|pero|si|oiga|oye|perdon|disculpe|bueno|a|de|en|por|para|con|hasta)){0,3} "
@@ -210,6 +212,25 @@ SIGNS: dict[Sign, str] = {
     "about_calling": r"llam(?!o\b)\w+|hablar|marque\w*",
     "cannot_talk": "ahora|ahorita|manejando|conduciendo",
     "interruption": "para|pare|basta|alto|si",
+    "joint": "y|pero|asi que|ya",
+    "wish": r"(?<!no )(?:necesito|quiero|quisiera|queria|me gustaria|llamo (?:para|por))|(?:puede|pueden|"
+    r"podria)"
+    r"(?! (?:llam|marc|ser)\w*)|,(?: (?:y|pero|tambien|ademas))? (?:cancel|cambi|envi|mand|reserv)[ae]\w*",
+    "rhetorical": "entendido|(?:queda|quedo|esta) claro|cuantas veces|(?:consiguieron|sacaron) mi numero",
+    "relayed": r"(?:diga|digale|dile|pida|pidale|pidele|avise|avisele) (?:\w+ ){0,5}$",
+    "parting": r"(?:llam|marc|marqu|intent)\w+|luego|despues|mas tarde|otro (?:dia|momento|rato)|"
+    "(?:ahora|ahorita) no(?! puedo hablar)|hablemos|hablamos",
+    "names_calls": r"(?:llam|marc|marqu|contact|molest|acos|telefon|comuni[cq]|insist|fastidi|habl|busc|"
+    rf"busqu|jod|ching|olvid)\w+|{LIST}|numero|celular|movil|datos|en paz|tranquil[oa]|saber",
+    "condition": r"si (?:yo |les? |lo |ya )?(?:pago|pagamos|pague|acepto|firmo|compro|cancelo|no contesto)|"
+    r"(?:cuando|en cuanto|una vez que) (?:les? |lo )?pague|a menos que|salvo que",
+    "bargain": r"(?:voy a pagar\w*|pagare|les? pago)",
+    "elsewhere": r"(?:numero|telefono|celular|movil) (?:viejo|anterior|antiguo|fijo|del? (?:trabajo|casa|"
+    r"la oficina|mi \w+))|(?:otro|antiguo|viejo) (?:numero|telefono)|al (?:fijo|trabajo)|a mi (?:madre|padre|"
+    r"mama|papa|espos[oa]|hij[oa]|jefe)|bloque\w+|de (?:mi|la) (?:cuenta|reserva|poliza)|del pedido",
+    "redirect": r"(?:numero|el) nuevo|nuevo numero|(?:llam|marqu)\w+ (?:mejor )?al (?:celular|movil|otro)",
+    "asks_for_time": r"(?:buen|mal) momento|(?:tienes?|tengo) ~ (?:minutos?|momento|tiempo)|puede hablar",
+    "asks_message": "mensaje|recado|pregunta",
     "about_number": "numeros?",
     "address": "avenida|calle|plaza|paseo",
 }

@@ -66,6 +66,8 @@ SAYS = {
         r"(?:ek|do|1|2) (?:minute|second|min|sec)(?: ruko| dijiye| do)?|ruko|(?:hold|wait) karo|"
         r"line par (?:rahiye|raho|रहिए|रहो|रहें)",
         r"(?:dekh|check kar\S*)(?: ka)? (?:batata|batati|बताता|बताती|hoon|do|dijiye)",
+        r"(?:bulata|bulati|बुलाता|बुलाती) hoon|(?:unko|unhe|उनको|उन्हें) ~ (?:deta|deti|देता|देती)|"
+        r"baat (?:karata|karati|karwata|karwati|कराता|कराती|करवाता|करवाती)",
     ],
     "question": [
         r"kab|kahan|kaun|kaunsa|kaise|kyun|kitna|kis|kya",
@@ -136,6 +138,21 @@ SIGNS: dict[Sign, str] = {
     "cannot_talk": "abhi ~ (?:busy|hoon)",
     "interruption": "nahi|haan|band karo",
     "asks_job": "kya kaam",
+    "joint": "aur|lekin|ab",
+    "wish": r"(?<!nahi )chahiye|(?<!nahi )chahta|(?:cancel|book|बुक|badal|बदल|bhej) (?:kar|karo|karni|do|"
+    r"dijiye)",
+    "rhetorical": "kitna baar|samajh gaya|number kahan se",
+    "relayed": r"\S+ (?:ko|se) (?:bolo|batao|kehna|कहना) (?:\S+ ){0,4}$",
+    "parting": f"{CALL}|baad|kal|parso|shaam|phir kabhi|abhi nahi",
+    "names_calls": f"{CALL}|{LIST}|pareshan|disturb|number|no|data|details|peecha|akela|chain|चैन|dnd",
+    "condition": r"(?:agar|अगर|yadi|यदि) (?:main|maine|hum|हम)|(?:doon|dun|du|दूं|dunga|दूंगा|karu|karun|करूं) "
+    "(?:to|toh|तो)",
+    "bargain": r"(?:paise|पैसे|payment|पेमेंट) ~ (?:dunga|dungi|दूंगा|दूंगी)",
+    "elsewhere": r"(?:purane|purana|पुराने|पुराना|dusre|doosre|दूसरे|office|ghar)(?: (?:ka|wale|वाले))? "
+    r"(?:number|phone)|block|mera (?:papa|mummy|maa|patni|pati|पापा|मां|पत्नी|पति) ko",
+    "redirect": "(?:naya|naye|नया|नए) (?:number|wala|वाला)",
+    "asks_for_time": "(?:time|minute) (?:hai|ho)|baat (?:kar|ho) sakta",
+    "asks_message": "message|sandesh|संदेश|sawal|सवाल",
     "asks_number": "number",
     "address": "nagar|marg|colony|नगर|मार्ग",
 }
