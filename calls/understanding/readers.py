@@ -44,26 +44,24 @@ async def read(providers: Providers, effect: Understand) -> Reading:
     deadline = time.monotonic() + settings.CALLPATH_DECISION_SECONDS
     picks_only = providers.name_for(effect.model, "decision") == DECISIONS
     reader: Reader = DecisionsReader(llm) if picks_only else ChatReader(llm)
-    found = await _safely(_ask(reader, llm, effect), effect, llm.model)
+    asking = _safely(_ask(reader, llm, effect), effect, llm.model)
+    if reader.reads_values or not effect.wants_values:
+        found = await asking
+    else:
+        found = _with_values(*await asyncio.gather(asking, _read_values(effect)))
     if found.failure and effect.path_can_wait and not found.choice:
         # The caller has waited for this model once already.
         found = replace(found, choice=Choice(failure=found.failure))
     elif effect.needs_path and found.choice and found.choice.failure:
         found = replace(found, choice=None, failure=found.choice.failure)
-    if found.failure and effect.wants_values:
-        reading_locally = threads.run(partial(local.read_values, effect), seconds=threads.SECONDS)
-        stand_in = await _safely(reading_locally, effect)
-        found = replace(found, answer=stand_in.answer, extracted=stand_in.extracted, model=local.MODEL)
+    if found.failure and effect.wants_values and reader.reads_values:
+        found = replace(_with_values(found, await _read_values(effect)), model=local.MODEL)
     return await _with_requests(effect, found, max(deadline - time.monotonic(), LATE_SECONDS))
 
 
 async def _ask(reader: Reader, llm: Llm, effect: Understand) -> Reading:
-    if effect.wants_values:
-        is_needed = reader.reads_values
-    else:
-        is_needed = effect.needs_path or await threads.run(partial(local.screened, effect), threads.spotting)
-    if not is_needed:
-        return await _safely(BUILT_IN.read(effect), effect)
+    if not await _is_needed(reader, effect):
+        return Reading(id=effect.id, model=local.MODEL)
     await connect(llm.server)
     seconds = settings.CALLPATH_DECISION_SECONDS
     try:
@@ -73,6 +71,46 @@ async def _ask(reader: Reader, llm: Llm, effect: Understand) -> Reading:
         raise ModelFailed(f"The model didn't answer within {seconds:g} s.") from None
 
 
+async def _is_needed(reader: Reader, effect: Understand) -> bool:
+    # A global path is weighed whatever the answer turns out to be, so waiting would save nothing.
+    if effect.needs_path or (effect.wants_values and any(offer.is_global for offer in effect.offers)):
+        return True
+    if reader.reads_values and effect.wants_values:
+        return True
+    if effect.answer or effect.reads or effect.extract:
+        return False
+    return await threads.run(partial(local.screened, effect), threads.spotting)
+
+
+async def _read_values(effect: Understand) -> Reading:
+    return await _safely(threads.run(partial(local.read_values, effect), seconds=threads.SECONDS), effect)
+
+
+def _with_values(found: Reading, values: Reading) -> Reading:
+    failure = found.failure or values.failure
+    return replace(
+        found, answer=values.answer, others=values.others, extracted=values.extracted, failure=failure
+    )
+
+
+def _judged(effect: Understand, found: Reading, worded: Reading) -> Reading:
+    """Known wording settles an opt-out, and whether it is in doubt, whatever the LLM made of it."""
+    asked, question = found.asked, ""
+    if worded.asked and worded.asked.request == "opt_out":
+        if asked and asked.request == "opt_out":
+            asked = replace(
+                asked, doubtful=worded.asked.doubtful, goes_on=asked.goes_on or worded.asked.goes_on
+            )
+        else:
+            reason = f"{worded.asked.reason} That overrules the LLM, which missed it."
+            asked = replace(worded.asked, reason=reason)
+    is_answered = found.answer and (found.answer.value is not None or found.answer.about)
+    if asked and asked.request == "question" and (is_answered or (found.choice and found.choice.path)):
+        asked, question = None, effect.text
+    spoken = None if worded.asked and worded.asked.request == "language" else worded.language
+    return replace(found, asked=asked, question=question, language=found.language or spoken)
+
+
 async def _with_requests(effect: Understand, found: Reading, seconds: float | None = None) -> Reading:
     """The request is an LLM's where it gave a verdict, and else the built-in spotter's."""
 
@@ -80,15 +118,7 @@ async def _with_requests(effect: Understand, found: Reading, seconds: float | No
         return await _safely(threads.run(partial(how, effect), threads.spotting, seconds), effect)
 
     if found.judged:
-        # An opt-out in known words stands, even when the LLM heard none.
-        worded = await spot(local.spot_by_wording)
-        asked = found.asked
-        if worded.asked and worded.asked.request == "opt_out" and not (asked and asked.request == "opt_out"):
-            asked = replace(
-                worded.asked, reason=f"{worded.asked.reason} That overrules the LLM, which missed it."
-            )
-        spoken = None if worded.asked and worded.asked.request == "language" else worded.language
-        return replace(found, asked=asked, language=found.language or spoken)
+        return _judged(effect, found, await spot(local.spot_by_wording))
 
     spotted = await spot(local.spot, seconds)
     if spotted.failure:

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from calls.understanding.llm import conversation, forms, path_form, request_form
+from calls.understanding.llm import answer_form, conversation, forms, path_form, request_form
 from flows.engine.effects import Understand
-from flows.engine.inputs import Answer, Reading
-from flows.spec.fields import Field
+from flows.engine.inputs import Reading
 from integrations.llm import Llm
 
 ROLE = (
@@ -14,7 +13,7 @@ ROLE = (
     "speak to them. Where they correct themselves, the correction counts. Never guess: null is far better "
     "than a wrong value."
 )
-CONFIRMED = Field(name="confirmed", type="yes_no")
+GUESSES = "Their words come from speech recognition, whose other guesses, best first, may settle a value:"
 
 
 @dataclass(frozen=True)
@@ -23,13 +22,8 @@ class ChatReader:
     reads_values = True
 
     async def read(self, effect: Understand) -> Reading:
-        wanted, collect = CONFIRMED if effect.reads else effect.answer, path_form.field_keys(effect)
-        keys: dict[str, forms.Schema] = {}
-        if wanted:
-            keys = {"answer": forms.schema_of(wanted), "declined": forms.nullable("boolean")}
-        if effect.reads:
-            keys["about"] = forms.nullable("string", list(effect.reads))
-        keys |= path_form.keys(effect) | request_form.keys(effect)
+        wanted, collect = answer_form.wanted(effect), path_form.field_keys(effect)
+        keys = answer_form.keys(effect) | path_form.keys(effect) | request_form.keys(effect)
         if fields := {field: field.name for field in effect.extract} | collect:
             keys["fields"] = forms.shape({key: forms.schema_of(field) for field, key in fields.items()})
 
@@ -41,51 +35,21 @@ class ChatReader:
         name = "decision" if effect.offers else "reading"
         filled = await forms.fill_in(self.llm, messages, name, keys | forms.WHY)
 
-        values = {field.name: filled.field(field, field.name) for field in effect.extract}
+        values = {field.name: filled.field(field, field.name, effect.region) for field in effect.extract}
         found: dict[str, Any] = {
             "extracted": {name: value for name, value in values.items() if value is not None},
+            "others": answer_form.others(effect, filled),
             "choice": path_form.choice(effect, filled, collect) if effect.offers else None,
         }
         if wanted and "answer" not in filled.keys:
             found["failure"] = "The model's answer had no value in it."
         elif wanted:
-            found["answer"] = _answer(effect, wanted, filled)
+            found["answer"] = answer_form.answer(effect, wanted, filled)
         return request_form.reading(effect, filled, **found)
 
 
-def _answer(effect: Understand, wanted: Field, filled: forms.Filled) -> Answer:
-    given = filled.keys["answer"]
-    value = forms.value_of(wanted, given)
-    if value is None and given is not None:
-        reason = f"The model's value doesn't fit the question, which wants {forms.describe(wanted)}."
-        return Answer(confidence=forms.UNRATED, measured=False, reason=reason)
-    options: list[Any] = [None, *wanted.answers] if wanted.answers else []
-    return Answer(
-        value=value,
-        reason=filled.reason,
-        declined=value is None and filled.keys.get("declined") is True,
-        about=None if value is True else forms.one_of(filled.keys.get("about"), list(effect.reads)),
-        **filled.sureness("answer", options),
-    )
-
-
 def _how_to_answer(effect: Understand, collects: bool) -> str:
-    lines = ["Answer with one JSON object."]
-    if effect.reads:
-        lines.append(
-            '"answer": the agent has read their answers back. true for a clear yes to all of it, false for a '
-            'no or any correction, even after a "yes", and null when it is unclear.'
-        )
-        lines.append('"about": which of these answers they are correcting, or null:')
-        for step, (field, question) in effect.reads.items():
-            lines.append(f"- {step}: {field.meaning or field.name}, asked as: {conversation.inert(question)}")
-    elif effect.answer:
-        lines.append(
-            f'"answer": their answer to the agent\'s question, direct or plainly implied: '
-            f"{forms.describe(effect.answer)}. null when they gave none, or it is unclear."
-        )
-    if effect.reads or effect.answer:
-        lines.append('"declined": true when they plainly don\'t know, or would rather not say. Else null.')
+    lines = ["Answer with one JSON object.", *answer_form.explain(effect)]
     if effect.offers:
         lines += [f'"path": the name of one path, or "{path_form.NONE}".', forms.EXPLAIN_WHY]
     lines.append(request_form.explain(effect))
@@ -98,5 +62,7 @@ def _how_to_answer(effect: Understand, collects: bool) -> str:
             "gave them, and null for all others. Never guess one. Take a path only once the caller has given "
             "all of its fields."
         )
+    if effect.alternatives and (effect.wants_values or collects):
+        lines += [GUESSES, conversation.fenced("values", effect.alternatives)]
     lines += ["" if effect.offers else forms.EXPLAIN_WHY, forms.today(effect.now)]
     return "\n".join(filter(None, lines))

@@ -83,7 +83,9 @@ def _requests(effect: Understand) -> dict[str, str]:
                 if code != effect.language:
                     choices[f"language:{code}"] = f"They ask to go on in {conversation.language_name(code)}."
         elif request == "not_now":
-            choices[request] = "They can't talk now, or ask to be called later."
+            choices[request] = (
+                "They can't talk now or ask to be called later, and don't carry on the business."
+            )
             choices[WRONG_NUMBER] = "They say that this is a wrong number."
         else:
             choices[request] = f"{request_form.MEANINGS[request]}."

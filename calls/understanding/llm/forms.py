@@ -43,7 +43,8 @@ def schema_of(field: Field) -> Schema:
 
 def describe(field: Field) -> str:
     options = f" {json.dumps(field.options, ensure_ascii=False)}" if field.is_choice else ""
-    kind = field.value_type.described + options
+    pattern = f", which matches the pattern {field.pattern}" if field.pattern else ""
+    kind = field.value_type.described + options + pattern
     return f"{field.meaning.rstrip('.')} ({kind})" if field.meaning else kind
 
 
@@ -51,7 +52,7 @@ def today(now: datetime) -> str:
     return f"For the caller it is {now:%A}, {now:%Y-%m-%d}, {now:%H:%M}."
 
 
-def value_of(field: Field, given: Any) -> Any:
+def value_of(field: Field, given: Any, region: str = "") -> Any:
     """The value as the field stores it, forgiving a number or a yes that came as text."""
     if isinstance(given, str) and given.strip().lower() == "null":
         return None
@@ -64,7 +65,7 @@ def value_of(field: Field, given: Any) -> Any:
             given = None
         case "string" if type(given) is int:
             given = str(given)
-    return field.accept(given)
+    return field.accept(given, region)
 
 
 def one_of(given: Any, options: Sequence[str]) -> str | None:
@@ -88,10 +89,10 @@ class Filled:
         text = " ".join(given.split())[:REASON_CHARACTERS] if isinstance(given, str) else ""
         return text or "The model gave no reason."
 
-    def field(self, field: Field, key: str) -> Any:
+    def field(self, field: Field, key: str, region: str = "") -> Any:
         nested = self.keys.get("fields")
         given = nested if isinstance(nested, dict) else {}
-        return value_of(field, given.get(key, given.get(field.name)))
+        return value_of(field, given.get(key, given.get(field.name)), region)
 
     def chances(self, key: str, options: Sequence[Any] = ()) -> list[float] | None:
         return chances_of(self.completion.tokens, key, self.keys.get(key), options)
@@ -101,11 +102,13 @@ class Filled:
         if chances := self.chances(key, options):
             index = list(options).index(self.keys.get(key)) if options else 0
             return {"confidence": chances[index], "measured": True}
+        return {"confidence": self.rating, "measured": False}
+
+    @property
+    def rating(self) -> float:
+        """The model's own opinion of the whole form."""
         rating = value_of(Field(name="rating", type="number"), self.keys.get("confidence"))
-        return {
-            "confidence": rating if rating is not None and 0 <= rating <= 1 else UNRATED,
-            "measured": False,
-        }
+        return rating if rating is not None and 0 <= rating <= 1 else UNRATED
 
 
 async def fill_in(llm: Llm, messages: list[dict[str, Any]], name: str, keys: dict[str, Schema]) -> Filled:

@@ -17,6 +17,7 @@ GUIDANCE = (
     "conversation. Pick one only when its condition is clearly met. When they are unclear, or only ask "
     f'about something, and no condition covers that, pick "{NONE}".'
 )
+DENIED = 'Words that deny a condition never meet it: "I don\'t have a lawyer" takes no path about having one.'
 
 
 def keys(effect: Understand) -> dict[str, forms.Schema]:
@@ -30,7 +31,10 @@ def choice(effect: Understand, filled: forms.Filled, wanted: dict[Field, str]) -
         what = "named no path" if given is ... else f"picked {json.dumps(given)[:80]}, which wasn't on offer"
         return Choice(failure=f"The model {what}.")
     offer = next((offer for offer in effect.offers if offer.name == name), None)
-    values = {field.name: filled.field(field, wanted[field]) for field in (offer.collect if offer else ())}
+    values = {
+        field.name: filled.field(field, wanted[field], effect.region)
+        for field in (offer.collect if offer else ())
+    }
     ids = [*(offer.id for offer in effect.offers), ""]
     return Choice(
         path=offer.id if offer else None,
@@ -50,6 +54,7 @@ def setting(effect: Understand) -> list[str]:
     return [
         ROLE,
         effect.guidance or GUIDANCE,
+        DENIED,
         f"The call is on the step {effect.step}." + (f" Its goal:\n{effect.goal}" if effect.goal else ""),
         f"Values that the call holds:\n{conversation.fenced('values', effect.values)}"
         if effect.values
@@ -61,7 +66,7 @@ def setting(effect: Understand) -> list[str]:
 def condition(offer: Offer) -> str:
     text = offer.condition
     if offer.is_global:
-        text += " (A global path: it wins over the step's own when both fit.)"
+        text += " (A global path: no likelier than another, but it wins over the step's own when both fit.)"
     if offer.examples:
         examples = json.dumps(offer.examples[-EXAMPLES:], ensure_ascii=False)
         text += f" Callers who took it have said: {conversation.inert(examples)}"

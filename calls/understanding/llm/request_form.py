@@ -14,15 +14,26 @@ MEANINGS: dict[Request, str] = {
     "wanting a call at another time is not this",
     "language": "they ask to go on in another language",
     "person": "they ask to speak to a person",
-    "not_now": "they can't talk now, ask to be called later, or say that this is a wrong number",
-    "question": "they ask a question of their own, which is neither an answer nor covered by a path",
+    "not_now": "they want to stop talking or not to be rung here or now, or say plainly that this is a wrong "
+    "number. Only being busy, or somewhere loud, is not this",
+    "question": "they ask a question of their own that no path covers, whether or not they also answer",
     "repeat": "they didn't hear, or ask for it to be said again",
-    "wait": "they ask the agent to hold on for a moment",
+    "wait": "they ask the agent to hold on for a moment, or go to fetch someone",
+}
+# One key for both, as every key costs the caller a wait on every turn.
+CAVEATS = {
+    "doubtful": 'an opt_out that may mean something else: a condition ("if I pay, will you stop calling?"), '
+    "another number, or a product to block or opt out of",
+    "goes_on": "an opt_out or a not_now whose words also carry on the call's business or ask for more",
 }
 
 
 def _has_languages(effect: Understand) -> bool:
     return bool(effect.requests) and len(effect.languages) > 1
+
+
+def _has_caveats(requests: list[Request]) -> bool:
+    return "opt_out" in requests or "not_now" in requests
 
 
 def allowed(effect: Understand) -> list[Request]:
@@ -35,6 +46,8 @@ def keys(effect: Understand) -> dict[str, forms.Schema]:
     if not (requests := allowed(effect)):
         return {}
     found = {"request": forms.nullable("string", requests)}
+    if _has_caveats(requests):
+        found["caveat"] = forms.nullable("string", list(CAVEATS))
     if _has_languages(effect):
         found["language"] = forms.nullable("string", effect.languages)
     if "not_now" in requests:
@@ -47,6 +60,8 @@ def explain(effect: Understand) -> str:
         return ""
     lines = ['"request": null, unless the caller\'s latest words plainly make one of these requests:']
     lines += [f"- {request}: {MEANINGS[request]}." for request in requests]
+    if _has_caveats(requests):
+        lines += ['"caveat": null, or:', *(f"- {name}: {meaning}." for name, meaning in CAVEATS.items())]
     if _has_languages(effect):
         lines.append(
             f'"language": the call is in {language_name(effect.language)}, and can be in '
@@ -76,8 +91,11 @@ def reading(effect: Understand, filled: forms.Filled, **found: Any) -> Reading:
         # A schema can force a weak model from an opening quote into a request that it didn't believe.
         return Reading(**found)
     is_later, when = request == "not_now", filled.keys.get("callback_at")
+    caveat = forms.one_of(filled.keys.get("caveat"), list(CAVEATS))
     asked = Asked(
         request=request,
+        doubtful=request == "opt_out" and caveat == "doubtful",
+        goes_on=request in ("opt_out", "not_now") and caveat == "goes_on",
         reason=filled.reason,
         wrong_number=is_later and filled.keys.get("wrong_number") is True,
         callback_at=callback.moment(when, effect.text, effect.language, effect.their_now)
