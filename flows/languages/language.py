@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from flows.languages.parts.answers import AnswerWords
 from flows.languages.parts.contact_files import CellWords, HeadingWords, MarkWords
 from flows.languages.parts.deciding import DecidingWords
+from flows.languages.parts.forms import FormWords
 from flows.languages.parts.imports import ImportWords
 from flows.languages.parts.knowledge import KnowledgeWords
 from flows.languages.parts.payments import CardWords, MoneyWords
@@ -22,6 +23,7 @@ class Language:
 
     code: str
     answers: AnswerWords | None
+    forms: FormWords[str, str] | None
     requests: RequestWords | None
     deciding: DecidingWords | None
     spellings: Spellings | None

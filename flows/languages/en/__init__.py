@@ -3,6 +3,7 @@ from flows.languages.language import Language
 from .answers import ANSWERS
 from .contact_files import CELLS, HEADINGS, MARKS
 from .deciding import DECIDING
+from .forms import FORMS
 from .imports import IMPORTS
 from .knowledge import KNOWLEDGE
 from .payments import CARDS, MONEY
@@ -16,6 +17,7 @@ from .values import DATES, NUMBERS, TRUTHS, ZONES
 ENGLISH = Language(
     code="en",
     answers=ANSWERS,
+    forms=FORMS,
     requests=REQUESTS,
     deciding=DECIDING,
     spellings=SPELLINGS,

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, TypeVar
 
 from flows.languages import by_language, in_all
 from flows.languages.parts import answers
+from flows.languages.parts.forms import FormWords
 from flows.languages.text import either, fold, unmarked
 
 Key = TypeVar("Key")
@@ -80,7 +81,10 @@ def key_of(table: Mapping[int, Phrases], text: str) -> int:
 
 
 def _joined(name: str) -> Any:
-    parts = [getattr(words, name) for words in BY_LANGUAGE.values()]
+    return _as_one([getattr(words, name) for words in BY_LANGUAGE.values()])
+
+
+def _as_one(parts: list[Any]) -> Any:
     joined: dict[str, object] = {}
     for field in fields(parts[0]):
         own = [getattr(part, field.name) for part in parts]
@@ -104,6 +108,17 @@ DATE: answers.DayWords[Phrases, Words] = _joined("date")
 TIME: answers.ClockWords[Phrases] = _joined("time")
 TEXT: answers.TextWords[Phrases, Words] = _joined("text")
 RAW: answers.RawWords[Phrases] = _joined("raw")
+FORM: FormWords[Phrases, Words] = _as_one(in_all(lambda language: language.forms))
 SMALL_WORDS = WORDS.small.union(STOPS)
 FILLER = WORDS.filler.union(STOPS)
 NO_CONTENT = SMALL_WORDS | FILLER
+
+
+@cache
+def form_words(languages: frozenset[str]) -> FormWords[Phrases, Words]:
+    """Only those of the languages spoken, and English: their small words mean other things in each other."""
+    spoken = by_language(lambda language: language.forms)
+    words: FormWords[Phrases, Words] = _as_one(
+        [spoken[code] for code in spoken if code in {*languages, "en"}]
+    )
+    return words
