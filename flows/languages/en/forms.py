@@ -51,7 +51,8 @@ FORMS = FormWords(
     ends_phrase="at|on|in|for|to|from|by|with|around|about|if|is|please|thanks|as|now|right|asap|i|im|id|we",
     before_subject="for|about|regarding|because(?: of)?|to(?= discuss| talk| review| go over)",
     extremes={
-        "first": "earliest|soonest|the (?:earlier|sooner)|earlier (?:1|slot)|1th available|as (?:soon|early) as",
+        "first": "earliest|soonest|the (?:earlier|sooner)|earlier (?:1|slot)|1th available"
+        "|as (?:soon|early) as",
         "last": "latest|later (?:1|slot|time|option)|the later|as late as",
         "least": "cheapest|lowest|smallest|shortest|the (?:cheaper|smaller|shorter)",
         "most": "dearest|most expensive|highest|biggest|largest|longest|the (?:bigger|larger|longer)",

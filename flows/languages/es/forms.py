@@ -25,7 +25,8 @@ FORMS = FormWords(
     asks_place="donde|adonde|lugar|destino|origen", asks_person="quien|nombre|apellido",
     asks_own="su nombre|se llama|hablo|a nombre", asks_other="con quien (?!hablo)\\S+|nombre del?(?! quien)",
     my_name="me llamo|mi nombre es|a nombre de", i_am="soy|(?:le )?habla",
-    before_other="con|para|ver a|se llama", before_place="en", being_at="est(?:oy|amos) en", family_name="apellidos?",
+    before_other="con|para|ver a|se llama", before_place="en", being_at="est(?:oy|amos) en",
+    family_name="apellidos?",
     going=r"ir|voy|vamos|viaj\w+|vuelo|volar|llev\w+|boletos?|billetes?|envi\w+",
     ends_phrase="al?|en|para|por|con|desde|hasta|gracias", before_subject="por|porque|para|sobre",
     extremes={
