@@ -105,6 +105,7 @@ class Understand:
     model: Model = field(default_factory=Model)
     text: str
     alternatives: tuple[str, ...] = ()  # the listener's other guesses at it, best first
+    typed: bool = False  # in a chat, so that nothing was misheard
     question: str = ""  # what the agent said before it
     conversation: tuple[Message, ...] = ()  # since the call reached the step
     requests: tuple[Request, ...] = ()

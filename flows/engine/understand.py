@@ -41,6 +41,7 @@ def ask_model(run: Run, text: str, requests: tuple[Request, ...], **wanted: Any)
         step=state.step,
         model=run.step.decision_model.over(run.flow.models.decision),
         text=text,
+        typed=run.is_chat,
         alternatives=turn.alternatives if turn and turn.text == text else (),
         question=question,
         conversation=ForModels(run).conversation(since=state.visit.arrived),

@@ -8,6 +8,7 @@ from flows.languages.parts.deciding import DecidingWords
 from flows.languages.parts.forms import FormWords
 from flows.languages.parts.imports import ImportWords
 from flows.languages.parts.knowledge import KnowledgeWords
+from flows.languages.parts.letters import LetterWords
 from flows.languages.parts.payments import CardWords, MoneyWords
 from flows.languages.parts.phone import MailboxWords, SpeechModels, TurnWords
 from flows.languages.parts.phrases import CallbackPhrases, Phrases
@@ -27,6 +28,7 @@ class Language:
     requests: RequestWords | None
     deciding: DecidingWords | None
     spellings: Spellings | None
+    letters: LetterWords | None
     numbers: NumberWords | None
     dates: DateWords | None
     zones: ZoneWords | None

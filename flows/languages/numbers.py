@@ -68,6 +68,13 @@ def cardinals() -> dict[str, Fraction]:
 
 
 @cache
+def foreign_cardinals(code: str) -> frozenset[str]:
+    """The number words that neither this language nor English has."""
+    own = (_cardinals(each, forms=True) for each in {code, "en"} & _WORDS.keys())
+    return frozenset(cardinals()).difference(*own)
+
+
+@cache
 def digit_words() -> dict[str, int]:
     """Those in which digits are given. Other forms are left out, since one is often the word for "a"."""
     found = numbered(*(words.digits for words in _ALL))

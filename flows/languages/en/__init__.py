@@ -6,6 +6,7 @@ from .deciding import DECIDING
 from .forms import FORMS
 from .imports import IMPORTS
 from .knowledge import KNOWLEDGE
+from .letters import LETTERS
 from .payments import CARDS, MONEY
 from .phone import MAILBOX, SPEECH, TURNS
 from .phrases import CALLBACKS, PHRASES
@@ -21,6 +22,7 @@ ENGLISH = Language(
     requests=REQUESTS,
     deciding=DECIDING,
     spellings=SPELLINGS,
+    letters=LETTERS,
     numbers=NUMBERS,
     dates=DATES,
     zones=ZONES,

@@ -97,7 +97,7 @@ ANSWERS = answers.AnswerWords(
             "years": "anos?", "spans": "semanas?|mes|meses|horas?|minutos?",
         },
         asks={"people": "somos|seran", "years": "edad"}, minus="menos",
-        currency="(?:euros?|pesos|dolares)(?: con)?", cents="centavos|centimos",
+        currency="(?:euros?|pesos|dolares)(?: con)?", cents="centavos?|centimos?", with_cents="con",
         fractions={2: "medios?", 3: "tercios?", 5: "quintos?", 8: "octavos?", 10: "decimos?"},
         means={2: "1 par", 0: "ningun[oa]?|nadie"}, out_of="sobre|de", me="yo|mi", only="solo(?: para)?",
         plus="y", partner="espos[oa]|marido|mujer|pareja|novi[oa]|amig[oa]", others="amigos?",

@@ -74,7 +74,7 @@ ANSWERS = answers.AnswerWords(
             "people": "log|टिकट", "money": "rupees", "nights": "din|raat", "rooms": "bhk|kamre|कमरे",
             "years": "saal", "spans": "hafte|mahine|ghante",
         },
-        asks={"years": "umar|उम्र"}, currency="rupees", cents="paise",
+        asks={"years": "umar|उम्र"}, currency="rupees", cents="paise|paisa|पैसा",
         fractions={3: "tihai|तिहाई", 4: "chauthai|चौथाई"}, means={0: "1 bhi nahi|koi nahi"},
         out_of_first="mein se", me="main", only="sirf|bas", plus="aur",
         partner="patni|pati|biwi|dost|पत्नी|पति|दोस्त", people={2: "hum dono", 1: "akela"}, article="ek|एक",
@@ -96,6 +96,7 @@ ANSWERS = answers.AnswerWords(
         week_then_day="ke|mein", marks_day="tareekh", around_day="ko", counted="baje|log|rupees", since="se",
         later="(?:ke )?(?:baad|mein)", ago="(?:ke )?pehle", past="tha|thi|thay|kiya|hua|mila|aaya|diya|janm",
         ahead=r"\w+(?:unga|ungi|enge|ega|egi)|\S+(?:ंगा|ंगी|ंगे|ेगा|ेगी)", birth="janm",
+        before_birth_year="san|सन्|सन|ko|ke|mein",
     ),
     time=answers.ClockWords(
         parts={"am": "subah", "pm": "dopahar|shaam", "night": "raat"}, hours={0: "aadhi raat"}, hour="ghante",

@@ -192,6 +192,7 @@ class CountWords(Generic[P]):
     minus: P = NONE
     currency: P = NONE
     cents: P = NONE
+    with_cents: P = NONE  # Joins them to the whole units, with neither named.
     fractions: Mapping[int, P] = _table()
     not_fraction: P = NONE
     sounds_like: Mapping[int, P] = _table()  # What a recogniser writes for one number heard alone.
@@ -292,6 +293,7 @@ class DayWords(Generic[P, W]):
     ahead: P = NONE
     so: P = NONE
     birth: P = NONE
+    before_birth_year: P = NONE
 
 
 @dataclass(frozen=True, kw_only=True)

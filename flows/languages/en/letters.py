@@ -1,0 +1,38 @@
+from flows.languages.parts.letters import LetterWords
+
+LETTERS = LetterWords(
+    names={
+        "A": "ay", "B": "bee", "C": "cee", "D": "dee", "F": "ef eff", "G": "gee", "H": "aitch haitch",
+        "J": "jay", "K": "kay", "L": "el ell", "M": "em", "N": "en", "P": "pee", "Q": "cue queue", "R": "ar",
+        "S": "ess", "T": "tee", "V": "vee", "W": "double_u double_you", "X": "ex", "Y": "wye",
+        "Z": "zed zee zedd",
+        "-": "dash hyphen minus", "/": "slash forward_slash stroke", ".": "dot period point full_stop",
+        "_": "underscore under_score", "+": "plus", "#": "hash", "'": "apostrophe", " ": "space",
+        "@": "at at_the_rate at_the_rate_of at_sign at_symbol",
+    },
+    alphabet="""alpha alfa bravo charlie delta echo foxtrot fox_trot golf hotel india juliet juliett kilo lima
+    mike november oscar papa quebec romeo sierra tango uniform victor whiskey whisky xray x_ray
+    yankee zulu""",
+    sounds={
+        "B": "be", "C": "see sea", "I": "eye aye", "K": "okay", "N": "and in", "O": "owe", "P": "pea",
+        "R": "are our", "S": "ass", "T": "tea", "U": "you", "Y": "why", "Z": "said",
+        "0": "note naught", "1": "won", "2": "to too", "3": "free tree", "4": "for fore",
+        "5": "v",  # Some listeners write a five as the Romans did.
+        "8": "ate",
+    },
+    slips={"A": "8 eight hey", "H": "8 eight", "O": "0 zero", "8": "a h", "1": "i", "R": "or"},
+    examples="""adam apple baker boy cat charles david dog edward elephant frank george henry ida john king
+    lincoln london mary nancy nora ocean orange paul peter queen robert roger sam sugar tom tommy union
+    william yellow zebra""",
+    as_in="as_in as_for for like like_in as",
+    asides="capital capitals uppercase upper_case lowercase lower_case small big letter the_letter"
+    " the_number",
+    spelled="thats that_is its it_is spelled spelt spell spelling which_is you_spell_it",
+    with_="with with_a with_an with_the",
+    without="without without_a without_an without_the no with_no",
+    titles="mr mrs ms miss mister missus dr doctor prof professor sir madam",
+    after_name="""and but calling speaking here from about for at in on to with i im ive id my is its we you
+    please thanks thank""",
+    before_address="""is its thats be to on use try email mail address id me my yes ok sure so well oh and or
+    not no sorry actually mean meant under put take down said was""",
+)  # fmt: skip
