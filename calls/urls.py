@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.urls import path
 
 from calls.admin import playground
+from calls.backups import release_page
 
 VIEWS: list[tuple[str, Callable[..., HttpResponse], str]] = [
     ("", playground.page, "playground"),
@@ -21,3 +22,6 @@ urlpatterns = [
     path(f"admin/flows/agent/<uuid:agent_id>/playground/{route}", admin.site.admin_view(view), name=name)
     for route, view, name in VIEWS
 ]
+urlpatterns.append(
+    path("admin/release/workspace/<int:pk>/", admin.site.admin_view(release_page.page), name="release")
+)

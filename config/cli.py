@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from importlib.metadata import version
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -11,8 +12,8 @@ from django.db import OperationalError
 
 # They work on files alone, so they leave the home as it is.
 HOMELESS = {
-    "chat", "checkflow", "convertflow", "evaluate", "fetchmodels", "readcontacts", "testflow",
-    "help", "--help", "-h", "version", "--version",
+    "chat", "checkflow", "convertflow", "evaluate", "fetchmodels", "pull", "push", "readcontacts", "testflow",
+    "help", "--help", "-h",
 }  # fmt: skip
 
 
@@ -20,6 +21,8 @@ def main() -> None:
     # Not setdefault: a shell that is set up for another Django project must not change this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command in ("version", "--version"):
+        return print("callpath", version("callpath"))
     if isinstance(sys.stdout, io.TextIOWrapper):  # A console may have no ₹, which is no reason to stop.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -9,6 +9,8 @@ import time
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.cache import caches
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import Error, transaction
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
@@ -17,6 +19,7 @@ from redis import RedisError
 from calls.live import capacity
 from calls.understanding.mind import warm_up
 from config.runtime import memory
+from flows.base import storage
 from flows.models import Workspace
 
 logger = logging.getLogger(__name__)
@@ -98,6 +101,8 @@ def _writing() -> str:
 def _disk() -> str:
     folder = settings.MEDIA_ROOT if os.path.isdir(settings.MEDIA_ROOT) else settings.CALLPATH_HOME
     try:
+        if not storage.is_local():
+            default_storage.delete(default_storage.save(f"trial-{os.urandom(8).hex()}", ContentFile(b"ok")))
         os.makedirs(folder, 0o700, exist_ok=True)
         with tempfile.TemporaryFile(dir=folder) as trial:
             trial.write(os.urandom(TRIAL_BYTES))

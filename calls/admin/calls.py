@@ -15,6 +15,7 @@ from calls.admin.call_search import CallFinder
 from calls.live import inbox, tokens
 from calls.models import Call
 from calls.web.timeline import Timeline
+from flows.base import storage
 from flows.models import Agent
 from flows.web.admin import WorkspaceAdmin, never, visible
 from flows.web.api.waits import wait_for
@@ -94,10 +95,11 @@ class CallAdmin(WorkspaceAdmin):
         if not (recording := self._call(request, pk).recording):
             raise Http404
         try:
-            file = StaticFile(recording.path, [("Content-Type", "audio/wav")])
-        except MissingFileError:
+            with storage.to_read(recording.name) as kept:
+                file = StaticFile(str(kept), [("Content-Type", "audio/wav")])
+                part = file.get_response(request.method, request.META)
+        except (MissingFileError, FileNotFoundError):
             raise Http404 from None
-        part = file.get_response(request.method, request.META)
         if part.file is None:
             return HttpResponse(status=part.status, headers=dict(part.headers))
         return StreamingHttpResponse(_chunks(part.file), status=part.status, headers=dict(part.headers))

@@ -7,6 +7,7 @@ from calls.uploads import phone_columns, rejected
 from calls.uploads.base import Unreadable
 from calls.uploads.contact_file import open_contacts
 from calls.uploads.upload import Upload, remove_files
+from flows.base import storage
 
 AT_ONCE = 400  # rows in one transaction
 
@@ -44,11 +45,11 @@ class ListImport(Upload):
 
     def work(self) -> None:
         counts = dict.fromkeys(("added", "known", "invalid"), 0)
-        with open_contacts(self.path, self.sheet) as contacts:
+        with storage.to_read(self.file_name) as path, open_contacts(path, self.sheet) as contacts:
             columns = phone_columns.to_bar(contacts.layout, self.region or None, self.column)
             self.hold(columns=[column.title for column in columns])
             rows = contacts.rows_to_bar(self.region or None, self.column)
-            with rejected.writer(self.rejected_path, contacts) as reject:
+            with rejected.writer(self.rejected_name, contacts) as reject:
                 for some in in_parts(rows, AT_ONCE):
                     for row in some:
                         if row.reason:
@@ -59,7 +60,7 @@ class ListImport(Upload):
         if not any(counts.values()):
             raise Unreadable("This file has a header, and no rows under it.")
         self.rest(percent=100)
-        self.path.unlink(missing_ok=True)
+        self.remove_original()
 
     def _bar(self, phones: list[str], counts: dict[str, int], percent: int) -> None:
         listed = DoNotCall.objects.filter(workspace=self.workspace_id, phone__in=phones)

@@ -10,6 +10,7 @@ from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
+from calls.backups import release_page
 from calls.campaigns import progress
 from calls.campaigns.models import Campaign
 from calls.models import Call
@@ -66,6 +67,13 @@ def _campaigns(agents: list[Agent]) -> Iterator[dict[str, Any]]:
 
 def _troubles(user: Any, workspace: Workspace, agents: list[Agent]) -> Iterator[tuple[str, str, str]]:
     """What wants a look now, whatever the period: its tone, its words and its link."""
+    if workspace.restored_from:
+        link = reverse("release", args=[workspace.pk]) if user.has_perm(release_page.PERMISSION) else "#"
+        yield (
+            "bad",
+            "This is a restored backup. Calls and webhooks are held until an admin releases them.",
+            link,
+        )
     for alert in Alert.objects.filter(agent__in=agents, cleared_at=None).select_related("agent"):
         yield "bad", f"{alert}.", calls_behind(alert)
     if user.has_perm("campaigns.view_campaign"):

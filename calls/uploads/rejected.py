@@ -3,8 +3,9 @@
 import csv
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
+from django.core.files.storage import default_storage
 from django.http import Http404, HttpRequest, StreamingHttpResponse
 
 from calls.uploads.base import REJECTED_HEADINGS
@@ -12,13 +13,14 @@ from calls.uploads.contact_file import ContactFile
 from calls.uploads.downloads import cell, csv_response
 from calls.uploads.rows import Row
 from calls.uploads.upload import Upload
+from flows.base import storage
 
 
 @contextmanager
-def writer(path: Path, contacts: ContactFile) -> Iterator[Callable[[Row, str], None]]:
+def writer(name: str, contacts: ContactFile) -> Iterator[Callable[[Row, str], None]]:
     columns = contacts.layout.columns
     width = max([column.index for column in columns] + contacts.layout.ours) + 1
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
+    with storage.to_write(name) as path, path.open("w", encoding="utf-8-sig", newline="") as file:
         # All quoted, or a spreadsheet that splits on semicolons would find a formula inside a cell.
         lines = csv.writer(file, quoting=csv.QUOTE_ALL)
         lines.writerow([*REJECTED_HEADINGS, *(cell(column.title) for column in columns)])
@@ -31,12 +33,12 @@ def writer(path: Path, contacts: ContactFile) -> Iterator[Callable[[Row, str], N
 
 
 def download(request: HttpRequest, upload: Upload) -> StreamingHttpResponse:
-    if upload.due_at or upload.error or not upload.rejected_path.exists():
+    if upload.due_at or upload.error or not default_storage.exists(upload.rejected_name):
         raise Http404("This file's rejected rows aren't there: it is still being read, or they are too old.")
-    return csv_response(request, _blocks(upload.rejected_path), f"{PurePath(upload.name).stem}-rejected.csv")
+    return csv_response(request, _blocks(upload.rejected_name), f"{PurePath(upload.name).stem}-rejected.csv")
 
 
-def _blocks(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
+def _blocks(name: str) -> Iterator[bytes]:
+    with default_storage.open(name) as file:
         while block := file.read(256 * 1024):
             yield block

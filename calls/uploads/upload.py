@@ -1,18 +1,20 @@
 """An uploaded file and the work on it, which one process does at a time."""
 
-import shutil
 import uuid
+from contextlib import suppress
 from datetime import timedelta
-from pathlib import Path
 from typing import Any, Self
 
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from calls.uploads import contact_file
+from calls.uploads.base import Unreadable
+from flows.base import storage
 from flows.base.leases import Lease, Leases
 from flows.spec.limits import UNSTORABLE
 
@@ -61,28 +63,31 @@ class Upload(models.Model):
     def of(cls, file: UploadedFile, **fields: Any) -> Self:
         """Unsaved, with its file stored. Raises Unreadable for what can be refused at a glance."""
         upload = cls(name=UNSTORABLE.sub("", file.name or "")[:255], **fields)
-        upload.folder.mkdir(parents=True)
         try:
-            with upload.path.open("wb") as stored:
-                stored.writelines(file.chunks())
-            upload.size = contact_file.check(upload.path)
-        except BaseException:
-            upload.remove_files()
+            with storage.to_write(upload.file_name) as path:
+                with path.open("wb") as stored:
+                    stored.writelines(file.chunks())
+                upload.size = contact_file.check(path)
+        except BaseException as error:
+            with suppress(OSError):
+                upload.remove_files()
+            if isinstance(error, OSError):
+                raise Unreadable(f"The server couldn't store the file: {error.strerror}.") from error
             raise
         return upload
 
     @property
-    def folder(self) -> Path:
-        return Path(settings.MEDIA_ROOT, "uploads", self.pk.hex)
+    def folder(self) -> str:
+        return f"uploads/{self.pk.hex}"
 
     @property
-    def path(self) -> Path:
-        return self.folder / "file"
+    def file_name(self) -> str:
+        return f"{self.folder}/file"
 
     @property
-    def rejected_path(self) -> Path:
+    def rejected_name(self) -> str:
         # Named for its writer, so that one who lost the lease can't spoil it.
-        return self.folder / f"rejected-{self.owner}.csv"
+        return f"{self.folder}/rejected-{self.owner}.csv"
 
     @property
     def is_small(self) -> bool:
@@ -97,7 +102,18 @@ class Upload(models.Model):
         self._row().update(has_files=False)
 
     def remove_files(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+        storage.remove_folder(self.folder)
+
+    def remove_original(self) -> None:
+        default_storage.delete(self.file_name)
+
+    def remove_own_files(self) -> None:
+        """What this process wrote, once it has lost the work. The upload may have been erased meanwhile."""
+        for name in list(storage.names_under(self.folder)):
+            if self.owner and self.owner in name.rpartition("/")[2]:
+                default_storage.delete(name)
+        if not self._row(has_files=True).exists():
+            self.remove_files()
 
     @property
     def lease(self) -> Lease:

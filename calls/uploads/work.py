@@ -64,7 +64,14 @@ def _run_in_child(upload: Upload) -> None:
 
 def run(upload: Upload) -> None:
     """The caller has claimed it. After any other fault, the lease runs out and it is tried again."""
-    with suppress(Superseded), _renewing(upload):
+    try:
+        _work(upload)
+    except Superseded:
+        upload.remove_own_files()
+
+
+def _work(upload: Upload) -> None:
+    with _renewing(upload):
         try:
             if upload.tries > MOST_TRIES:
                 raise Unreadable("Reading this file stopped again and again. The server's log has the cause.")

@@ -1,7 +1,9 @@
-"""The database, Redis, Celery and e-mail. docs/running.md lists the variables."""
+"""The database, storage, Redis, Celery and e-mail. docs/running.md lists the variables."""
 
-from urllib.parse import urlsplit
+from importlib.util import find_spec
+from urllib.parse import parse_qsl, urlsplit
 
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from config.settings.base import CALLPATH_HOME, env
@@ -34,6 +36,26 @@ elif DATABASES["default"].get("ENGINE") == "django.db.backends.postgresql":
     DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = True
 else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name.")
+
+if _storage := env.str("CALLPATH_STORAGE_URL", "").strip():
+    _bucket = urlsplit(_storage)
+    _options = dict(parse_qsl(_bucket.query))
+    if (
+        _bucket.scheme != "s3"
+        or not _bucket.hostname
+        or _bucket.username
+        or set(_options) - {"endpoint_url", "region_name"}
+    ):
+        raise ImproperlyConfigured(
+            "CALLPATH_STORAGE_URL must look like s3://bucket/folder?endpoint_url=URL&region_name=NAME. "
+            "Its keys go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
+        )
+    if not find_spec("storages"):
+        raise ImproperlyConfigured("CALLPATH_STORAGE_URL needs the s3 extra: install callpath[s3].")
+    _options |= {"bucket_name": _bucket.netloc, "location": _bucket.path.strip("/")}
+    STORAGES = global_settings.STORAGES | {
+        "default": {"BACKEND": "config.runtime.bucket.Bucket", "OPTIONS": _options}
+    }
 
 REDIS_URL = env.str("REDIS_URL", "")
 if REDIS_URL and urlsplit(REDIS_URL).scheme not in ("redis", "rediss"):

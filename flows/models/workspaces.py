@@ -28,6 +28,8 @@ class Workspace(models.Model):
         help_text="Such as Asia/Kolkata. Leave empty for the install's.",
     )
     created_at = models.DateTimeField(auto_now_add=True)
+    # When the backup that it was restored from was made, until an admin releases it.
+    restored_from = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         ordering = ["pk"]

@@ -89,7 +89,9 @@ class Sending:
 def send_due() -> list[Sending]:
     now = timezone.now()
     due = Delivery.objects.filter(webhook=OuterRef("pk"), next_attempt_at__lte=now)
-    webhooks = Webhook.objects.filter(Exists(due), enabled=True).exclude(quiet_until__gt=now)
+    webhooks = Webhook.objects.filter(Exists(due), enabled=True, workspace__restored_from=None).exclude(
+        quiet_until__gt=now
+    )
     started: list[Sending] = []
     for pk in list(webhooks.values_list("pk", flat=True)):
         try:

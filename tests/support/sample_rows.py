@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.urls import get_resolver
 from django.utils import timezone
 
@@ -94,8 +95,7 @@ def build(workspace):
     make(ContactImport, "import", campaign=campaign, batch=batch, status="added", **upload)
     make(ListImport, **own, **upload)
     for kind in ("import", "listimport"):
-        rows[kind].folder.mkdir(parents=True)
-        rows[kind].rejected_path.write_text(f"Row,Reason\n2,{OURS}\n")
+        default_storage.save(rows[kind].rejected_name, ContentFile(f"Row,Reason\n2,{OURS}\n"))
 
     about = {"data": {"name": WORDS}, "external_id": WORDS, "collected_fields": {"wanted": WORDS}}
     about |= {"status": "ended", "outcome": "kept", "started_at": now, "ended_at": now, "doubts": 1}

@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db import transaction
 
 from calls.campaigns.imports.models import ContactImport
+from flows.base import storage
 
 Status = ContactImport.Status
 # Whatever its prefix, every spelling of a number ends in these.
@@ -43,7 +44,7 @@ def _may_hold(upload: ContactImport, phone: str) -> bool:
         return True
     spelt = re.compile(r"\W{0,3}".join(phone[-LAST_DIGITS:]))
     try:
-        with upload.rejected_path.open(encoding="utf-8") as rows:
+        with storage.to_read(upload.rejected_name) as path, path.open(encoding="utf-8") as rows:
             return any(map(spelt.search, rows))
     except FileNotFoundError:
         return False

@@ -24,6 +24,7 @@ from calls.uploads.base import Ambiguous, Unreadable
 from calls.uploads.contact_file import ContactFile, open_contacts
 from calls.uploads.repeats import FirstRows
 from calls.uploads.rows import Row
+from flows.base import storage
 from flows.spec.flow import Flow
 from flows.spec.limits import DATA_BYTES
 from flows.spec.values import missing_variables
@@ -40,12 +41,16 @@ def fill(upload: ContactImport) -> None:
     with closing(Findings(flows)) as findings:
         while not _read(upload, flows, findings):
             upload.empty()
-        marked.keep(upload.marked_path, findings.marked_numbers())
+        marked.keep(upload.marked_name, findings.marked_numbers())
 
 
 def _read(upload: ContactImport, flows: list[Flow], findings: Findings) -> bool:
     try:
-        with open_contacts(upload.path, upload.sheet) as contacts, closing(FirstRows()) as seen:
+        with (
+            storage.to_read(upload.file_name) as path,
+            open_contacts(path, upload.sheet) as contacts,
+            closing(FirstRows()) as seen,
+        ):
             return _Reading(upload, flows, findings, contacts, seen).run()
     except Ambiguous as error:
         if error.about == "sheet":
@@ -93,7 +98,7 @@ class _Reading:
         found = self._describe()
         # A row that is refused here mustn't make a later one with its number a repeat.
         rows = self.contacts.rows(upload.region or None, upload.column, objection=self._objection)
-        with rejected.writer(upload.rejected_path, self.contacts) as reject:
+        with rejected.writer(upload.rejected_name, self.contacts) as reject:
             for some in in_parts(rows, AT_ONCE):
                 self._store(self._sort(some, reject), self.contacts.percent(some[-1]))
         if self.took_a_marked_number or self.day_first != self.findings.day_first:

@@ -2,30 +2,31 @@
 
 import time
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
+from django.core.files.storage import default_storage
 from django.db import transaction
 
 from calls.campaigns import control
 from calls.campaigns.models import Campaign, Contact
 from calls.lifecycle.parts import in_parts
+from flows.base import storage
 
 AT_ONCE = 100  # numbers in one transaction
 
 
-def keep(path: Path, phones: Iterable[str]) -> None:
+def keep(name: str, phones: Iterable[str]) -> None:
     """Until the file lands, since a preview changes nothing."""
-    with path.open("w") as file:
+    with storage.to_write(name) as path, path.open("w") as file:
         file.writelines(f"{phone}\n" for phone in phones)
 
 
-def stop_contacts(campaign_id: Any, path: Path) -> None:
+def stop_contacts(campaign_id: Any, name: str) -> None:
     """Just before the landing, in short transactions. After a crash, too many stopped is the safe side."""
-    if not path.exists():
+    if not default_storage.exists(name):
         return
     unfinished = Contact.objects.landed().filter(campaign=campaign_id).exclude(status=Contact.Status.FINISHED)
-    with path.open() as file:
+    with storage.to_read(name) as path, path.open() as file:
         for phones in in_parts(map(str.strip, file), AT_ONCE):
             if not (found := unfinished.filter(phone__in=phones)).exists():
                 continue

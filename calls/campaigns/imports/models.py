@@ -1,6 +1,5 @@
 import time
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from django.db import models, transaction
@@ -66,8 +65,8 @@ class ContactImport(Upload):
         return self.status == self.Status.PREVIEW and self.found.get("has_marks", False)
 
     @property
-    def marked_path(self) -> Path:
-        return self.folder / f"marked-{self.owner}.txt"
+    def marked_name(self) -> str:
+        return f"{self.folder}/marked-{self.owner}.txt"
 
     def work(self) -> None:
         self.empty()
@@ -79,7 +78,7 @@ class ContactImport(Upload):
         if self.needs_confirming:
             self.rest(status=self.Status.PREVIEW)
             return
-        marked.stop_contacts(self.campaign_id, self.marked_path)
+        marked.stop_contacts(self.campaign_id, self.marked_name)
         try:
             with transaction.atomic():
                 self.rest(status=self.Status.ADDED, found={})
@@ -87,7 +86,7 @@ class ContactImport(Upload):
         except roster.Closed as error:
             self.fail(str(error))
         else:
-            self.path.unlink(missing_ok=True)
+            self.remove_original()
 
     def _land(self) -> None:
         roster.land(self.batch)
@@ -120,13 +119,13 @@ class ContactImport(Upload):
         """Land the rows, if they are still those of the reading that was previewed. Raises Closed."""
         previewed = self._row(status=self.Status.PREVIEW, owner=reading)
         if current := previewed.first():
-            marked.stop_contacts(self.campaign_id, current.marked_path)
+            marked.stop_contacts(self.campaign_id, current.marked_name)
         with transaction.atomic():
             if not previewed.update(status=self.Status.ADDED, found={}):
                 return False
             self._land()
         self.status = self.Status.ADDED
-        self.path.unlink(missing_ok=True)
+        self.remove_original()
         return True
 
     def confirm_with_repeats(self, reading: str) -> bool:

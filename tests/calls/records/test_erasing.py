@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from calls.campaigns import control, eligibility, roster
@@ -162,9 +163,9 @@ def test_a_file_that_waits_in_preview_goes(transactional_db, api, agent, workspa
     upload.save()
     assert upload.claim()
     upload.work()
-    assert "Zanzibar" in upload.path.read_text()
+    assert b"Zanzibar" in Path(default_storage.path(upload.file_name)).read_bytes()
     api.post("/api/v1/erasures/", {"phone": ASHA})
-    assert not upload.folder.exists()
+    assert not default_storage.exists(upload.folder)
     assert tables_with("Zanzibar") == set()
 
 
@@ -182,7 +183,7 @@ def test_a_file_that_was_being_read_loses_them_once_it_is_read(
     assert "campaigns.Contact" in tables_with("Zanzibar")
     Erasure.objects.update(created_at=timezone.now() - timedelta(minutes=1))
     tasks.resume_erasures()
-    assert (tables_with("Zanzibar"), upload.path.exists()) == (set(), False)
+    assert (tables_with("Zanzibar"), default_storage.exists(upload.file_name)) == (set(), False)
     assert tables_with(ASHA[2:]) == {"calls.DoNotCall"}
     assert needs_confirming or campaign.contacts.landed().get(status="waiting").phone == BEN
 

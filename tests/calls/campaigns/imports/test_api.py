@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import phonenumbers
 import pytest
+from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from calls.campaigns import control, roster, upkeep
@@ -181,7 +182,7 @@ def test_old_files_are_removed(api, send):
     tasks.discard_unconfirmed()
     work.clear_old()
     assert (api.get(route).status_code, api.get(f"{route}rejected/").status_code) == (200, 404)
-    assert not ContactImport.objects.get().folder.exists()
+    assert not default_storage.exists(ContactImport.objects.get().folder)
 
 
 def test_another_workspace_sees_no_import(outsider, send):

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from calls.campaigns.imports import erasure
@@ -28,12 +29,16 @@ def test_erasure_drops_what_names_the_number(
     with django_capture_on_commit_callbacks(execute=True):
         erasure.forget(campaign.workspace_id, phone)
     upload.refresh_from_db()
-    assert (upload.status, upload.folder.exists(), bool(upload.samples)) == (status, kept, kept)
+    assert (upload.status, default_storage.exists(upload.folder), bool(upload.samples)) == (
+        status,
+        kept,
+        kept,
+    )
 
 
 def test_retention_drops_old_files_and_keeps_the_contacts(campaign):
     upload = receive(campaign, file(CONTENT), needs_confirming=False)
     erasure.expire(campaign.workspace_id, timezone.now() - timedelta(days=1))
-    assert upload.folder.exists()
+    assert default_storage.exists(upload.folder)
     erasure.expire(campaign.workspace_id, timezone.now())
-    assert (upload.folder.exists(), campaign.contacts.landed().count()) == (False, 20)
+    assert (default_storage.exists(upload.folder), campaign.contacts.landed().count()) == (False, 20)

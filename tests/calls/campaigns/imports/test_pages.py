@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 
 import pytest
 from django.contrib.auth.models import Permission
+from django.core.files.storage import default_storage
 from django.urls import reverse
 from django.utils import timezone
 
@@ -102,7 +103,7 @@ def test_discarding_leaves_no_row_and_no_file(staff, upload):
     page = upload(MESSY)
     staff.post(f"{url(page)}discard/")
     confirm(staff, page)
-    assert (Contact.objects.count(), ContactImport.objects.get().folder.exists()) == (0, False)
+    assert (Contact.objects.count(), default_storage.exists(ContactImport.objects.get().folder)) == (0, False)
 
 
 def test_a_preview_left_for_a_week_is_discarded(upload):

@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from calls.backups import hold
+from calls.backups.release_page import audit
+from flows import setup
+from flows.models import Workspace
+
+
+class Command(BaseCommand):
+    help = "After a restore: resume the campaigns that it paused, and let queued calls and webhooks go."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--keep-paused", action="store_true", help="leave the campaigns for staff to resume"
+        )
+
+    def handle(self, *args: Any, keep_paused: bool, **options: Any) -> None:
+        setup.migrate()
+        if not (held := Workspace.objects.exclude(restored_from=None)):
+            self.stdout.write("Nothing is held.")
+        for workspace in held:
+            resume = [] if keep_paused else list(hold.campaigns(workspace))
+            refusals = hold.release(workspace, resume)
+            audit(workspace, "callpath release", resumed := len(resume) - len(refusals))
+            self.stdout.write(
+                "\n  ".join([f"{workspace} is released. Campaigns resumed: {resumed}.", *refusals])
+            )
