@@ -4,17 +4,31 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from flows.engine import worked_out
 from flows.engine.cards import is_a_cards_end
 from flows.engine.inputs import Answer
 from flows.engine.run import Run
-from flows.engine.state import Given
+from flows.engine.state import Given, Leads
+from flows.spec.answer_limits import Limit, broken
+from flows.spec.choices import item_for
 from flows.spec.region import region_in
 from flows.spec.steps import AskStep
 from flows.spec.text import fill_field
 
 
 def accept(run: Run, step: AskStep, answer: Answer, words: str) -> Any:
-    """The value as this step would store it, or None when the words don't give it one."""
+    """The value that this step would take, or None when the words give none that is within its limits."""
+    value = read(run, step, answer, words)
+    return None if value is None or limit_broken(run, step, value) else value
+
+
+def limit_broken(run: Run, step: AskStep, value: Any) -> Limit | None:
+    has_limits = step.answer.min is not None or step.answer.max is not None
+    return broken(step.answer, value, run.scope("rule")) if has_limits else None
+
+
+def read(run: Run, step: AskStep, answer: Answer, words: str) -> Any:
+    """What the words give the step, whatever its limits. Of a choice from a list, that is the label."""
     scope = run.scope()
     value = None if answer.partial else fill_field(step.answer, scope).accept(answer.value, region_in(scope))
     return None if is_a_cards_end(words, step.answer.name, value) else value
@@ -22,9 +36,21 @@ def accept(run: Run, step: AskStep, answer: Answer, words: str) -> Any:
 
 def keep(run: Run, given: Given) -> None:
     """Store an answer whose value `accept` gave."""
-    name = name_of(run, given)
-    run.store(name, given.answer.value)
+    state, field, name = run.state, step_of(run, given).answer, name_of(run, given)
+    old, was = state.given.get(name), state.secrets.get(name, state.values.get(name))
+    if field.source:
+        shown = item_for(field, given.answer.value, run.scope())
+        true = item_for(field, given.answer.value, run.scope("tool"))
+        run.store(name, shown if true is None else true, masked=shown)
+    else:
+        run.store(name, given.answer.value)
     run.state.given = {**run.state.given, name: given}
+    differs = was != state.secrets.get(name, state.values.get(name))
+    if state.visit.correcting or (old and given.changes > old.changes):
+        if differs and (failed := worked_out.rework(run, name)):
+            state.visit.leads = Leads(name, failed, f"With the new {name}, a value can't be worked out.")
+    elif differs or (old and old.used):
+        worked_out.answered_afresh(run, name)
     run.state.sent = tuple(each for each in run.state.sent if each != name)
     if turn := run.state.turn:
         run.update_turn(collected={**turn.collected, name: run.state.values[name]})
@@ -47,7 +73,7 @@ def note(run: Run, name: str, **changes: Any) -> None:
 
 def were_sent(run: Run, names: Iterable[str]) -> None:
     """Another system has acted on these values, so a change to them would come too late."""
-    roots = (name.partition(".")[0] for name in names)
+    roots = sorted(worked_out.sources(run, names))
     own = (name for name in roots if name in run.flow.answer_names)
     run.state.sent = tuple(dict.fromkeys((*run.state.sent, *own)))
 

@@ -4,20 +4,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from flows.engine import answers
+from flows.engine import answer_limits, answers
 from flows.engine.effects import OtherQuestion
 from flows.engine.inputs import Answer
 from flows.engine.run import Run
 from flows.engine.state import Given, Leads, State, Way
 from flows.engine.withheld_values import ForModels
 from flows.engine.words import interrupts
+from flows.spec.answer_limits import Limit
+from flows.spec.choices import label_of
 from flows.spec.flow import Flow, in_order
 from flows.spec.graph import exits, reachable
 from flows.spec.paths import AlwaysPath, RulePath
 from flows.spec.rules import judge_path
 from flows.spec.steps import AskStep
-from flows.spec.text import fill
-from flows.spec.value_types import as_text
+from flows.spec.text import Piece, fill, said
 from flows.spec.withheld import is_proof
 
 CHANGES = 3
@@ -34,6 +35,7 @@ def questions(run: Run, *, besides: str | None) -> tuple[OtherQuestion, ...]:
         if field.options or not field.is_choice:
             line = fill(run.flow.wording(step.line, run.state.language), seen.scope)
             value = seen.scope.values.get(field.name) if field.name in run.state.given else None
+            value = label_of(field.name, value, seen.scope, run.state.language) or value
             # Two steps that ask the same thing would each make the other look doubtful.
             key = field.name, field.type, field.options
             found.setdefault(key, OtherQuestion(step=step.id, field=field, question=line, value=value))
@@ -64,18 +66,33 @@ def store(run: Run, found: Mapping[str, Answer], words: str, *, besides: str | N
     state, taken = run.state, {besides}
     for step in list(_open_steps(run)) if found and not state.end.planned else ():
         name, answer = step.answer.name, found.get(step.id)
-        if not answer or name in taken or (value := answers.accept(run, step, answer, words)) is None:
+        if not answer or name in taken or (value := answers.read(run, step, answer, words)) is None:
             continue
         taken.add(name)
         new, old = (
             Given(step=step.id, answer=replace(answer, value=value), words=words),
             state.given.get(name),
         )
-        if not old:
-            answers.keep(run, new)
-            _tell(run, step, f"The caller gave {name} early: “{_short(state.values[name])}”.")
-        elif value != state.secrets.get(name, state.values.get(name)):
+        if not old or not (old.asked or name in state.values):
+            if _keep_early(run, step, new):
+                _tell(run, step, f"The caller gave {name} early: “{_short(run, name)}”.")
+        elif value != _held(run, name):
             _change(run, step, old, new)
+
+
+def _keep_early(run: Run, step: AskStep, given: Given) -> bool:
+    """One outside the limits is dropped. With a limit yet to be worked out, it waits, unstored."""
+    if not (limit := answers.limit_broken(run, step, given.answer.value)):
+        answers.keep(run, given)
+    elif limit.compared is None:
+        run.state.given = {**run.state.given, step.answer.name: given}
+    return not limit
+
+
+def _held(run: Run, name: str) -> Any:
+    """The stored answer as a reader would give it."""
+    value = run.state.secrets.get(name, run.state.values.get(name))
+    return label_of(name, value, run.scope("tool"), run.state.language) or value
 
 
 def begin_with(flow: Flow, state: State, values: Mapping[str, Any], *, source: str) -> State:
@@ -86,8 +103,8 @@ def begin_with(flow: Flow, state: State, values: Mapping[str, Any], *, source: s
         # Proof of who is speaking is given afresh on each call.
         if name not in run.state.given and not is_proof(flow, name):
             answer = Answer(value=values.get(name), reason=source)
-            if (value := answers.accept(run, step, answer, "")) is not None:
-                answers.keep(run, Given(step=step.id, answer=replace(answer, value=value), words=""))
+            if (value := answers.read(run, step, answer, "")) is not None:
+                _keep_early(run, step, Given(step=step.id, answer=replace(answer, value=value), words=""))
     return run.state
 
 
@@ -97,7 +114,9 @@ def waiting(run: Run) -> Given | None:
     if not isinstance(step, AskStep) or state.visit.correcting:
         return None
     name = step.answer.name
-    given = state.given.get(name) if name in state.values else None
+    given = state.given.get(name)
+    if given and given.asked and name not in state.values:
+        given = None
     if not is_proof(run.flow, name):
         given = next((each for each in state.refused if answers.name_of(run, each) == name), given)
     if not given or given.used or not (step.skip_if_answered or given.visit == state.visit.arrived):
@@ -161,15 +180,23 @@ def _change(run: Run, step: AskStep, old: Given, new: Given) -> None:
     if why := _refusal(run, name, old):
         state.refused += (new,)
         return _tell(run, step, f"The caller gave another value for {name}, which can't be changed: {why}.")
-    was, led = state.values.get(name), _where_rules_lead(run, step)[0]
+    if limit := answers.limit_broken(run, step, new.answer.value):
+        return _refuse_change(run, step, limit)
+    was, led = _short(run, name), _where_rules_lead(run, step)[0]
     answers.keep(run, replace(new, changes=old.changes + 1, asked=old.asked))
-    now = f"“{_short(state.values[name])}”"
-    told = f"gave {name} late: {now}" if was is None else f"changed {name} from “{_short(was)}” to {now}"
+    now = f"“{_short(run, name)}”"
+    told = f"gave {name} late: {now}" if not was else f"changed {name} from “{was}” to {now}"
     _tell(run, step, f"The caller {told}.")
     to, ruling = _where_rules_lead(run, step)
     if old.asked and to and to != led and not state.visit.leads:
         reason = f"With the new {name}, the paths of {step.id} lead elsewhere. {ruling}"
         state.visit.leads = Leads(name, to, reason.strip())
+
+
+def _refuse_change(run: Run, step: AskStep, limit: Limit) -> None:
+    line = answer_limits.refuse(run, step.answer, limit, "kept_as_it_was")
+    run.state.owed += (Piece(" "), *line) if run.state.owed else line
+    _tell(run, step, f"The caller's new {step.answer.name} {answer_limits.why(limit)}, so the old one stays.")
 
 
 def _refusal(run: Run, name: str, old: Given) -> str:
@@ -195,5 +222,5 @@ def _tell(run: Run, step: AskStep, what: str) -> None:
         run.update_turn(others={**turn.others, step.id: what})
 
 
-def _short(value: Any) -> str:
-    return as_text(value)[:200]
+def _short(run: Run, name: str) -> str:
+    return said(name, run.scope()).text[:200] if name in run.state.values else ""

@@ -17,7 +17,7 @@ from flows.spec.flow import SopChange
 from flows.spec.limits import weight
 from flows.spec.phrases import Phrase, built_in
 from flows.spec.steps import ReplyStep
-from flows.spec.text import Piece, as_piece, fill
+from flows.spec.text import Piece, fill, said
 
 TOOL_ROUNDS = 5
 TOOL_CHARACTERS = 8_000  # of an answer, for a model to read
@@ -76,11 +76,7 @@ def answers_to_read(run: Run) -> list[tuple[Field, Piece]]:
     state = run.state
     asks = [run.flow.by_id[read] for read in run.step.reads_back]
     fields = [ForModels(run).field(ask.question) for ask in asks if ask.question]
-    return [
-        (field, as_piece(state.values[field.name], run.flow.types.get(field.name), state.language))
-        for field in fields
-        if field.name in state.values
-    ]
+    return [(field, said(field.name, run.scope())) for field in fields if field.name in state.values]
 
 
 def replied(run: Run, reply: Replied) -> None:

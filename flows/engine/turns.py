@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import repeat
 from typing import Any
 
-from flows.engine import answers, endings, mailbox, other_answers, path_choice, requests, steps
+from flows.engine import answers, endings, mailbox, offers, other_answers, path_choice, requests, steps
 from flows.engine.cards import is_a_cards_end
 from flows.engine.effects import Drop
 from flows.engine.inputs import Answer, Asked, Reading
@@ -183,6 +183,10 @@ def _request(run: Run, reading: Reading) -> Asked | None:
         return None
     run.state.language = language or run.state.language
     if asked and asked.request == "not_now" and asked.goes_on:
+        return None
+    # "What else is there?" and "anything later?" are about the choices on offer.
+    is_soft = asked and asked.request in ("question", "repeat", "not_now") and not asked.callback_at
+    if is_soft and _open_name(run) and offers.wants_more(run, reading.answer):
         return None
     return asked if is_open else None
 

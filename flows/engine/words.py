@@ -8,6 +8,8 @@ from flows.languages.text import words_in
 _WORDS = mixed(lambda language: language.turns)
 _STOP = re.compile(rf"({_WORDS.around_stop} )*{_WORDS.stop}( ({_WORDS.stop}|{_WORDS.around_stop}))*")
 _DECLINES = re.compile(rf"({_WORDS.before_declining} )*{_WORDS.declines}( {_WORDS.after_declining})*")
+_MORE = re.compile(rf"(?<!\S){_WORDS.asks_for_more}(?!\S)")
+_NONE = re.compile(rf"(?<!\S){_WORDS.turns_all_down}(?!\S)")
 _PLAIN_WORDS = 10
 
 
@@ -21,6 +23,20 @@ def interrupts(text: str, words_to_interrupt: int) -> bool:
 def declines(text: str) -> bool:
     """A plain "I don't know" or "I'd rather not say"."""
     return _is_only(_DECLINES, text)
+
+
+def asks_for_more(text: str) -> bool:
+    """Such as "what else is there?"."""
+    return _holds(_MORE, text)
+
+
+def turns_all_down(text: str) -> bool:
+    return _holds(_NONE, text)
+
+
+def _holds(pattern: re.Pattern[str], text: str) -> bool:
+    words = words_in(text)
+    return len(words) <= 2 * _PLAIN_WORDS and bool(pattern.search(" ".join(words)))
 
 
 def _is_only(pattern: re.Pattern[str], text: str) -> bool:

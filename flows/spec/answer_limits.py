@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
+from flows.spec.expressions import TODAY
 from flows.spec.fields import Field
 from flows.spec.value_types import as_number, read_or_none
 from flows.spec.values import VARIABLE, Scope
@@ -21,11 +22,12 @@ def limits_of(field: Field, scope: Scope) -> Iterator[Limit]:
     for key in keys:
         if (written := getattr(field, key)) is not None:
             named = VARIABLE.fullmatch(written.strip()) if isinstance(written, str) else None
-            value = scope.resolve(named[1])[0] if named else written
+            name = named[1] if named else ""
+            if name == TODAY and scope.resolve(name)[0] is None:
+                name = "recipient_data.current_date"
+            value = scope.resolve(name)[0] if name else written
             compared = comparable_limit(field, value, scope.flow.languages[0])
-            yield Limit(
-                key, named[1] if named else "", compared if isinstance(compared, str) else value, compared
-            )
+            yield Limit(key, name, compared if isinstance(compared, str) else value, compared)
 
 
 def broken(field: Field, value: Any, scope: Scope) -> Limit | None:

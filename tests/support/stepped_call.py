@@ -2,14 +2,15 @@
 
 import json
 from dataclasses import replace
+from typing import get_args
 
 from flows import engine
 from flows.engine import State, effects, inputs
 from flows.spec import load
-from flows.spec.phrases import WORDS
+from flows.spec.phrases import Phrase
 
 START = 1_772_445_600  # Monday 2 March 2026, 10:00 UTC
-PHRASES = {name: f"<{name}>" for name in WORDS["en"] if name not in ("read_back", "yes", "no", "and")}
+PHRASES = {name: f"<{name}>" for name in get_args(Phrase)}
 
 
 def flow_of(*steps, **keys):

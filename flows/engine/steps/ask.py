@@ -1,18 +1,20 @@
-"""`ask`, and what it shares with `confirm` and `keypad`: asking once more, then giving up."""
+"""`ask`, and what it shares with `confirm` and `keypad`: asking again, then giving up."""
 
 from dataclasses import replace
 from typing import Any
 
-from flows.engine import answers, other_answers, path_choice, speech
+from flows.engine import answer_limits, answers, offers, other_answers, path_choice, speech
 from flows.engine.inputs import Answer
 from flows.engine.run import Run
 from flows.engine.state import CallerTurn, Given, Way
 from flows.engine.steps.behaviour import Behaviour
 from flows.engine.words import declines
+from flows.spec.answer_limits import Limit
 from flows.spec.graph import action_needing
 from flows.spec.limits import TURN_CHARACTERS
+from flows.spec.phrases import built_in
 from flows.spec.steps import AskStep, Step
-from flows.spec.value_types import as_text
+from flows.spec.text import Piece, fill_field, said
 
 PARTS = 6  # of one answer: a code may come a letter or two at a time
 
@@ -22,7 +24,7 @@ def speak(run: Run, step: AskStep) -> None:
     given = other_answers.waiting(run)
     state.refused = tuple(each for each in state.refused if answers.name_of(run, each) != name)
     if not given:
-        return speech.say_line(run, step.line, "listen")
+        return _ask(run, step)
     told = f"The caller had said “{given.words[:300]}”, so the question isn't asked."
     state.turn = CallerTurn(
         text=given.words,
@@ -37,9 +39,46 @@ def speak(run: Run, step: AskStep) -> None:
     _take(run, step, given)
 
 
+def _ask(run: Run, step: AskStep) -> None:
+    state, visit, name = run.state, run.state.visit, step.answer.name
+    if step.answer.source and not fill_field(step.answer, run.scope()).options:
+        return _nothing_to_offer(run, step)
+    if (early := state.given.get(name)) and not early.asked and early.step == step.id:
+        # It came early, and the limits or the list have ruled it out since.
+        run.forget(name)
+        state.given = {key: each for key, each in state.given.items() if key != name}
+    again, broken, visit.again, visit.broken = visit.again, visit.broken, None, ()
+    own = {"unclear": step.retry_line, "invalid": step.invalid_line}.get(again or "", "")
+    line = own if run.flow.wording(own, state.language).strip() else step.line
+    if broken and line is not own:
+        return speech.say(run, broken, "listen", is_the_steps=True)
+    if offers.are_in(run, line):
+        offers.lay_out(run, step)
+    if again != "none_left":
+        return speech.say_line(run, line, "listen")
+    first = Piece(built_in("none_left", state.language, *run.flow.languages) + " ")
+    speech.say(run, (first, *speech.worded(run, line)), "listen", is_the_steps=True)
+
+
+def _nothing_to_offer(run: Run, step: AskStep) -> None:
+    source = step.answer.source
+    if run.scope().resolve(source)[0] not in (None, []):
+        run.note("fault", f'{source} isn\'t a list, or none of its items has what the "label" names.')
+    why = f"{source} has nothing to choose from, so nothing is asked."
+    if step.required or run.state.visit.correcting:
+        return give_up(run, step, why)
+    _clear(run, [step])
+    path_choice.route(run, path_choice.onward(run, why))
+
+
 def answered(run: Run, step: AskStep, answer: Answer) -> None:
     if given := open_answer(run, step, answer) or other_answers.waiting(run):
         _take(run, step, given)
+    elif limit := _limit_broken(run, step, answer):
+        _outside(run, step, limit)
+    elif offers.wants_more(run, answer):
+        run.state.question = ""  # The choices answer it.
+        path_choice.route(run, Way(own="none", reason=offers.go_on(run, step)))
     elif answer.partial and run.state.visit.parts < PARTS:
         run.state.visit.so_far = answers.words_so_far(run)[-TURN_CHARACTERS:]
         run.state.visit.parts += 1
@@ -47,6 +86,21 @@ def answered(run: Run, step: AskStep, answer: Answer) -> None:
         path_choice.route(run, Way(own="none", then="go_on", reason=reason))
     else:
         unclear(run, step, answer)
+
+
+def _limit_broken(run: Run, step: AskStep, answer: Answer) -> Limit | None:
+    value = answers.read(run, step, answer, answers.words_so_far(run))
+    return None if value is None else answers.limit_broken(run, step, value)
+
+
+def _outside(run: Run, step: AskStep, limit: Limit) -> None:
+    visit, why = run.state.visit, f"The answer {answer_limits.why(limit)}"
+    line = answer_limits.refuse(run, step.answer, limit, "give_another")
+    visit.unclear, visit.so_far = visit.unclear + 1, ""
+    if visit.unclear >= step.tries:
+        return give_up(run, step, f"{why}, and no try is left.")
+    visit.again, visit.broken = "invalid", line
+    path_choice.route(run, Way(own="none", reason=f"{why}, so the step asks again."))
 
 
 def open_answer(run: Run, step: AskStep, answer: Answer) -> Given | None:
@@ -61,12 +115,12 @@ def open_answer(run: Run, step: AskStep, answer: Answer) -> Given | None:
 
 def _take(run: Run, step: AskStep, given: Given) -> None:
     answers.keep(run, replace(given, step=step.id, asked=True, used=True))
-    value = run.state.values[step.answer.name]
+    value = said(step.answer.name, run.scope()).text
     _show(run, step.answer.name, given.answer)
     if confirm := run.state.visit.correcting:
         reason = "The answer was corrected, so it is read back."
         return path_choice.route(run, Way(own="none", to=confirm, correcting=confirm, reason=reason))
-    path_choice.route(run, path_choice.onward(run, f"The answer is “{as_text(value)[:200]}”."))
+    path_choice.route(run, path_choice.onward(run, f"The answer is “{value[:200]}”."))
 
 
 def keep(run: Run, name: str, value: Any, answer: Answer, *, masked: str | None = None) -> None:
@@ -93,10 +147,21 @@ def unclear(run: Run, step: Step, answer: Answer) -> None:
     run.update_turn(answer=replace(answer, value=None))
     if answer.declined or declines(state.message):
         give_up(run, step, "The caller couldn't or wouldn't answer.")
-    elif state.visit.unclear > 1:
-        give_up(run, step, "The answer was unclear twice.")
+    elif state.visit.unclear >= step.most_tries:
+        times = {1: "", 2: " twice"}.get(state.visit.unclear, f" {state.visit.unclear} times")
+        give_up(run, step, f"The answer was unclear{times}.")
     else:
+        state.visit.again = "unclear"
         path_choice.route(run, Way(own="none", reason="The answer was unclear, so the step asks once more."))
+
+
+def _clear(run: Run, asked: list[Step]) -> None:
+    for each in asked:
+        for name in each.stores:
+            run.forget(name)
+        if each.question:
+            unanswered = Given(step=each.id, answer=Answer(), words="", asked=True, used=True)
+            run.state.given = {**run.state.given, each.question.name: unanswered}
 
 
 def give_up(run: Run, step: Step, why: str) -> None:
@@ -104,12 +169,7 @@ def give_up(run: Run, step: Step, why: str) -> None:
     names = [name for each in asked for name in each.stores]
     if step.digit_counts:
         run.state.missed_secret = (step.id, run.state.total_turns) if step.is_secret else None
-    for name in names:
-        run.forget(name)
-    for each in asked:
-        if each.question:
-            unanswered = Given(step=each.id, answer=Answer(), words="", asked=True, used=True)
-            run.state.given = {**run.state.given, each.question.name: unanswered}
+    _clear(run, asked)
 
     action = action_needing(run.flow, step, None if step.reads_back else next(iter(names), None))
     if isinstance(step, AskStep) and step.required:

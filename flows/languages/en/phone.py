@@ -8,6 +8,18 @@ TURNS = TurnWords(
     "|i (don ?t|do not) want to (say|answer)",
     before_declining="um|uh|hmm|well|oh|sorry|honestly|actually|no",
     after_declining="sorry|really|honestly|thanks",
+    asks_for_more="(what|anything|something|nothing|when|who|where) else"
+    "|^(more|next|others?|go on|keep going)"
+    "( please| ones?| three| few)?$|(any|some|got|have|hear|there|me|what|few) (more|others?)"
+    "|(any|some|no)thing (later|earlier|sooner|different|after that|other than)"
+    "|(more|other|another|different|later|earlier|further) (options?|choices?|times?|slots?"
+    "|days?|dates?|ones?|appointments?|openings?|availability)|the (rest|others)"
+    "|(that|those|these) (all|it|the only)"
+    "( you| there| that| ones?| options| times|$)|(the|what s) next( three| few| ones|$)",
+    turns_all_down="^(no )?(none|neither)( please| thanks)?$"
+    "|(none|neither|not any) (one )?of (those|them|these)"
+    "|(none|neither)( one)? (works?|suits?)|(those|these|they) (don ?t|do not|won ?t) (work|suit)"
+    "|(can ?t|cannot) (do|make) (any|either|those)",
     unfinished="and|but|or|because|the|an|my|your|of|with|um+|uh+|er+|hmm+|is|it s|i m|point|dash"
     "|let me (see|think|check)",
     finished="(it|that|this|he|she) is",

@@ -6,6 +6,10 @@ TURNS = TurnWords(
     declines="no (lo )?s[eé]|ni idea|prefiero no (decirlo|decir|contestar)",
     before_declining="lo siento|pues",
     after_declining="lo siento",
+    asks_for_more="(qu[eé]|algo|algun[oa]|cu[aá]l|cu[aá]les|hay|tienen?|tienes|d[ií]game) (m[aá]s|otr[oa]s?)"
+    "|(m[aá]s|otr[oa]s?) (opci[oó]n|opciones|horas?|horarios?|d[ií]as?|fechas?|citas?|huecos?)"
+    "|l[oa]s dem[aá]s|l[oa]s siguientes|^(m[aá]s|otr[oa]s?|siga)( por favor)?$",
+    turns_all_down="ningun[oa]|no me (vienen?|sirven?|van?)( bien)?",
     unfinished="y|pero|porque|de|del|el|la|las|mi|con|es|eh+",
     finished="(así|lo) es",
     asks_for_a_code=r"\b(número de|su número|código|dígitos)\b",

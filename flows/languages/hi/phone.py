@@ -8,6 +8,11 @@ TURNS = TurnWords(
     "|(nahin?|नहीं) (pata|maloom|पता|मालूम))( hai| है)?",
     before_declining="ji|जी",
     after_declining="ji|जी",
+    asks_for_more="और (क्या|कुछ|कोई|कौन|कब|बताइए|बताइये|बताओ|विकल्प|ऑप्शन)|(कोई|कुछ) (और|दूसरा|दूसरी|दूसरे)|अलावा"
+    "|बाक़ी|बाकी|आगे बताइए|aur (kya|kuch|kuchh|koi|kaun|kab|bataiye|batao|options?)"
+    "|(koi|kuch|kuchh) (aur|d(u|oo)sr[aei])|ala[vw]a|baa?ki|aage bataiye",
+    turns_all_down="(इनमें|इन में|उनमें) से कोई( भी)? नहीं|कोई भी नहीं|(inme|inmein|in me) se koi( bhi)? nahin?"
+    "|koi bhi nahin?",
     unfinished="और|लेकिन|या|कि|क्योंकि|मेरा|मेरी|तो",
     last_digits="दो",
     asks_for_a_code="(फ़ोन|फोन|मोबाइल|खाता|ऑर्डर|अपना|आपका) नंबर|कोड|पिन|अंक",

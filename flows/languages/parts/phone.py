@@ -14,6 +14,9 @@ class TurnWords:
     declines: str
     before_declining: str
     after_declining: str
+    # Found anywhere in a reply that picks none of the choices on offer.
+    asks_for_more: str = ""
+    turns_all_down: str = ""
     unfinished: str  # last words that lead on
     finished: str = ""  # as against those: "yes, it is"
     last_digits: str = ""  # homonyms that are more likely a digit when they come last

@@ -24,6 +24,17 @@ class Phrases(_Joiner):
     opt_out_check: str
     screening: str
     read_back: str
+    # An answer outside its field's limits, and what follows: on its own question, and after a change.
+    min_number: str
+    max_number: str
+    min_date: str
+    max_date: str
+    min_time: str
+    max_time: str
+    cannot_take: str
+    give_another: str
+    kept_as_it_was: str
+    none_left: str  # of the choices on offer
     yes: str
     no: str
 
