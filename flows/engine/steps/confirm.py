@@ -36,7 +36,9 @@ def questions(run: Run, step: Step) -> dict[str, tuple[Field, str]]:
 
 def answered(run: Run, step: ConfirmStep, answer: Answer) -> None:
     state = run.state
-    if state.turn and any(read in state.turn.others for read in step.reads):
+    changed = state.turn.others if state.turn else {}
+    if any(read in changed for read in step.reads) or (changed and answer.value is False and not answer.about):
+        state.visit.heard = False
         reason = "The caller gave a new value, so the answers are read back again."
         return path_choice.route(run, Way(own="none", reason=reason))
     value = False if answer.value is None and answer.about in step.reads else answer.value
