@@ -51,7 +51,9 @@ def keep(run: Run, given: Given) -> None:
             state.visit.leads = Leads(name, failed, f"With the new {name}, a value can't be worked out.")
     elif differs or (old and old.used):
         worked_out.answered_afresh(run, name)
-    run.state.sent = tuple(each for each in run.state.sent if each != name)
+    # An action may have used an early answer before the call reached its step.
+    if differs or not old or old.used:
+        state.sent = tuple(each for each in state.sent if each != name)
     if turn := run.state.turn:
         run.update_turn(collected={**turn.collected, name: run.state.values[name]})
 

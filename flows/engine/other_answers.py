@@ -188,7 +188,7 @@ def _change(run: Run, step: AskStep, old: Given, new: Given) -> None:
     told = f"gave {name} late: {now}" if not was else f"changed {name} from “{was}” to {now}"
     _tell(run, step, f"The caller {told}.")
     to, ruling = _where_rules_lead(run, step)
-    if old.asked and to and to != led and not state.visit.leads:
+    if old.asked and to and to not in (led, state.step) and not state.visit.leads:
         reason = f"With the new {name}, the paths of {step.id} lead elsewhere. {ruling}"
         state.visit.leads = Leads(name, to, reason.strip())
 

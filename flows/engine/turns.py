@@ -14,8 +14,11 @@ from flows.engine.state import CallerTurn, Wait, Way, Words
 from flows.engine.steps import ask, confirm
 from flows.engine.understand import ask_model, open_requests
 from flows.engine.withheld_values import ForModels
+from flows.spec.flow import Request
 from flows.spec.limits import TURN_CHARACTERS
+from flows.spec.region import region_in
 from flows.spec.steps import AskStep
+from flows.spec.withheld import is_proof
 
 
 def take_turn(run: Run, turn: CallerTurn) -> None:
@@ -71,11 +74,11 @@ def understand(run: Run) -> None:
     way, wanted = _way(run), _wanted(run)
     others = other_answers.questions(run, besides=_open_name(run))
     if way and not wanted and path_choice.needs_decision(run, way):
-        return path_choice.ask_for_decision(run, way, open_requests(run), others=others)
+        return path_choice.ask_for_decision(run, way, _listened_for(run), others=others)
     if (ahead := _way_ahead(run)) and (paths := path_choice.to_decide(run, ahead)):
         wanted |= paths | {"path_can_wait": True}
     wanted |= {"others": others}
-    run.state.wait = Wait(on="read", id=ask_model(run, run.state.message, open_requests(run), **wanted))
+    run.state.wait = Wait(on="read", id=ask_model(run, run.state.message, _listened_for(run), **wanted))
 
 
 def take_reading(run: Run, reading: Reading) -> None:
@@ -83,7 +86,10 @@ def take_reading(run: Run, reading: Reading) -> None:
     if (words := state.screens.pop(reading.id, None)) is not None:
         _screened(run, words, reading)
     elif state.wait and state.wait.id == reading.id and run.waits_on("read", "decision"):
+        step = run.step
         _apply(run, reading, state.wait.way)
+        if step.by_model and run.step.by_model:
+            state.question = ""  # The reply that comes next answers it.
         run.picked_ahead = None
 
 
@@ -145,9 +151,11 @@ def _store_values(run: Run, reading: Reading, asked: Asked | None) -> None:
         given = ask.open_answer(run, step, reading.answer)
         if given and _may_answer(run, step, asked):
             answers.keep(run, given)
-    if "question" in open_requests(run):
-        is_held_up = asked and asked.request == "question" and state.visit.leads
-        state.question = reading.question or (state.message if is_held_up else state.question)
+    if asked and asked.request == "question":
+        # Alone, it is a request like any other. Beside a change that moves the call, it waits for the move.
+        state.question = state.message if state.visit.leads else ""
+    elif reading.question and "question" in _listened_for(run):
+        state.question = reading.question
 
 
 def _may_answer(run: Run, step: AskStep, asked: Asked | None) -> bool:
@@ -156,7 +164,16 @@ def _may_answer(run: Run, step: AskStep, asked: Asked | None) -> bool:
         return True
     if run.state.edition == 1 or asked.request in ("question", "repeat"):
         return False
-    return step.answer.type != "yes_no" or asked.request not in ("wait", "language")
+    # The step stays open after these, so a guess that was kept would be one more than its tries.
+    waits_for_its_turn = step.answer.type == "yes_no" or is_proof(run.flow, step.answer.name)
+    return not waits_for_its_turn or asked.request not in ("wait", "language")
+
+
+def _listened_for(run: Run) -> tuple[Request, ...]:
+    """A `reply` step answers questions itself, but not one that stands beside a path out of it."""
+    found, step = open_requests(run), run.step
+    may_leave = step.by_model and step.paths and not run.state.end.planned
+    return (*found, "question") if may_leave and "question" in run.flow.allowed_requests else found
 
 
 def _open_name(run: Run) -> str | None:
@@ -166,9 +183,9 @@ def _open_name(run: Run) -> str | None:
 
 def _store_extracted(run: Run, reading: Reading) -> None:
     fields = _wanted(run).get("extract", ())
-    found = {f.name: value for f in fields if (value := f.accept(reading.extracted.get(f.name))) is not None}
-    said = run.state.message
-    found = {name: value for name, value in found.items() if not is_a_cards_end(said, name, value)}
+    said, region = run.state.message, region_in(run.scope()) if fields else ""
+    found = {field.name: field.accept(reading.extracted.get(field.name), region) for field in fields}
+    found = {name: v for name, v in found.items() if v is not None and not is_a_cards_end(said, name, v)}
     for name, value in found.items():
         run.store(name, value)
     collected = run.state.turn.collected | found if run.state.turn else found

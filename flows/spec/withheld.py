@@ -15,7 +15,7 @@ def checks_of(flow: Flow) -> Iterator[tuple[str, Rule]]:
             names = {rule.field, *names_in(rule.value)}
             for name in sorted(names - flow.given_names) if names & flow.given_names else ():
                 if not name.startswith("_") and name.rpartition(".")[2] not in CLOCK_NAMES:
-                    yield name, rule if rule.op == "eq" else rule.model_copy(update={"op": "eq"})
+                    yield name, rule.model_copy(update={"op": "eq"}) if rule.op == "neq" else rule
 
 
 def is_proof(flow: Flow, name: str) -> bool:

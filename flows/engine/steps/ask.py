@@ -15,6 +15,7 @@ from flows.spec.limits import TURN_CHARACTERS
 from flows.spec.phrases import built_in
 from flows.spec.steps import AskStep, Step
 from flows.spec.text import Piece, fill_field, said
+from flows.spec.value_types import as_text
 
 PARTS = 6  # of one answer: a code may come a letter or two at a time
 
@@ -33,9 +34,8 @@ def speak(run: Run, step: AskStep) -> None:
         others={step.id: told if given.words else given.answer.reason},
     )
     # Each is used once, so no run of them is a circle.
-    state.visit.heard, state.moves = True, 0
-    if step.paths:
-        state.message = given.words
+    state.visit.heard, state.visit.step_turns, state.moves = True, 1, 0
+    state.message = given.words or as_text(given.answer.value)
     _take(run, step, given)
 
 

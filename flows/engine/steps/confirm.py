@@ -37,7 +37,8 @@ def questions(run: Run, step: Step) -> dict[str, tuple[Field, str]]:
 def answered(run: Run, step: ConfirmStep, answer: Answer) -> None:
     state = run.state
     changed = state.turn.others if state.turn else {}
-    if any(read in changed for read in step.reads) or (changed and answer.value is False and not answer.about):
+    explains_a_no = changed and answer.value is False and not answer.about
+    if explains_a_no or any(read in changed for read in step.reads):
         state.visit.heard = False
         reason = "The caller gave a new value, so the answers are read back again."
         return path_choice.route(run, Way(own="none", reason=reason))
