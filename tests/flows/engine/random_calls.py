@@ -60,7 +60,7 @@ def _step(rng, id, kind, ids, asks):
         return step | {"instructions": "Talk."} | _some(rng, uses=uses, extract=[_field(rng)], samples="Hi.")
     step |= {"line": f"{id} {{a}}."} if kind == "ask" else _some(rng, 0.8, line=f"{id} {{pin}}.")
     own = {
-        "ask": {"answer": _field(rng)} | _some(rng, required=True),
+        "ask": {"answer": _field(rng)} | _some(rng, required=True) | _some(rng, 0.5, skip_if_answered=True),
         "confirm": {"reads": asks},
         "keypad": {"save_as": "pin", "min_digits": 2, "max_digits": 4} | _some(rng, secret=True),
         "action": {"tool": "save", "save_as": "found"} | _some(rng, arguments={"a": "{a}"}),
@@ -148,9 +148,15 @@ def random_understanding(rng, id, effect):
     choice = inputs.Choice(path=rng.choice([None, "s0", *offers * 3]), confidence=rng.random(), fields=found)
     return inputs.Reading(
         id=id,
-        answer=inputs.Answer(value=rng.choice([True, False, *VALUES]), about=rng.choice([None, "s0", "s1"])),
+        answer=inputs.Answer(
+            value=rng.choice([True, False, *VALUES]),
+            about=rng.choice([None, "s0", "s1"]),
+            partial=rng.random() < 0.1,
+        ),
         choice=None if effect and effect.path_can_wait and rng.random() < 0.5 else choice,
         extracted=found,
+        others={f"s{n}": inputs.Answer(value=rng.choice(VALUES)) for n in range(7) if rng.random() < 0.7},
+        **_some(rng, 0.15, question="Why?"),
         **_some(
             rng, 0.15, asked=inputs.Asked(request=rng.choice(REQUESTS)), language=rng.choice(["hi", "fr"])
         ),

@@ -7,6 +7,7 @@ import pytest
 
 from flows import engine
 from flows.engine import State, effects, inputs
+from flows.spec.graph import exits
 from flows.spec.steps import AskStep, ConfirmStep
 from tests.flows.engine.random_calls import random_call
 
@@ -57,6 +58,8 @@ def test_the_call_moves_only_along_paths_that_are_there(calls):
 def ways_out(flow, step, move):
     if move.by == "request":
         return [flow.on_request[move.request]]
+    if move.by == "rule" and not move.path:
+        return [to for changed in flow.steps if changed.question for to in exits(flow, changed)]
     if move.by != "next":
         return [p.to for p in (*step.paths, *flow.global_paths) if p.id == move.path and p.when == move.by]
     confirms = [s.id for s in flow.steps if isinstance(s, ConfirmStep) and step.id in s.reads]
