@@ -159,7 +159,7 @@ ANSWERS = answers.AnswerWords(
     ),
     cues=answers.CueWords(
         excluding="(?<!why )not|except|instead of|rather than|other than|apart from|anything but"
-        "|any day but|never|neither|nor|without",
+        r"|any ?\w+ but|never|neither|nor|without",
         after_excluding="on|at|the|for|in|a|an|my|from|this|by",
         unable="(?:cant|wont|dont|didnt|doesnt|couldnt|isnt|wasnt|unable|hate|dislike)(?! (?:mind|you|we"
         "|wait|know))",
@@ -264,7 +264,8 @@ ANSWERS = answers.AnswerWords(
         minute=r"min\w*", clock_before="at|around|about|by", clock_after="oclock|hrs|h",
         after_hour="oclock|hours|sharp|ish", before_part="in the|in|at|this|of the|tomorrow",
         after_part="at|around|about|by|say", past="past|after", to="to|before|until|(?<=quarter )of",
-        half="half", or_stretch="5 to [6-9]|10 to 1[12]", in_="in(?: about| around| like| another| exactly)?",
+        half="half", or_stretch=r"5 to [6-9]|10 to 1[12]|(?:5|10) until \d+",
+        in_="in(?: about| around| like| another| exactly)?",
         later="from now|later", half_an="half an", and_a_half="and a half",
         not_counted="please|is|works?|would|will|should|sounds|then|or|to|and|if|on|for|no|not|um|sharp|ish"
         "|today|i|ok|tomorrow|next|this|thanks|hours|maybe|sorry|actually|instead",

@@ -9,7 +9,8 @@ FORMS = FormWords(
     offering=r"want\w*|wanna|need\w*|like|love|prefer\w*|book\w*|reserv\w+|schedul\w+|plan\w*|expect\w*"
     "|hoping|thinking|looking|lets|please|make (?:it|that)|(?:i|we) (?:can|could|will)|ill|(?:can|could) (?:i"
     "|we)|(?:how|what) about|instead|works|suits|available",
-    wishing="would|will|can you(?! tell| give| confirm)|like|want|suits?|prefer|shall|should",
+    wishing="(?:would|will)(?! (?:that|it) be)|can you(?! tell| give| confirm)|like|want|suits?|prefer|shall"
+    "|should",
     someone_elses="my|our|his|her|their|he|she|hes|shes",
     own_terms=r"budget|limit|max\w*|offer|choice|pick|best|ideal|favou?rite|group|party|family|team|guess"
     "|answer|availability",

@@ -7,14 +7,17 @@ from datetime import datetime
 
 from anyascii import anyascii
 from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from flows.languages.dates import MONTHS, WEEKDAYS
 
 from .by_meaning import read_by_meaning
-from .lexicon import CHOICE, NO_CONTENT, SMALL_WORDS, WORDS, YES_NO, pattern
+from .lexicon import CHOICE, DATE, FORM, NO_CONTENT, SMALL_WORDS, WORDS, YES_NO, any_in, pattern
 from .mentions import GUESSED, INFERRED, NOTHING, PLAIN, Mention, apart, settle
 from .non_answers import is_question, no_answer
+from .offers import by_traits
 from .speech import Speech, quoted
 from .types import Parsed
-from .values import find_values
 from .verdicts import find_verdicts
 from .words import stem
 
@@ -23,42 +26,66 @@ _PLACE = pattern(
     rf"|{CHOICE.former}|(?P<last>{CHOICE.last}))(?= ,|$| {CHOICE.after_place}\b)"
 )
 _NO_PART = NO_CONTENT | WORDS.negations
+_AROUND_A_CHOICE = _NO_PART | FORM.idle | YES_NO.glue | YES_NO.agrees | {*MONTHS, *WEEKDAYS}
+_NEAR_DAY = pattern(f"{any_in(DATE.near)}|{any_in(DATE.either_way)}|{DATE.next}|{FORM.new_clause}")
 _MOST_WORDS = 200
 
 
-def find_choices(choices: Sequence[str], said: Speech, asked: Speech, now: datetime) -> list[Mention]:
+def find_choices(choices: Sequence[str], said: Speech, now: datetime) -> list[Mention]:
     """The choices that the reply names. A longer name goes before one within it: "iced tea", then "tea"."""
     options = {choice: Speech(choice, said.language) for choice in choices}
-    valued = _by_value(options, said, asked, now)
+    described = list(by_traits(choices, said, now))
     if named := list(_by_name(options, said)):
         longer = {choice: option for choice, option in options.items() if " " in option.text}
         near = [m for m in _by_sound(longer, said) if all(m.value != exact.value for exact in named)]
-        named = sorted([*named, *near], key=lambda mention: mention.start - mention.end)
-        return apart([*named, *valued, *_by_part(options, said, rank=0)])
-    return apart([*valued, *_by_part(options, said, rank=1), *_by_sound(options, said)])
+        named = sorted([*named, *near, *described], key=lambda mention: mention.start - mention.end)
+        return apart([*named, *_by_part(options, said, rank=0)])
+    return apart([*described, *_by_part(options, said, rank=1), *_by_sound(options, said)])
 
 
 def read_choice(
-    choices: Sequence[str], said: Speech, asked: Speech, now: datetime, *, guess: bool = True
+    choices: Sequence[str],
+    said: Speech,
+    asked: Speech,
+    now: datetime,
+    *,
+    guess: bool = True,
+    offered: Sequence[str] = (),
 ) -> Parsed:
+    """`offered` are those of a longer list that were said last. The reply is held against them first."""
     if exact := [
         choice for choice in choices if choice.strip().casefold() == said.raw.strip(" .!").casefold()
     ]:
         return Parsed(exact[0], PLAIN, f"The caller said {quoted(said.raw)}.")
-    mentions = find_choices(choices, said, asked, now)
+    mentions = find_choices(offered, said, now) if offered else []
+    if not any(mention.value and mention.rank > 1 for mention in mentions):
+        among_all = find_choices(choices, said, now)
+        mentions = mentions if any(m.value for m in mentions) and len(among_all) < 2 else among_all
     asking = is_question(said.words) and CHOICE.comparing.search(said.words) and "," not in said.words
     if mentions and asking and not WORDS.my.search(said.words):
         return Parsed(None, INFERRED, "The caller asked about a choice instead of making one.")
     if not mentions and guess:
-        mentions = list(_by_place(choices, said, asked)) or list(_by_verdict(choices, said))
+        mentions = list(_by_place(offered or choices, said, asked)) or list(_by_verdict(choices, said))
     if mentions:
         return settle(mentions, said, asked, "choice")
     if (reading := no_answer(said)) and not CHOICE.requesting.opens(said.words):
         return reading
     if CHOICE.no_pick.search(said.words) and len(said.plain) <= 6:
         return Parsed(None, INFERRED, "The caller didn't pick one of the choices.")
-    return (guess and read_by_meaning(choices, said)) or Parsed(
-        None, NOTHING, "None of the choices was heard."
+    guessed = guess and (_by_one_letter(choices, said) or read_by_meaning(choices, said))
+    return guessed or Parsed(None, NOTHING, "None of the choices was heard.")
+
+
+def _by_one_letter(choices: Sequence[str], said: Speech) -> Parsed | None:
+    """A reply of one word, which a recogniser spelt a letter differently from just one choice."""
+    heard = [token.text for token in said.plain if token.text not in NO_CONTENT]
+    if len(heard) != 1 or len(heard[0]) < 6 or not heard[0].isalpha():
+        return None
+    near = [choice for choice in choices if Levenshtein.distance(Speech(choice).words, heard[0]) == 1]
+    if len(near) != 1:
+        return None
+    return Parsed(
+        near[0], GUESSED, f"The caller said {quoted(said.raw)}, which sounds like {quoted(near[0])}."
     )
 
 
@@ -104,29 +131,22 @@ def _by_part(options: dict[str, Speech], said: Speech, rank: int) -> Iterator[Me
             choice, lead = owners[word], said.before(start).rpartition(" ")[2]
             if lead and lead not in NO_CONTENT and not options[choice].text.startswith(word):
                 continue  # "Medium size" is no part of "Full size".
+            if _goes_on_otherwise(options[choice], word, said.after(end), uses):
+                yield Mention(None, start, end, rank=-1, note="which is only like one of the choices")
+                continue
             is_number, note = word[0].isdecimal(), f"which is part of {quoted(choice)}"
             if not (is_number and said.quote(start, end).lower() in CHOICE.one):
                 yield Mention(choice, start, end, INFERRED, 0 if is_number else rank, note)
 
 
-def _by_value(options: dict[str, Speech], said: Speech, asked: Speech, now: datetime) -> Iterator[Mention]:
-    """ "Tomorrow" for the choice "Saturday", and "half past two" for "2:30 pm"."""
-    if len(options) > 30:
-        return
-    for kind in ("time", "date"):
-        values = {}
-        for choice, option in options.items():
-            found = find_values(kind, option, Speech(""), now, expected=False)
-            if len(found) == 1 and found[0].value:
-                values[choice] = found[0].value
-        if len(values) > 1:
-            for mention in find_values(kind, said, Speech(", ".join(values), said.language), now):
-                span = mention.start, mention.end
-                fits = [choice for choice, value in values.items() if value == mention.value]
-                if len(fits) == 1:
-                    yield Mention(fits[0], *span, INFERRED, 2, f"which is {quoted(fits[0])}")
-                elif not fits:
-                    yield Mention(None, *span, rank=2, note="which is not on offer")
+def _goes_on_otherwise(option: Speech, word: str, after: str, uses: Counter[str]) -> bool:
+    """As "San Antonio" does for "San Diego", and "Kitchen tonight" doesn't for "Kitchen speaker"."""
+    name = [stem(token.text) for token in option.tokens]
+    own, heard = "".join(name[name.index(word) + 1 :][:1]), after.partition(" ")[0]
+    if not (uses[own] == 1 and heard.isalpha()) or fuzz.ratio(own, stem(heard)) >= 60:
+        return False
+    is_talk = heard in _AROUND_A_CHOICE or FORM.offering.opens(after) or _NEAR_DAY.match(after)
+    return not is_talk
 
 
 def _sound(word: str) -> str:

@@ -84,8 +84,8 @@ def _rewords(said: Speech, asked: Speech) -> bool:
 def _is_given_anew(wanted: Wanted, said: Speech, asked: Speech, now: datetime) -> bool:
     """Whether the caller gave another value than the one read back."""
     if wanted.choices:
-        read = {mention.value for mention in find_choices(wanted.choices, asked, asked, now)}
-        heard = [m for m in find_choices(wanted.choices, said, asked, now) if m.value]
+        read = {mention.value for mention in find_choices(wanted.choices, asked, now)}
+        heard = [m for m in find_choices(wanted.choices, said, now) if m.value]
         return bool(read) and any((m.value in read) == is_refused(m, said) for m in heard)
     if wanted.type == "text":
         numbers = set(re.findall(r"\d+", said.text)) - set(re.findall(r"\d+", asked.text))

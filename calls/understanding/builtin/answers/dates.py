@@ -27,8 +27,8 @@ from .days import (
     place_in_month,
     writes_day_first,
 )
-from .lexicon import CUES, DATE, WORDS, any_in, any_of, pattern
-from .mentions import PLAIN, Mention, apart
+from .lexicon import CUES, DATE, FORM, WORDS, any_in, any_of, pattern
+from .mentions import INFERRED, PLAIN, Mention, apart
 from .speech import Speech
 
 _DAY = r"(?P<day>[0-3]?\d)(?:th)?"
@@ -91,6 +91,10 @@ _SHAPES: dict[str, Callable[[Found, Calendar], Day]] = {
     f"{DATE.article} {_DAY}{_BARE_DAY}": day_of_month,
 }
 _NAMES_MONTH = pattern(f"{_MONTH}|{_MONTHS}")
+_ONLY_MONTH = pattern(
+    f"(?:(?:{DATE.around_day}|{DATE.in_}|{DATE.of}|,) )*{_MONTH}(?: (?:{DATE.around_day}|,))*"
+)
+_NEAR = pattern(_NEAR_DAY)
 _DAY_ALONE = pattern(rf"(?:{DATE.article} )?(\d+)(?:th| {DATE.marks_day})?")
 _LIMIT = pattern(f"{DATE.limit_before}(?: {WORDS.the})?$")
 _NEW_CLAUSE = re.compile(rf" (?:,|{WORDS.but}|{DATE.so}) \S")
@@ -116,7 +120,37 @@ def find_dates(said: Speech, asked: Speech, now: datetime) -> list[Mention]:
     looks_back = needs_year or _looks_back(said, asked)
     calendar = Calendar(now.date(), looks_back, needs_year, writes_day_first(said, now))
     matches = ((match, read) for words, read in _RULES for match in words.finditer(said.text))
-    return _sharing_months(apart(_mention(match, said, read, calendar) for match, read in matches), said)
+    mentions = _sharing_months(apart(_mention(match, said, read, calendar) for match, read in matches), said)
+    return _with_days_after(mentions, said)
+
+
+def names_only_a_month(said: Speech) -> bool:
+    return bool(_ONLY_MONTH.fullmatch(said.text))
+
+
+def on_or_after(start: str, mention: Mention, said: Speech, now: datetime) -> Mention:
+    """The end of a stay that starts on the 28th, given as "the 3rd" or "Monday", is in the days after it."""
+    if not mention.value or str(mention.value) > start:
+        return mention
+    text = said.text[mention.start : mention.end]
+    if _NEAR.search(text):
+        return mention
+    first = date.fromisoformat(start)
+    calendar = Calendar(first, False, False, writes_day_first(said, now))
+    for words, read in _RULES:
+        if match := words.fullmatch(said.text, mention.start, mention.end):
+            later = _mention(match, said, read, calendar)
+            return later if later.value and str(later.value) <= str(first + timedelta(31)) else mention
+    return mention
+
+
+def _with_days_after(mentions: list[Mention], said: Speech) -> list[Mention]:
+    """ "The 14th, so the day after" names only the 15th."""
+    after = FORM.day_after.whole.search(said.text, mentions[-1].end) if mentions else None
+    if not (after and mentions[-1].value):
+        return mentions
+    day = date.fromisoformat(str(mentions[-1].value)) + timedelta(1)
+    return [*mentions[:-1], Mention(day.isoformat(), *after.span(), INFERRED, note=_in_full(day))]
 
 
 def _looks_back(said: Speech, asked: Speech) -> bool:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from flows.spec.value_types import Value
 
-from .lexicon import CUES, WORDS, pattern
+from .clauses import only_mentions
+from .lexicon import CUES, FORM, WORDS, pattern
 from .speech import Speech, quoted
 from .types import Parsed
 
@@ -33,7 +34,7 @@ class Mention:
 _GAP = rf"(?: (?!{CUES.ends_refusal})\S+)"
 _REFUSED_BEFORE = pattern(
     rf"(?:{CUES.excluding}(?: (?:{CUES.after_excluding}|\$)){{0,3}}|{CUES.unable}{_GAP}{{0,4}}"
-    rf"|{CUES.unavailable}{_GAP}{{0,3}}|{CUES.busy})$"
+    rf"|{CUES.unavailable}{_GAP}{{0,3}}|{CUES.busy}(?: {CUES.until})?)$"
 )
 _TAKEN_BACK = pattern(f"^(?:(?:{CUES.before_taking_back}|,) )*{CUES.taking_back}$")
 _FROM = pattern(f"{CUES.from_}(?: {CUES.before_end})*$")
@@ -68,6 +69,11 @@ def settle(mentions: Sequence[Mention], said: Speech, asked: Speech, noun: str) 
     live = [mention for mention in mentions if not is_refused(mention, said)]
     if not live:
         return Parsed(None, INFERRED, f"The caller ruled out {words(mentions[-1])} and gave no other {noun}.")
+    # A statement answers a question of fact, and naming a choice is seldom by the way.
+    if noun != "choice" and FORM.wishing.search(asked.words):
+        spoken_of = live[-1]
+        if not (live := [m for m in live if not only_mentions(said, m.start, m.end, asked)]):
+            return Parsed(None, MUDDLED, f"The caller only mentioned {words(spoken_of)}.")
     if _TAKEN_BACK.search(said.text[live[-1].end :].strip()[:80]):
         return Parsed(None, NOTHING, f"The caller took back {words(live[-1])}.")
 
@@ -82,7 +88,7 @@ def settle(mentions: Sequence[Mention], said: Speech, asked: Speech, noun: str) 
 
     chosen, confidence = live[-1], live[-1].confidence
     if rival := next((mention for mention in live if mention.value != chosen.value), None):
-        end = _end_of_range(said, asked, live)
+        end = _end_of_range(said, asked, live, noun)
         if end is None:
             return Parsed(None, MUDDLED, f"The caller said both {words(rival)} and {words(chosen)}.")
         chosen, confidence = end, min(end.confidence, INFERRED)
@@ -118,7 +124,7 @@ def _offered_with(said: Speech, mention: Mention, others: Sequence[Mention]) -> 
     return any(0 < other.start - mention.end <= 7 for other in others[:50])
 
 
-def _end_of_range(said: Speech, asked: Speech, live: Sequence[Mention]) -> Mention | None:
+def _end_of_range(said: Speech, asked: Speech, live: Sequence[Mention], noun: str) -> Mention | None:
     """Of "from the 5th to the 9th", the end that was asked for."""
     if len(live) != 2:
         return None
@@ -130,6 +136,7 @@ def _end_of_range(said: Speech, asked: Speech, live: Sequence[Mention]) -> Menti
         return None
     if CUES.asks_end.search(asked.words):
         return last
-    # "From two to three" of a number is a guess, not a start.
-    named_start = _FROM.search(said.before(first.start)) or CUES.asks_start.search(asked.words)
+    # "From two to three" of a number is a guess, and of a time it may be when the caller is free.
+    named_start = noun != "time" and _FROM.search(said.before(first.start))
+    named_start = named_start or CUES.asks_start.search(asked.words)
     return first if isinstance(first.value, str) and named_start else None

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from flows.spec.zones import named_zone
 
-from .lexicon import CUES, TIME, WORDS, any_in, key_of, pattern
+from .lexicon import CUES, FORM, TIME, WORDS, any_in, key_of, pattern
 from .mentions import GUESSED, INFERRED, PLAIN, Mention, apart
 from .numerals import amount
 from .speech import Speech
@@ -25,10 +26,11 @@ _MINUTES = rf"{_A}(?P<minute>[0-5]?\d|{any_in(TIME.minutes)})(?: {TIME.minute})?
 _ROUND = rf"(?={_A}{TIME.minutes[15]}|\d+ {TIME.minute}|(?:5|10|20|25) )"
 _INNER_PART = f"(?: {TIME.inner_part} {_PART})?"
 _SURE, _BARE = True, False
+_TO_THE_HOUR = pattern(f"{_ROUND}{_MINUTES} (?P<less>{TIME.to}) {_HOUR}")
 # Each shape, and whether it can only be a time.
 _SHAPES = [
     (pattern(f"{_MINUTES} {TIME.past} {_HOUR}"), _SURE),
-    (pattern(f"{_ROUND}{_MINUTES} (?P<less>{TIME.to}) {_HOUR}"), _SURE),
+    (_TO_THE_HOUR, _SURE),
     (pattern(f"(?P<minute>{TIME.half}) {_HOUR}"), _BARE),
     (pattern(f"{_HOUR}{_INNER_PART} (?:{TIME.plus}|(?P<less>{TIME.minus})) {_MINUTES}"), _BARE),
     (pattern(f"{_HOUR} (?:{TIME.struck}|(?P<less>{TIME.to_strike})) {_MINUTES}"), _SURE),
@@ -40,11 +42,15 @@ _SHAPES = [
     (pattern(_DIGITS), _BARE),
     (pattern(f"(?P<hour>{any_in(TIME.hours)})"), _SURE),
 ]
-_FROM_NOW = pattern(
-    rf"(?P<lead>{TIME.in_} )?(?P<count>{TIME.half_an}|{WORDS.a}|[\d.¼½¾]{{1,4}})"
+_DELAY = (
+    rf"(?P<count>{TIME.half_an}|{WORDS.a}|[\d.¼½¾]{{1,4}})"
     rf" (?:(?P<hours>{TIME.hour})|{TIME.minute})(?P<half> {TIME.and_a_half})?"
-    rf"(?: (?:{WORDS.and_} |, )?(?P<more>[0-5]?\d) {TIME.minute})?(?(lead)| {TIME.later})"
+    rf"(?: (?:{WORDS.and_} |, )?(?P<more>[0-5]?\d) {TIME.minute})?"
 )
+_FROM_NOW = pattern(f"(?P<lead>{TIME.in_} )?{_DELAY}(?(lead)| {TIME.later})")
+_BESIDE = pattern(f"{_DELAY} (?:(?P<back>{FORM.before_time})|{FORM.after_time})")
+_STRETCH = pattern(f"(?:{CUES.until}|{FORM.towards}|{FORM.after_start})(?: {CUES.before_end})?")
+_EVENING_IF_UNCLEAR = "likely pm"
 _QUARTERS = {"¼": 15, "½": 30, "¾": 45}
 _CLOCK_AFTER = re.compile(rf" {TIME.clock_after}(?!\S)")
 _NOT_COUNTING = pattern(f"$|{TIME.not_counted}")
@@ -59,8 +65,54 @@ def find_times(
     if asked.text and asked is not said:
         offered = [str(m.value) for m in apart(_clock_times(asked, "", [], False)) if m.value and m.rank]
     part = _part_meant(said) or _part_meant(asked)
-    on_clock = (m for m in _clock_times(said, part, offered, expected) if not _in_date(m, said, in_dates))
-    return apart([*_from_now(said, now), *_in_our_zone(list(on_clock), said, asked, now)])
+    if not part and (FORM.evening_out.search(said.words) or FORM.evening_out.search(asked.words)):
+        part = _EVENING_IF_UNCLEAR
+    found = (m for m in _clock_times(said, part, offered, expected) if not _in_date(m, said, in_dates))
+    on_clock = _in_our_zone(_as_stretches(apart(found), said), said, asked, now)
+    return apart([*_counted_from(on_clock, said), *_from_now(said, now), *on_clock])
+
+
+def both_ways(said: Speech, mention: Mention) -> set[str]:
+    """What a time could be by its own words: "four" is either 04:00 or 16:00."""
+    readings = (apart(_clock_times(said, part, [], True)) for part in ("am", "pm"))
+    times = {m.value for own in readings for m in own if (m.start, m.end) == (mention.start, mention.end)}
+    return {str(time) for time in (times if len(times) > 1 else {mention.value}) if time}
+
+
+def minutes_from(start: str, end: str) -> int:
+    """Forward, round the clock."""
+    return (datetime.strptime(end, "%H:%M") - datetime.strptime(start, "%H:%M")).seconds // 60
+
+
+def _as_stretches(times: list[Mention], said: Speech) -> list[Mention]:
+    """In "11 to 1 pm" and "9 am to 5", the end that has no am or pm is the one that keeps it short."""
+    for place, (first, last) in enumerate(pairwise(times[:6])):
+        if not _STRETCH.fullmatch(said.text[first.end : last.start].strip()):
+            continue
+        starts, ends = both_ways(said, first), both_ways(said, last)
+        if len(starts) > 1 and len(ends) > 1:
+            starts = {str(first.value)} if first.value else {start for start in starts if start < "12"}
+            if not first.value and min(minutes_from(min(starts), end) for end in ends) < 5 * 60:
+                continue  # "7 to 9" may be in the evening, but "9 to 5" isn't.
+        stretches = [(minutes_from(start, end) or 1440, start, end) for start in starts for end in ends]
+        for at, time in enumerate(min(stretches)[1:] if stretches else (), place):
+            if times[at].value != time:
+                times[at] = replace(times[at], value=time, confidence=INFERRED, note=f"taken as {time}")
+            times[at] = replace(times[at], rank=max(first.rank, last.rank))
+    return times
+
+
+def _counted_from(times: Sequence[Mention], said: Speech) -> Iterator[Mention]:
+    """ "An hour before 3 pm"."""
+    for match in _BESIDE.finditer(said.text):
+        anchor = next((m for m in times if m.start == match.end() + 1), None)
+        if anchor:
+            alone = Speech(said.text[anchor.start : anchor.end], said.language)
+            for time in apart(_clock_times(alone, _part_meant(said), [], True))[:1]:
+                if time.value:
+                    delay = _delay(match) * (-1 if match["back"] else 1)
+                    then = f"{datetime.strptime(str(time.value), '%H:%M') + delay:%H:%M}"
+                    yield Mention(then, match.start(), anchor.end, INFERRED, 1, f"which is {then}")
 
 
 def _in_our_zone(times: list[Mention], said: Speech, asked: Speech, now: datetime) -> list[Mention]:
@@ -101,9 +153,13 @@ def _part(words: str) -> str:
 def delays(said: Speech) -> Iterator[tuple[timedelta, tuple[int, int]]]:
     """Each "in an hour", and where it stands."""
     for match in _FROM_NOW.finditer(said.text):
-        units = 0.5 if match["count"] in TIME.half_an else float(amount(match["count"]) or 1)
-        minutes = (units + (0.5 if match["half"] else 0)) * (60 if match["hours"] else 1)
-        yield timedelta(minutes=minutes + int(match["more"] or 0)), match.span()
+        yield _delay(match), match.span()
+
+
+def _delay(match: re.Match[str]) -> timedelta:
+    units = 0.5 if match["count"] in TIME.half_an else float(amount(match["count"]) or 1)
+    minutes = (units + (0.5 if match["half"] else 0)) * (60 if match["hours"] else 1)
+    return timedelta(minutes=minutes + int(match["more"] or 0))
 
 
 def later(now: datetime, delay: timedelta) -> datetime:
@@ -123,6 +179,8 @@ def _clock_times(said: Speech, part_meant: str, offered: Sequence[str], expected
         for match in shape.finditer(text):
             found, (start, end) = match.groupdict(), match.span()
             part, lead = found.get("part"), said.before(start)
+            if shape is _TO_THE_HOUR and found["minute"] in ("5", "10") and CUES.from_.closes(lead):
+                continue  # "From 10 to 2" is a stretch.
             if after := _PART_AFTER.match(text, end):
                 part, end = after["part"], after.end()
             elif clock := _CLOCK_AFTER.match(text, end):
@@ -185,7 +243,10 @@ def _on_the_clock(
     if len(fitting) == 1:
         time = fitting.pop()
         return time, INFERRED, f"taken as {time} from the question"
-    if part_meant:
+    if part_meant == _EVENING_IF_UNCLEAR:
+        if hour in (7, 8, 9):
+            return within("pm"), GUESSED, f"taken as {within('pm')}, in the evening"
+    elif part_meant:
         return within(part_meant), INFERRED, f"taken as {within(part_meant)} from the part of the day named"
     if hour in (7, 8, 9):
         return None, 0, "which could be morning or evening"
