@@ -78,7 +78,9 @@ def record(decision: Decision, to: str | None, by: Any = None, *, as_example: bo
 
 
 def words_of(decision: Decision) -> str:
-    """What the caller had said since the agent last spoke."""
+    """What the caller had said since the agent last spoke, or the words of an early answer."""
+    if words := (decision.answer or {}).get("words"):
+        return str(words)
     earlier = decision.call.transcript.filter(number__lt=decision.number, aside=False).order_by("-number")
     lines = takewhile(lambda line: line.speaker == Utterance.Speaker.CALLER, earlier[:MOST_LINES])
     return " ".join(reversed([line.text for line in lines]))

@@ -116,7 +116,8 @@ def open_answer(run: Run, step: AskStep, answer: Answer) -> Given | None:
 def _take(run: Run, step: AskStep, given: Given) -> None:
     answers.keep(run, replace(given, step=step.id, asked=True, used=True))
     value = said(step.answer.name, run.scope()).text
-    _show(run, step.answer.name, given.answer)
+    is_early = run.state.turn and run.state.turn.earlier
+    _show(run, step.answer.name, replace(given.answer, words=given.words if is_early else ""))
     if confirm := run.state.visit.correcting:
         reason = "The answer was corrected, so it is read back."
         return path_choice.route(run, Way(own="none", to=confirm, correcting=confirm, reason=reason))

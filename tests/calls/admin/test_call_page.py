@@ -11,6 +11,7 @@ from lxml import html
 
 from calls.lifecycle.transitions import end_unconnected
 from calls.models import Call, Decision, Note, ToolCall, Utterance
+from calls.review.corrections import words_of
 from tests.calls.admin.reading import having, texts
 
 ROWS = "//ol[@id='timeline']/li"
@@ -45,6 +46,16 @@ def test_the_four_kinds_of_row_are_one_timeline(staff, past):
         "No doubtful decisions, and no faults."
     ]
     assert {"items3", "Tokens1,200 in, 34 out"} <= set(texts(page, "//aside//dl/div"))
+
+
+def test_an_early_answer_is_shown_and_reviewed_by_the_words_that_gave_it(staff, past):
+    one = past()
+    one.said("caller", "Friday")
+    answer = {"value": 4, "confidence": 0.9, "words": "A table for four"}
+    skipped = one.add(Decision, by="next", to="bye", reason="It had come.", answer=answer)
+
+    assert "Answered early, and read as 4, 90% sure" in texts(staff.get(one.url), ROWS)[1]
+    assert words_of(skipped) == "A table for four"
 
 
 def test_the_summary_jumps_to_faults_and_then_to_doubts(staff, past):

@@ -53,6 +53,7 @@ class TestEarlyAnswers:
         skipped = phone.last(effects.Decided)
         assert (skipped.step, skipped.answer.value, skipped.collected) == ("size", 4, {"size": 4})
         assert "“Ben, for four”" in skipped.reason
+        assert skipped.answer.words == "Ben, for four"
 
     def test_the_first_words_count_after_a_welcome(self):
         phone = Phone(form(end(), opening="wait", welcome="Hello.")).play()
