@@ -52,7 +52,7 @@ def test_an_early_answer_is_shown_and_reviewed_by_the_words_that_gave_it(staff, 
     one = past()
     one.said("caller", "Friday")
     answer = {"value": 4, "confidence": 0.9, "words": "A table for four"}
-    skipped = one.add(Decision, by="next", to="bye", reason="It had come.", answer=answer)
+    skipped = one.add(Decision, by="next", to="bye", reason="It had come.", confidence=1, answer=answer)
 
     assert "Answered early, and read as 4, 90% sure" in texts(staff.get(one.url), ROWS)[1]
     assert words_of(skipped) == "A table for four"
