@@ -107,12 +107,14 @@ class ToolCall(Moment):
 
 
 class Note(Moment):
-    """An event that arrived, a fault, or the brief for whoever takes the call over."""
+    """An event, a fault, a hand-over's brief, values that were worked out, or a number barred."""
 
     class Kind(models.TextChoices):
         EVENT = "event"
         FAULT = "fault"
         BRIEF = "brief"
+        SET = "set"
+        BARRED = "barred"
 
     call = models.ForeignKey(Call, models.CASCADE, related_name="notes")
     kind = models.CharField(max_length=8, choices=Kind)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from calls.scenarios.world import as_assumed
 from flows import engine
 from flows.engine import State, effects, inputs
 from flows.engine.secrets import is_masked
@@ -107,7 +108,7 @@ class Script:
             case inputs.Reading() if wait and wait.id == happened.id and happened.id in self._requests:
                 self._assume_understood(self._requests[happened.id], happened, decided)
             case inputs.ToolAnswered() if wait and wait.id == happened.id:
-                world.setdefault("tools", []).append("failure" if happened.failure else happened.answer)
+                world.setdefault("tools", []).append(as_assumed(happened))
             case inputs.TransferEnded() if happened.failure:
                 world["transfer"] = "failure"
             case inputs.Replied() if before.speech and before.speech.id == happened.id:

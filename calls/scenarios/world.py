@@ -1,5 +1,8 @@
 """The outside world during one turn: what the scenario assumes, and else the models, or nothing."""
 
+import json
+import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +13,7 @@ from flows.engine.inputs import Answer, Asked, Choice, Reading, Replied, ToolAns
 
 ASSUMED = "assumed"
 FAILURE = "The scenario assumes a failure."
+_REFUSAL = re.compile(r"failure +([1-5][0-9][0-9])(?![0-9])(.*)", re.DOTALL)
 
 
 class World:
@@ -55,7 +59,12 @@ class World:
         answer = self._tools.pop(0) if self._tools else "failure"
         if answer == "failure":
             return ToolAnswered(id=effect.id, failure=FAILURE)
-        return ToolAnswered(id=effect.id, answer=answer)
+        if isinstance(answer, str) and (found := _REFUSAL.fullmatch(answer)):
+            error = {}
+            with suppress(ValueError, RecursionError):
+                error = json.loads(found[2])
+            return ToolAnswered(id=effect.id, failure=FAILURE, status=int(found[1]), answer=error)
+        return ToolAnswered(id=effect.id, answer=answer, status=200)
 
     def transfer(self) -> TransferEnded:
         return TransferEnded(failure=FAILURE if self.assume.transfer else "")
@@ -77,6 +86,14 @@ class World:
             value = (assume.extract or {})[effect.answer.name]
             return {"answer": Answer(value=value, confidence=assume.confidence)}
         return {"extracted": assume.extract} if effect.extract and assume.extract is not None else {}
+
+
+def as_assumed(answered: ToolAnswered) -> Any:
+    """A tool's real answer, as a scenario would assume it."""
+    if not answered.failure:
+        return answered.answer
+    error = json.dumps(answered.answer, ensure_ascii=False) if answered.answer else ""
+    return f"failure {answered.status or ''} {error}".strip()
 
 
 def _as_choice(assumed: AssumedChoice | str, effect: Understand) -> dict[str, Any]:

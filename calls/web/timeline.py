@@ -202,6 +202,12 @@ class EventRow(TimelineRow):
     kind = "event"
 
 
+class DeedRow(TimelineRow):
+    """What a step did without a word."""
+
+    kind = "deed"
+
+
 class Fault(TimelineRow):
     kind, worry, tone = "fault", "Fault", "bad"
 
@@ -218,6 +224,8 @@ def _row_for(moment: Moment) -> type[TimelineRow]:
             return EventRow
         case Note(kind=Note.Kind.BRIEF):
             return BriefRow
+        case Note(kind=Note.Kind.SET | Note.Kind.BARRED):
+            return DeedRow
     return Fault
 
 

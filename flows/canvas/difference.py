@@ -58,6 +58,8 @@ def _between(old: Any, new: Any, place: tuple[str, ...], key: str) -> Iterator[C
                 yield from _items(was, now, place, name)
             elif (key, name) != ("steps", "position"):
                 yield from _between(old.get(name), new.get(name), (*place, label(name, key)), name)
+        if old.get("kind") == new.get("kind") == "set":
+            yield from _reordered(old.get("values") or {}, new.get("values") or {}, place, "values")
     else:
         yield Change(place, *(None if value is None else in_words(value, key) for value in (old, new)))
 
@@ -70,6 +72,10 @@ def _items(old: Document, new: Document, place: tuple[str, ...], key: str) -> It
     for name in new | old:
         here = (*place, item_name(key, new.get(name) or old[name]))
         yield from _between(old.get(name), new.get(name), here, key)
+    yield from _reordered(old, new, place, key)
+
+
+def _reordered(old: Document, new: Document, place: tuple[str, ...], key: str) -> Iterator[Change]:
     was, now = [name for name in old if name in new], [name for name in new if name in old]
     if was != now:
         yield Change((*place, f"Order of the {label(key).lower()}"), ", ".join(was), ", ".join(now))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from flows.canvas.parts import Document, alike, by_key, in_words, item_name, label
+from flows.spec.expressions import orders_in
 from flows.spec.path_names import unused, with_names
 
 Trail = tuple[tuple[str, str], ...]  # each key on the way, with its name in words
@@ -52,6 +53,9 @@ class Merge:
                 value = self._items(was, own, other, trail, name) or None
             if value is not None:
                 merged[name] = value
+        if merged.get("kind") == "set" and isinstance(values := merged.get("values"), dict):
+            orders = (next(orders_in(side), []) for side in (base, mine, theirs))
+            merged["values"] = {name: values[name] for name in _order(*orders) if name in values} | values
         return merged
 
     def _items(self, base: Document, mine: Document, theirs: Document, trail: Trail, key: str) -> list[Any]:

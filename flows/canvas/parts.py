@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from flows.spec.expressions import orders_in
 from flows.spec.rules import NEEDS_NO_VALUE, WORDING
 from flows.spec.value_types import as_text
 
@@ -39,6 +40,8 @@ def by_key(key: str, items: Any) -> dict[str, Document] | None:
 def alike(one: Any, other: Any) -> bool:
     """Equal as JSON, which has one kind of number, and in which true isn't 1."""
     if isinstance(one, dict) and isinstance(other, dict):
+        if one.get("kind") == "set" and list(orders_in(one)) != list(orders_in(other)):
+            return False
         return all(alike(one.get(key), other.get(key)) for key in one | other)
     if isinstance(one, list) and isinstance(other, list):
         return len(one) == len(other) and all(map(alike, one, other))
@@ -46,7 +49,16 @@ def alike(one: Any, other: Any) -> bool:
 
 
 def label(key: str, within: str = "") -> str:
-    if within in ("variables", "arguments", "fixed", "headers", "properties", "voices"):
+    if within in (
+        "variables",
+        "values",
+        "schedules",
+        "arguments",
+        "fixed",
+        "headers",
+        "properties",
+        "voices",
+    ):
         return key
     if within in ("line", "samples", "welcome") or (len(key) == 2 and key not in ("id", "to")):
         return f"in {key}"

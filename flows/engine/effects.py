@@ -119,6 +119,7 @@ class Understand:
     reads: dict[str, tuple[Field, str]] = field(default_factory=dict)  # by step: its field and question
     extract: tuple[Field, ...] = ()
     others: tuple[OtherQuestion, ...] = ()
+    offered: tuple[str, ...] = ()  # those of the answer's choices that were said last, in order
     so_far: str = ""  # the start of the answer, from the turns before
     region: str = ""  # the country of a phone number that is said without one
 
@@ -277,6 +278,7 @@ class Alternative:
 
 
 By = Literal["request", "rule", "ai", "always", "next", "event", "stay"]
+NoteKind = Literal["event", "fault", "brief", "set", "barred"]
 Flag = Literal["failed_safe", "under_floor", "missing_fields", "unclear"]
 
 
@@ -307,7 +309,7 @@ class Decided(Note):
 class Noted(Note):
     """An event that arrived, a fault, or the brief for whoever takes the call over."""
 
-    kind: Literal["event", "fault", "brief"]
+    kind: NoteKind
     text: str
     data: dict[str, Any] = field(default_factory=dict)
 

@@ -5,17 +5,16 @@ from datetime import datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from flows.engine.moments import day_and_time
 from flows.engine.run import Run
 from flows.languages import base_language, by_language, in_first
 from flows.languages.parts.phrases import CallbackPhrases
-from flows.languages.text import either
 from flows.spec.phrases import built_in
-from flows.spec.text import Piece, names_in, pieces
+from flows.spec.text import LEADS_A_TIME, Piece, names_in, pieces
 from flows.spec.zones import named_zone
 
 NAME = "callback_at"
 _WORDS = by_language(lambda language: language.callbacks)
-_LEADS_A_TIME = re.compile(rf"\b{either(words.leads_a_time for words in _WORDS.values())}\s+$", re.IGNORECASE)
 
 
 class Callback(NamedTuple):
@@ -62,7 +61,7 @@ def in_words(run: Run, line: tuple[Piece, ...]) -> tuple[Piece, ...]:
             said.append(piece)
             continue
         if said and words:
-            said[-1] = said[-1]._replace(text=_LEADS_A_TIME.sub("", said[-1].text))
+            said[-1] = said[-1]._replace(text=LEADS_A_TIME.sub("", said[-1].text))
         said += _when(run, at, words) if at else [Piece(words.unsure if words else "")]
     return tuple(piece for piece in said if piece.text)
 
@@ -76,12 +75,7 @@ def _when(run: Run, at: datetime, words: CallbackPhrases | None) -> list[Piece]:
     zone, message = _their_zone(run), run.state.message
     named = named_zone(message, zone.key)
     at = at.astimezone(named.zone if named else zone)
-    days = (at.date() - datetime.fromtimestamp(run.now, at.tzinfo).date()).days
-    template = {0: words.today, 1: words.tomorrow}.get(days, words.on) if words else "{day}, {time}"
-    if words and at.hour == 1:
-        template = template.replace(*words.at_one)
-    values = {"{day}": Piece(f"{at:%Y-%m-%d}", "date"), "{time}": Piece(f"{at:%H:%M}", "time")}
-    said = [values.get(part, Piece(part)) for part in re.split(r"(\{\w+\})", template) if part]
+    said = day_and_time(at, datetime.fromtimestamp(run.now, at.tzinfo).date(), words)
     if named:
         as_typed = re.search(re.escape(named.words), message, re.IGNORECASE)
         said.append(Piece(f" ({as_typed[0] if as_typed else named.words})"))

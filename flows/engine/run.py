@@ -9,7 +9,7 @@ from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 from flows.engine import opening_hours
-from flows.engine.effects import By, Decided, Effect, Message, Noted, Offer, Said
+from flows.engine.effects import By, Decided, Effect, Message, Noted, NoteKind, Offer, Said
 from flows.engine.inputs import Reading
 from flows.engine.state import State
 from flows.spec import limits
@@ -139,9 +139,7 @@ class Run:
                     details["flag"] = "unclear"
         self.emit(Decided(**self._stamp(), to=to, by=by, reason=reason, **details))
 
-    def note(
-        self, kind: Literal["event", "fault", "set", "barred"], text: str, data: dict[str, Any] | None = None
-    ) -> None:
+    def note(self, kind: NoteKind, text: str, data: dict[str, Any] | None = None) -> None:
         self.emit(Noted(**self._stamp(), kind=kind, text=text, data=data or {}))
 
     def _stamp(self) -> dict[str, Any]:

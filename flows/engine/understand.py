@@ -50,6 +50,7 @@ def ask_model(run: Run, text: str, requests: tuple[Request, ...], **wanted: Any)
         languages=run.flow.languages,
         now=run.local_time(run.now),
         region=region_in(run.scope()),
+        offered=state.visit.offered if "answer" in wanted else (),
         their_zone=state.callbacks.zone,
         **wanted,
     )

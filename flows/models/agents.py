@@ -21,6 +21,7 @@ from flows.models.fields import DocumentField
 from flows.models.versions import Version
 from flows.models.workspaces import Workspace
 from flows.spec import CheckReport, Finding, Flow, FlowError, check
+from flows.spec.expressions import orders_in
 
 Document = dict[str, Any]
 # Sent with `agent` and `document`, under the draft's lock. A receiver may take examples out of the document,
@@ -198,7 +199,8 @@ class Path(models.Model):
 
 def same(one: Any, other: Any) -> bool:
     # As JSON, because Python holds that true equals 1.
-    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
+    is_equal = json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
+    return is_equal and list(orders_in(one)) == list(orders_in(other))
 
 
 def _without(part: Document, key: str) -> Document:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from flows.models.fields import DocumentField
 from flows.spec import Flow
@@ -45,6 +46,7 @@ class Version(models.Model):
         document, flow = slot[0] if slot else (None, None)
         if flow is None or document != self.document:
             flow = Flow.model_validate(self.document)
+            flow.warm_up(timezone.now().year)
             slot[:] = [(self.document, flow)]
         return flow
 

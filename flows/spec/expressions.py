@@ -86,6 +86,20 @@ class Expression:
         return (name for name in found if name and name != TODAY)
 
 
+def orders_in(document: Any) -> Iterator[list[str]]:
+    """The order of each `set` step's values, in any piece of a flow. No other object's keys have one."""
+    if (
+        isinstance(document, dict)
+        and document.get("kind") == "set"
+        and isinstance(document.get("values"), dict)
+    ):
+        yield list(document["values"])
+    elif isinstance(document, dict):
+        yield from (order for key in sorted(document) for order in orders_in(document[key]))
+    elif isinstance(document, list):
+        yield from (order for item in document for order in orders_in(item))
+
+
 def faults_in(values: Mapping[str, Any]) -> Iterator[str]:
     """Check's errors in a step's values."""
     if len(values) > VALUES:

@@ -105,6 +105,8 @@ class Command(BaseCommand):
                     self.aside(f"collected {_json(effect.collected)}")
             case effects.CallTool():
                 self.aside(f"called {effect.name} with {_json(effect.shown)}")
+            case effects.Noted(kind="set"):
+                self.aside(f"set {_json(effect.data)}")
             case effects.Noted():
                 self.aside(f"{effect.kind}: {effect.text}")
             case effects.Receipt(result="refused"):

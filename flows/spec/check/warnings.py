@@ -10,6 +10,7 @@ from flows.spec.check.finding import Finding, Place, places
 from flows.spec.check.messages import message_warnings
 from flows.spec.check.numbers import extension_warnings, number_warnings
 from flows.spec.check.overlap import Overlaps
+from flows.spec.check.schedules import unknown_schedules
 from flows.spec.check.variables import default_faults, rule_value_warnings
 from flows.spec.flow import Flow, VoicemailLine, in_order
 from flows.spec.graph import action_needing, reachable
@@ -35,6 +36,8 @@ def find_warnings(flow: Flow) -> Iterator[Finding]:
             yield Finding(step_id, f'"{field.name}" is hard to use in text. Use letters, digits and _.')
     yield from card_warnings(flow)
     known, overlaps = _known_names(flow), Overlaps(flow)
+    for step in flow.steps:
+        yield from (Finding(step.id, message) for message in _read_warnings(flow, step, known))
     for group in places(flow):
         yield from _order_warnings(overlaps, group)
         for place in group:
@@ -45,7 +48,11 @@ def _flow_warnings(flow: Flow) -> Iterator[str]:
     for name in dict.fromkeys(names_in(flow.welcome)):
         bare = name.removeprefix("recipient_data.")
         declared = [flow.variables[n] for n in (name, f"recipient_data.{bare}") if n in flow.variables]
-        always_there = bare in CLOCK_NAMES or name in KEPT_NAMES or name.startswith(("call.", "workspace."))
+        always_there = (
+            bare in CLOCK_NAMES
+            or name in KEPT_NAMES
+            or name.startswith(("call.", "workspace.", "_schedule."))
+        )
         if not always_there and not any(v.required or v.default is not None for v in declared):
             yield f'The welcome uses {{{name}}}, which has no default. Give it one in "variables".'
     if is_shadowed(flow):
@@ -75,6 +82,8 @@ def _language_warnings(flow: Flow, what: str, spoken: Spoken) -> Iterator[str]:
 
 def _step_warnings(flow: Flow, step: Step) -> Iterator[str]:
     yield from _language_warnings(flow, "The line", step.own_words)
+    for key in ("retry_line", "invalid_line"):
+        yield from _language_warnings(flow, f'"{key}"', getattr(step, key, ""))
     has_own_model = step.decision_model.model_dump(exclude_none=True)
     if has_own_model and not in_order((*step.paths, *flow.global_paths), AiPath):
         yield 'Its "decision_model" is never used, since it has no ai path. Remove it, or add one.'
@@ -141,12 +150,27 @@ def _known_names(flow: Flow) -> set[str] | None:
     return {name.partition(".")[0] for name in names}
 
 
+def _read_warnings(flow: Flow, step: Step, known: set[str] | None) -> Iterator[str]:
+    yield from unknown_schedules(flow, names_in(step.own_words))
+    for name, expression in step.expressions.items():
+        yield from unknown_schedules(flow, expression.reads)
+        for read in expression.reads if known is not None else ():
+            if read.partition(".")[0] not in (known or ()):
+                yield (
+                    f'"values.{name}" reads {read}, which nothing sets. '
+                    f"For call data, write recipient_data.{read}; for text, put it in quotes."
+                )
+
+
 def _path_warnings(flow: Flow, place: Place, known: set[str] | None) -> Iterator[str]:
     path = place.path
     if isinstance(path, AiPath) and path.tool_description and not path.tool_name:
         yield "has a tool description but no tool name. Give it a name that fits the description."
     if isinstance(path, RulePath):
         yield from rule_value_warnings(flow, path)
+        yield from (
+            f"has a rule in which {slip}" for slip in unknown_schedules(flow, (r.field for r in path.rules))
+        )
         for name in dict.fromkeys(rule.field for rule in path.rules):
             if known is not None and name.partition(".")[0] not in known:
                 yield f"tests {name}, which nothing sets. For call data, write recipient_data.{name}."
