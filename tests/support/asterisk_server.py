@@ -1,6 +1,7 @@
 """A real Asterisk, as `.ci/asterisk` unpacked it, on the sample configuration with loopback addresses."""
 
 import os
+import re
 import socket
 import subprocess
 import tempfile
@@ -52,6 +53,7 @@ def asterisk(inbound_url, edits=()):
             assert process.poll() is None, log.read_text()
             settings = {"base_url": f"http://{HOST}:{ari_port}", **PASSWORDS}
             yield SimpleNamespace(settings=settings, trunk=trunk)
+            assert not re.search("FRACK|Hard hangup", log.read_text()), "Asterisk has damaged its own state."
         finally:
             process.kill()
             process.wait()

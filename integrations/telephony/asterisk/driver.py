@@ -131,13 +131,11 @@ class Asterisk(Driver):
         self._share(call.reference, CALLER_ID=call.our_number, PERSON=handover.number)
 
     def follow_transfer(self, call: PhoneCall, board: Switchboard) -> None:
-        # During a brief only the key press says yes, and a caller who has left still has a channel.
-        query = {"variable": "CHANNEL(checkhangup)" if call.handover else "BRIDGEPEER"}
-        status, body = self._ask("GET", f"{_channel(call)}/variable", params=query)
-        value = str(body.get("value", ""))
-        if value and not call.handover and not value.startswith("WebSocket/"):
+        status, body = self._ask("GET", f"{_channel(call)}/variable", params={"variable": "BRIDGEPEER"})
+        peer = "" if call.handover else str(body.get("value", ""))  # After a brief, only the key says yes.
+        if peer and not peer.startswith("WebSocket/"):
             board.transfer_ended(call.id)
-        elif value == "1" or (status == 404 and self._ask("GET", _channel(call))[0] == 404):
+        elif status == 404 and self._ask("GET", _channel(call))[0] == 404:
             board.transfer_ended(call.id, "The caller hung up before anyone answered.")
             board.report(call.id, Report(call.reference, Progress.COMPLETED))
 

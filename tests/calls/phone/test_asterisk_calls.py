@@ -168,8 +168,9 @@ def test_the_person_alone_hears_the_brief_after_their_extension_and_presses_1(pb
 
     assert (ended().outcome, person.keys_heard) == ("transferred", "204#")
     wait_for(lambda: not consumers._running)
-    phone.say(words := voice("Hello there."))
-    wait_for(lambda: words[4000:4160] in person.sound)
+    person.sound.clear()
+    phone.say(voice("Good morning."))
+    assert "morning" in words_in(person.sound)
     assert "refund" in words_in(brief) and is_ringing(meanwhile)
     person.hang_up()
     wait_for(lambda: phone.state == "hung up on")
@@ -182,7 +183,9 @@ def test_without_the_key_press_the_caller_comes_back_to_the_agent(pbx, make_agen
     phone, person = wait_for(lambda: len(pbx.trunk.rung) == 2 and pbx.trunk.rung)
     wait_for(lambda: person.sound)
     if who == "a mailbox":
-        person.say(greeting := voice("Please leave a message after the tone."))
+        phone.sound.clear()
+        person.say(voice("Please leave a message after the tone."))
+        assert is_ringing(wait_for(lambda: phone.sound))
     else:
         person.hang_up() if "hangs" in who else person.press("2")
     hears(2)
@@ -191,7 +194,6 @@ def test_without_the_key_press_the_caller_comes_back_to_the_agent(pbx, make_agen
     call = ended()
     assert (call.outcome, call.transferred_to, person.state != "up") == ("completed", "", True)
     assert "didn't press 1" in faults(call)
-    assert who != "a mailbox" or greeting[4000:4160] not in phone.sound
 
 
 def test_a_caller_who_leaves_during_the_brief_was_not_transferred(pbx, ring_in):
