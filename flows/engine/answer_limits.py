@@ -1,8 +1,11 @@
-"""Telling a caller which limit their answer broke."""
+"""Answers outside their limits: refusing them, and telling the caller which limit it was."""
+
+from typing import Any
 
 from flows.engine import speech
 from flows.engine.run import Run
-from flows.spec.answer_limits import Limit
+from flows.spec.answer_limits import Limit, broken
+from flows.spec.choices import item_for
 from flows.spec.fields import Field
 from flows.spec.phrases import built_in
 from flows.spec.text import Piece
@@ -12,9 +15,8 @@ from flows.spec.value_types import as_text
 def refuse(run: Run, field: Field, limit: Limit, then: str) -> tuple[Piece, ...]:
     """The words that name the limit, followed by the built-in phrase `then`."""
     languages = run.state.language, *run.flow.languages
+    _note_if_unread(run, field, limit)
     if limit.compared is None:
-        lack = "has no value" if limit.value is None else f"isn't a {field.type}"
-        run.note("fault", f"No {field.name} can be taken: its {limit.key} is {{{limit.name}}}, which {lack}.")
         words = built_in("cannot_take", *languages)
     else:
         words = built_in(
@@ -32,3 +34,19 @@ def why(limit: Limit) -> str:
         "can't be held against" if limit.compared is None else "is under" if limit.key == "min" else "is over"
     )
     return f"{side} its {limit.key}{named}"
+
+
+def as_stored(run: Run, field: Field, value: Any) -> Any:
+    """An `extract` or `collect` value: None outside its limits, and of a choice from a list, the item."""
+    if value is None or (field.min is None and field.max is None and not field.source):
+        return value
+    if not (limit := broken(field, value, run.scope("rule"))):
+        return item_for(field, value, run.scope())
+    _note_if_unread(run, field, limit)
+    return None
+
+
+def _note_if_unread(run: Run, field: Field, limit: Limit) -> None:
+    if limit.compared is None:
+        lack = "has no value" if limit.value is None else f"isn't a {field.type}"
+        run.note("fault", f"No {field.name} can be taken: its {limit.key} is {{{limit.name}}}, which {lack}.")

@@ -13,6 +13,8 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
+from flows.spec.limits import UNSTORABLE
+
 CHARACTERS = 1_000
 LEVELS = 60
 VALUES = 100  # in a step
@@ -132,6 +134,8 @@ def parse(written: str | float) -> Expression:
         raise BadExpression(f"is longer than {CHARACTERS:,} characters. Split it into several values")
     if not written.strip():
         raise BadExpression("is empty. Write an expression, such as total * 0.2")
+    if UNSTORABLE.search(written):
+        raise BadExpression("holds a character that isn't text")
     names: dict[str, str] = {}
     constants: dict[str, Any] = {}
     source = " ".join(_stand_in(token, names, constants) for token in _TOKEN.finditer(written.rstrip()))
