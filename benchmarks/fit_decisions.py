@@ -37,6 +37,7 @@ class Turn:
     paths: tuple[Candidate, ...]
     expect: str | None
     language: str = "en"
+    wants_answer: bool = False
 
 
 def public_turns() -> Iterator[Turn]:
@@ -47,18 +48,20 @@ def public_turns() -> Iterator[Turn]:
 
 
 def written_turns() -> Iterator[Turn]:
-    question, paths = "", []
+    question, paths, asks = "", [], False
     for line in WRITTEN.read_text(encoding="utf-8").splitlines():
         mark, _, rest = line.partition(" ")
         name, _, text = rest.partition(" ")
-        if mark == "?":
-            question, paths = rest, []
-        elif mark == "=":
-            paths.append(Candidate(name, text))
+        if mark in ("?", "!"):
+            question, paths, asks = rest, [], mark == "!"
+        elif mark in ("=", "*"):
+            condition, *examples = text.split(" | ")
+            paths.append(Candidate(name, condition, tuple(examples), is_global=mark == "*"))
         elif mark in LANGUAGES:
             expect, language = None if name == "-" else name, mark.replace("hl", "hi")
             for reply in text.split(" | "):
-                yield Turn(f"Written, {LANGUAGES[mark]}", question, reply, tuple(paths), expect, language)
+                group = "Written, beside an answer" if asks else f"Written, {LANGUAGES[mark]}"
+                yield Turn(group, question, reply, tuple(paths), expect, language, asks)
 
 
 def with_examples(turns: Sequence[Turn], chosen: Sequence[Turn]) -> Iterator[Turn]:
@@ -119,9 +122,9 @@ def _softmax_regression(seen: Sequence[tuple[Turn, Evidence]], prior: np.ndarray
     return weights
 
 
-def _wrong_paths_global(turn: Turn, evidence: Evidence) -> Evidence:
-    """The worst case for the rule that a global path wins when both fit."""
-    return replace(evidence, paths=[replace(p, is_global=p.id != turn.expect) for p in evidence.paths])
+def _wrong_paths_urgent(turn: Turn, evidence: Evidence) -> Evidence:
+    """The worst case for the rule that an urgent path wins when both fit."""
+    return replace(evidence, paths=[replace(p, is_urgent=p.id != turn.expect) for p in evidence.paths])
 
 
 def report(name: str, results: Sequence[tuple[Turn, Ranking]]) -> None:
@@ -149,7 +152,7 @@ def main() -> None:
     seen, times = [], []
     for turn in tqdm(turns, unit="turn", disable=None):
         wall, processor = time.perf_counter(), time.process_time()
-        seen.append((turn, gather(turn.question, turn.reply, turn.paths, turn.language)))
+        seen.append((turn, gather(turn.question, turn.reply, turn.paths, turn.language, turn.wants_answer)))
         if turn.group == "Public":
             times.append((time.perf_counter() - wall, time.process_time() - processor))
 
@@ -172,9 +175,9 @@ def main() -> None:
         report(group, [each for each in results if each[0].group == group])
     report("The same third, without", results[: len(plain) : 3])
     report(
-        "Public, with every wrong path global",
+        "Public, with every wrong path urgent",
         [
-            (turn, ranker.weigh(_wrong_paths_global(turn, evidence), turn.paths, weights[topic]))
+            (turn, ranker.weigh(_wrong_paths_urgent(turn, evidence), turn.paths, weights[topic]))
             for (turn, evidence), topic in zip(seen, topic_of, strict=True)
             if turn.group == "Public"
         ],

@@ -1,5 +1,7 @@
 from flows.languages.parts.deciding import DecidingWords
 
+_VERBS = "is are was were has have had could would should did does"
+
 DECIDING = DecidingWords(
     examples={
         "yes": "Yes. | Yeah. | Yep. | Sure. | Okay. | Yes, please. | That's right. | Correct. | Exactly. | "
@@ -26,8 +28,10 @@ DECIDING = DecidingWords(
         "unsure": "I don't know. | I'm not sure. | Maybe. | Hmm. | Um. | Let me think.",
         "greeting": "Hello? | Hi. | Good morning. | Are you there?",
     },
+    affirmed={"cant": "can", "cannot": "can", "wont": "will", "aint": "am"}
+    | {f"{verb}nt": verb for verb in _VERBS.split()},
     cues={
-        "negation": r"no|not|never|nope|cannot|dont|cant|wont|\w*n['’]t",
+        "negation": r"no|not|never|nope|nobody|cannot|dont|cant|wont|\w*n['’]t",
         "joint": "and|but|so|also|because|though|anyway|plus",
         "new_question": r"(?:what|where|when|who|why|how)(?:['’]s| (?:is|are|do|does|did|will|can|much|long))"
         r"(?: (?:i|you|there))?|is there|(?:do|are|can|could|will) you|(?:can|could|do) i",

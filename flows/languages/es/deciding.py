@@ -14,7 +14,7 @@ DECIDING = DecidingWords(
         "greeting": "Hola. | Buenas tardes.",
     },
     cues={
-        "negation": "no|nunca|ni",
+        "negation": "no|nunca|ni|nadie|ning[uú]n[oa]?",
         "joint": "y|pero|porque|adem[aá]s|tambi[eé]n|as[ií] que|aunque",
         "new_question": "cuánt[oa]s?|cuándo|dónde",
         "second_thought": "pero|espere",

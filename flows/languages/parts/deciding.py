@@ -42,6 +42,8 @@ class DecidingWords:
     examples: Mapping[ReplyKind, str] = field(default_factory=dict)
     #: Regular expressions over whole words as they were typed, in any case.
     cues: Mapping[Cue, str] = field(default_factory=dict)
+    #: What is left of a word of `negation` without its "not", if anything. It has no apostrophe.
+    affirmed: Mapping[str, str] = field(default_factory=dict)
     #: Rewrites a text that is in this language, but in letters in which the models can't read it.
     respell: Callable[[str, Vocabulary], str] | None = None
     #: A reply that makes `respell` load its words.

@@ -22,9 +22,7 @@ _LONGEST = 300
 _NAME_WORDS = 4
 _SHORT_FORM = 3
 _TITLE = f"(?:{YES_NO.title} (?:, )?)?"
-_INTRODUCES = pattern(
-    f"(?:(?P<surely>{YES_NO.names_self})|{YES_NO.introduces}) (?P<title>{_TITLE})(?=\\S)\\S+"
-)
+_INTRODUCES = pattern(f"(?:(?P<surely>{YES_NO.names_self})|{YES_NO.introduces}) (?P<title>{_TITLE})[^ ]+")
 _SIGNS_OFF = pattern(rf"(?P<title>{_TITLE})(?P<name>[^ ,]+(?: [^ ,]+)??) {YES_NO.after_own_name}")
 
 

@@ -11,8 +11,8 @@ from integrations.local import english, entailment
 
 from .. import concessions
 from ..cues import cue, last_asked
-from . import examples, questions, remembered
-from .reply import READ, PreparedReply, prepare, tidy
+from . import denial, examples, questions, remembered
+from .reply import READ, PreparedReply, prepare, said, tidy
 from .reply_kinds import ANSWERS, APPROVAL, GAVE_IN, NO, STALLS, YES, listed
 from .types import Candidate
 
@@ -26,18 +26,25 @@ READING_LEAD = 6
 QUESTION = 160
 # A smaller share of a kind isn't worth the model's time.
 SLIGHT = 0.1
+# To the model, anyone who says anything "wants to speak to a human". Most conditions are under NARROW.
+EMPTY_TALK = ("My name is Sam Jones.", "I'd like to do that on Tuesday.")
+NARROW = -6
 
 FEATURES = (
     "nearness",  # Of the reply to the condition, in any language.
     "english_nearness",
+    "clause_nearness",  # How much nearer the nearest clause is.
     "follows",  # The log-odds that the condition follows from the reply alone.
     "follows_question",  # The same, from the agent's question and the reply.
+    "broad",  # How well the condition follows from words that say nothing.
     "answer_fits",  # How well the condition suits this kind of answer.
     "same_side",  # Above 0 for a yes with a yes's condition, and below for a yes with a no's.
     "asks_not_answers",  # The caller asks, and the condition is of agreeing, refusing or giving something.
     "asks_about_offer",  # The caller asks about what the agent said, and the condition isn't of asking.
     "example",
+    "denied",  # The reply would fit, but for a "not". It rules the path out.
     "none",
+    "none_answers",  # The step asked for a typed answer, and only global paths stand beside it.
     "none_asks",  # The log-odds that the caller asks a question.
     "none_stall",  # A "sorry?", "hold on" or "hello" that no condition suits.
 )
@@ -59,7 +66,9 @@ class Evidence:
         return self.rows[:, FEATURES.index(feature)]
 
 
-def gather(question: str, words: str, candidates: Sequence[Candidate], language: str) -> Evidence:
+def gather(
+    question: str, words: str, candidates: Sequence[Candidate], language: str, wants_answer: bool = False
+) -> Evidence:
     conditions = [tidy(each.condition)[:READ] for each in candidates]
     # Every condition has much the same subject, which would make them all alike.
     topics = [_SUBJECT.sub("", condition) for condition in conditions]
@@ -74,41 +83,51 @@ def gather(question: str, words: str, candidates: Sequence[Candidate], language:
     found = {
         "nearness": vectors @ reply.vector,
         "english_nearness": np.zeros(len(candidates)),
+        "clause_nearness": ((vectors @ reply.clause_vectors.T).max(axis=1) - vectors @ reply.vector).clip(0),
         "example": np.array([max(match.nearness - examples.RELATED, 0) for match in matches]),
     }
 
     # Rough scores, in about the fitted proportions, that only choose which paths the next model reads.
-    promise = found["nearness"] + 4 * found["example"]
+    promise = found["nearness"] + found["clause_nearness"] + 4 * found["example"]
     kept = _likeliest(range(len(candidates)), promise, candidates, COMPARED)
     if reply.is_english:
         meaning = english.embed([reply.text])[0]
         found["english_nearness"][kept] = remembered.english_vectors([topics[i] for i in kept]) @ meaning
         promise += 2 * found["english_nearness"]
-    # Nearness says little of an answer such as "sure", or of a global path that comes second in a reply.
+    # Nearness says little of an answer such as "sure".
     if max(*reply.kinds.values(), *reply.opening_kinds.values()) < 2 * SLIGHT:
         least = min(promise.max() - NEARNESS_LEAD, *np.sort(promise[kept])[-FINALISTS:])
-        kept = [index for index in kept if candidates[index].is_global or promise[index] >= least]
+        kept = [index for index in kept if candidates[index].is_urgent or promise[index] >= least]
     kept = _likeliest(kept, promise, candidates, SHORTLIST)
 
     found = {name: values[kept] for name, values in found.items()}
     paths, shortlist = [candidates[i] for i in kept], [conditions[i] for i in kept]
-    found |= _as_an_answer(question, reply, shortlist)
+    # Where the step reads its own answer, a yes or a no is that answer, and no reason for a global path.
+    aside = np.array([wants_answer and path.is_global for path in paths])
+    found |= dict.fromkeys(("answer_fits", "same_side"), np.zeros(len(paths)))
+    if not aside.all():
+        found |= {name: values * ~aside for name, values in _as_an_answer(question, reply, shortlist).items()}
     found |= questions.mismatches(tidy(question)[-QUESTION:], reply.text, paths)
 
     text = reply.text
     if not reply.is_english:  # A stock phrase can be read in English.
         text = (ANSWERS | STALLS).get(listed(text) or "", text)
-    pairs = [(_said(text), claim) for claim in (*shortlist, "The caller asks a question.")]
+    pairs = [(said(text), claim) for claim in (*shortlist, "The caller asks a question.")]
     follows = entailment.entail(pairs)
     found["follows"] = follows[:-1]
     promise = found["follows"] + 7 * promise[kept] + 10 * found["answer_fits"]
     found["follows_question"] = _after_question(question, text, shortlist, found["follows"], promise)
 
+    empty = remembered.entailments([(said(talk), each) for each in shortlist for talk in EMPTY_TALK])
+    found["broad"] = (empty.reshape(len(shortlist), -1).mean(axis=1) - NARROW).clip(0)
+    surest = np.maximum(found["follows"], found["follows_question"])
+    found["denied"] = denial.denied(reply, shortlist, vectors[kept], surest)
+
     rows = np.zeros((len(kept) + 1, len(FEATURES)))
     for name, values in found.items():
         rows[:-1, FEATURES.index(name)] = values
     for_none = {"none": 1.0, "none_asks": follows[-1], "none_stall": _unmet_stall(question, reply, shortlist)}
-    for name, value in for_none.items():
+    for name, value in (for_none | {"none_answers": aside.all()}).items():
         rows[-1, FEATURES.index(name)] = value
     return Evidence(reply, paths, [matches[i] for i in kept], rows, gave_in)
 
@@ -116,14 +135,10 @@ def gather(question: str, words: str, candidates: Sequence[Candidate], language:
 def _likeliest(
     among: Sequence[int], promise: np.ndarray, candidates: Sequence[Candidate], count: int
 ) -> list[int]:
-    """However many of the step's own paths are nearer, the likeliest global ones get their hearing."""
+    """However many other paths are nearer, the likeliest urgent ones get their hearing."""
     order = sorted(among, key=lambda index: -promise[index])
-    heard = [index for index in order if candidates[index].is_global][: count // 2]
+    heard = [index for index in order if candidates[index].is_urgent][: count // 2]
     return list(dict.fromkeys([*order[:count], *heard]))
-
-
-def _said(text: str) -> str:
-    return f'The caller says: "{text}"'
 
 
 def _replied(question: str, text: str) -> str:
@@ -155,7 +170,7 @@ def _fit(question: str, wording: str, conditions: list[str]) -> np.ndarray:
     if asked and wording in (YES, NO):
         premise = _replied(asked, wording)
     else:
-        premise = _said(APPROVAL if wording == YES else wording)
+        premise = said(APPROVAL if wording == YES else wording)
     log_odds = remembered.entailments([(premise, each) for each in conditions])
     return 1 / (1 + np.exp(-log_odds / 3))  # Flattened: the model is too sure of itself.
 

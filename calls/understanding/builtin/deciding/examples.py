@@ -11,6 +11,7 @@ from .reply_kinds import letters
 # Nearness at which an example starts to count, and at which it is the reply in other words.
 RELATED = 0.5
 SAME_MEANING = 0.85
+PART = 0.8
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,13 @@ def nearest(reply: PreparedReply, examples: Sequence[str]) -> Match:
     for text, example in texts.items():
         if letters(text) == said:
             return Match(example, 1.0, is_exact=True)
-    # To an embedding, "I don't want it" is nearly "I want it".
-    alike = [text for text in texts if has_cue("negation", text) == has_cue("negation", reply.text)]
-    if not alike:
-        return Match()
-    nearness = remembered.vectors(alike) @ reply.vector
-    return Match(texts[alike[nearness.argmax()]], float(nearness.max()))
+    # A clause that is like an example counts, but never settles it: the other clauses may say more.
+    parts = [(*each, PART) for each in zip(reply.clauses, reply.clause_vectors, strict=True)]
+    matches = [
+        Match(example, min(float(known @ vector), most))
+        for (text, example), known in zip(texts.items(), remembered.vectors(list(texts)), strict=True)
+        for words, vector, most in [(reply.text, reply.vector, 1.0), *parts]
+        # To an embedding, "I don't want it" is nearly "I want it".
+        if has_cue("negation", text) == has_cue("negation", words)
+    ]
+    return max(matches, key=lambda match: match.nearness, default=Match())

@@ -22,5 +22,4 @@ def mismatches(question: str, reply: str, paths: list[Candidate]) -> dict[str, n
     is_offer = bool(last_asked) and not has_cue("invitation", last_asked)
     unasked = np.array([inquires and not has_cue("for_questions", path.condition) for path in paths])
     wants_answer = np.array([has_cue("for_answers", path.condition) for path in paths])
-    answers_offer = np.array([is_offer and not path.is_global for path in paths])
-    return {"asks_not_answers": unasked & wants_answer, "asks_about_offer": unasked & answers_offer}
+    return {"asks_not_answers": unasked & wants_answer, "asks_about_offer": unasked & is_offer}

@@ -21,8 +21,10 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 # A wrong move costs more than asking again, so a path must be this many times as likely as no path.
 CAUTION = 1.25
-# A global path fits when, as the only path, it would have this chance, and its condition follows.
-GLOBAL_FITS = 0.9
+# A path fits when, as the only path, it would have this chance, and its condition follows.
+FITS = 0.9
+# A path rests on the reply's yes or no when its `same_side` is above this.
+SIDES = 0.1
 # The least chance of a path that has the reply as an example, word for word or in other words.
 EXACT_EXAMPLE = 0.99
 NEAR_EXAMPLE = 0.95
@@ -36,34 +38,41 @@ def load() -> None:
         rank("", reply, [Candidate("yes", "The caller agrees.")])
 
 
-def rank(question: str, reply: str, candidates: Sequence[Candidate], language: str = ENGLISH.code) -> Ranking:
-    """The path that `reply` takes, after the agent said `question`. It blocks, and any thread may call it."""
+def rank(
+    question: str,
+    reply: str,
+    candidates: Sequence[Candidate],
+    language: str = ENGLISH.code,
+    *,
+    wants_answer: bool = False,
+) -> Ranking:
+    """The path that `reply` takes, after the agent said `question`. It blocks, and any thread may call it.
+
+    `wants_answer` says that the step reads a typed answer from the same words.
+    """
     if not candidates or not tidy(reply).strip(" .,-"):
         reason = "The caller said nothing." if candidates else "There was no path to choose."
         return Ranking(None, 1.0, {**{each.id: 0.0 for each in candidates}, None: 1.0}, reason, MODEL)
-    return weigh(gather(question, reply, candidates, language), candidates, _fitted())
+    return weigh(gather(question, reply, candidates, language, wants_answer), candidates, _fitted())
 
 
 def weigh(evidence: Evidence, candidates: Sequence[Candidate], weights: Weights) -> Ranking:
     fitted = weights["english" if evidence.reply.is_english else "other"]
     scores = evidence.rows @ [fitted[name] for name in FEATURES]
-    is_own = np.array([*(not path.is_global for path in evidence.paths), False])
 
     if (quoted := _quoted(evidence)) is not None:
         least = EXACT_EXAMPLE if evidence.matches[quoted].is_exact else NEAR_EXAMPLE
         rest = np.logaddexp.reduce(np.delete(scores, quoted))
         scores[quoted] = max(scores[quoted], rest + _log_odds(least))
 
-    outranked = None
-    follows = np.minimum(evidence.column("follows"), evidence.column("follows_question"))
-    fits = (scores - scores[-1] >= _log_odds(GLOBAL_FITS)) & (follows > 0)
-    if quoted is not None:
-        fits[quoted] = True
-    if (fits & ~is_own).any():
-        rival = int(np.where(is_own, scores, -np.inf).argmax())
-        if is_own[rival] and scores[rival] > scores[-1]:
-            outranked = evidence.paths[rival]
-        scores[is_own] = -np.inf
+    # An example in the same words is the flow's own ruling, whatever they seem to deny.
+    is_taught = np.array([*(match.is_exact for match in evidence.matches), True])
+    scores[(evidence.column("denied") > 0) & ~is_taught] = -np.inf
+
+    outranked, yields = None, _yielding(evidence, scores, quoted)
+    if yields.any() and scores[rival := int(np.where(yields, scores, -np.inf).argmax())] > scores[-1]:
+        outranked = evidence.paths[rival]
+    scores[yields] = -np.inf
 
     odds = np.exp(scores - scores.max())
     odds /= odds.sum()
@@ -75,6 +84,21 @@ def weigh(evidence: Evidence, candidates: Sequence[Candidate], weights: Weights)
     choice = None if picked is None else evidence.paths[picked].id
     reason = reasons.explain(evidence, odds, picked, outranked)
     return Ranking(choice, chances[choice], chances, reason, MODEL)
+
+
+def _yielding(evidence: Evidence, scores: np.ndarray, quoted: int | None) -> np.ndarray:
+    """The paths that give way to one that fits: all to an urgent one, and a mere no to what follows it."""
+    follows = np.minimum(evidence.column("follows"), evidence.column("follows_question"))
+    fits = (scores - scores[-1] >= _log_odds(FITS)) & (follows > 0)
+    if quoted is not None:
+        fits[quoted] = True
+    can_wait = np.array([*(not path.is_urgent for path in evidence.paths), False])
+    if (fits & ~can_wait).any():
+        return can_wait
+    only_sides = can_wait & (evidence.column("same_side") > SIDES)
+    says_more = quoted is None and evidence.reply.clauses != [evidence.reply.text]
+    # In other languages, that a condition follows is too rough a guide to overrule anything.
+    return only_sides & (says_more and evidence.reply.is_english and (fits & ~only_sides).any())
 
 
 def _quoted(evidence: Evidence) -> int | None:

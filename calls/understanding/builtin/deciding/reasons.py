@@ -16,6 +16,8 @@ def explain(evidence: Evidence, chances: np.ndarray, picked: int | None, outrank
         reason = _stayed(evidence, chances, order[0])
     else:
         reason = _moved(evidence, chances, order, outranked)
+    for index in np.flatnonzero((evidence.column("denied") > 0) & (chances == 0))[:1]:
+        reason += f" The reply denied {_quote(evidence.paths[index].condition)}."
     if evidence.gave_in:
         reason += f" The caller objected and then agreed, which was read as {_quote(evidence.reply.text)}."
     if evidence.reply.is_excerpt:
@@ -41,7 +43,8 @@ def _moved(evidence: Evidence, chances: np.ndarray, order: list[int], outranked:
     if match.nearness > examples.RELATED:
         reason += f", and {'is' if match.is_exact else 'is like'} its example {_quote(match.example)}"
     if outranked:
-        return f"{reason}. {_quote(outranked.condition)} fitted too, but a global path comes first."
+        why = "an urgent path comes first" if evidence.paths[picked].is_urgent else "the reply said more"
+        return f"{reason}. {_quote(outranked.condition)} fitted too, but {why}."
     if len(order) > 1 and chances[order[1]]:
         return f"{reason}. The next path was {_named(evidence, chances, order[1])}."
     return f"{reason}."

@@ -13,6 +13,7 @@ from flows.languages.en import ENGLISH
 from flows.languages.text import FULL_STOPS
 from integrations.local import embedding
 
+from ..clauses import clauses, joined
 from ..cues import DECIDING, cue
 from ..requests import spoken_language
 from ..requests.plain_text import SCRIPTS
@@ -22,6 +23,7 @@ LONGEST = 10_000
 # What the entailment model has room for, beside the question and a condition.
 READ = 300
 PASSAGE = 150
+CLAUSES = 6
 
 _SECOND_THOUGHT = re.compile(rf"(?<=[ ,.]){cue('second_thought')}[ ,.]+(?=\w)", re.I)
 _OPENING = re.compile(rf"{cue('opening')}(?= )|[^,;{FULL_STOPS}]+(?=[,;{FULL_STOPS}]+\s*\w)", re.I)
@@ -36,6 +38,8 @@ class PreparedReply:
     kinds: dict[str, float]
     # The first clause usually holds the answer: "Perfect. Do they have parking?"
     opening_kinds: dict[str, float]
+    clauses: list[str]
+    clause_vectors: np.ndarray
 
 
 def prepare(words: str, language: str, conditions: np.ndarray) -> PreparedReply:
@@ -44,15 +48,24 @@ def prepare(words: str, language: str, conditions: np.ndarray) -> PreparedReply:
         text = _excerpt(text, conditions)
     text = readable(text)
     opening = _answer_clause(text)
-    vectors = embedding.embed(list(dict.fromkeys([text, opening])))
+    parts = [part for clause in clauses(text) if " " in (part := joined([clause]))][-CLAUSES:] or [text]
+    texts = list(dict.fromkeys([text, opening, *parts]))
+    vectors = dict(zip(texts, embedding.embed(texts), strict=True))
     return PreparedReply(
         text,
         _is_english(text, language),
         is_excerpt,
-        vectors[0],
-        reply_kinds.shares(text, vectors[0]),
-        reply_kinds.shares(opening, vectors[-1]),
+        vectors[text],
+        reply_kinds.shares(text, vectors[text]),
+        reply_kinds.shares(opening, vectors[opening]),
+        parts,
+        np.array([vectors[part] for part in parts]),
     )
+
+
+def said(text: str) -> str:
+    """The words as a premise for the entailment model."""
+    return f'The caller says: "{text}"'
 
 
 def tidy(text: str) -> str:

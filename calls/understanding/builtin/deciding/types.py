@@ -9,6 +9,7 @@ class Candidate:
     condition: str
     examples: tuple[str, ...] = ()
     is_global: bool = False
+    is_urgent: bool = False
 
 
 @dataclass(frozen=True)

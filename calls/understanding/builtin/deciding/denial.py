@@ -1,0 +1,49 @@
+"""Finds conditions that the reply denies. "I don't have a lawyer" is very near to "has a lawyer"."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from flows.languages.text import LETTER
+from integrations.local import embedding, entailment
+
+from ..cues import DECIDING, cue, has_cue
+from .reply import PreparedReply, said
+
+# The least nearness at which a clause is about a condition at all.
+RELATED = 0.3
+# With no entailment model for the language, how much nearer the clause must come without its "not".
+NEARER = 0.08
+
+_NEGATION = re.compile(rf"(?<!{LETTER}){cue('negation')}(?!{LETTER})", re.I)
+# In "nahi sab theek hai", the no is an answer, and denies nothing after it.
+_OPENING = re.compile(f"^{cue('opening')} ", re.I)
+_AFFIRMED = {word: plain for words in DECIDING for word, plain in words.affirmed.items()}
+
+
+def affirmed(clause: str) -> str:
+    """The clause with its negation taken out."""
+    return " ".join(
+        _NEGATION.sub(lambda found: _AFFIRMED.get(re.sub("['’]", "", found[0].lower()), ""), clause).split()
+    )
+
+
+def denied(
+    reply: PreparedReply, conditions: Sequence[str], vectors: np.ndarray, follows: np.ndarray
+) -> np.ndarray:
+    """For each condition, whether the clause nearest to it would fit, but for that clause's negation."""
+    nearness = vectors @ reply.clause_vectors.T
+    found = np.zeros(len(conditions), bool)
+    for index, condition in enumerate(conditions):
+        clause, near = reply.clauses[nearness[index].argmax()], nearness[index].max()
+        clause = _OPENING.sub("", clause)
+        if near < RELATED or not has_cue("negation", clause) or has_cue("negation", condition):
+            continue
+        if len((without := affirmed(clause)).split()) < 2 or follows[index] > 0:
+            continue
+        if reply.is_english:
+            found[index] = entailment.entail([(said(without), condition)])[0] > 0
+        else:
+            found[index] = embedding.embed([without])[0] @ vectors[index] > near + NEARER
+    return found
