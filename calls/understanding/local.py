@@ -8,12 +8,14 @@ from typing import Any
 from calls.understanding import threads
 from calls.understanding.builtin import answers, deciding, requests
 from calls.understanding.builtin.requests.callback import callback_time
+from calls.understanding.builtin.requests.parts import is_bare
 from calls.understanding.builtin.requests.rules import Exchange
 from calls.understanding.builtin.requests.spotter import by_wording
 from flows.engine.effects import Understand
 from flows.engine.inputs import Answer, Asked, Choice, Reading
 from flows.languages import base_language
 from flows.spec.fields import Field
+from integrations.local.hub import ModelUnavailable
 
 MODEL = deciding.MODEL
 
@@ -26,7 +28,20 @@ class BuiltInReader:
     async def read(self, effect: Understand) -> Reading:
         if not (effect.needs_path or effect.wants_values):
             return Reading(id=effect.id, model=MODEL)
-        return await threads.run(partial(_decide if effect.needs_path else read_values, effect))
+        return await threads.run(partial(_read, effect))
+
+
+def _read(effect: Understand) -> Reading:
+    found = read_values(effect) if effect.wants_values else Reading(id=effect.id, model=MODEL)
+    if effect.needs_path:
+        return replace(found, choice=decide(effect))
+    # A global path is weighed whatever the answer turns out to be, so waiting would save nothing.
+    if not any(offer.is_global for offer in effect.offers):
+        return found
+    try:
+        return replace(found, choice=decide(effect))
+    except ModelUnavailable as error:
+        return replace(found, choice=Choice(failure=str(error)))
 
 
 def screened(effect: Understand) -> bool:
@@ -66,6 +81,8 @@ def _spotted(effect: Understand, found: requests.Spotted) -> Reading:
         reason=found.reason,
         wrong_number=found.wrong_number,
         callback_at=found.callback_at,
+        doubtful=found.doubtful,
+        goes_on=found.goes_on,
     )
     return Reading(id=effect.id, asked=asked, language=language)
 
@@ -74,21 +91,25 @@ def callback_at(effect: Understand) -> str | None:
     return callback_time(effect.text, base_language(_spoken(effect) or effect.language), effect.their_now)
 
 
-def _decide(effect: Understand) -> Reading:
+def decide(effect: Understand) -> Choice:
     if effect.silent or not effect.text.strip():
-        choice = Choice(reason="The caller said nothing, and the built-in model decides on words alone.")
-        return Reading(id=effect.id, model=MODEL, choice=choice)
+        return Choice(reason="The caller said nothing, and the built-in model decides on words alone.")
+    offers, wants_answer = effect.offers, bool(effect.answer or effect.reads)
+    if wants_answer and is_bare(effect.text):
+        offers = tuple(offer for offer in offers if not offer.is_global)
+    if not offers:
+        return Choice(reason="The caller only answered the question.")
     threads.load()
-    candidates = [deciding.Candidate(o.id, o.condition, o.examples, o.is_global) for o in effect.offers]
-    ranking = deciding.rank(effect.question, effect.text, candidates, _spoken(effect) or effect.language)
-    choice = Choice(
+    candidates = [deciding.Candidate(o.id, o.condition, o.examples, o.is_global, o.urgent) for o in offers]
+    language = _spoken(effect) or effect.language
+    ranking = deciding.rank(effect.question, effect.text, candidates, language, wants_answer=wants_answer)
+    return Choice(
         path=ranking.choice,
         confidence=float(ranking.confidence),
         reason=ranking.reason,
         chances={path or "": float(chance) for path, chance in ranking.chances.items()},
         fields=collect(effect, ranking.choice),
     )
-    return Reading(id=effect.id, model=ranking.model, choice=choice)
 
 
 def collect(effect: Understand, path: str | None) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from typing import Protocol
 from django.conf import settings
 
 from calls.understanding import local, threads
+from calls.understanding.beside_requests import read_beside
 from calls.understanding.llm.chat_reader import ChatReader
 from calls.understanding.llm.decisions_reader import DecisionsReader
 from calls.understanding.providers import DECISIONS, Providers
@@ -23,8 +24,6 @@ logger = logging.getLogger(__name__)
 
 # After an LLM has used up its deadline, how long a local model still has to look for requests.
 LATE_SECONDS = 0.5
-# A question is off the path only when no path clearly covers it.
-ON_THE_PATH = 0.8
 
 
 class Reader(Protocol):
@@ -56,7 +55,10 @@ async def read(providers: Providers, effect: Understand) -> Reading:
         found = replace(found, choice=None, failure=found.choice.failure)
     if found.failure and effect.wants_values and reader.reads_values:
         found = replace(_with_values(found, await _read_values(effect)), model=local.MODEL)
-    return await _with_requests(effect, found, max(deadline - time.monotonic(), LATE_SECONDS))
+    judged = found.judged
+    found = await _with_requests(effect, found, max(deadline - time.monotonic(), LATE_SECONDS))
+    # The values are the built-in readers', which took the request's own words for an answer too.
+    return await _beside(effect, found) if judged and picks_only and effect.wants_values else found
 
 
 async def _ask(reader: Reader, llm: Llm, effect: Understand) -> Reading:
@@ -123,10 +125,19 @@ async def _with_requests(effect: Understand, found: Reading, seconds: float | No
     spotted = await spot(local.spot, seconds)
     if spotted.failure:
         spotted = await spot(local.spot_by_wording)
-    choice = found.choice if effect.needs_path else None
-    is_on_path = choice and choice.path and choice.confidence >= ON_THE_PATH
-    asked = None if spotted.asked and spotted.asked.request == "question" and is_on_path else spotted.asked
-    return replace(found, asked=asked, language=spotted.language, failure=found.failure or spotted.failure)
+    found = replace(found, asked=spotted.asked, language=spotted.language)
+    return await _beside(effect, replace(found, failure=found.failure or spotted.failure))
+
+
+async def _beside(effect: Understand, found: Reading) -> Reading:
+    """If the rest of the words can't be read, the request still stands."""
+    if not found.asked:
+        return found
+    try:
+        return await threads.run(partial(read_beside, effect, found), threads.spotting, threads.SECONDS)
+    except Exception as error:
+        logger.warning("Only the request was read from a turn. %s", cause_of(error))
+        return found
 
 
 async def _safely(work: Awaitable[Reading], effect: Understand, model: str = local.MODEL) -> Reading:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..answers.lexicon import NO_CONTENT
+from ..answers.lexicon import NO_CONTENT, WORDS
+from ..answers.verdicts import says_more
 from ..answers.words import tokenise
 from ..clauses import clauses, ends_sentence, joined
 from .plain_text import MAX_CHARACTERS, plain
@@ -95,7 +96,7 @@ def own_words(text: str) -> int:
 
 def is_only_a_request(kind: str, turn: Exchange) -> bool:
     """Whether the words, said to an open question, make this request and give no answer."""
-    if any(shows("relayed", found.string[: found.start()]) for found in sayings(kind, turn.text)):
+    if is_relayed(kind, turn):
         return False
     if kind not in ("wait", "repeat"):
         return own_words(turn.text) < SAYS_MORE
@@ -104,6 +105,18 @@ def is_only_a_request(kind: str, turn: Exchange) -> bool:
         own_words(plain(clause)) < SAYS_MORE or (kind == "wait" and _opens_with(kind, plain(clause)))
         for clause in divide(kind, turn).request
     )
+
+
+def is_relayed(kind: str, turn: Exchange) -> bool:
+    """Whether each saying is meant for someone else: "Ask the doctor to call me back"."""
+    found = sayings(kind, turn.text)
+    return bool(found) and all(shows("relayed", each.string[: each.start()]) for each in found)
+
+
+def is_bare(reply: str) -> bool:
+    """Whether a reply is no more than a yes, a no, a number or a time."""
+    words = {token.text for token in tokenise(sign("answer").sub(",", plain(reply)))}
+    return all(word in WORDS.yes or word in WORDS.no for word in words if says_more(word))
 
 
 def _opens_with(kind: str, text: str) -> bool:

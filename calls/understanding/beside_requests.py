@@ -1,0 +1,129 @@
+"""What else a turn holds beside its request, by the built-in models. It blocks, so it runs through `threads`.
+
+The values and the path are first read from all of the words. A request's own words are no answer, so here the
+rest is read again: "call me tomorrow" gives no date, and "Is it 300?" no amount.
+"""
+
+from dataclasses import replace
+
+from calls.understanding import local
+from calls.understanding.builtin.answers.lexicon import YES_NO
+from calls.understanding.builtin.answers.sorts import sort_of
+from calls.understanding.builtin.answers.speech import Speech
+from calls.understanding.builtin.answers.types import Wanted
+from calls.understanding.builtin.clauses import joined
+from calls.understanding.builtin.requests import parts
+from calls.understanding.builtin.requests.plain_text import plain
+from calls.understanding.builtin.requests.rules import Exchange
+from calls.understanding.builtin.requests.signs import shows
+from flows.engine.effects import Understand
+from flows.engine.inputs import Answer, Asked, Choice, Reading
+
+# A question is off the path only when no path clearly covers it.
+ON_THE_PATH = 0.8
+# The words beside a request carry on the business when they take a path with this chance.
+LIKELY = 0.6
+
+
+def read_beside(effect: Understand, found: Reading) -> Reading:
+    """`found` has the request, and what was read from all of the words."""
+    if not (asked := found.asked) or asked.request == "language":
+        return found
+    kind = "wrong_number" if asked.wrong_number else asked.request
+    turn = Exchange.of(effect.text, effect.question)
+    if _is_the_answer(effect, found, kind, turn):
+        if kind != "opt_out":
+            return replace(found, asked=None)
+        return replace(found, asked=replace(asked, doubtful=asked.doubtful or parts.is_relayed(kind, turn)))
+    divided = parts.divide(kind, turn)
+    if kind == "question":
+        return _beside_question(effect, found, divided)
+
+    found = _with_values_of(effect, found, "" if kind in ("wait", "repeat") else divided.rest, kind)
+    if kind == "opt_out":
+        return _beside_opt_out(effect, found, asked, divided)
+    if kind == "not_now" and parts.is_only_an_excuse(turn) and not shows("asks_for_time", turn.line):
+        return _beside_excuse(effect, found, asked, divided)
+    return found
+
+
+def _is_the_answer(effect: Understand, found: Reading, kind: str, turn: Exchange) -> bool:
+    """Whether the words answer an open question, with the request as a part of that answer."""
+    field = effect.answer
+    if not field or field.type_name != "text" or field.options or _value(found.answer) is None:
+        return False
+    if sort_of(Wanted(field.name, "text", field.meaning, question=effect.question)) not in ("", "reason"):
+        return False
+    if kind == "question":
+        return shows("asks_message", turn.line)
+    return not parts.is_only_a_request(kind, turn)
+
+
+def _beside_question(effect: Understand, found: Reading, divided: parts.Parts) -> Reading:
+    question, whole = joined(divided.request), found.choice
+    is_on_path = bool(whole and whole.path and whole.confidence >= ON_THE_PATH)
+    # "Okay, how much is it?" accepts nothing.
+    rest = "" if Speech(divided.rest).words in YES_NO.acknowledges else divided.rest
+    if not rest:
+        return replace(found, asked=None) if is_on_path else found
+
+    beside = _with_values_of(effect, found, rest, "question")
+    if _value(beside.answer) is not None:
+        return replace(beside, asked=None, question="" if is_on_path else question)
+    if not whole or found.model != local.MODEL:
+        return replace(found, asked=None) if is_on_path else found
+    if is_on_path and local.decide(replace(effect, text=question)).path == whole.path:
+        return replace(found, asked=None)
+    choice = whole if is_on_path else _path_of(effect, rest, found)
+    return replace(found, asked=None, choice=choice, question=question) if choice else found
+
+
+def _beside_opt_out(effect: Understand, found: Reading, asked: Asked, divided: parts.Parts) -> Reading:
+    if asked.doubtful or not parts.own_words(plain(divided.rest)):
+        return found
+    others = divided.before + divided.after
+    choice = None if _is_urgent(effect, found.choice) else _path_of(effect, divided.rest, found)
+    question = "" if choice else joined(filter(parts.is_worded_question, others))
+    goes_on = asked.goes_on or bool(choice or found.others)
+    found = replace(found, asked=replace(asked, goes_on=goes_on), choice=choice or found.choice)
+    return replace(found, question=question) if goes_on else found
+
+
+def _beside_excuse(effect: Understand, found: Reading, asked: Asked, divided: parts.Parts) -> Reading:
+    """ "I'm driving. Yes." goes on, and "Yes, but I'm driving" doesn't."""
+    value = _value(found.answer)
+    if not (divided.after or parts.own_words(plain(divided.rest)) or not isinstance(value, bool | None)):
+        return found
+    choice = None if _is_urgent(effect, found.choice) else _path_of(effect, divided.rest, found)
+    goes_on = bool(choice or found.others or value is not None)
+    return replace(found, asked=replace(asked, goes_on=goes_on), choice=choice or found.choice)
+
+
+def _with_values_of(effect: Understand, found: Reading, words: str, kind: str) -> Reading:
+    if not effect.wants_values:
+        return found
+    again = (
+        local.read_values(replace(effect, text=words, alternatives=())) if words else Reading(id=effect.id)
+    )
+    answer = again.answer
+    # The request's own words may take a yes back: "Yes. Can I change the day?", "Yes, wrong number".
+    is_taken_back = kind == "wrong_number" or (kind != "opt_out" and _value(found.answer) is not True)
+    if not answer or (answer.value is True and is_taken_back):
+        answer = found.answer and Answer(reason="The caller's words made a request, and gave no answer.")
+    return replace(found, answer=answer, others=again.others, extracted=again.extracted)
+
+
+def _path_of(effect: Understand, words: str, found: Reading) -> Choice | None:
+    """The path that these words alone are likely to take, where the built-in model is the one to pick."""
+    if not (words and found.choice and found.model == local.MODEL):
+        return None
+    choice = local.decide(replace(effect, text=words))
+    return choice if choice.path and choice.confidence >= LIKELY else None
+
+
+def _is_urgent(effect: Understand, choice: Choice | None) -> bool:
+    return any(offer.urgent and choice and offer.id == choice.path for offer in effect.offers)
+
+
+def _value(answer: Answer | None) -> object:
+    return answer.value if answer else None
