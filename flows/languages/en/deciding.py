@@ -61,6 +61,9 @@ DECIDING = DecidingWords(
         "subject": "(?:the )?(?:caller|customer|user|client|patient|guest|tenant|candidate)",
         "for_questions": r"(?:ask|question|[ei]nquir|quer|know|hear|information|status|help)\w*"
         "|details? (?:of|about)",
+        "for_person": r"(?:(?:speak|talk)\w* (?:to|with)|(?:asks?|asking) for|requests?|wants?"
+        r"|transfer\w* to) (?:an? )?(?:real |live |human )?(?:human|person|agent|representative|operator)"
+        r"(?![^.]*\bor\b)",
         "for_answers": r"(?:agree|accept|confirm|consent|declin|refus|reject|choos|chose|pick|select|provide"
         r"|interested|happy|satisfied|gave|given)\w*|gives?|names?|yes|no",
     },

@@ -31,6 +31,7 @@ Cue = Literal[
     "subject",
     "for_questions",
     "for_answers",
+    "for_person",
 ]
 #: Gives the words that the embedding model knows whole, commonest first.
 Vocabulary = Callable[[], Sequence[str]]

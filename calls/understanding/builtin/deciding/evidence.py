@@ -10,7 +10,9 @@ from flows.languages.en import ENGLISH
 from integrations.local import english, entailment
 
 from .. import concessions
-from ..cues import cue, last_asked
+from ..cues import cue, has_cue, last_asked
+from ..requests.plain_text import plain
+from ..requests.signs import hints_at, sayings, without_look_alikes
 from . import denial, examples, questions, remembered
 from .reply import READ, PreparedReply, prepare, said, tidy
 from .reply_kinds import ANSWERS, APPROVAL, GAVE_IN, NO, STALLS, YES, listed
@@ -26,24 +28,26 @@ READING_LEAD = 6
 QUESTION = 160
 # A smaller share of a kind isn't worth the model's time.
 SLIGHT = 0.1
-# To the model, anyone who says anything "wants to speak to a human". Most conditions are under NARROW.
-EMPTY_TALK = ("My name is Sam Jones.", "I'd like to do that on Tuesday.")
-NARROW = -6
+# Nearness past this counts for more.
+CLOSE = {"nearness": 0.4, "english_nearness": 0.35}
 
 FEATURES = (
     "nearness",  # Of the reply to the condition, in any language.
     "english_nearness",
+    "close_nearness",
+    "close_english_nearness",
     "clause_nearness",  # How much nearer the nearest clause is.
     "follows",  # The log-odds that the condition follows from the reply alone.
     "follows_question",  # The same, from the agent's question and the reply.
-    "broad",  # How well the condition follows from words that say nothing.
     "answer_fits",  # How well the condition suits this kind of answer.
     "same_side",  # Above 0 for a yes with a yes's condition, and below for a yes with a no's.
     "asks_not_answers",  # The caller asks, and the condition is of agreeing, refusing or giving something.
     "asks_about_offer",  # The caller asks about what the agent said, and the condition isn't of asking.
+    "no_person_named",  # The condition is of asking for a person, and the reply speaks of none.
     "example",
     "denied",  # The reply would fit, but for a "not". It rules the path out.
     "none",
+    "none_opens",  # The reply opens with a yes or a no.
     "none_answers",  # The step asked for a typed answer, and only global paths stand beside it.
     "none_asks",  # The log-odds that the caller asks a question.
     "none_stall",  # A "sorry?", "hold on" or "hello" that no condition suits.
@@ -118,8 +122,8 @@ def gather(
     promise = found["follows"] + 7 * promise[kept] + 10 * found["answer_fits"]
     found["follows_question"] = _after_question(question, text, shortlist, found["follows"], promise)
 
-    empty = remembered.entailments([(said(talk), each) for each in shortlist for talk in EMPTY_TALK])
-    found["broad"] = (empty.reshape(len(shortlist), -1).mean(axis=1) - NARROW).clip(0)
+    found |= {f"close_{name}": (found[name] - least).clip(0) for name, least in CLOSE.items()}
+    found["no_person_named"] = _unasked_person(reply.text, shortlist)
     surest = np.maximum(found["follows"], found["follows_question"])
     found["denied"] = denial.denied(reply, shortlist, vectors[kept], surest)
 
@@ -127,7 +131,11 @@ def gather(
     for name, values in found.items():
         rows[:-1, FEATURES.index(name)] = values
     for_none = {"none": 1.0, "none_asks": follows[-1], "none_stall": _unmet_stall(question, reply, shortlist)}
-    for name, value in (for_none | {"none_answers": aside.all()}).items():
+    for_none |= {
+        "none_opens": max(reply.opening_kinds["yes"], reply.opening_kinds["no"]),
+        "none_answers": aside.all(),
+    }
+    for name, value in for_none.items():
         rows[-1, FEATURES.index(name)] = value
     return Evidence(reply, paths, [matches[i] for i in kept], rows, gave_in)
 
@@ -154,6 +162,13 @@ def _as_an_answer(question: str, reply: PreparedReply, conditions: list[str]) ->
     if abs(lean := reply.opening_kinds["yes"] - reply.opening_kinds["no"]) >= SLIGHT:
         side += lean * (_fit(question, YES, conditions) - _fit(question, NO, conditions))
     return {"answer_fits": fits, "same_side": side}
+
+
+def _unasked_person(text: str, conditions: list[str]) -> np.ndarray:
+    """To the models, anyone who rings "wants to speak to a human"."""
+    words = plain(text)
+    names_one = hints_at("person", without_look_alikes("person", words)) or sayings("person", words)
+    return np.array([not names_one and has_cue("for_person", condition) for condition in conditions])
 
 
 def _unmet_stall(question: str, reply: PreparedReply, conditions: list[str]) -> float:
