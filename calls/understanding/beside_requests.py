@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from calls.understanding import local
 from calls.understanding.builtin.answers.lexicon import YES_NO
+from calls.understanding.builtin.answers.mentions import GUESSED
 from calls.understanding.builtin.answers.sorts import sort_of
 from calls.understanding.builtin.answers.speech import Speech
 from calls.understanding.builtin.answers.types import Wanted
@@ -27,18 +28,20 @@ LIKELY = 0.6
 
 def read_beside(effect: Understand, found: Reading) -> Reading:
     """`found` has the request, and what was read from all of the words."""
-    if not (asked := found.asked) or asked.request == "language":
+    turn, asked = Exchange.of(effect.text, effect.question), found.asked
+    if not asked or asked.request == "question":
+        return _with_question(effect, found, turn)
+    if asked.request == "language":
         return found
     kind = "wrong_number" if asked.wrong_number else asked.request
-    turn = Exchange.of(effect.text, effect.question)
-    if _is_the_answer(effect, found, kind, turn):
-        if kind != "opt_out":
-            return replace(found, asked=None)
-        return replace(found, asked=replace(asked, doubtful=asked.doubtful or parts.is_relayed(kind, turn)))
-    divided = parts.divide(kind, turn)
-    if kind == "question":
-        return _beside_question(effect, found, divided)
+    if _is_open(effect) and not parts.is_only_a_request(kind, turn):
+        if kind == "opt_out":
+            return replace(
+                found, asked=replace(asked, doubtful=asked.doubtful or parts.is_relayed(kind, turn))
+            )
+        return _as_the_answer(effect, found)
 
+    divided = parts.divide(kind, turn)
     found = _with_values_of(effect, found, "" if kind in ("wait", "repeat") else divided.rest, kind)
     if kind == "opt_out":
         return _beside_opt_out(effect, found, asked, divided)
@@ -47,33 +50,37 @@ def read_beside(effect: Understand, found: Reading) -> Reading:
     return found
 
 
-def _is_the_answer(effect: Understand, found: Reading, kind: str, turn: Exchange) -> bool:
-    """Whether the words answer an open question, with the request as a part of that answer."""
-    field = effect.answer
-    if not field or field.type_name != "text" or field.options or _value(found.answer) is None:
+def _is_open(effect: Understand) -> bool:
+    """Whether the step takes any words as its answer, as it does a message, and not a name or an address."""
+    if not (field := effect.answer) or field.type_name != "text" or field.options:
         return False
-    if sort_of(Wanted(field.name, "text", field.meaning, question=effect.question)) not in ("", "reason"):
-        return False
-    if kind == "question":
-        return shows("asks_message", turn.line)
-    return not parts.is_only_a_request(kind, turn)
+    return sort_of(Wanted(field.name, "text", field.meaning, question=effect.question)) in ("", "reason")
 
 
-def _beside_question(effect: Understand, found: Reading, divided: parts.Parts) -> Reading:
-    question, whole = joined(divided.request), found.choice
+def _as_the_answer(effect: Understand, found: Reading) -> Reading:
+    """The text reader turns down what looks like a request, and this only looked like one."""
+    whole = Answer(value=effect.text.strip(), confidence=GUESSED, reason="The words were the answer.")
+    return replace(found, asked=None, answer=whole if _value(found.answer) is None else found.answer)
+
+
+def _with_question(effect: Understand, found: Reading, turn: Exchange) -> Reading:
+    """A question is the turn's request, or stands beside an answer or a path, or is the way onto a path."""
+    if _is_open(effect) and shows("asks_message", turn.line) and not shows("about_agent", turn.text):
+        return _as_the_answer(effect, found) if found.asked else found
+    divided, whole = parts.divide("question", turn), found.choice
+    question, rest = joined(divided.request), divided.rest
     is_on_path = bool(whole and whole.path and whole.confidence >= ON_THE_PATH)
-    # "Okay, how much is it?" accepts nothing.
-    rest = "" if Speech(divided.rest).words in YES_NO.acknowledges else divided.rest
-    if not rest:
+    if not rest or "question" not in effect.requests or not (found.asked or parts.is_an_aside(question)):
         return replace(found, asked=None) if is_on_path else found
+    if is_on_path and whole and (_is_urgent(effect, whole) or _takes(effect, question, found) == whole.path):
+        return replace(found, asked=None)
+    # "Okay, how much is it?" accepts nothing.
+    if Speech(rest).words in YES_NO.acknowledges:
+        return found
 
     beside = _with_values_of(effect, found, rest, "question")
     if _value(beside.answer) is not None:
-        return replace(beside, asked=None, question="" if is_on_path else question)
-    if not whole or found.model != local.MODEL:
-        return replace(found, asked=None) if is_on_path else found
-    if is_on_path and local.decide(replace(effect, text=question)).path == whole.path:
-        return replace(found, asked=None)
+        return replace(beside, asked=None, question=question)
     choice = whole if is_on_path else _path_of(effect, rest, found)
     return replace(found, asked=None, choice=choice, question=question) if choice else found
 
@@ -119,6 +126,12 @@ def _path_of(effect: Understand, words: str, found: Reading) -> Choice | None:
         return None
     choice = local.decide(replace(effect, text=words))
     return choice if choice.path and choice.confidence >= LIKELY else None
+
+
+def _takes(effect: Understand, words: str, found: Reading) -> str | None:
+    if found.model != local.MODEL:
+        return found.choice.path if found.choice else None
+    return local.decide(replace(effect, text=words)).path
 
 
 def _is_urgent(effect: Understand, choice: Choice | None) -> bool:

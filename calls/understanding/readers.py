@@ -131,7 +131,7 @@ async def _with_requests(effect: Understand, found: Reading, seconds: float | No
 
 async def _beside(effect: Understand, found: Reading) -> Reading:
     """If the rest of the words can't be read, the request still stands."""
-    if not found.asked:
+    if not (found.asked or found.answer or found.choice):
         return found
     try:
         return await threads.run(partial(read_beside, effect, found), threads.spotting, threads.SECONDS)

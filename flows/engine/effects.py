@@ -84,6 +84,7 @@ class Offer:
     examples: tuple[str, ...] = ()
     collect: tuple[Field, ...] = ()
     is_global: bool = False
+    urgent: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -127,7 +127,8 @@ ANSWERS = answers.AnswerWords(
         minding=r"(?:do|would) you mind|(?:any|a) (?:\w+ )?(?:problems?|issues?|trouble|objections?"
         "|changes?)",
         asks_who="(?:am i|i am|im|are we) (?:speaking|talking) (?:to|with)|have i reached"
-        "|(?:can|could|may) i (?:please )?(?:speak|talk) (?:to|with)",
+        "|(?:can|could|may) i (?:please )?(?:speak|talk) (?:to|with)"
+        r"|(?:is this|are you)(?= the (?:\w+ )?(?:holder|patient|customer|tenant|owner|borrower|member))",
         may_ask_who="is (?:this|that)|are you|(?:this|that) is", title="mr|mrs|ms|miss|mister|dr|doctor",
         relation=f"{_RELATION}|or",
         is_them="(?:^|(?<=, )|(?<=yes ))speaking(?= ,|$)|(?:this is|thats|its|that is|it is|that would be"

@@ -68,12 +68,19 @@ def _requests(kind: str, said: list[str], turn: Exchange) -> list[bool]:
 
 
 def _is_about_calls(text: str) -> bool:
-    return bool(shows("about_calling", text) or idea("pester").search(text)) and not shows("wish", text)
+    is_fed_up = idea("pester").search(text) or idea("stop").search(text)
+    return bool(shows("about_calling", text) or is_fed_up) and not shows("wish", text)
 
 
 def is_worded_question(clause: str) -> bool:
     is_long_enough = "?" in clause or len(clause.split()) > SAYS_MORE
     return is_long_enough and is_worded("question", Exchange.of(clause, ""))
+
+
+def is_an_aside(question: str) -> bool:
+    """Whether a question asks to know something, where "can you do Friday?" proposes something."""
+    text = plain(question)
+    return not (shows("proposal", text) or shows("instruction", text))
 
 
 def asks_for_more(some: tuple[str, ...]) -> bool:

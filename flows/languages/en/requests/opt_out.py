@@ -45,7 +45,7 @@ SAYS = [
     rf"(?:{CALLS}|calling|harassment|spam)",
     rf"{STOP} (?:calls|call me|to call)",
     rf"{DONT}{REALLY} (?:{CALL}|{CALLING}|reach out(?: to)?|get in (?:touch|contact)(?: with)?) "
-    rf"(?:{ME}|{AGAIN}|back|,|please)",
+    rf"(?:{ME}|{AGAIN}|back|unless|,|please)",
     rf"{DONT}{REALLY} (?:{PESTER}|{PESTERING}) (?:{ME}{NOTHING_NAMED}|{AGAIN})",
     rf"{DONT}{REALLY} (?:{CALL}|{PESTER}) (?:, \w+ )?(?:, )?(?:or|and|nor) (?:{CALL}|{PESTER}|email)",
     rf"(?:dont|no longer|never) (?:\w+ )?{WANT} (?:you|your|anyone|anybody|them|yall) ~ "

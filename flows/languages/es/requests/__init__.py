@@ -64,7 +64,7 @@ SAYS = {
         r"(?:hart[oa]s?|cansad[oa]s?) de ~ (?:llamadas|llamen)",
         r"(?:si|como) (?:me )?(?:vuelv\w+ a llamar\w*|llaman otra vez|siguen llamando\w*) ~~ "
         r"(?:denunci\w+|demand\w+|policia|report\w+|abogado|queja)",
-        rf"(?:dejar|parar|dejaran|dejasen|por que no (?:dejan?|paran?)) de {TO_CALL}",
+        rf"(?:dejar|parar|dejan|dejaran?|dejarian?|dejasen|por que no (?:dejan?|paran?)) de {TO_CALL}",
         rf"de no (?:volver a )?{TO_CALL}|no (?:hace falta|es necesario) que (?:me )?vuelv\w+ a {TO_CALL}|"
         rf"nadie ~ me (?:vuelva a llamar|llame)",
         rf"(?:ni|no) se (?:le|les|te) ocurra (?:volver a )?{TO_CALL}|no tienen? ~ permiso para {TO_CALL}",
