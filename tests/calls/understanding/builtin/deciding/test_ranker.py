@@ -112,10 +112,10 @@ def test_the_opposite_of_an_example_is_no_match():
     assert rank(HELP, "my boiler isn't leaking", [CODE_RED, BILL]).choice is None
 
 
-def test_a_global_path_wins_when_both_fit():
+def test_what_follows_a_no_comes_before_the_no():
     ranking = rank(DEMO, "No. I want to talk to a human", [AGREES, DECLINES, PERSON])
     assert ranking.choice == "person"
-    assert "“The caller declines” fitted too, but a global path comes first." in ranking.reason
+    assert "“The caller declines” fitted too, but the reply said more." in ranking.reason
 
 
 def test_a_global_path_that_does_not_fit_loses():
