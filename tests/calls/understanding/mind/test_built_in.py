@@ -48,7 +48,7 @@ async def test_an_opt_out_survives_a_model_that_cant_be_loaded(mind, monkeypatch
 async def test_a_model_that_hangs_is_given_up_on(mind, monkeypatch):
     threads.load()
     released = threading.Event()
-    monkeypatch.setattr(deciding, "rank", lambda *arguments: released.wait(60))
+    monkeypatch.setattr(deciding, "rank", lambda *arguments, **kw: released.wait(60))
     monkeypatch.setattr(threads, "SECONDS", 0.3)
     got = await mind.understand(decide())
     released.set()

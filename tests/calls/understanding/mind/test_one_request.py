@@ -100,7 +100,7 @@ async def test_the_decisions_endpoint_is_asked_once(llm, mind):
 @pytest.mark.parametrize(("words", "rankings"), [("Yes.", 0), ("No.", 1)])
 async def test_the_built_in_model_ranks_own_paths_only_when_no_rule_holds(mind, monkeypatch, words, rankings):
     ranked, rank = [], deciding.rank
-    monkeypatch.setattr(deciding, "rank", lambda *given: ranked.append(given) or rank(*given))
+    monkeypatch.setattr(deciding, "rank", lambda *given, **kw: ranked.append(given) or rank(*given, **kw))
     step = ask("paid", "yes_no", rule("bye", "paid", "eq", True), LAWYER)
     state = await Chat(mind, step, shared=rule("lawyer", "_message", "contains", "sue")).says(words)
     assert (state.step, len(ranked)) == ("bye", rankings)
