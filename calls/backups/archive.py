@@ -72,11 +72,11 @@ def _write(archive: zipfile.ZipFile, migrations: set[tables.Migration]) -> dict[
 def restore(source: Path) -> dict[str, Any]:
     try:
         with zipfile.ZipFile(source) as archive:
-            manifest = json.loads(archive.read(MANIFEST))
-            if archive.testzip():
+            if MANIFEST not in archive.namelist() or archive.testzip():
                 raise zipfile.BadZipFile
+            manifest = json.loads(archive.read(MANIFEST))
             _restore(archive, manifest)
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError):
+    except (zipfile.BadZipFile, zlib.error, EOFError):
         raise BackupError(f"{source} isn't a whole Callpath backup. It may have been cut short.") from None
     return dict(manifest)
 

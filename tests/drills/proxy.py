@@ -12,9 +12,9 @@ import httpx2
 from websockets.sync.client import connect
 
 from tests.conftest import REPO
-from tests.drills.stock import FLOW, add_carrier, get, post, recorded_call, services
 from tests.support.install import MANAGE, Install, YesCaller, free_port, new_call, publish
 from tests.support.stepped_call import end, flow_of
+from tests.support.stock import FLOW, add_carrier, get, post, recorded_call, services
 from tests.support.twilio_server import TwilioServer, wait_for
 
 SETTINGS = {

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.drills.stock import (
+from tests.support.http_server import Server
+from tests.support.install import Install, YesCaller, frames_of_yes, free_port, new_call, publish
+from tests.support.stock import (
     FLOW,
     add_carrier,
     get,
@@ -19,8 +21,6 @@ from tests.drills.stock import (
     services,
     start_campaign,
 )
-from tests.support.http_server import Server
-from tests.support.install import Install, YesCaller, frames_of_yes, free_port, new_call, publish
 from tests.support.twilio_server import TwilioServer, wait_for
 from tests.support.voice_caller import until
 

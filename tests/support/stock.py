@@ -85,6 +85,7 @@ class Stock:
     def is_whole(self, server):
         (before, sound_before), (now, sound) = self._before, self._read(server)
         assert sound == sound_before and len(sound) > 100_000
+        before = {key: value for key, value in before.items() if value is not None}  # A summary comes later.
         assert {key: now[key] for key in before} == before
         assert post(server, f"carriers/{self.carrier}/test/")["ok"]
         assert post(server, f"calls/{self.chat}/messages/", text="Yes.")["outcome"] == "confirmed"
