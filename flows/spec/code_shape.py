@@ -40,6 +40,7 @@ class Shape:
         self._states: list[tuple[frozenset[str] | None, list[int]]] = [(frozenset(), [])]
         self.start = self._spread([self._build(_parse(pattern), 0)])
         self.after = lru_cache(maxsize=8192)(self._after)
+        self.signed = lru_cache(maxsize=1024)(self._signed)
         self.fixed_sign = lru_cache(maxsize=1024)(self._fixed_signs)
 
     def _add(self, takes: frozenset[str] | None, *onward: int) -> int:
@@ -89,33 +90,18 @@ class Shape:
         signs = {min(takes, key=SIGNS.index) for takes in classes if takes and takes <= set(SIGNS)}
         return "".join(sorted(signs, key=SIGNS.index))
 
-    def is_whole(self, place: Place) -> bool:
-        return 0 in place
+    def _signed(self, place: Place) -> Place:
+        return frozenset().union(*self._with_signs({place: ""}))
 
-    def take(self, place: Place, characters: str) -> tuple[Place, str]:
-        """Where these characters lead, and how they are written with the signs that have to go between."""
-        written = ""
+    def past(self, place: Place, characters: str) -> Place:
+        """Where these characters lead, with any of the pattern's own signs left unsaid between them."""
         for character in characters:
-            place, signs = self._reach(place, character)
-            written += signs + character
-            if not place:
+            if not (place := self.after(self.signed(place), character)):
                 break
-        return place, written
+        return place
 
-    def _reach(self, place: Place, character: str) -> tuple[Place, str]:
-        """With no character, the end."""
-        ways = [(place, "")]
-        for at, signs in ways:
-            if reached := self.after(at, character) if character else at & {0}:
-                return reached, signs
-            if len(signs) < 3 and len(ways) < 20:
-                ways += [(self.after(at, sign), signs + sign) for sign in self.fixed_sign(at)]
-        return frozenset(), ""
-
-    def ending(self, place: Place) -> str | None:
-        """The signs that finish a code here, or None if it can't end."""
-        reached, signs = self._reach(place, "")
-        return signs if reached else None
+    def can_end(self, place: Place) -> bool:
+        return 0 in self.signed(place)
 
     def fit(self, code: str) -> str | None:
         """The code as it is stored, with the pattern's signs in place of any others, or None."""
@@ -131,7 +117,7 @@ class Shape:
                     if (reached := self.after(place, character))
                 }
             for place, written in self._with_signs(ways).items():
-                if self.is_whole(place) and compile_pattern(self.pattern).fullmatch(written):
+                if 0 in place and compile_pattern(self.pattern).fullmatch(written):
                     return written.replace(" ", "")
         return None
 

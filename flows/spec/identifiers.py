@@ -70,7 +70,7 @@ def phone(value: Any, region: str = "") -> str | None:
 def code(value: Any) -> str | None:
     text = _written(value).upper().replace(" ", "").strip(".,")
     # Stars are what is left of a card number or a secret.
-    is_code = re.fullmatch(rf"[A-ZÑ0-9{re.escape(SIGNS)}]{{1,{LONGEST}}}", text) and "****" not in text
+    is_code = re.fullmatch(rf"[A-Z0-9{re.escape(SIGNS)}]{{1,{LONGEST}}}", text) and "****" not in text
     return text if is_code and any(map(str.isalnum, text)) else None
 
 

@@ -122,7 +122,7 @@ def _holds(op: str, actual: Any, expected: Any, kind: str | None, language: str)
             return _plain(expected) in _plain(actual)
         case "sounds_like":
             names = expected if isinstance(expected, list) else [expected]
-            return any(sounds_like(as_text(actual), as_text(name)) for name in names)
+            return any(sounds_like(as_text(actual), as_text(name), language) for name in names)
         case "regex":
             return matches(expected, as_text(actual))
     pair = _in_order(actual, expected, kind, language)

@@ -30,6 +30,7 @@ LETTERS = LetterWords(
     spelled="thats that_is its it_is spelled spelt spell spelling which_is you_spell_it",
     with_="with with_a with_an with_the",
     without="without without_a without_an without_the no with_no",
+    name_labels="first_name first_names last_name last_names middle_name family_name given_name surname",
     titles="mr mrs ms miss mister missus dr doctor prof professor sir madam",
     after_name="""and but calling speaking here from about for at in on to with i im ive id my is its we you
     please thanks thank""",

@@ -18,7 +18,9 @@ LETTERS = LetterWords(
     spelled="se_escribe se_deletrea deletreado es o_sea",
     with_="con con_una",
     without="sin",
+    name_labels="apellido apellidos de_apellido me_apellido",
     titles="señor señora señorita sr sra srta doña dra doctora el_señor la_señora",
+    two_surnames=True,
     after_name="pero para por que quiero llamo necesito tengo mi gracias al_habla",
     before_address="es sería correo electrónico mi al sí claro pues bueno vale perdón digo use usa",
 )  # fmt: skip

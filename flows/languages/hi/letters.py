@@ -16,6 +16,7 @@ LETTERS = LetterWords(
     as_in="se से फ़ॉर jaise जैसे matlab मतलब",
     asides="कैपिटल स्मॉल bada बड़ा chhota छोटा",
     spelled="स्पेलिंग स्पेलिंग_है spelling_hai yaani यानी",
+    name_labels="सरनेम उपनाम",
     titles="shri श्री shrimati श्रीमती डॉ डॉक्टर ji जी",
     after_name="hai है hoon हूँ bol बोल aur और se से mujhe मुझे",
     before_address="hai है mera मेरा meri मेरी ईमेल मेल आईडी haan हाँ ji likhiye लिखिए",

@@ -16,7 +16,9 @@ class LetterWords:
     spelled: str = ""  # "Smyth, that's S M Y T H"
     with_: str = ""  # "Sara with an H"
     without: str = ""
+    name_labels: str = ""  # "first name Maya, last name Ortiz"
     titles: str = ""  # no part of a name
+    two_surnames: bool = False  # of which the first is the one that people go by
     after_name: str = ""  # nor is anything from one of these on
     before_address: str = ""  # an e-mail address starts after the last of these
     in_addresses: dict[str, str] = field(default_factory=dict)  # its usual parts, as this script writes them
