@@ -280,7 +280,9 @@ class Alternative:
 
 By = Literal["request", "rule", "ai", "always", "next", "event", "stay"]
 NoteKind = Literal["event", "fault", "brief", "set", "barred"]
-Flag = Literal["failed_safe", "under_floor", "missing_fields", "unclear"]
+Flag = Literal[
+    "failed_safe", "under_floor", "missing_fields", "unclear", "checking", "confirmed", "denied", "screener"
+]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,11 +18,20 @@ def stop(run: Run) -> None:
     drop_turn(run)
     state = run.state
     state.wait = state.then = state.listening_since = state.end.transferring = None
-    state.has_floor, state.visit.keys = False, ""
+    state.has_floor, state.visit.keys, state.check, state.hold = False, "", None, None
+
+
+def stop_for_opt_out(run: Run) -> None:
+    """From here the flow's own steps take the call to its end, and nothing turns it aside."""
+    state = run.state
+    state.end.planned, state.end.opting_out, state.end.transferring = "opted_out", True, None
+    state.held_words = ()
 
 
 def close(run: Run, phrase: Phrase | None, outcome: str) -> None:
     stop(run)
+    if run.state.end.opting_out:
+        phrase = phrase and "opt_out"
     run.state.end.planned, run.state.then = outcome, "end"
     if phrase and not run.state.end.line_closed:
         speech.say_phrase(run, phrase, "end", words=speech.NEVER)
@@ -36,7 +45,9 @@ def end(run: Run) -> None:
         # What the caller is saying over the goodbye may be an opt-out.
         state.wait, state.then = Wait(on="last_words", until=run.now + LAST_WORDS), "hang_up"
         return
-    state.outcome = state.end.planned or "completed"
+    is_named = state.end.planned == run.step.ends_as and "outcome" in run.step.model_fields_set
+    state.outcome = "opted_out" if state.end.opting_out and not is_named else state.end.planned or "completed"
+    state.check = state.listened = state.hold = None
     state.secrets.clear()
     state.worked = ()
     state.pieces, state.pieces_at, state.loose_keys, state.gathered_keys = (), (), None, ""
@@ -48,7 +59,10 @@ def hang_up(run: Run) -> None:
     """A caller who leaves during the last line has still reached its outcome."""
     state = run.state
     state.end.line_closed = True
-    close(run, None, state.end.planned or "hung_up")
+    if state.end.opting_out and not state.end.transferring and not run.step.by_model:
+        return speech.cut(run)  # What the flow saves is saved all the same.
+    nobody = state.hold.outcome if state.hold and not state.hold.over else None
+    close(run, None, state.end.planned or (nobody if nobody == "no_answer" else "hung_up"))
     if state.talking:
         run.transcribe(state.talking, aside=True)
         screen(run, state.talking)

@@ -51,7 +51,7 @@ def arrived(run: Run, event: Event) -> None:
     if len(waiting) >= limits.WAITING_EVENTS or not limits.has_room(state.values | waiting, more):
         return _refuse(run, event, NO_ROOM)
     run.note("event", event.name, scrub(event.data, state.secrets))
-    acting = run.waits_on("tool") or state.then == "finish_action"
+    acting = run.waits_on("tool") or state.then == "finish_action" or state.hold or state.doubt
     if state.started_at is None or acting or (is_disclosure(run) and state.visit.entered and state.speech):
         state.held_events += (event,)
         return run.emit(Receipt(event.ref, "pending"))

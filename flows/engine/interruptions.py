@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from flows.engine import endings, loose_keys, other_answers, path_choice, speech, steps, turns
+from flows.engine import endings, loose_keys, other_answers, path_choice, screeners, speech, steps, turns
 from flows.engine.digits import read_digits
-from flows.engine.inputs import Heard, Pressed, Talking
+from flows.engine.inputs import Choice, Heard, Pressed, Reading, Talking
 from flows.engine.mask_history import take_in
 from flows.engine.run import Run
+from flows.engine.screener_words import only_returns
 from flows.engine.secrets import (
     LONGEST_PHONE,
     alternatives_of,
@@ -17,7 +18,7 @@ from flows.engine.secrets import (
 )
 from flows.engine.state import CallerTurn, Words
 from flows.engine.understand import drop_turn, screen
-from flows.engine.words import interrupts
+from flows.engine.words import interrupts, only_listens
 from flows.spec.limits import TURN_CHARACTERS
 from flows.spec.rules import MASK
 
@@ -30,7 +31,7 @@ def talking(run: Run, words: Talking) -> None:
     # These go into the transcript if the line drops, perhaps in the middle of a card number.
     so_far = unfinished(state, words.text.strip()[:TURN_CHARACTERS], longer_than=LONGEST_PHONE)
     state.talking = conceal(run.flow, state, so_far).text
-    if state.speech and interrupts(state.talking, state.speech.words_to_interrupt):
+    if state.speech and _interrupts(run, state.talking, state.speech.words_to_interrupt, so_far=True):
         speech.cut(run)
         state.has_floor = True
 
@@ -48,6 +49,8 @@ def heard(run: Run, words: Heard) -> None:
     text = take_in(run, raw)
     state.spare_key, state.quiet, state.asked_still_there = "", 0, False
 
+    if screeners.take(run, words, text):
+        return
     if state.end.planned == "voicemail":
         run.transcribe(text, aside=True)
     elif _is_a_flood(run):
@@ -64,7 +67,7 @@ def heard(run: Run, words: Heard) -> None:
         _set_aside(run, words, text)
     elif state.speech or state.wait or state.then not in (None, "listen") or state.held_words:
         _hold(run, words, text, early=run.waits_on("tool") or not run.is_chat)
-    elif words.timing in ("before", "during") and not interrupts(text, state.last_words_to_interrupt):
+    elif words.timing in ("before", "during") and not _interrupts(run, text, state.last_words_to_interrupt):
         _set_aside(run, words, text)
     else:
         _begin_turn(run, words, text)
@@ -80,7 +83,7 @@ def pressed(run: Run, press: Pressed) -> None:
     state.loose_keys, state.gathered_keys = None, ""
     speech.cut(run)
     drop_turn(run)
-    state.visit.entered, state.then, state.has_floor = True, "listen", False
+    state.visit.entered, state.then, state.has_floor, state.check = True, "listen", False, None
     state.cause, state.quiet, state.asked_still_there = press.ref, 0, False
     take_key(run, press.key)
 
@@ -112,11 +115,19 @@ def take_urgent_words(run: Run) -> bool:
     for words in state.held_words:
         state.turn = CallerTurn(text=words.text, screened=True)
         state.message, state.cause = words.text, words.ref
-        if path_choice.take_urgent(run):
+        picked = Reading(
+            id=0, choice=Choice(path=words.urgent, reason="The caller said so while a tool ran.")
+        )
+        if path_choice.take_urgent(run, picked):
             state.held_words = tuple(held for held in state.held_words if held.text != words.text)
             return True
     state.turn, state.message, state.cause = None, message, cause
     return False
+
+
+def _interrupts(run: Run, text: str, words_to_interrupt: int, *, so_far: bool = False) -> bool:
+    is_noise = run.state.edition > 1 and only_listens(text, so_far=so_far)
+    return not is_noise and interrupts(text, words_to_interrupt)
 
 
 def _loose_key(run: Run, press: Pressed) -> None:
@@ -148,6 +159,8 @@ def _takes_keys(run: Run) -> bool:
         or state.end.transferring
         or run.waits_on("tool", "pause")
         or state.then == "unclear"
+        or state.hold
+        or state.doubt
     ):
         return False
     protected = state.then == "open" and run.flow.settings.ignore_caller_during_welcome
@@ -158,7 +171,7 @@ def _over_speech(run: Run, words: Heard, text: str, words_to_interrupt: int) -> 
     listens_next = run.state.then == "listen" or (run.state.then == "open" and run.flow.opening == "wait")
     if words.timing == "end" and listens_next:
         _hold(run, words, text, early=False)
-    elif interrupts(text, words_to_interrupt):
+    elif _interrupts(run, text, words_to_interrupt):
         speech.cut(run)
         _cut_in(run, words, text)
     else:
@@ -170,12 +183,15 @@ def _cut_in(run: Run, words: Heard, text: str) -> None:
     if run.waits_on("tool") or state.then == "finish_action":
         return _hold(run, words, text, early=True)
     state.visit.talked_over = bool(state.end.planned or state.end.transferring)
+    if state.edition > 1 and words.timing != "end" and only_listens(text):
+        # The first guess at these words stopped the agent, and they have turned out to answer nothing.
+        words, state.visit.heard = replace(words, timing="before"), False
     _begin_turn(run, words, text)
 
 
 def _while_thinking(run: Run, words: Heard, text: str) -> None:
     state = run.state
-    turn, few = state.turn, not interrupts(text, FEW_WORDS)
+    turn, few = state.turn, not _interrupts(run, text, FEW_WORDS)
     if turn and turn.silent:
         drop_turn(run)
         _begin_turn(run, words, text)
@@ -201,6 +217,12 @@ def _begin_turn(run: Run, words: Heard, text: str) -> None:
 
 def _as_turn(run: Run, text: str, raw: str, *, early: bool) -> CallerTurn:
     step, state = run.step, run.state
+    if state.awaits_yes_or_no:
+        return CallerTurn(text=text, early=early)
+    waited, state.visit.waited = state.visit.waited, None
+    if step.listens and not step.by_model and (waited == "someone" or (waited and only_returns(text))):
+        # Whoever has come to the phone hasn't heard the question.
+        early, state.visit.heard = True, False
     if not step.digit_counts or not state.visit.entered or early or (step.is_secret and not run.is_chat):
         return CallerTurn(text=text, early=early)
     digits, alone = read_digits(raw[:TURN_CHARACTERS])
@@ -213,7 +235,7 @@ def _hold(run: Run, words: Heard, text: str, *, early: bool) -> None:
     run.transcribe(text)
     run.state.held_words += (Words(text=text, ref=words.ref, early=early, alternatives=words.alternatives),)
     # The call may end before their turn comes.
-    screen(run, text, words.ref)
+    screen(run, text, words.ref, **(path_choice.urgent_to_decide(run) if run.waits_on("tool") else {}))
 
 
 def _set_aside(run: Run, words: Heard, text: str) -> None:

@@ -5,13 +5,16 @@ from typing import Any, Literal
 
 from flows.engine import (
     asides,
+    checks,
     endings,
     events,
     inputs,
     interruptions,
     mailbox,
+    opt_outs,
     path_choice,
     replies,
+    screeners,
     speech,
     steps,
     timers,
@@ -38,6 +41,7 @@ def begin(
     workspace: dict[str, str] | None = None,
     zone: str = "UTC",
     reaches_phones: bool = True,
+    rang_us: bool = False,
 ) -> State:
     """A call that hasn't connected yet. `zone` serves when neither its data nor the flow names one."""
     data = without_blanks(data or {})
@@ -53,6 +57,7 @@ def begin(
         language=find_language(flow, data.get("language")) or flow.languages[0],
         step=flow.first,
         reaches_phones=reaches_phones,
+        rang_us=rang_us,
     )
 
 
@@ -67,7 +72,7 @@ def advance(flow: Flow, state: State, happened: inputs.Input) -> tuple[State, li
     _take(run, happened)
     mailbox.weigh_the_guess(run)
     while run.state.then and not run.state.is_busy and not run.state.has_floor:
-        if asides.say_first(run):
+        if opt_outs.come_first(run) or (not run.state.hold and asides.say_first(run)):
             continue
         then, run.state.then, run.state.listening_since = run.state.then, None, None
         NEXT[then](run)
@@ -83,7 +88,8 @@ def advance(flow: Flow, state: State, happened: inputs.Input) -> tuple[State, li
 
 def _matters(state: State, happened: inputs.Input) -> bool:
     if state.end.line_closed:
-        return isinstance(happened, inputs.Reading | inputs.Resumed)
+        is_saving = state.end.opting_out and isinstance(happened, inputs.ToolAnswered)
+        return is_saving or isinstance(happened, inputs.Reading | inputs.Resumed)
     if state.started_at is None:
         fatal = isinstance(happened, inputs.Faulted) and happened.fatal
         return fatal or isinstance(happened, inputs.Connected | inputs.Event | inputs.HungUp)
@@ -178,8 +184,16 @@ def _open(run: Run) -> None:
 
 
 def _enter(run: Run) -> None:
+    step, end = run.step, run.state.end
     run.state.visit.step_turns = 0
+    if end.line_closed and (step.by_model or step.hands_over):
+        return endings.end(run)
     steps.speak(run)
+
+
+def _speak(run: Run) -> None:
+    """While a move is under check, that is the open question."""
+    checks.ask(run) if run.state.check else steps.speak(run)
 
 
 def _greet(run: Run) -> None:
@@ -191,7 +205,7 @@ def _greet(run: Run) -> None:
 def _listen(run: Run) -> None:
     state = run.state
     state.moves, state.turn = 0, None
-    if events.take_held(run) or events.take_unmatched(run):
+    if not state.doubt and (events.take_held(run) or events.take_unmatched(run)):
         return
     if state.held_words:
         return interruptions.take_held_words(run)
@@ -212,13 +226,16 @@ NEXT: dict[Then, Callable[[Run], None]] = {
     "open": _open,
     "enter": _enter,
     "greet": _greet,
-    "speak": steps.speak,
+    "speak": _speak,
     "listen": _listen,
     "go_on": lambda run: speech.say_phrase(run, "go_on", "listen", words=1),
     "move_on": _after_what_waited(lambda run: path_choice.route(run, path_choice.onward(run))),
     "finish_action": _after_what_waited(action.finish),
     "reply": _after_what_waited(lambda run: replies.write(run, "reply")),
     "answer": _after_what_waited(lambda run: replies.write(run, "answer")),
+    "hold": screeners.wait,
+    "nobody": screeners.give_up,
+    "reopen": screeners.reopen,
     "transfer": transfer.dial,
     "leave_message": mailbox.leave_message,
     "goodbye": lambda run: endings.close(run, "goodbye", "completed"),
@@ -231,11 +248,13 @@ NEXT: dict[Then, Callable[[Run], None]] = {
 
 
 def _asking(state: State) -> tuple[Any, ...]:
-    return state.started_at, state.step, state.language
+    return state.started_at, state.step, state.language, state.awaits_yes_or_no
 
 
 def _expectation(run: Run) -> Expect:
     step = run.step
+    if run.state.awaits_yes_or_no:
+        return Expect("yes_no", (), run.state.language, step.is_secret)
     if step.question:
         field = fill_field(step.question, run.scope())
         return Expect(field.type, field.options, run.state.language, step.is_secret)

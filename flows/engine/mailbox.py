@@ -26,6 +26,8 @@ def answered(run: Run, machine: inputs.MachineAnswered) -> None:
     state = run.state
     if run.flow.settings.voicemail == "off" or run.is_chat or state.person == "keyed":
         return
+    if machine.guess and state.screener and state.end.planned != "voicemail":
+        return  # It was the screener that the carrier heard.
     found: Machine = "fax" if machine.fax else "beep" if machine.ready else "greeting"
     if machine.guess and state.end.planned != "voicemail":
         state.guessed = found

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from flows.engine import endings
+from flows.engine import checks, endings, screeners
 from flows.engine.cards import is_a_cards_end
 from flows.engine.effects import Alternative, By, Offer
+from flows.engine.final_moves import is_irreversible
 from flows.engine.inputs import Choice, Reading
 from flows.engine.run import Run
 from flows.engine.secrets import scrub
-from flows.engine.state import Ending, Visit, Wait, Way
+from flows.engine.state import Ending, Listened, Move, Visit, Wait, Way
 from flows.engine.understand import ask_model
 from flows.engine.withheld_values import ForModels
 from flows.spec import limits
@@ -30,6 +31,13 @@ class Pick:
     reason: str = ""
     details: dict[str, Any] = field(default_factory=dict)
 
+    def as_move(self, lead: str = "") -> Move:
+        assert self.offer
+        collected = self.details["collected"]
+        return Move(
+            to=self.offer.to, by="ai", reason=lead + self.reason, path=self.offer.id, collected=collected
+        )
+
 
 def onward(run: Run, reason: str = "") -> Way:
     """The way out of a step that moves on. Check sees to it that there is one."""
@@ -45,8 +53,14 @@ def move(run: Run, to: str, by: By, reason: str, **details: Any) -> None:
     shared = run.flow.global_paths
     if any(p.id == details.get("path") for p in shared) and all(p.to != state.step for p in shared):
         state.global_from = state.step
-    state.step, state.then = to, "enter"
-    state.visit, state.turn, state.end = Visit(arrived=state.counter), None, Ending()
+    screeners.note_the_step(run)
+    if is_irreversible(run.flow, run.step):
+        state.listened = None  # A turn from before it would lead through it again.
+    elif run.step.listens and not (state.turn and state.turn.earlier):
+        state.listened = Listened(state.step, state.visit)
+    state.step, state.then, state.check = to, "enter", None
+    state.visit, state.turn = Visit(arrived=state.counter), None
+    state.end = state.end if state.end.opting_out else Ending()
     state.moves += 1
     if by in ("rule", "ai") and not state.gathered_keys:
         state.loose_keys = None  # They were a menu's choices.
@@ -54,29 +68,61 @@ def move(run: Run, to: str, by: By, reason: str, **details: Any) -> None:
         state.held_words = tuple(replace(words, early=True) for words in state.held_words)
 
 
-def take_urgent(run: Run) -> bool:
-    for path in _global(run, RulePath, urgent=True):
+def make(run: Run, chosen: Move, details: dict[str, Any]) -> None:
+    for name, value in chosen.collected.items():
+        run.store(name, value)
+    move(
+        run,
+        chosen.to,
+        chosen.by,
+        chosen.reason,
+        **details | {"path": chosen.path, "collected": chosen.collected},
+    )
+    run.state.visit.correcting = chosen.correcting
+
+
+def take_urgent(run: Run, reading: Reading | None = None) -> bool:
+    """A rule, and then the model's pick."""
+    for path in _global(run, RulePath):
         if path.urgent and (ruling := _judge(run, path)).holds:
             move(run, path.to, "rule", f"Urgent: {ruling.reason}", path=path.id)
             return True
-    return False
+    urgent = [path.id for path in _global(run, AiPath) if path.urgent]
+    if not (reading and reading.choice and reading.choice.path in urgent):
+        return False
+    if (pick := _weigh(run, offers_for(run, Way(own="all", reason="")), reading)).offer:
+        make(run, pick.as_move("Urgent: "), pick.details)
+    return bool(pick.offer)
+
+
+def urgent_to_decide(run: Run) -> dict[str, Any]:
+    """For words that wait for a tool: the urgent paths alone, as arguments to `Understand`."""
+    urgent = [path for path in in_order(run.flow.global_paths, AiPath) if path.urgent and not path.collect]
+    return {"offers": _offers(run, urgent, len(urgent))} if urgent else {}
 
 
 def needs_decision(run: Run, way: Way) -> bool:
+    if any(path.urgent for path in _global(run, AiPath)):
+        return True
     has_ai = _global(run, AiPath) or (way.own == "all" and in_order(run.step.paths, AiPath))
     return bool(has_ai) and not any(_judge(run, path).holds for path in _rule_paths(run, way))
 
 
 def route(run: Run, way: Way, decided: Reading | None = None) -> None:
     """Take a path, or ask for the decision that is needed first, and come back with it as `decided`."""
-    missed, held = [], None
+    missed, held, whole = [], None, way
+
+    def go(chosen: Move, details: dict[str, Any]) -> None:
+        if not checks.holds_up(run, whole, chosen, details):
+            make(run, chosen, details)
+
     for rule_path in _rule_paths(run, way):
         ruling = _judge(run, rule_path)
         if ruling.holds and _globals_come_first(run, rule_path):
             held, way = (rule_path, ruling), replace(way, own="rules")
             break
         if ruling.holds:
-            return move(run, rule_path.to, "rule", ruling.reason, path=rule_path.id)
+            return go(Move(to=rule_path.to, by="rule", reason=ruling.reason, path=rule_path.id), {})
         missed.append(Alternative(path=rule_path.id, to=rule_path.to, text=ruling.reason))
 
     offers = offers_for(run, way)
@@ -85,21 +131,19 @@ def route(run: Run, way: Way, decided: Reading | None = None) -> None:
     pick = _weigh(run, offers, decided) if offers and decided else Pick()
     pick.details["alternatives"] = (*pick.details.get("alternatives", ()), *missed[:SHOWN])
     if pick.offer:
-        for name, value in pick.details["collected"].items():
-            run.store(name, value)
-        return move(run, pick.offer.to, "ai", pick.reason, path=pick.offer.id, **pick.details)
+        return go(pick.as_move(), pick.details)
     if held:
-        return move(run, held[0].to, "rule", held[1].reason, path=held[0].id)
+        return go(Move(to=held[0].to, by="rule", reason=held[1].reason, path=held[0].id), {})
 
     why = pick.reason or (f"No rule held: {' '.join(miss.text for miss in missed[:3])}" if missed else "")
     if always := _always(run, way):
         told = way.reason if way.to else ""
         reason = " ".join(filter(None, (told, why, "The call takes the step's always path.")))
-        move(run, always.to, "always", reason, path=always.id, **pick.details)
+        go(Move(to=always.to, by="always", reason=reason, path=always.id), pick.details)
     elif way.to:
         sequel = "The call goes on to the next step." if way.own == "all" else ""
-        move(run, way.to, way.by, " ".join(filter(None, (way.reason, why, sequel))), **pick.details)
-        run.state.visit.correcting = way.correcting
+        reason = " ".join(filter(None, (way.reason, why, sequel)))
+        go(Move(to=way.to, by=way.by, reason=reason, correcting=way.correcting), pick.details)
     else:
         run.record(None, "stay", f"{why} {way.reason}".strip(), **pick.details)
         run.state.turn, run.state.then = None, way.then
@@ -126,11 +170,13 @@ def to_decide(run: Run, way: Way) -> dict[str, Any]:
     }
 
 
-def _global(run: Run, kind: type[P], *, urgent: bool = False) -> list[P]:
+def _global(run: Run, kind: type[P]) -> list[P]:
     """Global paths are offered once a turn, where the caller spoke. On a closing step, only urgent ones."""
-    if not run.state.turn or run.state.turn.earlier or (run.state.end.planned and not urgent):
+    state = run.state
+    if not state.turn or state.turn.earlier or state.end.opting_out:
         return []
-    return [path for path in in_order(run.flow.global_paths, kind) if path.to != run.state.step]
+    paths = (path for path in in_order(run.flow.global_paths, kind) if path.to != state.step)
+    return [path for path in paths if not state.end.planned or getattr(path, "urgent", False)]
 
 
 def _globals_come_first(run: Run, path: RulePath) -> bool:
@@ -156,8 +202,10 @@ def _judge(run: Run, path: RulePath) -> Ruling:
 def offers_for(run: Run, way: Way) -> tuple[Offer, ...]:
     shared = _global(run, AiPath)
     paths = shared + (in_order(run.step.paths, AiPath) if way.own == "all" else [])
-    if not paths:
-        return ()
+    return _offers(run, paths, len(shared)) if paths else ()
+
+
+def _offers(run: Run, paths: list[AiPath], shared: int) -> tuple[Offer, ...]:
     seen = ForModels(run)
     return tuple(
         Offer(
@@ -167,9 +215,11 @@ def offers_for(run: Run, way: Way) -> tuple[Offer, ...]:
             condition=fill(path.tool_description.strip() or path.condition, seen.scope),
             examples=path.examples,
             collect=tuple(map(seen.field, path.collect)),
-            is_global=index < len(shared),
+            is_global=index < shared,
+            urgent=path.urgent,
         )
         for index, path in enumerate(paths)
+        if path.id != run.state.ruled_out
     )
 
 
@@ -193,11 +243,8 @@ def _weigh(run: Run, offers: tuple[Offer, ...], decided: Reading) -> Pick:
         details |= {"confidence": 0, "flag": "failed_safe"}
         return Pick(None, f"The decision failed safe: {cause.rstrip('.')}.", details)
 
-    details |= {
-        "confidence": choice.confidence,
-        "measured": choice.measured,
-        "alternatives": _alternatives(offers, choice),
-    }
+    alternatives, choice = _alternatives(offers, choice), checks.likeliest(run, offers, choice)
+    details |= {"confidence": choice.confidence, "measured": choice.measured, "alternatives": alternatives}
     if not choice.path:
         return Pick(None, choice.reason or "No condition fitted.", details)
 
@@ -209,6 +256,13 @@ def _weigh(run: Run, offers: tuple[Offer, ...], decided: Reading) -> Pick:
         reason = (
             f"The model picked the path to {offer.to} at {choice.confidence:.0%} confidence, "
             f"under its floor of {floor:.0%}. {choice.reason}"
+        )
+        return Pick(None, reason.strip(), details | {"flag": "under_floor"})
+
+    if isinstance(path, AiPath) and checks.of_path(run, path, choice.confidence) == "refuse":
+        reason = (
+            f"The model picked the path to {offer.to} at {choice.confidence:.0%} confidence, "
+            f"which is too little for what would follow. {choice.reason}"
         )
         return Pick(None, reason.strip(), details | {"flag": "under_floor"})
 

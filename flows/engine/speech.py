@@ -23,7 +23,7 @@ def is_disclosure(run: Run) -> bool:
 def words_to_interrupt(run: Run) -> int:
     step, settings = run.step, run.flow.settings
     own = step.words_to_interrupt if isinstance(step, SpeakingStep) else None
-    if step.ends_as and not settings.talk_over_closing:
+    if run.state.end.opting_out or (step.ends_as and not settings.talk_over_closing):
         return NEVER
     if run.state.visit.talked_over or is_disclosure(run) or (step.hands_over and own is None):
         return NEVER
@@ -39,7 +39,7 @@ def say(
 ) -> None:
     state, line = run.state, tuple(line)
     state.then = then
-    if not any(piece.text.strip() for piece in line):
+    if state.end.line_closed or not any(piece.text.strip() for piece in line):
         state.visit.heard = state.visit.heard or is_the_steps
         return
     state.speech = Speech(

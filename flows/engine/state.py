@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple, TypeVar
 import pydantic
 
 from flows.engine.callbacks import CallbackTerms
-from flows.engine.effects import Message, Purpose
-from flows.engine.inputs import Answer, Event, Passage
+from flows.engine.effects import By, Message, Purpose
+from flows.engine.inputs import Answer, Event, Passage, Reading
 from flows.spec.text import Piece
 
 T = TypeVar("T")
@@ -16,6 +16,7 @@ Machine = Literal["greeting", "beep", "fax"]
 Then = Literal[
     "welcome", "open", "enter", "greet", "speak", "listen", "move_on", "finish_action", "reply", "answer",
     "transfer", "leave_message", "goodbye", "unclear", "trouble", "end", "hang_up", "go_on", "no_person",
+    "hold", "nobody", "reopen",
 ]  # fmt: skip
 
 
@@ -49,7 +50,7 @@ class Way:
 class Wait:
     """An answer that the call can't go on without."""
 
-    on: Literal["read", "decision", "tool", "transfer", "pause", "beep", "last_words"]
+    on: Literal["read", "decision", "tool", "transfer", "pause", "beep", "last_words", "hold"]
     id: int = 0
     way: Way | None = None  # of a decision
     name: str = ""  # the tool, or the number of a transfer
@@ -112,6 +113,7 @@ class Words:
     text: str
     ref: int | None
     early: bool = False
+    urgent: str | None = None  # the urgent `ai` path that they lead down
     alternatives: tuple[str, ...] = ()
 
 
@@ -150,6 +152,7 @@ class Visit:
     failures: int = 0
     tool_rounds: int = 0
     keys: str = ""
+    waited: Literal["moment", "someone"] | None = None  # what the caller asked the agent to wait for
     so_far: str = ""  # the start of an answer
     parts: int = 0
     leads: Leads | None = None
@@ -169,6 +172,67 @@ class Ending:
     transferring: Literal["step", "request"] | None = None
     transferred_to: str | None = None
     line_closed: bool = False
+    opting_out: bool = False  # the call is on the steps of `on_request.opt_out`, and no move calls it off
+
+
+@dataclass(frozen=True, kw_only=True)
+class Move:
+    """A move that has been chosen, with what it would store."""
+
+    to: str
+    by: By
+    reason: str
+    path: str | None = None
+    collected: dict[str, Any] = field(default_factory=dict)
+    correcting: str | None = None
+
+
+class Listened(NamedTuple):
+    step: str
+    visit: Visit
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """A move that waits for the caller's yes, and the call as it was when the doubt arose."""
+
+    move: Move
+    question: tuple[Piece, ...]
+    given: Given | None = None  # the answer in doubt, which isn't stored meanwhile
+    asked: bool = False
+    step: str
+    visit: Visit
+    way: Way
+    turn: CallerTurn | None
+    message: str
+    answering: str
+    held: tuple[Words, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Doubt:
+    """Words that may be an opt-out, and what the call goes back to if they aren't."""
+
+    words: str
+    asked: bool = False
+    turn: CallerTurn | None = None  # None for words that made no turn
+    reading: Reading | None = None
+    way: Way | None = None
+    answering: str = ""
+    then: Then | None = None
+    end: Ending = field(default_factory=Ending)
+    held: tuple[Words, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hold:
+    """The wait for a person. Once it is `over`, the steps in `lines` say theirs again, and `then` follows."""
+
+    lines: tuple[str, ...]
+    then: Then
+    outcome: str  # if nobody comes
+    until: float = 0
+    over: bool = False
 
 
 @dataclass(kw_only=True)
@@ -183,6 +247,7 @@ class State:
     zone: str
     language: str
     reaches_phones: bool = True  # a browser's call doesn't
+    rang_us: bool = False  # it is an inbound phone call
     callbacks: CallbackTerms = field(default_factory=CallbackTerms)
     edition: int = 1  # see `Connected`
     started_at: float | None = None
@@ -225,6 +290,14 @@ class State:
     held_events: tuple[Event, ...] = ()
     unmatched_events: tuple[Event, ...] = ()  # stored, but with no path on the step that held them
 
+    check: Check | None = None
+    checked: Literal["yes", "no"] | None = None  # what the caller said to a check of this turn
+    ruled_out: str | None = None  # the path that they said no to
+    answering: str = ""  # the question that this turn answers, when a check has come between
+    listened: Listened | None = None  # where a check waits, when a step that doesn't listen raises it
+    doubt: Doubt | None = None
+    no_opt_out: str = ""  # words that looked like one, and aren't to be asked about
+
     talking: str | None = None  # the caller's words so far, while they speak
     has_floor: bool = False  # those words have stopped the agent
     last_words_to_interrupt: int = 0
@@ -244,6 +317,14 @@ class State:
     person: Literal["spoke", "keyed"] | None = None  # what shows that this is no mailbox
     replies: int = 0  # until then, the turns that waited for the agent to finish
     guessed: Machine | None = None  # by the carrier, and not yet acted on
+    screener: Literal["prompt", "hold"] | None = None  # the most that one has said
+    hold: Hold | None = None
+    answered: bool = False  # someone has answered a question
+    opening: tuple[str, ...] = ()  # until then, the steps that have spoken
+
+    @property
+    def awaits_yes_or_no(self) -> bool:
+        return bool((self.check and self.check.asked) or (self.doubt and self.doubt.asked))
 
     @property
     def is_busy(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from flows.engine import endings, interruptions, speech, turns
+from flows.engine import endings, interruptions, opt_outs, speech, turns
 from flows.engine.run import Run
 from flows.engine.state import CallerTurn
 from flows.spec.steps import StayingStep
@@ -12,7 +12,9 @@ KEY_GAP = 5
 CHAT_IDLE = 24 * 60 * 60
 SLACK = 1e-4  # sums of seconds are inexact
 
-Timer = Literal["wait_over", "time_limit", "hang_up", "keys", "loose_keys", "still_there", "repeat"]
+Timer = Literal[
+    "wait_over", "time_limit", "hang_up", "keys", "loose_keys", "still_there", "repeat", "opt_out",
+]  # fmt: skip
 
 
 def running(run: Run) -> Iterator[tuple[float, Timer]]:
@@ -28,17 +30,27 @@ def running(run: Run) -> Iterator[tuple[float, Timer]]:
     if since is None or state.talking is not None or state.gathered_keys:
         return
 
-    if state.visit.keys:
+    if state.doubt:
+        yield (
+            since + (CHAT_IDLE if run.is_chat else settings.still_there_after or opt_outs.SILENCE),
+            "opt_out",
+        )
+    elif state.visit.keys:
         yield since + KEY_GAP, "keys"
     elif run.is_chat:
         yield since + CHAT_IDLE, "hang_up"
-    elif state.visit.entered and step.asks and settings.still_there_after:
+    elif (state.check or (state.visit.entered and step.asks)) and settings.still_there_after:
         yield since + settings.still_there_after, "hang_up" if state.asked_still_there else "still_there"
     else:
         own = step.hang_up_after_silence if isinstance(step, StayingStep) and state.visit.entered else None
         if longest := settings.hang_up_after_silence if own is None else own:
             yield since + longest - state.quiet, "hang_up"
-        if isinstance(step, StayingStep) and state.visit.entered and step.repeat_after_silence:
+        if (
+            isinstance(step, StayingStep)
+            and state.visit.entered
+            and step.repeat_after_silence
+            and not state.check
+        ):
             yield since + step.repeat_after_silence, "repeat"
 
 
@@ -62,6 +74,11 @@ def time_passed(run: Run) -> None:
         case "keys":
             state.quiet = 0
             interruptions.take_key(run, None)
+        case "opt_out":
+            opt_outs.confirm(run, "The caller didn't answer the question.")
+        case "still_there" if state.check:
+            # A yes to "Are you still there?" would pass for a yes to the check.
+            state.asked_still_there, state.then = True, "speak"
         case "still_there":
             state.asked_still_there = True
             speech.say_phrase(run, "still_there", "listen")

@@ -4,7 +4,18 @@ from dataclasses import replace
 from itertools import repeat
 from typing import Any
 
-from flows.engine import answers, endings, mailbox, offers, other_answers, path_choice, requests, steps
+from flows.engine import (
+    answers,
+    check_replies,
+    endings,
+    mailbox,
+    offers,
+    opt_outs,
+    other_answers,
+    path_choice,
+    requests,
+    steps,
+)
 from flows.engine.cards import is_a_cards_end
 from flows.engine.effects import Drop
 from flows.engine.inputs import Answer, Asked, Reading
@@ -26,12 +37,15 @@ def take_turn(run: Run, turn: CallerTurn) -> None:
     state = run.state
     state.turn, state.message = turn, turn.text
     state.then = state.listening_since = state.visit.beside = None
+    state.checked, state.ruled_out, state.answering = None, None, ""
     state.visit.step_turns += 1
     state.total_turns += 1
     state.moves = 0
     is_late = (limit := time_limit(run)) and run.now >= limit
     if not state.end.planned and (is_late or 0 < run.flow.settings.max_turns < state.total_turns):
         endings.close(run, "goodbye", "time_limit")
+    elif check_replies.intercept(run, turn):
+        return
     elif turn.screened:
         _follow_step(run)
     else:
@@ -71,6 +85,8 @@ def time_limit(run: Run) -> float | None:
 
 def understand(run: Run) -> None:
     """Ask once for all that the words may hold: requests, the step's values and a path."""
+    if run.state.awaits_yes_or_no:
+        return check_replies.read(run)
     way, wanted = _way(run), _wanted(run)
     others = other_answers.questions(run, besides=_open_name(run))
     if way and not wanted and path_choice.needs_decision(run, way):
@@ -104,20 +120,25 @@ def _apply(run: Run, reading: Reading, way: Way | None) -> None:
     state.wait = None
     if not way and reading.failure:
         run.note("fault", f"Reading the caller's words failed: {reading.failure}")
+    if state.awaits_yes_or_no:
+        return check_replies.take(run, reading)
     if not way and reading.choice and (ahead := _way_ahead(run)):
         run.picked_ahead = path_choice.offers_for(run, ahead), reading
 
     if turn and not turn.screened:
         asked = _request(run, reading)
         # 2. An opt-out is recorded.
+        if asked and opt_outs.is_doubtful(run, asked):
+            return opt_outs.of_turn(run, asked, reading, way)
         if asked and asked.request == "opt_out":
             requests.record_opt_out(run, turn.text)
         # 3. Values are stored, and stay whatever comes of the turn.
         _store_values(run, reading, asked)
         # 4. An urgent path.
-        if path_choice.take_urgent(run):
+        if path_choice.take_urgent(run, reading):
             return
         # 5. A request.
+        asked = None if asked and requests.goes_on(run, asked, reading) else asked
         if asked and not (asked.request == "question" and state.visit.leads):
             return requests.grant(run, asked, reading)
 
@@ -135,8 +156,15 @@ def _apply(run: Run, reading: Reading, way: Way | None) -> None:
 
 def _screened(run: Run, words: Words, reading: Reading) -> None:
     other_answers.store_aside(run, reading.others, words.text)
-    if reading.asked and reading.asked.request == "opt_out" and not run.state.opted_out:
+    if urgent := reading.choice and reading.choice.path:
+        held = run.state.held_words
+        run.state.held_words = tuple(replace(w, urgent=urgent) if w.text == words.text else w for w in held)
+    if reading.asked and not run.state.opted_out and opt_outs.is_doubtful(run, reading.asked):
+        opt_outs.of_aside(run, words.text, reading.asked, reading)
+    elif reading.asked and reading.asked.request == "opt_out" and not run.state.opted_out:
         requests.record_opt_out(run, words.text)
+        if urgent or (not run.state.end.transferring and requests.goes_on(run, reading.asked, reading)):
+            return
         run.state.cause = words.ref
         run.update_turn(screened=True)
         endings.stop(run)
@@ -205,7 +233,7 @@ def _request(run: Run, reading: Reading) -> Asked | None:
     is_soft = asked and asked.request in ("question", "repeat", "not_now") and not asked.callback_at
     if is_soft and _open_name(run) and offers.wants_more(run, reading.answer):
         return None
-    return asked if is_open else None
+    return requests.as_meant(run, asked) if asked and is_open else None
 
 
 def _follow_step(run: Run, answer: Answer | None = None) -> None:

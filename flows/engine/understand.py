@@ -24,16 +24,25 @@ def open_requests(run: Run) -> tuple[Request, ...]:
         "repeat": state.visit.repeats_asked >= REPEATS,
     }
     closed.update((request, to == state.step) for request, to in flow.on_request.items())
+    # Words that the caller has said were no opt-out are read again for whatever else they ask.
+    closed["opt_out"] = bool(state.answering and state.turn and state.turn.text == state.no_opt_out)
+    if state.rang_us and state.edition > 1 and "not_now" not in flow.on_request:
+        closed["not_now"] = True  # Nobody was disturbed.
     return tuple(request for request in flow.allowed_requests if not closed.get(request))
+
+
+def last_question(run: Run) -> str:
+    """What the agent said before the caller's latest words."""
+    messages = [message for _, message in run.state.history]
+    while messages and messages[-1].speaker != "caller":
+        messages.pop()
+    return next((m.text for m in reversed(messages) if m.speaker == "agent"), "")
 
 
 def ask_model(run: Run, text: str, requests: tuple[Request, ...], **wanted: Any) -> int:
     """Ask for a reading of these words, and give the id that it will come with."""
     state = run.state
-    messages = [message for _, message in state.history]
-    while messages and messages[-1].speaker != "caller":
-        messages.pop()
-    question, turn = next((m.text for m in reversed(messages) if m.speaker == "agent"), ""), state.turn
+    question, turn = (text == state.message and state.answering) or last_question(run), state.turn
     if turn and turn.earlier:
         question = fill(run.flow.wording(run.step.own_words, state.language), ForModels(run).scope)
     effect = Understand(

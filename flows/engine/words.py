@@ -10,6 +10,9 @@ _STOP = re.compile(rf"({_WORDS.around_stop} )*{_WORDS.stop}( ({_WORDS.stop}|{_WO
 _DECLINES = re.compile(rf"({_WORDS.before_declining} )*{_WORDS.declines}( {_WORDS.after_declining})*")
 _MORE = re.compile(rf"(?<!\S){_WORDS.asks_for_more}(?!\S)")
 _NONE = re.compile(rf"(?<!\S){_WORDS.turns_all_down}(?!\S)")
+_NOISES = re.compile(rf"(?<!\S){_WORDS.listens}(?!\S)")
+_START_OF_A_NOISE = re.compile(_WORDS.starts_to_listen)
+_NOS = re.compile(rf"(?<!\S){_WORDS.plain_no}(?!\S)")
 _PLAIN_WORDS = 10
 
 
@@ -18,6 +21,17 @@ def interrupts(text: str, words_to_interrupt: int) -> bool:
         return False
     count = sum(any(character.isalnum() for character in word) for word in text.split())
     return count > words_to_interrupt or _is_only(_STOP, text)
+
+
+def only_listens(text: str, *, so_far: bool = False) -> bool:
+    """ "Okay, I see", however many times. Words `so_far` may end half-way through one."""
+    said = " ".join(words_in(text))
+    rest = _NOISES.sub("", said).strip()
+    return bool(said) and (not rest or (so_far and bool(_START_OF_A_NOISE.fullmatch(rest))))
+
+
+def is_only_a_no(text: str) -> bool:
+    return not _NOS.sub("", " ".join(words_in(text))).strip()
 
 
 def declines(text: str) -> bool:

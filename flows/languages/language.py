@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from flows.languages.parts.answers import AnswerWords
+from flows.languages.parts.checks import CheckWords
 from flows.languages.parts.contact_files import CellWords, HeadingWords, MarkWords
 from flows.languages.parts.deciding import DecidingWords
 from flows.languages.parts.forms import FormWords
@@ -14,6 +15,7 @@ from flows.languages.parts.phone import MailboxWords, SpeechModels, TurnWords
 from flows.languages.parts.phrases import CallbackPhrases, Phrases
 from flows.languages.parts.pronunciation import Pronunciation
 from flows.languages.parts.requests import RequestWords
+from flows.languages.parts.screeners import ScreenerWords
 from flows.languages.parts.spellings import Spellings
 from flows.languages.parts.values import DateWords, NumberWords, TruthWords, ZoneWords
 
@@ -39,6 +41,8 @@ class Language:
     callbacks: CallbackPhrases | None
     turns: TurnWords | None
     mailbox: MailboxWords | None
+    screeners: ScreenerWords | None
+    checks: CheckWords | None
     speech: SpeechModels | None
     knowledge: KnowledgeWords | None
     headings: HeadingWords | None

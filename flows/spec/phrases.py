@@ -7,7 +7,8 @@ from flows.languages import by_language, in_first
 Phrase = Literal[
     "still_there", "opt_out", "not_now", "handover", "take_call", "no_person",
     "cannot_change", "go_on",
-    "no_answer", "take_your_time", "unclear", "trouble", "goodbye", "opt_out_check", "screening",
+    "no_answer", "take_your_time", "unclear", "trouble", "goodbye", "opt_out_check",
+    "opt_out_noted", "screening",
 ]  # fmt: skip
 
 WORDS = by_language(lambda language: language.phrases)

@@ -20,6 +20,14 @@ TURNS = TurnWords(
     "|(none|neither|not any) (one )?of (those|them|these)"
     "|(none|neither)( one)? (works?|suits?)|(those|these|they) (don ?t|do not|won ?t) (work|suit)"
     "|(can ?t|cannot) (do|make) (any|either|those)",
+    listens="i see|i understand|got it|got you|all right|uh huh|makes sense|go on|gotcha|alright|okay|ok|kay"
+    "|yeah|yea|yes|yep|yup|ya|right|sure|m+|m+h+m+|h+m+|uh+|um+|huh|uhuh|aha|ah+|oh+|cool|good|great|fine",
+    starts_to_listen="i|got|all|makes|go",
+    plain_no="(that s|that is|it s|it is|it isn t|that isn t) (not )?(it|right|correct|wrong"
+    "|what i (said|meant|want))"
+    "|i (don t|do not|didn t|did not|wouldn t|would not|m not|am not)( (say|mean|want) that)?"
+    "|not (at all|really|that)"
+    "|no way|thank you|no+|nope|nah|wrong|incorrect|thanks|sorry|please|oh|um|uh|actually|sir|ma am",
     unfinished="and|but|or|because|the|an|my|your|of|with|um+|uh+|er+|hmm+|is|it s|i m|point|dash"
     "|let me (see|think|check)",
     finished="(it|that|this|he|she) is",

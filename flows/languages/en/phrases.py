@@ -15,6 +15,7 @@ PHRASES: Phrases = {
     "trouble": "I'm sorry, something has gone wrong on my side.",
     "goodbye": "Thank you. Goodbye.",
     "opt_out_check": "Just to check, would you like us to stop calling you?",
+    "opt_out_noted": "Understood. We won't call you again.",
     "screening": "Hello, this is an automated assistant. I'd like a quick word, and I can hold.",
     "read_back": "Let me check what I have. {answers}. Is that right?",
     "min_number": "It needs to be at least {limit}.",

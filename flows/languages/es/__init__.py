@@ -1,6 +1,7 @@
 from flows.languages.language import Language
 
 from .answers import ANSWERS
+from .checks import CHECKS
 from .contact_files import CELLS, HEADINGS, MARKS
 from .deciding import DECIDING
 from .forms import FORMS
@@ -12,6 +13,7 @@ from .phone import MAILBOX, SPEECH, TURNS
 from .phrases import CALLBACKS, PHRASES
 from .pronunciation import SpanishPronunciation
 from .requests import REQUESTS
+from .screeners import SCREENERS
 from .spellings import SPELLINGS
 from .values import DATES, NUMBERS, TRUTHS, ZONES
 
@@ -33,6 +35,8 @@ SPANISH = Language(
     callbacks=CALLBACKS,
     turns=TURNS,
     mailbox=MAILBOX,
+    screeners=SCREENERS,
+    checks=CHECKS,
     speech=SPEECH,
     knowledge=KNOWLEDGE,
     headings=HEADINGS,

@@ -10,6 +10,10 @@ TURNS = TurnWords(
     "|(m[aá]s|otr[oa]s?) (opci[oó]n|opciones|horas?|horarios?|d[ií]as?|fechas?|citas?|huecos?)"
     "|l[oa]s dem[aá]s|l[oa]s siguientes|^(m[aá]s|otr[oa]s?|siga)( por favor)?$",
     turns_all_down="ningun[oa]|no me (vienen?|sirven?|van?)( bien)?",
+    listens="ya veo|de acuerdo|muy bien|est[aá] bien|s[ií]|ya|vale|claro|aj[aá]|uj[uú]m?|bueno|bien|entiendo"
+    "|entendido|okey|ok|eh+|dale|perfecto",
+    starts_to_listen="de|muy|est[aá]",
+    plain_no="no es (eso|as[ií]|correcto)|para nada|qu[eé] va|eso no|no|gracias|señora?|perd[oó]n|incorrecto",
     unfinished="y|pero|porque|de|del|el|la|las|mi|con|es|eh+",
     finished="(así|lo) es",
     asks_for_a_code=r"\b(número de|su número|código|dígitos)\b",

@@ -15,6 +15,7 @@ PHRASES: Phrases = {
     "trouble": "Lo siento, algo ha fallado por mi parte.",
     "goodbye": "Gracias. Adiós.",
     "opt_out_check": "Solo para confirmar, ¿quiere que dejemos de llamarle?",
+    "opt_out_noted": "Entendido. No volveremos a llamarle.",
     "screening": "Hola, soy un asistente automático. Quisiera hablar un momento, y puedo esperar.",
     "read_back": "Permítame comprobarlo. {answers}. ¿Es correcto?",
     "min_number": "Tiene que ser como mínimo {limit}.",

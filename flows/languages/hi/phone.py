@@ -13,6 +13,10 @@ TURNS = TurnWords(
     "|(koi|kuch|kuchh) (aur|d(u|oo)sr[aei])|ala[vw]a|baa?ki|aage bataiye",
     turns_all_down="(इनमें|इन में|उनमें) से कोई( भी)? नहीं|कोई भी नहीं|(inme|inmein|in me) se koi( bhi)? nahin?"
     "|koi bhi nahin?",
+    listens="ठीक है|समझ (गया|गई)|सही है|हाँ|हां|हाँजी|हांजी|जी|अच्छा|ठीक|हम्म+|हूँ|हूं|ओके"
+    "|th(ee|i)k hai|samajh (gaya|gayi)|haa?n?|haa?nji|ji|ac+h+a+|th(ee|i)k",
+    starts_to_listen="समझ|सही|samajh",
+    plain_no="(ऐसा|यह|ये) नहीं( है)?|(गलत|ग़लत)( है)?|नहीं|नही|ना|जी|बिल्कुल|nahin?|nahi+|na|ji|bilkul|galat( hai)?",
     unfinished="और|लेकिन|या|कि|क्योंकि|मेरा|मेरी|तो",
     last_digits="दो",
     asks_for_a_code="(फ़ोन|फोन|मोबाइल|खाता|ऑर्डर|अपना|आपका) नंबर|कोड|पिन|अंक",

@@ -17,6 +17,11 @@ class TurnWords:
     # Found anywhere in a reply that picks none of the choices on offer.
     asks_for_more: str = ""
     turns_all_down: str = ""
+    # Closed lists, each with its longer wordings first: what only shows that the caller is listening, the
+    # first words of those, and what is said in a no that adds nothing.
+    listens: str
+    starts_to_listen: str
+    plain_no: str
     unfinished: str  # last words that lead on
     finished: str = ""  # as against those: "yes, it is"
     last_digits: str = ""  # homonyms that are more likely a digit when they come last

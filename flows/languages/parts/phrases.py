@@ -22,6 +22,7 @@ class Phrases(_Joiner):
     trouble: str
     goodbye: str
     opt_out_check: str
+    opt_out_noted: str
     screening: str
     read_back: str
     # An answer outside its field's limits, and what follows: on its own question, and after a change.

@@ -12,7 +12,7 @@ KINDS = ["reply", "line", "say", "branch", "ask", "confirm", "keypad", "action",
 REQUESTS = ["opt_out", "language", "person", "not_now", "question", "repeat", "wait"]
 WORDS = [
     "yes", "no", "stop", "tell me all about it please", "1 2 3 4", "I don't know", "हाँ जी", "{x}", "",
-    "x" * 300, "never call me again",
+    "x" * 300, "never call me again", "state your name", "please stay on the line", "let me get him",
 ]  # fmt: skip
 VALUES = [True, False, 3, "a", "2026-03-02", "10:30", None, [1], {"a": 1}]
 TYPES = ["text", "number", "yes_no", "date", "time"]
@@ -146,20 +146,22 @@ def random_understanding(rng, id, effect):
     offers = [offer.id for offer in effect.offers] if effect else []
     found = {name: rng.choice(VALUES) for name in "ab"}
     choice = inputs.Choice(path=rng.choice([None, "s0", *offers * 3]), confidence=rng.random(), fields=found)
+    asked = inputs.Asked(
+        request=rng.choice([*REQUESTS, "opt_out"]), doubtful=rng.random() < 0.6, goes_on=rng.random() < 0.3
+    )
     return inputs.Reading(
         id=id,
         answer=inputs.Answer(
             value=rng.choice([True, False, *VALUES]),
             about=rng.choice([None, "s0", "s1"]),
+            confidence=rng.choice([1, 1, 1, 0.6, 0.3]),
             partial=rng.random() < 0.1,
         ),
         choice=None if effect and effect.path_can_wait and rng.random() < 0.5 else choice,
         extracted=found,
         others={f"s{n}": inputs.Answer(value=rng.choice(VALUES)) for n in range(7) if rng.random() < 0.7},
         **_some(rng, 0.15, question="Why?"),
-        **_some(
-            rng, 0.15, asked=inputs.Asked(request=rng.choice(REQUESTS)), language=rng.choice(["hi", "fr"])
-        ),
+        **_some(rng, 0.15, asked=asked, language=rng.choice(["hi", "fr"])),
         **_some(rng, 0.05, failure="It timed out."),
     )
 

@@ -16,7 +16,7 @@ def test_a_rule_s_reason_gives_the_actual_and_the_expected_value():
 
 def test_an_ai_decision_keeps_its_alternatives_likeliest_first():
     phone = (
-        Phone(flow_of(line("a", None, ai("b", "No."), ai("bye", "Yes.")), line("b"), end()))
+        Phone(flow_of(line("a", None, ai("b", "No."), ai("bye", "Yes.")), line("b"), line("bye")))
         .play()
         .hears("ok")
     )

@@ -47,12 +47,18 @@ def test_a_call_is_never_left_waiting_for_nothing(calls):
 def test_the_call_moves_only_along_paths_that_are_there(calls):
     for seed, (flow, steps) in calls.items():
         at = flow.first
-        for _, _, state, wanted in steps:
+        for _, before, state, wanted in steps:
             for move in (e for e in wanted if isinstance(e, effects.Decided) and e.to):
-                assert move.step == at, seed
+                assert move.step in (at, before.check and before.check.step), seed
+                at = move.step
                 assert move.to in ways_out(flow, flow.by_id[at], move), seed
                 at = move.to
-            assert state.step == at, seed
+            # A check that a branch raised waits on the step that last listened.
+            if state.check and state.step != at:
+                assert flow.by_id[state.step].listens, seed
+                at = state.step
+            assert state.step in (at, before.check and before.check.step), seed
+            at = state.step
 
 
 def ways_out(flow, step, move):

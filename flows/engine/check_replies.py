@@ -1,0 +1,126 @@
+"""What the caller says to a check: a yes takes the move, a no rules it out, and the rest is a new turn."""
+
+from dataclasses import replace
+from typing import Literal
+
+from flows.engine import answers, checks, opt_outs, path_choice, requests, turns
+from flows.engine.inputs import Answer, Choice, Reading
+from flows.engine.run import Run
+from flows.engine.screener_words import only_returns
+from flows.engine.state import CallerTurn, Check, Wait
+from flows.engine.understand import ask_model, open_requests, screen
+from flows.engine.words import is_only_a_no
+from flows.spec.fields import Field
+
+YES_OR_NO = Field(name="answer", type="yes_no", meaning="The caller's yes or no to the agent's last question")
+CLEAR = 0.7  # a yes or a no that is less sure than this settles nothing
+KEEP_THE_CHECK = ("repeat", "wait", "language")
+
+
+def intercept(run: Run, turn: CallerTurn) -> bool:
+    """Deal with a turn that needs no reading as a yes or no. False when it is still to be taken."""
+    state = run.state
+    if not state.awaits_yes_or_no:
+        if state.check:
+            _drop(run, state.check)
+        return False
+    waited = state.visit.waited if state.check and not state.doubt else None
+    if turn.early or waited == "someone" or (waited and only_returns(turn.text)):
+        screen(run, turn.text, state.cause)
+        state.turn, state.then, state.visit.waited = None, "speak", None
+    elif turn.screened and state.doubt and state.doubt.asked:
+        opt_outs.confirm(run, "The caller didn't say no.")
+    else:
+        if turn.screened and state.check:
+            _drop(run, state.check)
+        return False
+    return True
+
+
+def read(run: Run) -> None:
+    is_opt_out = run.state.doubt and run.state.doubt.asked
+    asked = ask_model(
+        run, run.state.message, ("opt_out",) if is_opt_out else open_requests(run), answer=YES_OR_NO
+    )
+    run.state.wait = Wait(on="read", id=asked)
+
+
+def take(run: Run, reading: Reading) -> None:
+    state, asked = run.state, reading.asked
+    answer = reading.answer or Answer()
+    said = answer.value if isinstance(answer.value, bool) and answer.confidence >= CLEAR else None
+    opts_out = bool(asked and asked.request == "opt_out")
+    if state.doubt and state.doubt.asked:
+        state.visit.step_turns -= 1
+        if said is False and not (asked and opts_out and not asked.doubtful):
+            _record(run, reading, "The caller said no, so it wasn't an opt-out.", "denied")
+            return opt_outs.dismiss(run)
+        return opt_outs.confirm(run, "The caller said yes." if said else "The caller didn't say no.")
+
+    check = state.check
+    assert check
+    if asked and asked.request in KEEP_THE_CHECK and asked.request in open_requests(run):
+        state.language = requests.find_language(run.flow, reading.language) or state.language
+        return requests.grant(run, asked, reading)
+    if said is None or (asked and asked.request != "question" and asked.request in open_requests(run)):
+        return _as_new_turn(run, check)
+    state.check, state.held_words = None, (*check.held, *state.held_words)
+    if said:
+        return _yes(run, check, reading)
+    _record(run, reading, "The caller said no to the check.", "denied", check.move.path)
+    state.ruled_out = None if check.given else check.move.path
+    # "No, I want to move it" has more to say. But where it would pass for an answer, the step asks afresh.
+    if not is_only_a_no(state.message) and run.step.expects not in ("yes_no", "text"):
+        return _as_new_turn(run, replace(check, held=()))
+    _return_to(run, check, "no")
+    if check.given:
+        run.update_turn(earlier=True)  # The global paths have had their chance.
+        checks.as_unclear(run, replace(check.given.answer, reason="The caller said that it was wrong."))
+    else:
+        ruled_out = Choice(reason=f"The path to {check.move.to} is ruled out.")
+        path_choice.route(run, check.way, Reading(id=0, choice=ruled_out))
+
+
+def _yes(run: Run, check: Check, reading: Reading) -> None:
+    state, move, words = run.state, check.move, run.state.message
+    _return_to(run, check, "yes")
+    if "question" in open_requests(run):
+        state.question = reading.question or (
+            words if reading.asked and reading.asked.request == "question" else ""
+        )
+    assert reading.answer
+    sure = reading.answer.confidence
+    if given := check.given:
+        answer = replace(given.answer, confidence=sure, reason="The caller confirmed it.")
+        answers.keep(run, replace(given, answer=answer))
+        run.update_turn(answer=replace(answer, value=state.values[answers.name_of(run, given)]))
+    move = replace(move, reason=f"The caller said yes to the check. {move.reason}")
+    path_choice.make(run, move, {"flag": "confirmed", "confidence": sure, "ms": reading.ms})
+
+
+def _return_to(run: Run, check: Check, said: Literal["yes", "no"]) -> None:
+    """The call as it was when the doubt arose."""
+    state = run.state
+    state.step, state.visit, state.turn = check.step, replace(check.visit), check.turn
+    state.message, state.answering, state.checked = check.message, check.answering, said
+
+
+def _as_new_turn(run: Run, check: Check) -> None:
+    _drop(run, check)
+    if run.step.listens or not run.state.visit.entered or not run.step.speaks:
+        turns.understand(run)
+    else:
+        # A step that has acted mustn't be entered again, so its paths are decided anew.
+        path_choice.ask_for_decision(run, check.way, open_requests(run))
+
+
+def _drop(run: Run, check: Check) -> None:
+    state = run.state
+    state.check, state.answering, state.held_words = None, check.answering, (*check.held, *state.held_words)
+
+
+def _record(run: Run, reading: Reading, reason: str, flag: str, path: str | None = None) -> None:
+    assert reading.answer
+    run.record(
+        None, "stay", reason, flag=flag, path=path, confidence=reading.answer.confidence, ms=reading.ms
+    )

@@ -1,0 +1,151 @@
+"""Asking before what can't be undone. `check_replies` takes the caller's yes or no."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from flows.engine import check_questions, speech, steps
+from flows.engine.effects import Offer
+from flows.engine.final_moves import is_final
+from flows.engine.inputs import Answer, Choice
+from flows.engine.run import Run
+from flows.engine.state import Check, Given, Move, Way
+from flows.engine.understand import last_question
+from flows.spec.graph import reachable
+from flows.spec.paths import AiPath, Path
+from flows.spec.text import Piece
+
+LEAST = 0.4  # under this, a guess isn't worth a question
+READ_BACK_BELOW = 0.7
+MISHEARD_TYPES = ("name", "email", "phone", "code")
+
+Verdict = Literal["take", "check", "refuse"]
+
+
+def of_path(run: Run, path: AiPath, confidence: float) -> Verdict:
+    """What to do with a model's pick. With no words behind it, there is nothing to ask the caller about."""
+    if path.urgent or not run.state.message.strip() or not _is_in_doubt(run, confidence):
+        return "take"
+    has_floor = path.min_confidence is not None or run.flow.settings.min_confidence > 0
+    # Its fields aren't stored yet, and a rule on the way may read them.
+    if check_questions.own_line(run, path) or (
+        not has_floor and is_final(run, path.to, values_known=not path.collect)
+    ):
+        return _by_confidence(run, confidence)
+    return "take"
+
+
+def likeliest(run: Run, offers: tuple[Offer, ...], choice: Choice) -> Choice:
+    """A path that only just lost to "none of these" is worth a check too."""
+    offer = max(offers, key=lambda offer: choice.chances.get(offer.id, 0))
+    chance, path = choice.chances.get(offer.id, 0), path_with(run, offer.id)
+    if choice.path or offer.collect or not isinstance(path, AiPath) or of_path(run, path, chance) != "check":
+        return choice
+    return replace(choice, path=offer.id, confidence=chance)
+
+
+def holds_up(run: Run, way: Way, move: Move, details: dict[str, Any]) -> bool:
+    """True when the move isn't to be made yet, or at all. `details` are those of its decision."""
+    path = path_with(run, move.path)
+    if isinstance(path, AiPath) and of_path(run, path, details["confidence"]) == "check":
+        question = check_questions.own_line(run, path) or check_questions.about_path(run, path)
+        why = f"The path to {move.to} is only {details['confidence']:.0%} likely, so the agent asks first."
+        _open(run, way, move, question, f"{why} {move.reason}", details)
+        return True
+    given = None if path in run.flow.global_paths else _answer_behind(run)
+    if not given or (verdict := _of_answer(run, given, move, path)) == "take":
+        return False
+    field = run.step.question
+    assert field
+    shown, sure = run.state.values[field.name], f"The answer is only {given.answer.confidence:.0%} sure"
+    question = check_questions.own_line(run, path) or check_questions.about_value(run, field, shown)
+    _take_back(run, field.name)
+    if verdict == "check":
+        _open(run, way, move, question, f"{sure}, so the agent asks first.", details, given)
+    else:
+        as_unclear(run, replace(given.answer, reason=f"{sure}, which is too little for what would follow."))
+    return True
+
+
+def ask(run: Run) -> None:
+    state, check = run.state, run.state.check
+    assert check
+    if not check.asked:
+        # Words from before the question can't answer it.
+        state.check, state.held_words = replace(check, asked=True, held=state.held_words), ()
+    speech.say(run, check.question, "listen", words=run.flow.settings.words_to_interrupt)
+
+
+def as_unclear(run: Run, answer: Answer) -> None:
+    if answered := steps.behaviour(run).answered:
+        answered(run, run.step, replace(answer, value=None))
+
+
+def path_with(run: Run, path_id: str | None) -> Path | None:
+    return next((path for path in (*run.flow.global_paths, *run.step.paths) if path.id == path_id), None)
+
+
+def _is_in_doubt(run: Run, confidence: float) -> bool:
+    return run.state.edition > 1 and confidence < run.flow.settings.check_below
+
+
+def _by_confidence(run: Run, confidence: float) -> Verdict:
+    """One turn is never checked twice. After a no, the same words get no second benefit of the doubt."""
+    if confidence < LEAST or run.state.checked == "no":
+        return "refuse"
+    return "take" if run.state.checked else "check"
+
+
+def _answer_behind(run: Run) -> Given | None:
+    """The answer that this step has just been given."""
+    turn, field = run.state.turn, run.step.question
+    if not (turn and field and turn.answer and turn.answer.value is not None and run.state.edition > 1):
+        return None
+    return run.state.given.get(field.name) if field.name in run.state.values else None
+
+
+def _of_answer(run: Run, given: Given, move: Move, path: Path | None) -> Verdict:
+    confidence = given.answer.confidence
+    if _is_in_doubt(run, confidence) and (check_questions.own_line(run, path) or is_final(run, move.to)):
+        return _by_confidence(run, confidence)
+    may_be_misheard = not run.is_chat and run.step.expects in MISHEARD_TYPES and confidence < READ_BACK_BELOW
+    return "check" if may_be_misheard and not run.state.checked and not _is_read_back(run, move) else "take"
+
+
+def _is_read_back(run: Run, move: Move) -> bool:
+    confirms = {step.id for step in run.flow.steps if run.state.step in step.reads_back}
+    return bool(confirms and confirms & reachable(run.flow, [move.to]))
+
+
+def _take_back(run: Run, name: str) -> None:
+    state = run.state
+    run.forget(name)
+    state.given = {each: given for each, given in state.given.items() if each != name}
+    if state.turn:
+        run.update_turn(collected={each: v for each, v in state.turn.collected.items() if each != name})
+
+
+def _open(
+    run: Run,
+    way: Way,
+    move: Move,
+    question: tuple[Piece, ...],
+    reason: str,
+    details: dict[str, Any],
+    given: Given | None = None,
+) -> None:
+    state = run.state
+    run.record(None, "stay", reason, **details | {"path": move.path, "flag": "checking", "collected": {}})
+    state.check = Check(
+        step=state.step,
+        visit=replace(state.visit),
+        way=way,
+        move=move,
+        given=given,
+        question=question,
+        turn=state.turn and replace(state.turn, others={}, collected={}),
+        message=state.message,
+        answering=last_question(run),
+    )
+    if not run.step.listens and state.listened:
+        state.step, state.visit = state.listened.step, replace(state.listened.visit, leads=None)
+    state.turn, state.then = None, "speak"

@@ -1,0 +1,51 @@
+"""Whether a move leads to what can't be undone before the caller is next heard."""
+
+from flows.engine.run import Run
+from flows.spec.flow import Flow, in_order
+from flows.spec.graph import exits
+from flows.spec.paths import AiPath, AlwaysPath, RulePath
+from flows.spec.rules import judge_path
+from flows.spec.steps import AskStep, Step
+
+
+def is_irreversible(flow: Flow, step: Step) -> bool:
+    tool = flow.tools_by_name.get(step.tool_name or "") if step.calls_tool else None
+    return step.irreversible or bool(tool and not tool.read_only)
+
+
+def is_final(run: Run, to: str, *, values_known: bool = True) -> bool:
+    """Rules on the way are followed, until a step may have changed what they read. Then any way counts."""
+    waiting, seen = [(to, values_known)], set()
+    while waiting:
+        if (place := waiting.pop()) in seen:
+            continue
+        seen.add(place)
+        step, known = run.flow.by_id[place[0]], place[1]
+        if is_irreversible(run.flow, step):
+            return True
+        if step.listens and not _is_answered(run, step):
+            continue
+        known = known and (step.listens or not (step.calls_tool or step.stores))
+        waiting += ((each, known) for each in (_ways_on(run, step) if known else exits(run.flow, step)))
+    return False
+
+
+def _is_answered(run: Run, step: Step) -> bool:
+    if not isinstance(step, AskStep) or not step.skip_if_answered:
+        return False
+    given = run.state.given.get(step.answer.name)
+    return bool(given and not given.used)
+
+
+def _ways_on(run: Run, step: Step) -> list[str]:
+    scope = run.scope("rule")
+    rules = in_order(step.paths, RulePath)
+    # These count from the move itself.
+    if any(rule.field.startswith("_") and rule.field != "_message" for path in rules for rule in path.rules):
+        return exits(run.flow, step)
+    if held := next((path for path in rules if judge_path(path, scope, run.state.secrets).holds), None):
+        return [held.to]
+    otherwise = [path.to for path in in_order(step.paths, AlwaysPath)] or [
+        run.flow.following.get(step.id, "")
+    ]
+    return [*(path.to for path in in_order(step.paths, AiPath)), *filter(None, otherwise[:1])]
