@@ -8,7 +8,7 @@ from flows.spec.answer_limits import Limit, broken
 from flows.spec.choices import item_for
 from flows.spec.fields import Field
 from flows.spec.phrases import built_in
-from flows.spec.text import Piece
+from flows.spec.text import Piece, with_cents
 from flows.spec.value_types import as_text
 
 
@@ -24,7 +24,8 @@ def refuse(run: Run, field: Field, limit: Limit, then: str) -> tuple[Piece, ...]
         )
     # By its name, so that a private limit is masked as in any other line.
     words = words.replace("{limit}", f"{{{limit.name}}}" if limit.name else as_text(limit.value))
-    return speech.worded(run, f"{words} {built_in(then, *languages)}")
+    line = speech.worded(run, f"{words} {built_in(then, *languages)}")
+    return tuple(map(with_cents, line)) if field.type == "money" else line
 
 
 def why(limit: Limit) -> str:

@@ -14,6 +14,7 @@ from flows.spec.values import Scope
 
 MOMENTS = "_moments"  # in a scope: by name, the words for values that are said as a day and a time
 LEADS_A_TIME = re.compile(rf"\b{mixed(lambda language: language.callbacks).leads_a_time}\s+$", re.IGNORECASE)
+_TENTHS = re.compile(r"-?[0-9]+\.[0-9]")
 
 
 class Piece(NamedTuple):
@@ -74,10 +75,25 @@ def pieces(template: str, scope: Scope) -> tuple[Piece, ...]:
     line = [said(p, scope) if i % 2 else Piece(p) for i, p in enumerate(parts)]
     for at in range(1, len(line), 2):
         line[at - 1 : at + 2] = _one_currency(*line[at - 1 : at + 2])
+        if _TENTHS.fullmatch(line[at].text) and _is_a_sum(parts[at], scope, *line[at - 1 : at + 2 : 2]):
+            line[at] = with_cents(line[at])
     for at in range(len(line) - 2, 0, -2) if MOMENTS in scope.values else ():
         if moment := scope.values[MOMENTS].get(parts[at]):
             line[at - 1 : at + 1] = Piece(LEADS_A_TIME.sub("", line[at - 1].text)), *moment
     return tuple(piece for piece in line if piece.text)
+
+
+def with_cents(piece: Piece) -> Piece:
+    """A JSON number has no last zero, but people write $702.50."""
+    return piece._replace(text=f"{piece.text}0") if _TENTHS.fullmatch(piece.text) else piece
+
+
+def _is_a_sum(name: str, scope: Scope, before: Piece, after: Piece) -> bool:
+    """Money that the call came by itself. What it was sent is said as it was written."""
+    flow = scope.flow
+    is_answer = name in flow.given_names and flow.types.get(name) == "money"
+    is_own = is_answer or any(name in step.expressions for step in flow.steps)
+    return is_own and bool(beside(before.text, after.text))
 
 
 def _one_currency(before: Piece, value: Piece, after: Piece) -> tuple[Piece, Piece, Piece]:

@@ -126,3 +126,8 @@ def test_an_end_can_bar_the_number_before_its_line():
     order = [type(effect) for effect in phone.effects if isinstance(effect, effects.OptOut | effects.Speak)]
     assert (order, phone.heard, phone.outcome) == ([effects.OptOut, effects.Speak], ["bye."], "deceased")
     assert not Phone(flow_of(end())).play().all(effects.OptOut)
+
+
+def test_a_sum_beside_a_currency_has_its_cents():
+    phone = Phone(flow_of(work(half="5 / 2"), end(line="${half}, {half} euros or {half} hours."))).play()
+    assert phone.heard == ["$2.50, 2.50 euros or 2.5 hours."]
