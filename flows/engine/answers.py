@@ -10,7 +10,7 @@ from flows.engine.inputs import Answer
 from flows.engine.run import Run
 from flows.engine.state import Given, Leads
 from flows.spec.answer_limits import Limit, broken
-from flows.spec.choices import item_for
+from flows.spec.choices import item_for, labelled
 from flows.spec.region import region_in
 from flows.spec.steps import AskStep
 from flows.spec.text import fill_field
@@ -30,7 +30,11 @@ def limit_broken(run: Run, step: AskStep, value: Any) -> Limit | None:
 def read(run: Run, step: AskStep, answer: Answer, words: str) -> Any:
     """What the words give the step, whatever its limits. Of a choice from a list, that is the label."""
     scope = run.scope()
-    value = None if answer.partial else fill_field(step.answer, scope).accept(answer.value, region_in(scope))
+    value = None if answer.partial else answer.value
+    if step.answer.source and not isinstance(value, str | None):
+        # An earlier call, or a scenario, gives the item itself.
+        value = next((label for label, item in labelled(step.answer, scope).items() if item == value), None)
+    value = fill_field(step.answer, scope).accept(value, region_in(scope))
     return None if is_a_cards_end(words, step.answer.name, value) else value
 
 

@@ -16,6 +16,7 @@ from flows.engine import (
     requests,
     steps,
 )
+from flows.engine.answer_limits import as_stored
 from flows.engine.cards import is_a_cards_end
 from flows.engine.effects import Drop
 from flows.engine.inputs import Answer, Asked, Reading
@@ -212,7 +213,7 @@ def _open_name(run: Run) -> str | None:
 def _store_extracted(run: Run, reading: Reading) -> None:
     fields = _wanted(run).get("extract", ())
     said, region = run.state.message, region_in(run.scope()) if fields else ""
-    found = {field.name: field.accept(reading.extracted.get(field.name), region) for field in fields}
+    found = {f.name: as_stored(run, f, f.accept(reading.extracted.get(f.name), region)) for f in fields}
     found = {name: v for name, v in found.items() if v is not None and not is_a_cards_end(said, name, v)}
     for name, value in found.items():
         run.store(name, value)

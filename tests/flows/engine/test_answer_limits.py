@@ -3,7 +3,7 @@
 import pytest
 
 from flows.engine import effects, inputs
-from tests.support.stepped_call import Phone, ask, end, flow_of, line, rule
+from tests.support.stepped_call import Phone, ask, end, flow_of, line, reply, rule
 
 
 def amount(*paths, type="number", limits=None, **keys):
@@ -81,3 +81,13 @@ def test_a_change_outside_leaves_the_old_value_and_names_the_limit():
     phone.turn("make it 5", others=gives(5))
     assert phone.heard[2:] == ["It needs to be at least 50. So I've left it as it was.", "sure?"]
     assert phone.state.values == {"amount": 100}
+
+
+def test_an_extracted_value_keeps_its_limits_and_its_item():
+    fields = [
+        {"name": "amount", "type": "number", "min": 50},
+        {"name": "plan", "type": "choice", "choices_from": "plans", "label": "{item.name}"},
+    ]
+    phone = Phone(flow_of(reply("talk", extract=fields)), data={"plans": [{"name": "Gold", "id": 2}]}).play()
+    phone.turn("5, gold", extracted={"amount": 5, "plan": "gold"})
+    assert phone.state.values == {"plan": {"name": "Gold", "id": 2}}

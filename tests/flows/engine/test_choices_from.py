@@ -97,3 +97,7 @@ def test_words_that_ask_for_more(words):
 @pytest.mark.parametrize("words", ["next Tuesday", "my mother's appointment", "la más temprana", "पहला वाला"])
 def test_words_that_do_not(words):
     assert not asks_for_more(words) and not turns_all_down(words)
+
+
+def test_the_item_itself_will_do_for_its_label():
+    assert call(pick()).turn("Friday", SLOTS[4]).heard[-1] == "Friday at 4 pm."
