@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from flows.engine import answers, checks, opt_outs, path_choice, requests, turns
+from flows.engine import answers, checks, opt_outs, other_answers, path_choice, requests, turns
 from flows.engine.inputs import Answer, Choice, Reading
 from flows.engine.run import Run
 from flows.engine.screener_words import only_returns
@@ -11,6 +11,7 @@ from flows.engine.state import CallerTurn, Check, Wait
 from flows.engine.understand import ask_model, open_requests, screen
 from flows.engine.words import is_only_a_no
 from flows.spec.fields import Field
+from flows.spec.flow import Request
 
 YES_OR_NO = Field(name="answer", type="yes_no", meaning="The caller's yes or no to the agent's last question")
 CLEAR = 0.7  # a yes or a no that is less sure than this settles nothing
@@ -39,9 +40,9 @@ def intercept(run: Run, turn: CallerTurn) -> bool:
 
 def read(run: Run) -> None:
     is_opt_out = run.state.doubt and run.state.doubt.asked
-    asked = ask_model(
-        run, run.state.message, ("opt_out",) if is_opt_out else open_requests(run), answer=YES_OR_NO
-    )
+    others = () if is_opt_out else other_answers.questions(run, besides=_checked_name(run))
+    wanted: tuple[Request, ...] = ("opt_out",) if is_opt_out else open_requests(run)
+    asked = ask_model(run, run.state.message, wanted, answer=YES_OR_NO, others=others)
     run.state.wait = Wait(on="read", id=asked)
 
 
@@ -72,8 +73,10 @@ def take(run: Run, reading: Reading) -> None:
     # "No, I want to move it" has more to say. But where it would pass for an answer, the step asks afresh.
     if not is_only_a_no(state.message) and run.step.expects not in ("yes_no", "text"):
         return _as_new_turn(run, replace(check, held=()))
-    _return_to(run, check, "no")
-    if check.given:
+    _return_to(run, check, "no", reading)
+    if way := other_answers.way_after_change(run):
+        path_choice.route(run, way, Reading(id=0, choice=Choice()))
+    elif check.given:
         run.update_turn(earlier=True)  # The global paths have had their chance.
         checks.as_unclear(run, replace(check.given.answer, reason="The caller said that it was wrong."))
     else:
@@ -83,7 +86,7 @@ def take(run: Run, reading: Reading) -> None:
 
 def _yes(run: Run, check: Check, reading: Reading) -> None:
     state, move, words = run.state, check.move, run.state.message
-    _return_to(run, check, "yes")
+    _return_to(run, check, "yes", reading)
     if "question" in open_requests(run):
         state.question = reading.question or (
             words if reading.asked and reading.asked.request == "question" else ""
@@ -94,15 +97,22 @@ def _yes(run: Run, check: Check, reading: Reading) -> None:
         answer = replace(given.answer, confidence=sure, reason="The caller confirmed it.")
         answers.keep(run, replace(given, answer=answer))
         run.update_turn(answer=replace(answer, value=state.values[answers.name_of(run, given)]))
+    if way := other_answers.way_after_change(run):
+        return path_choice.route(run, way, Reading(id=0, choice=Choice()))
     move = replace(move, reason=f"The caller said yes to the check. {move.reason}")
     path_choice.make(run, move, {"flag": "confirmed", "confidence": sure, "ms": reading.ms})
 
 
-def _return_to(run: Run, check: Check, said: Literal["yes", "no"]) -> None:
-    """The call as it was when the doubt arose."""
-    state = run.state
+def _return_to(run: Run, check: Check, said: Literal["yes", "no"], reading: Reading) -> None:
+    """The call as it was when the doubt arose, but for what the reply gave other questions."""
+    state, words, name = run.state, run.state.message, _checked_name(run)
     state.step, state.visit, state.turn = check.step, replace(check.visit), check.turn
     state.message, state.answering, state.checked = check.message, check.answering, said
+    other_answers.store(run, reading.others, words, besides=name)
+
+
+def _checked_name(run: Run) -> str | None:
+    return run.step.question.name if run.step.question else None
 
 
 def _as_new_turn(run: Run, check: Check) -> None:

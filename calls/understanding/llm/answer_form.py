@@ -41,6 +41,8 @@ def keys(effect: Understand) -> dict[str, forms.Schema]:
         found = {"answer": forms.schema_of(field), "declined": forms.nullable("boolean")}
         if field.type_name in COMES_IN_PARTS:
             found["partial"] = forms.nullable("boolean")
+        if effect.offered:
+            found["more"] = forms.nullable("boolean")
     if effect.reads:
         found["about"] = forms.nullable("string", list(effect.reads))
     if effect.others:
@@ -71,7 +73,7 @@ def explain(effect: Understand) -> list[str]:
 def answer(effect: Understand, field: Field, filled: forms.Filled) -> Answer:
     given = filled.keys["answer"]
     value = forms.value_of(field, given, effect.region)
-    flags = {key: value is None and filled.keys.get(key) is True for key in ("declined", "partial")}
+    flags = {key: value is None and filled.keys.get(key) is True for key in ("declined", "partial", "more")}
     if value is None and given is not None and not flags["partial"]:
         reason = f"The model's value doesn't fit the question, which wants {forms.describe(field)}."
         return Answer(confidence=forms.UNRATED, measured=False, reason=reason)
@@ -81,6 +83,7 @@ def answer(effect: Understand, field: Field, filled: forms.Filled) -> Answer:
         reason=filled.reason,
         declined=flags["declined"],
         partial=flags["partial"] and not flags["declined"] and field.type_name in COMES_IN_PARTS,
+        more=flags["more"] and bool(effect.offered),
         about=None if value is True else forms.one_of(filled.keys.get("about"), list(effect.reads)),
         **filled.sureness("answer", options),
     )
@@ -130,6 +133,11 @@ def _explain_answer(effect: Understand) -> list[str]:
         lines.append(
             '"partial": true, with a null answer, when they have given only its start, such as half of a '
             "phone number or a date of birth with no year. Else null."
+        )
+    if effect.offered:
+        lines.append(
+            '"more": true when they ask for other choices than these, which the agent said last and in this '
+            f"order. Else null.\n{conversation.fenced('values', effect.offered)}"
         )
     return lines
 

@@ -35,7 +35,7 @@ def test_the_four_kinds_of_row_are_one_timeline(staff, past):
 
     line, aside, event, tool, decision = texts(page, ROWS)
     assert "What do you Cut off here" in line and "We open at nine.hours.md" in line
-    assert "mm Said over the agent, and decided nothing" in aside
+    assert "mm Said over the agent, and took no path" in aside
     assert "The event paid arrived sum5" in event
     assert all(part in tool for part in ("Called find", "80 ms", "items7", '"found": true'))
     assert "Main menu → Goodbye AI 93% self-rated small · 120 msThey said bye." in decision

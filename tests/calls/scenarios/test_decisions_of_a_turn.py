@@ -19,7 +19,7 @@ async def observed(mind=None, **assume):
 
 async def test_an_assumed_choice_goes_to_the_first_decision_that_is_made():
     assert await observed(answer=False, choices=[{"to": "lawyer"}]) == ("lawyer", 1)
-    assert await observed(answer=True, choices=[{"to": "own"}]) == ("own", 1)
+    assert await observed(answer=True, choices=["none", {"to": "own"}]) == ("own", 2)
 
 
 async def test_an_llm_is_asked_once_as_on_a_call(llm, settings):  # noqa: F811

@@ -125,6 +125,11 @@ class TestChanges:
         phone.turn("Twelve. Can we park?", request="question", others={"size": Answer(value=12)})
         assert phone.heard[-2:] == ["[party]", "party."]
 
+    def test_a_change_beside_the_yes_to_a_check_is_what_the_action_gets(self):
+        phone = filled(form(line("more", None, ai("book")), BOOK, end(), tools=TOOLS))
+        say(phone.turn("I suppose", path="ai_book", confidence=0.6), "Yes, but for five", True, size=5)
+        assert phone.last(effects.CallTool).arguments == {"size": 5}
+
     def test_a_fourth_change_is_refused_and_the_same_value_is_none(self):
         phone = filled(form(line("more")))
         for size in (5, 5, 6, 7):

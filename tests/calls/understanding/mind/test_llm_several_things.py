@@ -100,3 +100,10 @@ async def test_a_caveat_counts_unless_the_wording_is_plain(llm, mind, words, ask
     llm.fills({"answer": None, "request": asked, "caveat": caveat})
     got = await mind.understand(read(words, answer=SIZE, requests=("opt_out", "not_now")))
     assert (got.asked.request, got.asked.doubtful, got.asked.goes_on) == (asked, *expected)
+
+
+async def test_the_caller_can_ask_for_other_choices_than_those_that_were_said(llm, mind):
+    llm.fills({"answer": None, "more": True})
+    got = await mind.understand(read("Anything else?", answer=SEAT.field, offered=("Inside",)))
+    assert got.answer.more
+    assert '["Inside"]' in prompt(llm)
