@@ -20,7 +20,6 @@ from calls.web.timeline import Timeline
 from flows import engine
 from flows.engine.inputs import Event, Heard, Pressed
 from flows.spec import Flow
-from flows.spec.paths import EventPath
 from flows.web.api.waits import wait_for
 from flows.web.pages import agent_for, agent_page
 from integrations.speech.base import NOT_INSTALLED, is_installed
@@ -37,13 +36,13 @@ RECEIPTS = {
 @xframe_options_sameorigin
 def page(request: HttpRequest, agent_id: Any) -> HttpResponse:
     agent = agent_for(request, agent_id, to_change=True)
-    flow = Flow.model_validate(agent.document())
+    flow = Flow.model_validate(agent.frozen())
     context = {
         "title": f"Playground: {agent.name}",
         "embedded": request.GET.get("embed") == "1",
         "data_form": CallDataForm(flow),
         "event_form": EventForm(label_suffix=""),
-        "events": sorted({path.event for _, path in flow.all_paths() if isinstance(path, EventPath)}),
+        "events": flow.events,
         "keys": KEYS,
         "no_voice": "" if is_installed() else NOT_INSTALLED,
     }

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from calls.lifecycle.serializers import with_timeline
 from calls.lifecycle.transitions import CallRefused, create_call
-from calls.live import capacity, inbox
+from calls.live import capacity, inbox, private_lines
 from calls.models import Call, InboxItem, Utterance
 from calls.phone.outbound import place_call
 from calls.web import bodies
@@ -98,8 +98,9 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
         if item.status != InboxItem.Status.ANSWERED:
             raise StillBusy
         replies = call.transcript.filter(speaker=Utterance.Speaker.AGENT, cause=item.pk)
-        said = list(replies.values_list("text", flat=True))
-        return Response({"said": said, "step": call.step, "outcome": call.outcome or None})
+        where = {"step": call.step, "outcome": call.outcome or None}
+        self.answer_to_keep = {"said": [line.text for line in replies], **where}
+        return Response({"said": [private_lines.for_the_caller(line) for line in replies], **where})
 
     @extend_schema(request=bodies.EventSerializer, responses=bodies.ReceiptSerializer)
     @action(["post"], detail=True)

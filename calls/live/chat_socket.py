@@ -22,6 +22,7 @@ ID_CHARACTERS = 64
 
 class ChatConsumer(CallWatcher):
     channels = (Call.Channel.CHAT,)
+    is_the_callers = True
 
     async def admitted(self) -> None:
         self._unanswered: set[int] = set()

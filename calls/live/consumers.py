@@ -12,7 +12,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import InterfaceError, OperationalError
 
 from calls.lifecycle import watchers
-from calls.live import tokens
+from calls.live import private_lines, tokens
 from calls.live.database import query
 from calls.models import Call, Utterance
 
@@ -39,6 +39,7 @@ class CallWatcher(AsyncWebsocketConsumer):
     """Sends the transcript so far, then each new line and the call's status, until the call ends."""
 
     channels: tuple[str, ...] = tuple(Call.Channel.values)
+    is_the_callers = False  # then it reads a private value that a line says
     call: Call
     ticket: tokens.Ticket
 
@@ -136,4 +137,7 @@ class CallWatcher(AsyncWebsocketConsumer):
     def _news(self, after: int) -> tuple[dict[str, Any], list[Utterance]]:
         # The status first: once it reads as ended, the lines that follow are all there are.
         status = dict(Call.objects.values("status", "step", "outcome").get(pk=self.call.pk))
-        return status, list(Utterance.objects.filter(call=self.call, pk__gt=after))
+        lines = list(Utterance.objects.filter(call=self.call, pk__gt=after))
+        for line in lines if self.is_the_callers else ():
+            line.text = private_lines.for_the_caller(line)
+        return status, lines

@@ -101,6 +101,8 @@ class CallLoop:
             self.state, wanted = engine.advance(self.flow, before, happened)
         except Exception:
             logger.exception("The engine failed on call %s.", before.call.get("id"))
+            if isinstance(happened, inputs.ToolAnswered):
+                self._tools.pop(happened.id, None)  # Or the loop would wait for it for ever.
             happened = inputs.Faulted(
                 at=happened.at, ref=happened.ref, message="An internal error.", fatal=True
             )
@@ -111,7 +113,10 @@ class CallLoop:
             # By the tool's own secrets, since the call's are wiped if it has ended meanwhile.
             answer, failure = scrub([stored.answer, stored.failure], tool.secrets)
             stored = replace(stored, answer=answer, failure=failure)
-        if isinstance(stored, inputs.Heard) and stored != happened:
+        is_cut_off = (
+            isinstance(stored, inputs.HungUp) and before.talking is not None and self.flow.has_private
+        )
+        if is_cut_off or (isinstance(stored, inputs.Heard) and stored != happened):
             self._line.erase_sound(0)
         spoken = [e.id for e in wanted if isinstance(e, effects.Said) and e.speaker == "agent"]
         timings = {speech: self._line.timings(speech) for speech in spoken}
@@ -158,6 +163,8 @@ class CallLoop:
                 line.transfer(effect)
             case effects.Unsay() if effect.since:
                 self._line.erase_sound(time.time() - effect.since + SAID_WITHIN)
+            case effects.Unsay() if not effect.digits:
+                self._line.erase_sound(0)
             case effects.OptOut():
                 await self._save()
             case effects.Ended():

@@ -29,7 +29,6 @@ from calls.web.call_data import EventForm
 from flows import engine
 from flows.engine.inputs import Event, HandedOver
 from flows.models import Workspace
-from flows.spec.paths import EventPath
 from flows.web.api.waits import wait_for
 from flows.web.forms.workspaces import WORKING_IN
 from flows.web.pages import admin_page, own_row
@@ -124,7 +123,7 @@ def _card(call: Call, lines: list[Utterance], decisions: list[Decision]) -> dict
         "reason": last.reason if last else "",
         "doubts": f"{call.doubts} doubtful" if call.doubts else "",
         "lines": [{"speaker": line.speaker, "text": line.text[:400]} for line in lines],
-        "events": sorted({path.event for _, path in flow.all_paths() if isinstance(path, EventPath)}),
+        "events": flow.events,
     }
 
 

@@ -12,6 +12,7 @@ from calls.models.timeline import DOUBTFUL
 from calls.reports.periods import Selection
 from flows.models import Agent
 from flows.spec import Flow
+from flows.spec.parts import holder, outermost
 from flows.web.pages import agent_page, own_row
 
 
@@ -19,6 +20,7 @@ class Traffic:
     def __init__(self, flow: Flow, selection: Selection, sums: Counter[str]) -> None:
         self.flow, self.selection, self.sums = flow, selection, sums
         self.calls = sums["calls"]
+        places = {step.id: place for place, step in enumerate(flow.steps)}
         self.steps: list[dict[str, Any]] = [
             {
                 "id": step.id,
@@ -26,13 +28,15 @@ class Traffic:
                 **{name: self._figure(f"{name}:{step.id}") for name in ("step", "left", "stuck")},
                 "ways": [*map(self._path, step.paths), *self._moves(step.id)],
             }
-            for step in flow.steps
+            for step in sorted(flow.by_id.values(), key=lambda step: places[outermost(step.id)])
         ]
-        self.global_ways = [self._path(path) for path in flow.global_paths]
+        shared = {path.id: path for each in flow.flows.values() for path in each.global_paths}
+        self.global_ways = [self._path(path) for path in shared.values()]
 
     def marks(self) -> dict[str, Any]:
         """For the read-only canvas. docs/builder.md has their shape."""
-        steps = {row["id"]: _step_mark(row) for row in self.steps if row["step"]["calls"]}
+        drawn = (row for row in self.steps if row["step"]["calls"] and not holder(row["id"]))
+        steps = {row["id"]: _step_mark(self._with_inner(row)) for row in drawn}
         ways: list[tuple[str | None, str | None, str]] = []
         ways += [(step.id, path.id, f"path:{path.id}") for step in self.flow.steps for path in step.paths]
         ways += [(None, path.id, f"path:{path.id}") for path in self.flow.global_paths]
@@ -43,6 +47,17 @@ class Traffic:
             if self.sums[mark]
         ]
         return {"steps": steps, "paths": paths, "dim": bool(self.calls)}
+
+    def _with_inner(self, row: dict[str, Any]) -> dict[str, Any]:
+        """On the map, a part stands for its steps, and links to the worst of them."""
+        if row["id"] not in self.flow.flows:
+            return row
+        rows = [each for each in self.steps if outermost(each["id"]) == row["id"]]
+        for name in ("left", "stuck"):
+            figures = sorted((each[name] for each in rows), key=lambda figure: figure["calls"])
+            calls = min(sum(figure["calls"] for figure in figures), row["step"]["calls"])
+            row = row | {name: figures[-1] | {"calls": calls}}
+        return row
 
     def _title(self, step_id: str) -> str:
         return getattr(self.flow.by_id.get(step_id), "title", "") or step_id

@@ -77,7 +77,7 @@ def _told(note: effects.Note) -> dict[str, Any] | None:
 
 def export(agent: Agent) -> dict[str, Any]:
     """A file for `testflow`, with the draft in it."""
-    document, zone = agent.document(), agent.workspace.zone
+    document, zone = agent.frozen(), agent.workspace.zone
     scenarios = [test.scenario for test in agent.tests.order_by("created_at")]
     if zone != settings.TIME_ZONE and not (document.get("settings") or {}).get("timezone"):
         # `testflow` has no workspace to take the zone from.

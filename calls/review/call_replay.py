@@ -12,10 +12,12 @@ from flows import engine
 from flows.engine import State, effects, inputs
 from flows.engine.secrets import is_masked
 from flows.spec import Flow
+from flows.spec.masks import MASK
+from flows.spec.private import steers
 
 # Far more lines and answers than one turn can need, given the limit on moves.
 MOST_STEPS = 500
-SECRET = "It holds secret digits, which aren't kept."
+SECRET = "It holds secret digits or private values, which aren't kept."
 
 
 class CannotReplay(Exception):
@@ -95,11 +97,22 @@ def refuse_secrets(recorded: Sequence[inputs.Input]) -> None:
         raise CannotReplay(SECRET)
 
 
+def _refuse_private(recorded: Sequence[inputs.Input], began: State, *flows: Flow) -> None:
+    """A private value that was sent or looked up is gone, which matters only if the route turns on it."""
+    if not flows[0].has_private:
+        return
+    given = [each.answer for each in recorded if isinstance(each, inputs.ToolAnswered)]
+    given += [each.data for each in recorded if isinstance(each, inputs.Event)]
+    if MASK in str([began.data, given]) and any(steers(flow, flows[0]) for flow in flows):
+        raise CannotReplay(SECRET)
+
+
 async def replay(
     recorded: Sequence[inputs.Input], old: tuple[Flow, State], new: tuple[Flow, State], mind: Mind
 ) -> Replayed:
     """`old` and `new` are each a flow, and the state that the call would begin with on it."""
     refuse_secrets(recorded)
+    _refuse_private(recorded, old[1], old[0], new[0])
     replayer = Replayer(Track(*old), Track(*new), mind)
     for happened in recorded:
         await replayer.take(happened)

@@ -31,8 +31,8 @@ class Reviewed:
 def steps_for(decision: Decision) -> dict[str, str]:
     """Titles by id. The draft's count too, since the right step may have been added since the call."""
     call = decision.call
-    steps = [*call.version.document["steps"], *call.agent.document()["steps"]]
-    return {step["id"]: step.get("title") or step["id"] for step in steps}
+    drafted = {step["id"]: step.get("title") or step["id"] for step in call.agent.document()["steps"]}
+    return call.version.titles | drafted
 
 
 def record(decision: Decision, to: str | None, by: Any = None, *, as_example: bool = False) -> Reviewed:

@@ -73,3 +73,6 @@ def with_examples(flow: Any) -> Iterator[dict[str, Any]]:
     for key in ("global_paths", "steps", "paths"):
         for part in flow[key] if isinstance(flow.get(key), list) else []:
             yield from with_examples(part)
+    for source in flow["parts"].values() if isinstance(flow.get("parts"), dict) else ():
+        yield from with_examples(source)
+    yield from with_examples(flow.get("flow"))

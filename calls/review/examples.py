@@ -10,8 +10,10 @@ from django.utils import timezone
 from calls.models import Decision
 from calls.review.erased_examples import ErasedExamples, take_out
 from calls.review.models import Example
+from flows.engine.secrets import is_masked
 from flows.models import Agent
 from flows.spec import FlowError
+from flows.spec.parts import holder
 
 
 class NoExample(Exception):
@@ -23,6 +25,10 @@ def add(decision: Decision, to: str, words: str) -> None:
     """Give the words to the AI path that leads from the decision's step to `to`."""
     if not words:
         raise NoExample("The caller said nothing in this turn.")
+    if is_masked(words):
+        raise NoExample("These words were masked, so they would teach the path nothing.")
+    if holder(to):
+        raise NoExample("That step is inside a part, so add the example to the part's own flow.")
     agent = decision.call.agent
     document = _locked(agent)
     own = next((step.get("paths") for step in document["steps"] if step["id"] == decision.step), None)

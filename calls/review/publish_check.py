@@ -46,7 +46,8 @@ def _try(draft: Version) -> TestsFail | None:
     """Run each test that hasn't passed on this draft."""
     until, failing, unrun = time.monotonic() + PATIENCE, [], []
     for test in draft.agent.tests.defer("story"):
-        if test.revision == draft.revision and not test.failures:
+        # A part may have changed since, though the draft hasn't.
+        if test.revision == draft.revision and not test.failures and not draft.copies:
             continue
         if time.monotonic() < until:
             result = agent_tests.run(test, draft)

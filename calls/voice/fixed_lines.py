@@ -22,7 +22,7 @@ MOST_SENTENCES = 60
 
 async def prepare_opening(voices: Voices, flow: Flow, state: State) -> None:
     """The first thing that the caller will hear. A failure is left for the moment it is spoken."""
-    first = getattr(flow.by_id[flow.first], "line", "") if flow.opening == "speak" else ""
+    first = getattr(flow.by_id[flow.opening_step], "line", "") if flow.opening == "speak" else ""
     with suppress(SpeechFailed):
         await asyncio.to_thread(silero.load)
         await voices.load(state.language)
@@ -33,7 +33,7 @@ async def prepare_opening(voices: Voices, flow: Flow, state: State) -> None:
 async def prepare_the_rest(voices: Voices, flow: Flow, state: State) -> None:
     """`trouble` comes first, since it is needed just when the voice may have failed."""
     lines = [flow.phrase("trouble", state.language)]
-    lines += [getattr(step, "line", None) or getattr(step, "samples", "") for step in flow.steps]
+    lines += [getattr(step, "line", None) or getattr(step, "samples", "") for step in flow.by_id.values()]
     lines += [flow.phrase(name, state.language) for name in ("still_there", "opt_out", "goodbye")]
     run = Run(flow, state, time.time())
     # A line with a variable is another line on each call, and may never be reached.
@@ -60,4 +60,6 @@ async def prepare_the_next(voices: Voices, flow: Flow, state: State, most: int) 
 
 
 def _sentences(line: Spoken, run: Run) -> Iterator[str]:
-    return (sentence.said for sentence in sentences(worded(run, line), run.state.language) if sentence.said)
+    pieces = worded(run, line)
+    if not any(piece.private for piece in pieces):  # The cache outlasts the call.
+        yield from (sentence.said for sentence in sentences(pieces, run.state.language) if sentence.said)

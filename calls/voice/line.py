@@ -103,15 +103,16 @@ class VoiceLine(Line):
         def synthesise(text: str, urgency: Urgency) -> AsyncIterator[np.ndarray]:
             if stand_in:
                 return self._voices.say_without_provider(text, language)
-            return self._voices.say(text, language, keep=fixed, urgency=urgency)
+            return self._voices.say(text, language, keep=fixed and not begun.is_private, urgency=urgency)
 
-        self._speech = Speech(speech, Splitter(language), synthesise)
+        self._speech = begun = Speech(speech, Splitter(language), synthesise)
         self._speaking = self._start(self._speak(self._speech))
 
     def say(self, speech: int, piece: Piece) -> None:
         if self._speech and self._speech.id == speech:
             self._speech.add(piece)
-            self.hint = replace(self.hint, question=(self.hint.question + piece.text)[-300:])
+            if not piece.private:
+                self.hint = replace(self.hint, question=(self.hint.question + piece.text)[-300:])
 
     def finish(self, speech: int) -> None:
         if self._speech and self._speech.id == speech:

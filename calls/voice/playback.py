@@ -56,10 +56,12 @@ class Speech:
     begins: float = math.inf
     ends: float = math.inf
     cut: bool = False
+    is_private: bool = False  # it is neither cached nor recorded
     marked: asyncio.Event = field(default_factory=asyncio.Event)
 
     def add(self, piece: Piece | None) -> None:
         """None is the end."""
+        self.is_private |= bool(piece and piece.private)
         for sentence in self.splitter.feed(piece) if piece else (*self.splitter.finish(), None):
             self.written = min(self.written, time.monotonic())
             self.sentences.put_nowait(sentence)
@@ -142,20 +144,20 @@ class Playback:
         if speech.begins == math.inf:
             speech.begins = take.begins
             on_first_sound()
-        rest = await self._send_frames(np.concatenate([silence(breath, rate), samples]))
+        rest = await self._send_frames(speech, np.concatenate([silence(breath, rate), samples]))
         while (samples := await take.chunks.get()) is not None:
             take.begins += max(0, time.monotonic() - max(self._until, at))  # A late chunk leaves a gap.
-            rest = await self._send_frames(np.concatenate([rest, samples]))
-        await self._send_frames(np.pad(rest, (0, -len(rest) % round(FRAME * rate))))
+            rest = await self._send_frames(speech, np.concatenate([rest, samples]))
+        await self._send_frames(speech, np.pad(rest, (0, -len(rest) % round(FRAME * rate))))
 
-    async def _send_frames(self, samples: np.ndarray) -> np.ndarray:
+    async def _send_frames(self, speech: Speech, samples: np.ndarray) -> np.ndarray:
         """Gives back the end, which is less than a frame."""
         rate = self._transport.rate
         size, whole = round(CHUNK * rate), len(samples) - len(samples) % round(FRAME * rate)
         for start in range(0, whole, size):
             await asyncio.sleep(max(0, self._until - AHEAD - time.monotonic()))
             chunk, at = samples[start : min(start + size, whole)], max(self._until, time.monotonic())
-            if self._recording:
+            if self._recording and not speech.is_private:
                 self._recording.agent(chunk, at)
             self._until = at + len(chunk) / rate
             await self._transport.send(chunk)

@@ -27,9 +27,9 @@ PAGES: list[tuple[str, Callable[..., HttpResponse], str]] = [
 
 @admin.register(Agent)
 class AgentAdmin(WorkspaceAdmin):
-    list_display = ["name", "status", "updated_at", "more"]
+    list_display = ["name", "slug", "status", "updated_at", "more"]
     list_select_related = ["published", "workspace"]
-    search_fields = ["name"]
+    search_fields = ["name", "slug"]
 
     @admin.display(description="Published")
     def status(self, agent: Agent) -> str:

@@ -11,7 +11,9 @@ from flows.base.wiring import wired
 from flows.canvas.difference import difference
 from flows.canvas.parts import alike
 from flows.models import StaleRevision, TestsFail
-from flows.spec import Finding, FlowError, check
+from flows.models.parts import older_copies
+from flows.spec import Finding, FlowError
+from flows.spec.parts import outermost
 from flows.web.pages import agent_for, agent_page, log
 
 
@@ -36,9 +38,14 @@ def publish(request: HttpRequest, pk: Any) -> HttpResponse:
         else:
             log(request, agent, f"Published version {version.number}.")
             messages.success(request, f"{version} is published. New calls use it.")
+            if older := older_copies(agent, version.number):
+                names = ", ".join(copy.agent.name for copy in older)
+                messages.warning(request, f"These hold an older copy of it until you publish them: {names}.")
             return redirect("canvas", pk)
     document = agent.document()
-    report, live = check(document), agent.published
+    report, live = agent.check_flow(document, to_publish=True), agent.published
+    frozen = report.frozen if report.frozen and document.get("parts") else document
+    is_live = live and alike(live.document, frozen)
     lacking = agent.install_warnings(report.flow) if report.flow else []
     return agent_page(
         request,
@@ -46,8 +53,9 @@ def publish(request: HttpRequest, pk: Any) -> HttpResponse:
         agent,
         title="Publish",
         form=form,
-        is_live=live and alike(live.document, document),
-        changes=difference(live.document, document) if live else [],
+        is_live=is_live,
+        changes=difference(live.document, frozen) if live else [],
+        older_copies=older_copies(agent, (live.number or 0) + (not is_live)) if live else [],
         warnings=_by_message([*report.errors, *report.warnings, *lacking], document),
     )
 
@@ -57,5 +65,6 @@ def _by_message(findings: list[Finding], document: dict[str, Any]) -> list[tuple
     titles = {step["id"]: step.get("title") or step["id"] for step in document["steps"]}
     steps: dict[str, list[str]] = {}
     for finding in findings:
-        steps.setdefault(finding.message, []).extend([titles[finding.step]] if finding.step in titles else [])
+        step = outermost(finding.step or "")
+        steps.setdefault(finding.message, []).extend([titles[step]] if step in titles else [])
     return [(", ".join(names), message) for message, names in steps.items()]

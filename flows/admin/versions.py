@@ -47,7 +47,9 @@ def listing(request: HttpRequest, pk: Any) -> HttpResponse:
         numbers=[str(number) for number in published.values_list("number", flat=True)],
         drafts=drafts.order_by("-revision")[:EARLIER_DRAFTS],
         sides=[("from", "From", old), ("to", "To", new)],
-        changes=difference(_document(agent, old), _document(agent, new)),
+        changes=difference(
+            *(agent.frozen() if key == DRAFT else _document(agent, key) for key in (old, new))
+        ),
     )
 
 

@@ -12,6 +12,7 @@ from rest_framework.routers import SimpleRouter
 
 from flows.base.wiring import wired
 from flows.models import Agent, TestsFail, Version
+from flows.models.parts import older_copies
 from flows.spec import CheckReport, Flow, check, limits
 from flows.web.api.base import WorkspaceViewSet
 
@@ -60,6 +61,7 @@ class AgentSerializer(serializers.ModelSerializer):
         fields = [
             "id",
             "name",
+            "slug",
             "revision",
             "published_version",
             "flow",
@@ -71,7 +73,7 @@ class AgentSerializer(serializers.ModelSerializer):
     def to_representation(self, agent: Any) -> dict[str, Any]:
         report: CheckReport | None = self.context.get("report")
         agent.flow = report.document if report else agent.document()
-        agent.warnings = (report or check(agent.flow)).warnings
+        agent.warnings = (report or agent.check_flow(agent.flow)).warnings
         return super().to_representation(agent)
 
 
@@ -85,11 +87,21 @@ class VersionSerializer(serializers.ModelSerializer):
         read_only_fields = fields
 
 
+class OlderCopySerializer(serializers.Serializer):
+    id = serializers.UUIDField(source="agent.id")
+    name = serializers.CharField(source="agent.name")
+    slug = serializers.CharField(source="agent.slug")
+    version = serializers.IntegerField(allow_null=True, help_text="The version of this part that it holds.")
+
+
 class PublishedSerializer(VersionSerializer):
     warnings = FindingSerializer(many=True, read_only=True)
+    older_copies = OlderCopySerializer(
+        many=True, read_only=True, help_text="The agents that hold an older copy of this one as a part."
+    )
 
     class Meta(VersionSerializer.Meta):
-        fields = [*VersionSerializer.Meta.fields, "warnings"]
+        fields = [*VersionSerializer.Meta.fields, "warnings", "older_copies"]
 
 
 class PublishSerializer(serializers.Serializer):
@@ -110,6 +122,7 @@ class TestsFailSerializer(serializers.Serializer):
 
 class AgentFilter(django_filters.FilterSet):
     name = django_filters.CharFilter(lookup_expr="icontains")
+    slug = django_filters.CharFilter()
     published = django_filters.BooleanFilter(lookup_expr="isnull", exclude=True)
     updated_after = django_filters.IsoDateTimeFilter("updated_at", "gt")
 
@@ -169,6 +182,7 @@ class AgentViewSet(
             detail = f'{error} To publish all the same, send {{"override": true}}.'
             return Response(TestsFailSerializer({"detail": detail, "tests": error.tests}).data, 409)
         version.warnings = [*check(version.document).warnings, *agent.install_warnings(version.flow)]
+        version.older_copies = older_copies(agent, version.number)
         return Response(PublishedSerializer(version).data, 201)
 
     @extend_schema(summary="List published versions", responses=VersionSerializer(many=True), filters=False)

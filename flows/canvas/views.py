@@ -19,7 +19,7 @@ from flows.canvas.merge import Merge
 from flows.canvas.parts import Document, alike
 from flows.canvas.schema import flow_schema
 from flows.models import Agent, StaleRevision
-from flows.spec import Flow, FlowError, check, limits
+from flows.spec import Flow, FlowError, limits
 from flows.spec.path_names import with_names
 from flows.spec.phrases import WORDS
 from flows.web.pages import agent_for, agent_page
@@ -51,7 +51,7 @@ def page(request: HttpRequest, pk: Any) -> HttpResponse:
         "key": f"callpath.draft.{request.user.pk}.{agent.pk}",
         "flow": document,
         "revision": agent.revision,
-        **check(document).as_json(),
+        **agent.check_flow(document).as_json(),
         "canChange": admin.site.get_model_admin(Agent).has_change_permission(request),
         "csrf": get_token(request),
         "published": agent.published and agent.published.number,
@@ -71,6 +71,7 @@ def page(request: HttpRequest, pk: Any) -> HttpResponse:
         "install": {
             "knowledge": list(workspace.knowledge_bases.values_list("name", flat=True)),
             "credentials": list(workspace.credentials.values_list("name", flat=True)),
+            "agents": list(workspace.agents.exclude(pk=agent.pk).values("slug", "name")),
             "providers": list(workspace.providers.values_list("name", flat=True)),
             "speech": list(settings.CALLPATH_SPEECH_PROVIDERS),
             "sop": workspace.sop,
@@ -126,7 +127,7 @@ def save(request: HttpRequest, agent: Agent, flow: Document, revision: int, held
     except StaleRevision:
         # The answer to an earlier try may have been lost on the way.
         erased.strike(flow)
-        report = check(flow)
+        report = agent.check_flow(flow)
         status = "saved" if alike(report.document, agent.document()) else "conflict"
     else:
         if agent.revision != revision:
@@ -150,19 +151,20 @@ def merge(request: HttpRequest, agent: Agent, base: Document, flow: Document, ch
     before = with_names(base)
     # Frozen, so that what loses a clash can still be had from Versions.
     theirs, merging = agent.snapshot(), Merge(choices)
+    written = agent.document() if theirs.document.get("parts") else theirs.document
     try:
-        merged = merging.flows(before, flow, theirs.document)
+        merged = merging.flows(before, flow, written)
     except (KeyError, TypeError, AttributeError):
         # It can't be checked first: edits that have errors are merged too.
         raise Refused("These edits aren't shaped like a flow, so they can't be combined.") from None
-    changes = [str(change) for change in difference(before, theirs.document)]
+    changes = [str(change) for change in difference(before, written)]
     if len(changes) > MOST_CHANGES_LISTED:
         changes[MOST_CHANGES_LISTED:] = [f"and {len(changes) - MOST_CHANGES_LISTED} more"]
     editor = history.last_editor(agent)
     return {
         "flow": merged,
-        "theirs": theirs.document,
-        "revision": theirs.revision,
+        "theirs": written,
+        "revision": agent.revision,
         "by": "You, in another window," if editor == request.user else str(editor or "Someone else"),
         "changes": changes,
         "clashes": merging.clashes,
@@ -174,6 +176,6 @@ def read(request: HttpRequest, agent: Agent, text: str) -> Document:
     """The raw editor's text, once it is a flow that the panels can show."""
     flow = parse_json(text, "This")
     wired("erased_examples")(agent).strike(flow)
-    if errors := check(flow).errors:
+    if errors := agent.check_flow(flow).errors:
         raise Refused("\n".join(map(str, errors)))
     return {"flow": flow}

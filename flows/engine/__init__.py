@@ -5,7 +5,7 @@ No Django, no I/O and no clock. Phone calls, chats, scenarios and replay all dri
 
 from flows.engine.events import NO_ROOM, refusal
 from flows.engine.machine import advance, begin
-from flows.engine.secrets import redact
+from flows.engine.private import redact
 from flows.engine.state import State
 
 __all__ = ["NO_ROOM", "State", "advance", "begin", "redact", "refusal"]

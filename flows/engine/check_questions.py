@@ -21,13 +21,13 @@ _REST = re.compile(
 
 
 def own_line(run: Run, path: Path | None) -> tuple[Piece, ...]:
-    line = speech.worded(run, getattr(path, "check", ""))
+    line = speech.worded(run.toward(path.to) if path else run, getattr(path, "check", ""))
     return line if any(piece.text.strip() for piece in line) else ()
 
 
 def about_path(run: Run, path: AiPath) -> tuple[Piece, ...]:
     # As a model would see it, since a condition may name what the caller has yet to prove.
-    condition = fill(path.condition.strip() or path.tool_description, ForModels(run).scope)
+    condition = fill(path.condition.strip() or path.tool_description, ForModels(run.toward(path.to)).scope)
     label = path.label.strip() or run.flow.by_id[path.to].title.strip() or path.to.replace("_", " ")
     return (Piece(from_condition(condition, label, _words(run))),)
 
@@ -47,12 +47,13 @@ def from_condition(condition: str, label: str, words: CheckWords) -> str:
 
 
 def about_value(run: Run, field: Field, value: object) -> tuple[Piece, ...]:
-    words = _words(run)
+    words, private = _words(run), field.name in run.state.private
+    value = run.state.private.get(field.name, value)
     if isinstance(value, bool):
-        return (Piece(words.question.format(it=words.yes if value else words.no)),)
+        return (Piece(words.question.format(it=words.yes if value else words.no), private=private),)
     before, _, after = words.question.format(it=words.value).partition("{value}")
     piece = as_piece(value, "spelled" if field.type == "name" else field.type, run.state.language)
-    return Piece(before), piece, Piece(after)
+    return Piece(before), piece._replace(private=private), Piece(after)
 
 
 def _words(run: Run) -> CheckWords:

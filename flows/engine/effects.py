@@ -12,7 +12,7 @@ from flows.engine.inputs import Answer, Passage
 from flows.spec.base import Model
 from flows.spec.fields import Field
 from flows.spec.flow import Request, SopChange, SopSection
-from flows.spec.text import Piece
+from flows.spec.text import Piece, shown
 
 Purpose = Literal["reply", "closing", "handover", "read_back", "answer"]
 
@@ -37,7 +37,8 @@ class Speak:
 
     @property
     def text(self) -> str:
-        return "".join(piece.text for piece in self.pieces).strip()
+        """As it may be shown, with its private values masked."""
+        return shown(self.pieces).strip()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -230,6 +231,8 @@ class Unsay:
 
     digits: tuple[str, ...] = field(repr=False)
     since: float
+    values: tuple[str | int | float, ...] = field(default=(), repr=False)  # private ones, in any form
+    lines: tuple[str, ...] = field(default=(), repr=False)  # the caller's latest, which go whole
 
 
 @dataclass(frozen=True)

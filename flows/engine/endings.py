@@ -1,6 +1,6 @@
 """The ways a call ends, other than on a closing step."""
 
-from flows.engine import speech
+from flows.engine import parts, speech
 from flows.engine.effects import Ended
 from flows.engine.inputs import Faulted
 from flows.engine.run import Run
@@ -32,6 +32,9 @@ def close(run: Run, phrase: Phrase | None, outcome: str) -> None:
     stop(run)
     if run.state.end.opting_out:
         phrase = phrase and "opt_out"
+    elif run.state.frames and outcome in parts.FAILURES and not run.state.end.line_closed:
+        run.state.visit.returning, run.state.then = parts.FAILURES[outcome], "leave_part"
+        return
     run.state.end.planned, run.state.then = outcome, "end"
     if phrase and not run.state.end.line_closed:
         speech.say_phrase(run, phrase, "end", words=speech.NEVER)
@@ -39,6 +42,9 @@ def close(run: Run, phrase: Phrase | None, outcome: str) -> None:
 
 def end(run: Run) -> None:
     state = run.state
+    if run.step.returns and state.end.planned == ("opted_out" if state.end.opting_out else None):
+        state.then = "move_on"
+        return
     if state.talking is not None and not (
         state.end.line_closed or state.opted_out or state.end.planned == "voicemail"
     ):
@@ -48,6 +54,7 @@ def end(run: Run) -> None:
     is_named = state.end.planned == run.step.ends_as and "outcome" in run.step.model_fields_set
     state.outcome = "opted_out" if state.end.opting_out and not is_named else state.end.planned or "completed"
     state.check = state.listened = state.hold = None
+    parts.wind_up(run)
     state.secrets.clear()
     state.worked = ()
     state.pieces, state.pieces_at, state.loose_keys, state.gathered_keys = (), (), None, ""

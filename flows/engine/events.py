@@ -12,6 +12,7 @@ from flows.engine.speech import is_disclosure
 from flows.spec import limits
 from flows.spec.fields import is_reserved
 from flows.spec.flow import Flow, in_order
+from flows.spec.parts import depth
 from flows.spec.paths import EventPath
 from flows.spec.values import UnreadableValue, read_values, without_blanks
 from flows.spec.workspace_values import WORKSPACE, is_shadowed
@@ -42,9 +43,11 @@ def refusal(flow: Flow, data: dict[str, Any], values: dict[str, Any] | None = No
 
 def arrived(run: Run, event: Event) -> None:
     state = run.state
-    if reason := refusal(run.flow, event.data):
+    if reason := refusal(run.root, event.data) or (
+        _is_the_parts(run, event) and refusal(run.flow, event.data)
+    ):
         return _refuse(run, event, reason)
-    event = replace(event, data=read_values(run.flow, event.data))
+    event = replace(event, data=read_values(run.root, event.data))
     # Each waiting event is kept whole, even one that the next will overwrite.
     waiting = {f"_{index}": held.data for index, held in enumerate(state.held_events)}
     more = {"_new": event.data} if waiting else event.data
@@ -89,8 +92,17 @@ def _refuse(run: Run, event: Event, reason: str) -> None:
 def _store(run: Run, event: Event) -> None:
     for name, value in without_blanks(event.data).items():
         [(name, masked)] = scrub({name: value}, run.state.secrets).items()
-        run.store(name, value, masked=masked)
+        run.store_toward("", name, value, masked=masked)
+        if _is_the_parts(run, event):
+            run.store(name, value, masked=masked)
     run.state.last_event = event.name
+
+
+def _is_the_parts(run: Run, event: Event) -> bool:
+    """An event's data is the call's. A part has it too if it has a path of its own for that event."""
+    level = len(run.state.frames)
+    own = (path for _, path in run.flow.all_paths() if depth(path.to) == level) if level else ()
+    return any(isinstance(path, EventPath) and path.event == event.name for path in own)
 
 
 def _follow(run: Run, event: Event) -> bool:

@@ -3,13 +3,15 @@
 from flows.engine.run import Run
 from flows.spec.flow import Flow, in_order
 from flows.spec.graph import exits
+from flows.spec.parts import holder
 from flows.spec.paths import AiPath, AlwaysPath, RulePath
 from flows.spec.rules import judge_path
 from flows.spec.steps import AskStep, Step
+from flows.spec.values import Scope
 
 
 def is_irreversible(flow: Flow, step: Step) -> bool:
-    tool = flow.tools_by_name.get(step.tool_name or "") if step.calls_tool else None
+    tool = flow.at(step.id).tools_by_name.get(step.tool_name or "") if step.calls_tool else None
     return step.irreversible or bool(tool and not tool.read_only)
 
 
@@ -25,7 +27,10 @@ def is_final(run: Run, to: str, *, values_known: bool = True) -> bool:
             return True
         if step.listens and not _is_answered(run, step):
             continue
-        known = known and (step.listens or not (step.calls_tool or step.stores))
+        if step.returns:
+            waiting += ((each, False) for each in _after_return(run.flow, step))
+            continue
+        known = known and (step.listens or not (step.calls_tool or step.stores or step.id in run.flow.flows))
         waiting += ((each, known) for each in (_ways_on(run, step) if known else exits(run.flow, step)))
     return False
 
@@ -33,12 +38,25 @@ def is_final(run: Run, to: str, *, values_known: bool = True) -> bool:
 def _is_answered(run: Run, step: Step) -> bool:
     if not isinstance(step, AskStep) or not step.skip_if_answered:
         return False
-    given = run.state.given.get(step.answer.name)
+    is_here = holder(step.id) == holder(run.state.step)
+    given = run.state.given.get(step.answer.name) if is_here else run.state.ahead.get(step.id)
     return bool(given and not given.used)
 
 
+def _after_return(flow: Flow, last: Step) -> list[str]:
+    """What a part returns is known, so a rule on that alone can be followed."""
+    scope, ways = Scope(flow, {"_result": last.returns}), exits(flow, last)
+    for path in in_order(flow.by_id[holder(last.id)].paths, RulePath):
+        if any(rule.field != "_result" for rule in path.rules):
+            break
+        if judge_path(path, scope).holds:
+            return [path.to]
+        ways.remove(path.to)
+    return ways
+
+
 def _ways_on(run: Run, step: Step) -> list[str]:
-    scope = run.scope("rule")
+    scope = run.toward(step.id).scope("rule")
     rules = in_order(step.paths, RulePath)
     # These count from the move itself.
     if any(rule.field.startswith("_") and rule.field != "_message" for path in rules for rule in path.rules):

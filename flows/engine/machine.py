@@ -13,6 +13,7 @@ from flows.engine import (
     mailbox,
     opt_outs,
     path_choice,
+    private,
     replies,
     screeners,
     speech,
@@ -22,9 +23,9 @@ from flows.engine import (
 )
 from flows.engine.effects import Effect, Expect, Receipt, SetTimer
 from flows.engine.requests import find_language
-from flows.engine.run import Run
+from flows.engine.run import DATA, Run
 from flows.engine.state import State, Then, Wait
-from flows.engine.steps import action, transfer
+from flows.engine.steps import action, part, transfer
 from flows.engine.understand import screen
 from flows.spec.flow import Flow
 from flows.spec.text import fill_field
@@ -48,7 +49,7 @@ def begin(
     found = find_zone(data.get("timezone")) or find_zone(flow.settings.timezone) or find_zone(zone)
     call = call or {}
     theirs, ours = ("to", "from") if call.get("direction") == "outbound" else ("from", "to")
-    return State(
+    state = State(
         channel=channel,
         call=without_blanks(call | {"person": call.get(theirs), "own_number": call.get(ours)}),
         data=data,
@@ -59,6 +60,9 @@ def begin(
         reaches_phones=reaches_phones,
         rang_us=rang_us,
     )
+    if flow.has_private:
+        Run(flow, state, 0).store(DATA, data)
+    return state
 
 
 def advance(flow: Flow, state: State, happened: inputs.Input) -> tuple[State, list[Effect]]:
@@ -68,6 +72,8 @@ def advance(flow: Flow, state: State, happened: inputs.Input) -> tuple[State, li
         return state, [Receipt(happened.ref, "refused", "The call has ended.")] if is_event else []
 
     run = Run(flow, state.copy(), happened.at, happened.played)
+    if flow.has_private:
+        happened = private.take(run, happened)
     mailbox.look_for_a_person(run, happened)
     _take(run, happened)
     mailbox.weigh_the_guess(run)
@@ -83,6 +89,8 @@ def advance(flow: Flow, state: State, happened: inputs.Input) -> tuple[State, li
     after.wake_at = min((due for due, _ in timers.running(run)), default=None)
     if after.wake_at != state.wake_at or (after.wake_at and isinstance(happened, inputs.TimePassed)):
         run.emit(SetTimer(after.wake_at))
+    if flow.has_private:
+        private.let_out(run, state)
     return after, run.effects
 
 
@@ -242,6 +250,7 @@ NEXT: dict[Then, Callable[[Run], None]] = {
     "no_person": lambda run: endings.close(run, "no_person", "needs_person"),
     "unclear": lambda run: endings.close(run, "unclear", "unclear"),
     "trouble": lambda run: endings.close(run, "trouble", "failed"),
+    "leave_part": part.give_up,
     "end": endings.end,
     "hang_up": endings.hang_up,
 }

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from flows.engine import answer_limits, answers
+from flows.engine import answer_limits, answers, answers_ahead
 from flows.engine.effects import OtherQuestion
 from flows.engine.inputs import Answer
 from flows.engine.run import Run
@@ -27,8 +27,11 @@ MOST = 24  # questions that a turn is read for: the nearest to the open one
 
 def questions(run: Run, *, besides: str | None) -> tuple[OtherQuestion, ...]:
     """What the turn may answer or change. `besides` names the value that the open question asks for."""
-    if run.state.end.planned or not (steps := [s for s in _open_steps(run) if s.answer.name != besides]):
+    if run.state.end.planned:
         return ()
+    elsewhere = answers_ahead.questions(run)
+    if not (steps := [s for s in _open_steps(run) if s.answer.name != besides]):
+        return elsewhere[:MOST]
     seen, found = ForModels(run), {}
     for step in _nearest(run, steps):
         field = seen.field(step.answer)
@@ -39,7 +42,7 @@ def questions(run: Run, *, besides: str | None) -> tuple[OtherQuestion, ...]:
             # Two steps that ask the same thing would each make the other look doubtful.
             key = field.name, field.type, field.options
             found.setdefault(key, OtherQuestion(step=step.id, field=field, question=line, value=value))
-    return tuple(found.values())
+    return (*found.values(), *elsewhere)[:MOST]
 
 
 def questions_aside(run: Run, words: str) -> tuple[OtherQuestion, ...]:
@@ -64,6 +67,9 @@ def store_aside(run: Run, found: Mapping[str, Answer], words: str) -> None:
 def store(run: Run, found: Mapping[str, Answer], words: str, *, besides: str | None) -> None:
     """A model can name any step, so only those that it was asked about count."""
     state, taken = run.state, {besides}
+    if found and not state.end.planned:
+        for step in answers_ahead.hold(run, found, words):
+            _tell(run, step, f"The caller gave an early answer for {step.id}.")
     for step in list(_open_steps(run)) if found and not state.end.planned else ():
         name, answer = step.answer.name, found.get(step.id)
         if not answer or name in taken or (value := answers.read(run, step, answer, words)) is None:
@@ -91,8 +97,18 @@ def _keep_early(run: Run, step: AskStep, given: Given) -> bool:
 
 def _held(run: Run, name: str) -> Any:
     """The stored answer as a reader would give it."""
-    value = run.state.secrets.get(name, run.state.values.get(name))
+    value = run.state.whole(name)
     return label_of(name, value, run.scope("tool"), run.state.language) or value
+
+
+def take_held(run: Run) -> None:
+    """The call has come into a flow that the caller gave answers for while it was in another."""
+    state = run.state
+    for step in list(_open_steps(run)) if state.ahead else ():
+        if (given := state.ahead.get(step.id)) and step.answer.name not in state.given:
+            if (value := answers.read(run, step, given.answer, given.words)) is not None:
+                _keep_early(run, step, replace(given, answer=replace(given.answer, value=value)))
+            state.ahead = {key: each for key, each in state.ahead.items() if key != step.id}
 
 
 def begin_with(flow: Flow, state: State, values: Mapping[str, Any], *, source: str) -> State:
@@ -101,7 +117,7 @@ def begin_with(flow: Flow, state: State, values: Mapping[str, Any], *, source: s
     for step in _open_steps(run):
         name = step.answer.name
         # Proof of who is speaking is given afresh on each call.
-        if name not in run.state.given and not is_proof(flow, name):
+        if name not in run.state.given and not is_proof(flow, name) and name not in flow.private_names:
             answer = Answer(value=values.get(name), reason=source)
             if (value := answers.read(run, step, answer, "")) is not None:
                 _keep_early(run, step, Given(step=step.id, answer=replace(answer, value=value), words=""))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from flows.engine import checks, endings, screeners
+from flows.engine import checks, endings, parts, screeners
 from flows.engine.cards import is_a_cards_end
 from flows.engine.effects import Alternative, By, Offer
 from flows.engine.final_moves import is_irreversible
@@ -15,6 +15,7 @@ from flows.engine.understand import ask_model
 from flows.engine.withheld_values import ForModels
 from flows.spec import limits
 from flows.spec.flow import P, Request, in_order
+from flows.spec.parts import depth, holder
 from flows.spec.paths import AiPath, AlwaysPath, RulePath
 from flows.spec.rules import Ruling, judge_path
 from flows.spec.steps import ReplyStep
@@ -49,19 +50,24 @@ def move(run: Run, to: str, by: By, reason: str, **details: Any) -> None:
     if state.moves >= limits.MOVES:
         run.note("fault", f"The call moved {limits.MOVES} times without listening, so the flow is circling.")
         return endings.close(run, "trouble", "failed")
+    if returned := parts.returned(run, to, by):
+        reason = f"The part returns {returned}."
     run.record(to, by, reason, **details)
     shared = run.flow.global_paths
-    if any(p.id == details.get("path") for p in shared) and all(p.to != state.step for p in shared):
-        state.global_from = state.step
     screeners.note_the_step(run)
-    if is_irreversible(run.flow, run.step):
+    if is_irreversible(run.flow, run.step) or holder(to) != holder(state.step):
         state.listened = None  # A turn from before it would lead through it again.
     elif run.step.listens and not (state.turn and state.turn.earlier):
         state.listened = Listened(state.step, state.visit)
+    parts.leave_for(run, to)
+    if any(p.id == details.get("path") for p in shared) and all(p.to != state.step for p in shared):
+        state.global_from = state.step
     state.step, state.then, state.check = to, "enter", None
     state.visit, state.turn = Visit(arrived=state.counter), None
     state.end = state.end if state.end.opting_out else Ending()
     state.moves += 1
+    if returned:
+        state.result, state.visit.returned = returned, True
     if by in ("rule", "ai") and not state.gathered_keys:
         state.loose_keys = None  # They were a menu's choices.
     if not run.is_chat:
@@ -70,7 +76,7 @@ def move(run: Run, to: str, by: By, reason: str, **details: Any) -> None:
 
 def make(run: Run, chosen: Move, details: dict[str, Any]) -> None:
     for name, value in chosen.collected.items():
-        run.store(name, value)
+        run.store_toward(chosen.to, name, value)
     move(
         run,
         chosen.to,
@@ -195,6 +201,7 @@ def _always(run: Run, way: Way) -> AlwaysPath | None:
 
 
 def _judge(run: Run, path: RulePath) -> Ruling:
+    run = run.toward(path.to)
     holds, reason = judge_path(path, run.scope("rule"), run.state.secrets)
     return Ruling(holds, scrub(reason, run.state.secrets))
 
@@ -206,15 +213,17 @@ def offers_for(run: Run, way: Way) -> tuple[Offer, ...]:
 
 
 def _offers(run: Run, paths: list[AiPath], shared: int) -> tuple[Offer, ...]:
-    seen = ForModels(run)
+    # Inside a part, an outer flow's global path is worded with that flow's values.
+    levels = {depth(path.to): path.to for path in paths}
+    seen = {level: ForModels(run.toward(to)) for level, to in levels.items()}
     return tuple(
         Offer(
             id=path.id,
             to=path.to,
             name=path.tool_name,
-            condition=fill(path.tool_description.strip() or path.condition, seen.scope),
+            condition=fill(path.tool_description.strip() or path.condition, seen[depth(path.to)].scope),
             examples=path.examples,
-            collect=tuple(map(seen.field, path.collect)),
+            collect=tuple(map(seen[depth(path.to)].field, path.collect)),
             is_global=index < shared,
             urgent=path.urgent,
         )

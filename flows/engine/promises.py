@@ -38,14 +38,14 @@ def farewell(run: Run, asked_for: str | None) -> tuple[Piece, ...]:
     phrase, callback = flow.phrase("not_now", language), kept(run, asked_for)
     stock, names_it = built_in("not_now", language, flow.languages[0]), NAME in names_in(phrase)
     if callback.at is None:
-        return pieces(stock if names_it else phrase, run.scope())
+        return pieces(stock if names_it else phrase, run.scope("line"))
     if phrase != stock and (names_it or not callback.is_moved):
-        return in_words(run, pieces(phrase, run.scope()))
+        return in_words(run, pieces(phrase, run.scope("line")))
     words = in_first(lambda each: each.callbacks, language)
     # Outside a campaign, ringing back is up to whoever reads the call.
     sentence = words.moved if callback.is_moved else words.kept if terms.zones or terms.hours else words.noted
     before, _, after = sentence.partition("{when}")
-    last = pieces(flow.phrase("goodbye" if phrase == stock else "not_now", language), run.scope())
+    last = pieces(flow.phrase("goodbye" if phrase == stock else "not_now", language), run.scope("line"))
     return Piece(before), *_when(run, callback.at, words), Piece(f"{after} "), *last
 
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from flows.engine import endings, speech, tools
+from flows.engine import endings, speech, tools, veil
 from flows.engine.effects import Message, Purpose, Reply, ToolOffer
 from flows.engine.inputs import Replied, ToolAnswered, ToolWanted
 from flows.engine.run import Run
@@ -15,6 +15,7 @@ from flows.spec.base import Model
 from flows.spec.fields import Field
 from flows.spec.flow import SopChange
 from flows.spec.limits import weight
+from flows.spec.masks import MASK
 from flows.spec.phrases import Phrase, built_in
 from flows.spec.steps import ReplyStep
 from flows.spec.text import Piece, fill, said
@@ -36,6 +37,8 @@ END_CALL = ToolOffer(
 
 
 def write(run: Run, purpose: Purpose) -> None:
+    if purpose == "read_back" and any(value.private for _, value in answers_to_read(run)):
+        return _fall_back(run, purpose)  # Only a fixed line may say it.
     state, flow, seen = run.state, run.flow, ForModels(run)
     scope = seen.scope
     step = run.step if isinstance(run.step, ReplyStep) else None
@@ -76,7 +79,7 @@ def answers_to_read(run: Run) -> list[tuple[Field, Piece]]:
     state = run.state
     asks = [run.flow.by_id[read] for read in run.step.reads_back]
     fields = [ForModels(run).field(ask.question) for ask in asks if ask.question]
-    return [(field, said(field.name, run.scope())) for field in fields if field.name in state.values]
+    return [(field, said(field.name, run.scope("line"))) for field in fields if field.name in state.values]
 
 
 def replied(run: Run, reply: Replied) -> None:
@@ -114,6 +117,9 @@ def tool_answered(run: Run, wait: Wait, answered: ToolAnswered) -> None:
 
 
 def remember_tool(run: Run, name: str, arguments: dict[str, Any], answer: Any) -> None:
+    if run.root.has_private:
+        for root in (name, *(run.step.stores if run.step.calls_tool else ())):
+            answer = veil.shown_answer(run.flow, run.state.hidden, root, answer)[0]
     text = json.dumps(scrub(answer, run.state.secrets), ensure_ascii=False)[:TOOL_CHARACTERS]
     if weight(arguments) > TOOL_CHARACTERS:
         arguments = {key: v for key, v in arguments.items() if weight(v) <= TOOL_CHARACTERS // len(arguments)}
@@ -127,7 +133,8 @@ def _after(run: Run, purpose: Purpose) -> Then:
 
 def _sample(run: Run, purpose: Purpose) -> tuple[Piece, ...]:
     if isinstance(run.step, ReplyStep):
-        return speech.worded(run, run.step.samples)
+        said = speech.worded(run, run.step.samples)
+        return tuple(Piece(MASK) if piece.private else piece for piece in said)
     if purpose != "read_back":
         return ()
     before, _, after = built_in("read_back", run.state.language, *run.flow.languages).partition("{answers}")

@@ -8,16 +8,19 @@ from operator import itemgetter
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
-from flows.engine import opening_hours
+from flows.engine import echoes, opening_hours, veil
 from flows.engine.effects import By, Decided, Effect, Message, Noted, NoteKind, Offer, Said
 from flows.engine.inputs import Reading
 from flows.engine.state import State
 from flows.spec import limits
 from flows.spec.flow import Flow
+from flows.spec.parts import depth
 from flows.spec.steps import Step
 from flows.spec.values import Scope, clock_values
 
 EARLIER_SECRETS = 5
+DATA = "recipient_data"
+Reader = Literal["text", "line", "rule", "tool"]
 
 
 @lru_cache(maxsize=1024)
@@ -31,7 +34,7 @@ def _length(message: Message) -> int:
 
 class Run:
     def __init__(self, flow: Flow, state: State, now: float, played: str = "") -> None:
-        self.flow = flow
+        self.root = flow
         self.state = state
         self.now = now
         self.played = played
@@ -40,8 +43,28 @@ class Run:
         self.picked_ahead: tuple[tuple[Offer, ...], Reading] | None = None
 
     @property
+    def flow(self) -> Flow:
+        """The flow that the call is in, which may be a part."""
+        return self.root.at(self.state.step) if self.state.frames else self.root
+
+    @property
     def step(self) -> Step:
-        return self.flow.by_id[self.state.step]
+        return self.root.by_id[self.state.step]
+
+    def toward(self, step_id: str) -> "Run":
+        """The call as this step's flow sees it, for a path that leads out of a part."""
+        level = depth(step_id)
+        if level >= len(self.state.frames):
+            return self
+        state, frame = self.state.copy(), self.state.frames[level]
+        state.take_over(frame)
+        state.step, state.frames = frame.step, self.state.frames[:level]
+        return Run(self.root, state, self.now)
+
+    def store_toward(self, step_id: str, name: str, value: Any, *, masked: Any = None) -> None:
+        there = self.toward(step_id)
+        there.store(name, value, masked=masked)
+        self.state.hidden = there.state.hidden
 
     @property
     def is_chat(self) -> bool:
@@ -53,15 +76,16 @@ class Run:
     def local_time(self, moment: float) -> datetime:
         return datetime.fromtimestamp(moment, ZoneInfo(self.state.zone))
 
-    def scope(self, reader: Literal["text", "rule", "tool"] = "text") -> Scope:
-        """Only rules see the clock move, and only rules and tools see secret digits."""
+    def scope(self, reader: Reader = "text") -> Scope:
+        """Only rules see the clock move. Lines see private values; rules and tools, secret digits too."""
         state = self.state
         moment = self.now if reader == "rule" or state.started_at is None else state.started_at
+        clock = _clock(moment // 60 * 60, state.zone)
+        outer = self.toward(state.frames[-1].step).scope(reader) if state.frames else None
         values = {
             **({"workspace": state.workspace} if state.workspace else {}),
             **state.values,
-            **({} if reader == "text" else state.secrets),
-            "recipient_data": {**state.data, **_clock(moment // 60 * 60, state.zone)},
+            DATA: {**state.data, **clock},
             "call": state.call,
             "detected_language": state.language,
             "_step_turns": state.visit.step_turns,
@@ -73,19 +97,35 @@ class Run:
             "_status": state.status,
             "_error": state.error,
             "_choices": list(state.visit.offered) or None,
-            "_global_from": state.global_from,
+            "_global_from": state.global_from and state.global_from.rpartition(".")[2],
             **opening_hours.values(self.flow, state, self.now, in_words=reader not in ("rule", "tool")),
         }
-        return Scope(self.flow, values, state.language)
+        masked = veil.shown_extras(self.flow, state) if self.root.has_private else {}
+        shown = Scope(self.flow, values | masked, state.language, outer=outer)
+        true = state.private if reader == "line" else state.private | state.secrets
+        if reader == "text" or not (true or masked):
+            return shown
+        values |= true | {DATA: {**true.get(DATA, state.data), **clock}}
+        return Scope(self.flow, values, state.language, shown, outer)
 
-    def store(self, name: str, value: Any, *, masked: Any = None) -> None:
+    def store(self, name: str, value: Any, *, masked: Any = None, shown: Any = None) -> None:
+        """`masked` is the value without its secret digits, and `shown` is that without what is private."""
         self.forget(name)
         if masked is not None and masked != value:
             self.state.secrets[name], value = value, masked
-        self.state.values[name] = value
+        shown = value if shown is None else shown
+        if self.root.has_private:
+            shown = veil.shown_value(self.flow, self.state, name, value, shown)
+        if shown != value:
+            self.state.private[name] = value
+        if name == DATA:
+            self.state.data = shown
+        else:
+            self.state.values[name] = shown
 
     def forget(self, name: str) -> None:
         self.state.values.pop(name, None)
+        self.state.private.pop(name, None)
         self.state.unseen = tuple(each for each in self.state.unseen if each != name)
         was = self.state.secrets.pop(name, None)
         if isinstance(was, str) and was.isdecimal():
@@ -106,6 +146,9 @@ class Run:
 
     def remember(self, order: int, message: Message) -> None:
         """A speech is remembered when it ends, but in the place where it began."""
+        if hidden := self.state.hidden:
+            text, arguments = echoes.hide([message.text, message.arguments], hidden)
+            message = replace(message, text=text, arguments=arguments)
         history = list(self.state.history)
         insort(history, (order, message), key=itemgetter(0))
         history = history[-limits.HISTORY_MESSAGES :]
@@ -119,6 +162,8 @@ class Run:
         self.state.history = tuple(history)
 
     def transcribe(self, text: str, *, aside: bool = False) -> None:
+        if self.root.has_private:
+            text = veil.take_line(self.root, self.state, text)
         said = Said(**self._stamp(), speaker="caller", text=text, aside=aside)
         self.state.caller_lines += 1
         self.emit(said)

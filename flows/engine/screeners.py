@@ -72,8 +72,8 @@ def reopen(run: Run) -> None:
         state.hold, state.then = None, hold.then
         return
     first, state.hold = hold.lines[0], replace(hold, lines=hold.lines[1:])
-    line = run.flow.welcome if first == WELCOME else run.flow.by_id[first].own_words
-    speech.say(run, speech.worded(run, line), "reopen", words=speech.NEVER)
+    line = run.root.welcome if first == WELCOME else run.flow.by_id[first].own_words
+    speech.say(run, speech.worded(run.toward(first), line), "reopen", words=speech.NEVER)
 
 
 def _may_be_screened(run: Run) -> bool:

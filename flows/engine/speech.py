@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from flows.engine import veil
 from flows.engine.effects import Drop, Message, Said, Speak
 from flows.engine.promises import in_words
 from flows.engine.run import Run
@@ -9,7 +10,7 @@ from flows.engine.state import Speech, Then
 from flows.spec.base import Spoken
 from flows.spec.phrases import Phrase
 from flows.spec.steps import SayStep, SpeakingStep
-from flows.spec.text import Piece, pieces
+from flows.spec.text import Piece, pieces, shown
 
 NEVER = 0  # as words to interrupt
 
@@ -17,7 +18,7 @@ NEVER = 0  # as words to interrupt
 def is_disclosure(run: Run) -> bool:
     step, flow = run.step, run.flow
     unset = isinstance(step, SayStep) and step.words_to_interrupt is None
-    return unset and flow.has_questions and step.id == flow.first
+    return unset and flow.has_questions and step.id == run.root.opening_step
 
 
 def words_to_interrupt(run: Run) -> int:
@@ -31,7 +32,7 @@ def words_to_interrupt(run: Run) -> int:
 
 
 def worded(run: Run, spoken: Spoken) -> tuple[Piece, ...]:
-    return in_words(run, pieces(run.flow.wording(spoken, run.state.language), run.scope()))
+    return in_words(run, pieces(run.flow.wording(spoken, run.state.language), run.scope("line")))
 
 
 def say(
@@ -39,6 +40,7 @@ def say(
 ) -> None:
     state, line = run.state, tuple(line)
     state.then = then
+    line = veil.marked(state, line) if state.hidden else line
     if state.end.line_closed or not any(piece.text.strip() for piece in line):
         state.visit.heard = state.visit.heard or is_the_steps
         return
@@ -64,13 +66,13 @@ def say_phrase(run: Run, name: Phrase, then: Then, *, words: int | None = None) 
 def finish(run: Run) -> None:
     if speech := run.state.speech:
         run.state.visit.heard = run.state.visit.heard or speech.is_the_steps
-        _close(run, speech, "".join(piece.text for piece in speech.pieces), cut=False)
+        _close(run, speech, shown(speech.pieces), cut=False)
 
 
 def cut(run: Run) -> None:
     if speech := run.state.speech:
         run.emit(Drop(speech.id))
-        _close(run, speech, run.played, cut=True)
+        _close(run, speech, veil.shown_start(speech.pieces, run.played), cut=True)
 
 
 def _close(run: Run, speech: Speech, text: str, *, cut: bool) -> None:

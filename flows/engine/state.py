@@ -1,6 +1,6 @@
 """What the engine remembers, by how long it lasts: the call, a visit, a turn, the ending."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import pydantic
@@ -11,12 +11,13 @@ from flows.engine.inputs import Answer, Event, Passage, Reading
 from flows.spec.text import Piece
 
 T = TypeVar("T")
+WISHES = ("not_now_reason", "callback_at")
 Machine = Literal["greeting", "beep", "fax"]
 # What the call does next, once nothing is being said or waited for. `machine.NEXT` carries each out.
 Then = Literal[
     "welcome", "open", "enter", "greet", "speak", "listen", "move_on", "finish_action", "reply", "answer",
     "transfer", "leave_message", "goodbye", "unclear", "trouble", "end", "hang_up", "go_on", "no_person",
-    "hold", "nobody", "reopen",
+    "hold", "nobody", "reopen", "leave_part",
 ]  # fmt: skip
 
 
@@ -145,6 +146,8 @@ class Visit:
     entered: bool = False
     heard: bool = False  # the step's own line has been heard to its end
     talked_over: bool = False
+    returning: str | None = None  # what the part is about to return, where a call would have ended
+    returned: bool = False  # the step's part has run
     step_turns: int = 0
     silence_repeats: int = 0
     unclear: int = 0
@@ -236,13 +239,55 @@ class Hold:
 
 
 @dataclass(kw_only=True)
-class State:
+class Values:
+    """What one flow knows. A part starts with none of it."""
+
+    data: dict[str, Any] = field(default_factory=dict)
+    values: dict[str, Any] = field(default_factory=dict)
+    # The true values of those that are masked: as a fixed line may say them, and as rules and tools get them.
+    private: dict[str, Any] = field(default_factory=dict)
+    secrets: dict[str, Any] = field(default_factory=dict)
+    given: dict[str, Given] = field(default_factory=dict)  # by the value's name; replaced, never changed
+    sent: tuple[str, ...] = ()  # the answers that an action has used
+    refused: tuple[Given, ...] = ()  # changes that came too late
+    unseen: tuple[str, ...] = ()  # the values that were looked up before the caller's first words
+    looked_up: tuple[str, ...] = ()  # the tools that did so
+    result: str | None = None
+    status: int | None = None  # of the last tool's answer
+    error: Any = None  # its JSON, if it was a failure
+    worked: tuple[Worked, ...] = ()
+    global_from: str | None = None
+
+    def whole(self, name: str) -> Any:
+        return self.secrets.get(name, self.private.get(name, self.values.get(name)))
+
+    def take_over(self, other: "Values") -> None:
+        vars(self).update({each.name: getattr(other, each.name) for each in fields(Values)})
+
+
+@dataclass(kw_only=True)
+class Frame(Values):
+    """A flow that waits on one of its steps for a part to return."""
+
+    step: str
+    save_as: str | None = None
+    since: int = 0  # the counter when the call entered the part
+
+    def with_part(self, values: dict[str, Any]) -> dict[str, Any]:
+        """Its values, if the part were to return these."""
+        # A wish to be rung later is the call's, wherever it was said.
+        wishes = {name: values[name] for name in WISHES if name in values}
+        own = {name: value for name, value in values.items() if name not in WISHES}
+        return self.values | wishes | ({self.save_as: own} if self.save_as else {})
+
+
+@dataclass(kw_only=True)
+class State(Values):
     """The call. What lasts less long is in `visit`, `turn` and `end`."""
 
     version: Literal[2] = 2
     channel: Literal["voice", "chat"]
     call: dict[str, Any]
-    data: dict[str, Any]
     workspace: dict[str, str] = field(default_factory=dict)  # as they were when the call began
     zone: str
     language: str
@@ -261,27 +306,20 @@ class State:
     opted_out: bool = False
     outcome: str | None = None
 
+    frames: tuple[Frame, ...] = ()  # the flows around the part that it is in, outermost first
+    ahead: dict[str, Given] = field(default_factory=dict)  # early answers for other flows, by step; replaced
+    hidden: tuple[str | int | float, ...] = ()  # the private values that are masked wherever they come again
+    private_words: tuple[str, ...] = ()  # the caller's, which a reason may yet quote
+
     history: tuple[tuple[int, Message], ...] = ()
-    values: dict[str, Any] = field(default_factory=dict)
-    secrets: dict[str, Any] = field(default_factory=dict)  # the true values of those that are masked
-    given: dict[str, Given] = field(default_factory=dict)  # by the value's name; replaced, never changed
-    sent: tuple[str, ...] = ()  # the answers that an action has used
-    unseen: tuple[str, ...] = ()  # the values that were looked up before the caller's first words
-    looked_up: tuple[str, ...] = ()  # the tools that did so
     message: str = ""
     last_event: str | None = None
-    result: str | None = None
-    status: int | None = None  # of the last tool's answer
-    error: Any = None  # its JSON, if it was a failure
-    worked: tuple[Worked, ...] = ()
-    global_from: str | None = None
     total_turns: int = 0
     moves: int = 0  # since the call last listened
     caller_lines: int = 0  # in the transcript, whether or not they made a turn
 
     then: Then | None = None
     question: str = ""  # the caller's own, to be answered before that
-    refused: tuple[Given, ...] = ()  # changes that came too late
     owed: tuple[Piece, ...] = ()  # other words to say first
     speech: Speech | None = None
     wait: Wait | None = None
@@ -330,11 +368,25 @@ class State:
     def is_busy(self) -> bool:
         return bool(self.speech or self.wait or self.screens)
 
+    @property
+    def collected(self) -> dict[str, Any]:
+        """The call's values as the outermost flow names them."""
+        values = self.values
+        for frame in reversed(self.frames):
+            values = frame.with_part(values)
+        return values
+
     def copy(self) -> "State":
         """Only these are changed in place."""
         new = _copied(self)
         new.visit, new.end = _copied(self.visit), _copied(self.end)
-        new.values, new.secrets, new.screens = dict(self.values), dict(self.secrets), dict(self.screens)
+        new.screens, new.frames = dict(self.screens), tuple(map(_copied, self.frames))
+        for each in (new, *new.frames):
+            each.values, each.private, each.secrets = (
+                dict(each.values),
+                dict(each.private),
+                dict(each.secrets),
+            )
         return new
 
     def to_json(self) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import jsonschema
 import referencing
 
-from flows.engine import answers
+from flows.engine import answers, echoes
 from flows.engine.effects import CallTool, ToolOffer
 from flows.engine.inputs import ToolAnswered
 from flows.engine.run import Run
@@ -89,7 +89,7 @@ def call(
     scope = run.scope("tool")
     shown = shown | fill_value(tool.fixed, run.scope())
     for name, value in (arguments | fill_value(tool.fixed, scope)).items():
-        if isinstance(value, str) and value != shown[name]:
+        if isinstance(value, str) and value != shown[name] and not _is_private(run, value):
             # An argument made from secret digits, such as "0{pin}", is as secret as they are.
             run.state.secrets[f"_sent_{name}"] = value
     shown = as_declared(tool, shown, run.state.language)
@@ -103,6 +103,10 @@ def call(
         sent = [as_text(value) for value in arguments.values()]
         answers.were_sent(run, (name for name, value in run.state.values.items() if as_text(value) in sent))
     run.emit(replace(effect, shown=shown, secrets=secret_digits(run.state.secrets)))
+
+
+def _is_private(run: Run, value: str) -> bool:
+    return value in run.state.private.values() or echoes.hide(value, run.state.hidden) != value
 
 
 def failure_of(answered: ToolAnswered) -> str:
@@ -141,7 +145,7 @@ def store_answer(run: Run, name: str, answer: Any) -> None:
 
 def _with(scope: Scope, arguments: dict[str, Any]) -> Scope:
     """A URL or a header can name an argument as well as a value."""
-    return Scope(scope.flow, {**scope.values, **arguments}, scope.language)
+    return replace(scope, values={**scope.values, **arguments})
 
 
 def _workspace(scope: Scope) -> dict[str, str]:

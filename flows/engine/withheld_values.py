@@ -28,6 +28,8 @@ class ForModels:
     def __init__(self, run: Run) -> None:
         self._run = run
         self.scope = self._whole = run.scope()
+        if frames := run.state.frames:
+            self.scope = replace(self.scope, outer=ForModels(run.toward(frames[-1].step)).scope)
         self._unsaid = dict(_unsaid(run))
         texts = {as_text(value).strip() for value in self._unsaid.values() if not isinstance(value, bool)}
         long = sorted((text for text in texts if len(text) >= SHORTEST_ECHO), key=len, reverse=True)
@@ -49,7 +51,12 @@ class ForModels:
         return filled.model_copy(update={"meaning": fill_field(field, self.scope).meaning})
 
     def conversation(self, since: int = 0) -> tuple[Message, ...]:
-        said = (message for order, message in self._run.state.history if order > since)
+        state = self._run.state
+        # A part hears the whole conversation, but not what tools told the flow around it.
+        entered = state.frames[-1].since if state.frames else 0
+        said = (
+            m for order, m in state.history if order > (max(since, entered) if m.speaker == "tool" else since)
+        )
         return tuple(
             self._from_tool(each) if self._unsaid and each.speaker == "tool" else each for each in said
         )

@@ -13,6 +13,8 @@ _NONE = re.compile(rf"(?<!\S){_WORDS.turns_all_down}(?!\S)")
 _NOISES = re.compile(rf"(?<!\S){_WORDS.listens}(?!\S)")
 _START_OF_A_NOISE = re.compile(_WORDS.starts_to_listen)
 _NOS = re.compile(rf"(?<!\S){_WORDS.plain_no}(?!\S)")
+_COMMON = mixed(lambda language: language.answers and language.answers.common)
+_YES_OR_NO = re.compile(rf"({_COMMON.yes}|{_COMMON.no}|{_COMMON.bare_no})( ({_COMMON.yes}|{_COMMON.no}))*")
 _PLAIN_WORDS = 10
 
 
@@ -51,6 +53,10 @@ def turns_all_down(text: str) -> bool:
 def _holds(pattern: re.Pattern[str], text: str) -> bool:
     words = words_in(text)
     return len(words) <= 2 * _PLAIN_WORDS and bool(pattern.search(" ".join(words)))
+
+
+def is_yes_or_no(text: str) -> bool:
+    return _is_only(_YES_OR_NO, text)
 
 
 def _is_only(pattern: re.Pattern[str], text: str) -> bool:

@@ -39,12 +39,8 @@ def rework(run: Run, name: str) -> str | None:
     worker, changed, redone = _Worker(run), {name}, {}
     # A value that something else has stored since isn't the step's to change.
     latest = {each.name: each for each in state.worked}
-    own = {
-        key
-        for key, each in latest.items()
-        if _brief(state.secrets.get(key, state.values.get(key))) == each.value
-    }
-    before = {key: (state.secrets.get(key), state.values.get(key)) for key in latest}
+    own = {key for key, each in latest.items() if _brief(state.whole(key)) == each.value}
+    before = {key: (state.whole(key), state.private.get(key), state.values.get(key)) for key in latest}
     for index, was in enumerate(state.worked):
         moved = {each for each in was.follows if _root(each) in changed}
         changed.discard(was.name)
@@ -60,8 +56,7 @@ def rework(run: Run, name: str) -> str | None:
         redone[was.name] = now
     for key in list(redone):
         if key not in own or key not in changed:
-            secret, shown = before[key]
-            _put_back(run, key, secret, shown)
+            _put_back(run, key, *before[key])
             del redone[key]
     _tell(run, f"Worked out again, since {name} changed", redone)
     return None
@@ -156,14 +151,18 @@ class _Worker:
 
 def _keep(run: Run, name: str, value: Any, hidden: tuple[str, ...]) -> None:
     """`hidden` names the masked values that it came from. Any result could give those away."""
-    run.store(name, value, masked=MASK if hidden else None)
+    if not hidden:
+        return run.store(name, value)
+    whole, spoken = run.scope("tool"), run.scope("line")
+    is_secret = any(_differ(plain(each, whole), plain(each, spoken)) for each in hidden)
+    run.store(name, value, masked=MASK if is_secret else None, shown=MASK)
 
 
-def _put_back(run: Run, name: str, secret: Any, shown: Any) -> None:
+def _put_back(run: Run, name: str, whole: Any, spoken: Any, shown: Any) -> None:
     if shown is None:
         run.forget(name)
     else:
-        run.store(name, shown if secret is None else secret, masked=shown)
+        run.store(name, whole, masked=shown if spoken is None else spoken, shown=shown)
 
 
 def _tell(run: Run, what: str, names: Iterable[str]) -> None:

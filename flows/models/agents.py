@@ -18,10 +18,12 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from flows.models.fields import DocumentField
+from flows.models.parts import Parts, copies_of, free_slug
 from flows.models.versions import Version
 from flows.models.workspaces import Workspace
 from flows.spec import CheckReport, Finding, Flow, FlowError, check
 from flows.spec.expressions import orders_in
+from flows.spec.part_copies import without_copies
 
 Document = dict[str, Any]
 # Sent with `agent` and `document`, under the draft's lock. A receiver may take examples out of the document,
@@ -49,6 +51,8 @@ class Agent(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="agents")
     name = models.CharField(max_length=200, editable=False)
+    # The flow's own, or else made from the name that the agent began with.
+    slug = models.CharField(max_length=64, blank=True, db_default="", editable=False)
     # The flow, with its steps and global paths taken out.
     body = DocumentField(default=dict, editable=False)
     revision = models.PositiveIntegerField(default=0, editable=False)
@@ -58,6 +62,11 @@ class Agent(models.Model):
 
     class Meta:
         ordering = ["name", "created_at"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["workspace", "slug"], condition=~models.Q(slug=""), name="one_agent_a_slug"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -76,14 +85,24 @@ class Agent(models.Model):
                 whole = [_with(body, "paths", paths[pk]) for pk, body in steps]
                 return _with(_with(copy.deepcopy(self.body), "steps", whole), "global_paths", paths[None])
 
+    def check_flow(self, document: Any, *, to_publish: bool = False) -> CheckReport:
+        """Check, with the workspace's agents as the parts that it can name."""
+        parts = Parts(self, drafts_too=not to_publish)
+        report = check(without_copies(document, parts.knows), parts.find, self._own_slug)
+        return replace(report, warnings=[*report.warnings, *parts.warnings]) if report.flow else report
+
+    def frozen(self) -> Document:
+        """The draft, with a copy of each of its parts as that is now."""
+        document = self.document()
+        return (document.get("parts") and self.check_flow(document).frozen) or document
+
     def save_flow(self, document: Any, revision: int | None = None) -> CheckReport:
         """Check a flow and make it the draft, of a new agent too. With `revision`, only over that one."""
-        report = check(document)
+        report = self.check_flow(document)
         if report.document is None:
             raise FlowError(report)
         with transaction.atomic():
-            if self._state.adding:
-                self.save()
+            self._take_slug(report.document)
             draft = self._lock(revision)
             answers: Any = about_to_store.send(Agent, agent=self, document=report.document)
             if not same(draft, report.document):
@@ -94,21 +113,28 @@ class Agent(models.Model):
         """Freeze the draft for new calls. If it is what is already published, that version stays."""
         with transaction.atomic():
             document = self._lock(revision)
+            report = self.check_flow(document, to_publish=True)
+            document = (document.get("parts") and report.frozen) or document
             if self.published is None or not same(self.published.document, document):
-                if (report := check(document)).errors:
+                if report.errors:
                     raise FlowError(report)
                 last = self.versions.aggregate(last=models.Max("number"))["last"] or 0
                 self.published = self.versions.create(
-                    number=last + 1, revision=self.revision, document=document, note=note, published_by=by
+                    number=last + 1,
+                    revision=self.revision,
+                    document=document,
+                    copies=copies_of(document),
+                    note=note,
+                    published_by=by,
                 )
                 self.save(update_fields=["published"])
             return self.published
 
     def snapshot(self) -> Version:
         """The draft, frozen without a number, for a call that tries it out."""
-        document = self.document()
+        document = self.frozen()
         return self.versions.get_or_create(
-            number=None, revision=self.revision, defaults={"document": document}
+            number=None, revision=self.revision, copies=copies_of(document), defaults={"document": document}
         )[0]
 
     def published_versions(self) -> "models.QuerySet[Version]":
@@ -120,11 +146,34 @@ class Agent(models.Model):
 
     def install_warnings(self, flow: Flow) -> list[Finding]:
         """What this install lacks for the flow, such as a voice, an LLM or a credential."""
-        return [
+        lacking = (
             found if isinstance(found, Finding) else Finding(None, found)
             for name in settings.CALLPATH_PUBLISH_CHECKS
-            for found in import_string(name)(flow, self.workspace)
-        ]
+            for each in flow.flows.values()
+            for found in import_string(name)(each, self.workspace)
+        )
+        return list(dict.fromkeys(lacking))
+
+    @property
+    def _own_slug(self) -> str:
+        return "" if self._state.adding else self.slug
+
+    def _take_slug(self, document: Document) -> None:
+        """A new agent is saved here."""
+        wanted = document.get("slug")
+        if self._own_slug and wanted in (None, self.slug):
+            return
+        # Under the workspace's lock, so that two saves can't both find a slug free.
+        list(Workspace.objects.select_for_update(no_key=True).filter(pk=self.workspace_id).values_list("pk"))
+        others = Agent.objects.filter(workspace=self.workspace_id).exclude(pk=self.pk)
+        taken = dict(others.values_list("slug", "name"))
+        if wanted in taken:
+            message = (
+                f'The agent “{taken[wanted]}” has the slug "{wanted}". Choose another, or edit that one.'
+            )
+            raise FlowError(CheckReport([Finding(None, message)]))
+        self.slug = wanted or free_slug(document["name"], set(taken))
+        self.save(update_fields=None if self._state.adding else ["slug"])
 
     def _lock(self, revision: int | None) -> Document:
         self.published = Agent.objects.select_for_update(no_key=True).get(pk=self.pk).published

@@ -18,6 +18,8 @@ class Version(models.Model):
     number = models.PositiveIntegerField(null=True)
     revision = models.PositiveIntegerField()
     document = DocumentField()
+    # The agents that it holds as parts, as " slug:version", so that a part's holders can be found.
+    copies = models.TextField(blank=True, default="", db_default="")
     note = models.CharField(max_length=500, blank=True)
     published_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -27,7 +29,9 @@ class Version(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["agent", "number"], name="one_version_a_number"),
             models.UniqueConstraint(
-                fields=["agent", "revision"], condition=models.Q(number=None), name="one_snapshot_a_revision"
+                fields=["agent", "revision", "copies"],
+                condition=models.Q(number=None),
+                name="one_snapshot_a_revision",
             ),
         ]
 
@@ -53,7 +57,7 @@ class Version(models.Model):
     @cached_property
     def titles(self) -> dict[str, str]:
         """What each step is called, by its id."""
-        return {step.id: step.title or step.id for step in self.flow.steps}
+        return {step.id: step.title or step.id for step in self.flow.by_id.values()}
 
 
 @lru_cache(maxsize=256)

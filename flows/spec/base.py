@@ -13,6 +13,14 @@ Chance = Annotated[float, Field(strict=True, ge=0, le=1)]
 Name = Annotated[str, Field(min_length=1, max_length=128)]
 Outcome = Annotated[str, Field(min_length=1, max_length=64)]
 LanguageCode = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$")]
+Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$")]
+Private = Annotated[
+    Flag,
+    Field(
+        title="Private",
+        description="Only rules, tools and fixed lines get it. It is **** elsewhere, and wiped at the end.",
+    ),
+]
 
 # One text for every language, or a text for each.
 Spoken = str | dict[str, str]

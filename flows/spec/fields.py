@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import pydantic
 
 from flows.spec import identifiers
-from flows.spec.base import Name, Part, Spoken
+from flows.spec.base import Name, Part, Private, Spoken
 from flows.spec.code_shape import shape_of
 from flows.spec.letters import comparable
 from flows.spec.value_types import VALUE_TYPES, FieldType, Value, ValueType
@@ -25,6 +25,7 @@ class Field(Part):
     type: FieldType = "text"
     meaning: str = ""
     choices: tuple[str, ...] | str = ()
+    private: Private = False
     choices_from: str = pydantic.Field(
         "", title="Choices from", description="The name of a list to choose from, such as free.slots."
     )

@@ -3,20 +3,34 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 from typing import Annotated, Literal, TypeVar, get_args
 
 import pydantic
 from pydantic import JsonValue
 
-from flows.spec.base import Chance, Count, Flag, LanguageCode, Model, Name, Part, Seconds, Spoken
+from flows.spec.base import (
+    Chance,
+    Count,
+    Flag,
+    LanguageCode,
+    Model,
+    Name,
+    Part,
+    Private,
+    Seconds,
+    Slug,
+    Spoken,
+)
 from flows.spec.compared import Compared, find_compared
 from flows.spec.expressions import BadExpression
 from flows.spec.fields import Field
-from flows.spec.paths import AiPath, BasePath, Path, Rule, RulePath
+from flows.spec.parts import flows_in, holder
+from flows.spec.paths import AiPath, BasePath, EventPath, Path, Rule, RulePath
 from flows.spec.phrases import Phrase, built_in
 from flows.spec.public_holidays import look_ahead
 from flows.spec.schedules import Schedule
-from flows.spec.steps import Step
+from flows.spec.steps import AskStep, PartStep, Step
 from flows.spec.value_types import VariableType
 
 Request = Literal["opt_out", "language", "person", "not_now", "question", "repeat", "wait"]
@@ -29,6 +43,7 @@ class Variable(Part):
     type: VariableType | None = None
     default: JsonValue = None
     required: Flag = False
+    private: Private = False
 
 
 class SopChange(Part):
@@ -117,9 +132,32 @@ class AfterCall(Part):
     model: Model = Model()
 
 
+class PartSource(Part):
+    """Another agent, or a flow written in place. Publishing adds that agent's `flow` and `version`."""
+
+    agent: Slug | None = None
+    version: Count | None = None
+    flow: dict[str, JsonValue] | None = None
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _written_in_place(cls, given: object) -> object:
+        return {"flow": given} if isinstance(given, dict) and "steps" in given else given
+
+    @cached_property
+    def parsed(self) -> "Flow | None":
+        try:
+            return Flow.model_validate(self.flow) if self.flow else None
+        except pydantic.ValidationError:
+            return None  # Check says why.
+
+
 class Flow(Part):
     format: Literal[1]
     name: Annotated[str, pydantic.Field(min_length=1, max_length=200)]
+    slug: Slug | None = pydantic.Field(
+        None, title="Slug", description="What other flows, and `push`, know this agent by. No two share one."
+    )
     languages: Annotated[tuple[LanguageCode, ...], pydantic.Field(min_length=1)] = ("en",)
     briefing: str = ""
     guidance: str = ""
@@ -135,6 +173,9 @@ class Flow(Part):
     schedules: dict[str, Schedule] = pydantic.Field(
         {}, title="Opening hours", description="By name. Rules and lines read _schedule.NAME.open."
     )
+    parts: dict[Name, PartSource] = pydantic.Field(
+        {}, title="Parts", description="The flows that its part steps run, by name."
+    )
     knowledge: tuple[Name, ...] = ()
     phrases: dict[Phrase, Spoken] = {}
     models: Models = Models()
@@ -149,12 +190,66 @@ class Flow(Part):
 
     @cached_property
     def by_id(self) -> dict[str, Step]:
-        return {step.id: step for step in self.steps}
+        """With the steps inside parts, and those around this one."""
+        if self.held_by:
+            return self.held_by[0].by_id
+        return {step.id: step for flow in self.flows.values() for step in flow.steps}
+
+    @cached_property
+    def held_by(self) -> "tuple[Flow, PartStep] | None":
+        """For a part, the flow around it and the step that runs it."""
+        return None
+
+    @cached_property
+    def flows(self) -> "dict[str, Flow]":
+        """Each part's flow by its step's id, and the outermost by the empty id."""
+        return self.held_by[0].flows if self.held_by else {"": self, **dict(flows_in(self))}
+
+    def at(self, step_id: str) -> "Flow":
+        """The flow that this step belongs to."""
+        return self.flows[holder(step_id)]
+
+    @cached_property
+    def opening_step(self) -> str:
+        """The first step, or the one that it begins with if it is a part."""
+        return self.flows[self.first].opening_step if self.first in self.flows else self.first
+
+    @property
+    def events(self) -> list[str]:
+        """Those that it, or a part, has a path for."""
+        paths = (path for flow in self.flows.values() for _, path in flow.all_paths())
+        return sorted({path.event for path in paths if isinstance(path, EventPath)})
+
+    @cached_property
+    def early_steps(self) -> tuple[AskStep, ...]:
+        """Those that can be answered early, in parts too."""
+        return tuple(s for s in self.by_id.values() if isinstance(s, AskStep) and s.skip_if_answered)
+
+    @cached_property
+    def private_names(self) -> frozenset[str]:
+        from flows.spec.private import private_names  # It reads texts, which are read against a flow.
+
+        return private_names(self)
+
+    @cached_property
+    def has_private(self) -> bool:
+        return any(flow.private_names for flow in self.flows.values())
+
+    @cached_property
+    def withholds_answers(self) -> bool:
+        """Whether something that a tool answers may have to be left out of the record."""
+        return self.has_private or any(
+            getattr(step, "keep", None) is not None for step in self.by_id.values()
+        )
 
     @cached_property
     def following(self) -> dict[str, str]:
-        """The next step in the list, for every step but the last."""
-        return {a.id: b.id for a, b in zip(self.steps, self.steps[1:], strict=False)}
+        """The next step in the list, for every step but the last. A part's closing step leads back out."""
+        if self.held_by:
+            return self.held_by[0].following
+        lists = (flow.steps for flow in self.flows.values())
+        found = {a.id: b.id for steps in lists for a, b in pairwise(steps)}
+        return found | {step.id: holder(step.id) for step in self.by_id.values() if step.returns}
 
     @cached_property
     def tools_by_name(self) -> dict[str, Tool]:
@@ -170,7 +265,7 @@ class Flow(Part):
 
     @cached_property
     def has_secrets(self) -> bool:
-        return any(step.is_secret for step in self.steps)
+        return any(step.is_secret for step in self.by_id.values())
 
     @cached_property
     def allowed_requests(self) -> tuple[Request, ...]:
@@ -227,9 +322,10 @@ class Flow(Part):
 
     def warm_up(self, year: int) -> None:
         """Do now what the first turn would otherwise wait for."""
-        for step in self.steps:
+        self.has_private  # noqa: B018
+        for step in self.by_id.values():
             step.expressions  # noqa: B018
-        for schedule in self.schedules.values():
+        for schedule in (each for flow in self.flows.values() for each in flow.schedules.values()):
             look_ahead(schedule.place, year)
 
     @cached_property

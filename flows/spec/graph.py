@@ -3,11 +3,19 @@
 from collections.abc import Iterable, Iterator
 
 from flows.spec.flow import Flow
+from flows.spec.parts import holder
 from flows.spec.steps import ActionStep, Step
 from flows.spec.text import names_in
 
 
 def exits(flow: Flow, step: Step) -> list[str]:
+    """A part leads to its first step, and its closing steps lead where its own paths do."""
+    if step.id in flow.flows:
+        return [flow.flows[step.id].first]
+    return _own_exits(flow, flow.by_id[holder(step.id)] if step.returns else step)
+
+
+def _own_exits(flow: Flow, step: Step) -> list[str]:
     targets = [path.to for path in step.paths]
     if step.falls_through and step.id in flow.following:
         targets.append(flow.following[step.id])
@@ -23,6 +31,9 @@ def reachable(flow: Flow, starts: Iterable[str], *, corrections: bool = False) -
         if step and step.id not in seen:
             seen.add(step.id)
             waiting += exits(flow, step)
+            if inner := flow.flows.get(step.id):
+                # A part can return from any step, as unclear.
+                waiting += [*_own_exits(flow, step), *(path.to for path in inner.global_paths)]
             if corrections:
                 waiting += step.reads_back
     return seen

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from flows.spec.choices import plain
 from flows.spec.letters import comparable
+from flows.spec.masks import MASK as MASK
 from flows.spec.paths import Op, Rule, RulePath
 from flows.spec.patterns import escape, matches
 from flows.spec.sounds_like import sounds_like
@@ -23,7 +24,6 @@ from flows.spec.value_types import (
 )
 from flows.spec.values import Scope
 
-MASK = "****"
 NEEDS_NO_VALUE = ("exists", "not_exists", "not_empty")
 ORDERINGS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
 GUESSES = (as_number, as_moment, as_time)  # at how to put two values in order
@@ -70,7 +70,7 @@ def judge(rule: Rule, scope: Scope, secret: Collection[str] = ()) -> Ruling:
     holds = not lacking and _holds(rule.op, actual, expected, kind, language)
 
     # Either side of a comparison with a secret would give the secret away.
-    hidden = any(name in secret for name in (rule.field, *names_in(rule.value)))
+    hidden = any(name in secret or scope.hides(name) for name in (rule.field, *names_in(rule.value)))
     wanted, _ = WORDING[rule.op]
     if lacking:
         wanted += f" {{{lacking[0]}}}, which has no value"

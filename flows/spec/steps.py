@@ -120,6 +120,11 @@ class BaseStep(Part):
         return None
 
     @property
+    def returns(self) -> str | None:
+        """What a part returns, on the step that closes it."""
+        return None
+
+    @property
     def hands_over(self) -> bool:
         return False
 
@@ -324,6 +329,14 @@ class ActionStep(SpeakingStep):
     tool: Name
     arguments: dict[str, JsonValue] = {}
     save_as: Name | None = None
+    keep: Annotated[
+        tuple[Name, ...] | None,
+        pydantic.Field(title="Keep", description="The only keys of the tool's answer that are stored."),
+    ] = None
+    private: Annotated[
+        tuple[Name, ...],
+        pydantic.Field(title="Private", description="Keys of the answer, such as notes.diagnosis."),
+    ] = ()
 
     @property
     def stores(self) -> dict[str, str | None]:
@@ -372,6 +385,26 @@ class SendStep(SpeakingStep):
             written = self.message.get(key, "")
             if not "".join(written.values() if isinstance(written, dict) else written).strip():
                 yield f'"{key}" is empty, so nothing could be sent. Fill it in.'
+
+
+class PartStep(BaseStep):
+    label = Label("Part", "extension", "Runs a flow that agents share, and moves on")
+    listens, moves_on = False, True
+    speaks = True  # through its steps
+
+    kind: Literal["part"]
+    part: Annotated[Name, pydantic.Field(title="Part", description='One of the flow\'s "parts", by name.')]
+    inputs: Annotated[
+        dict[str, JsonValue],
+        pydantic.Field(title="Inputs", description="What the part is sent, as its recipient_data."),
+    ] = {}
+    save_as: Annotated[
+        Name | None, pydantic.Field(title="Save as", description="The name that its values go under.")
+    ] = None
+
+    @property
+    def stores(self) -> dict[str, str | None]:
+        return {self.save_as: None} if self.save_as else {}
 
 
 class TransferStep(SpeakingStep):
@@ -428,6 +461,7 @@ Step = Annotated[
     | SetStep
     | ActionStep
     | SendStep
+    | PartStep
     | TransferStep
     | EndStep,
     pydantic.Field(discriminator="kind"),

@@ -1,13 +1,14 @@
 """Filling `{variables}` into text. A value is put in once, and never read as a template."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from flows.languages import mixed
 from flows.spec.choices import label_of, labelled
 from flows.spec.currencies import WRITTEN_AS_DOLLARS, beside, parted
 from flows.spec.fields import Field
+from flows.spec.masks import MASK
 from flows.spec.value_types import as_text, read_date, read_or_none
 from flows.spec.values import VARIABLE as VARIABLE
 from flows.spec.values import Scope
@@ -22,6 +23,12 @@ class Piece(NamedTuple):
 
     text: str
     type: str | None = None
+    private: bool = False  # it is said, and masked in every record
+
+
+def shown(line: Iterable[Piece]) -> str:
+    """A line as it may be kept."""
+    return "".join(MASK if piece.private else piece.text for piece in line)
 
 
 def names_in(template: Any) -> Iterator[str]:
@@ -67,7 +74,8 @@ def said(name: str, scope: Scope) -> Piece:
     if moment := scope.values.get(MOMENTS, {}).get(name):
         return Piece("".join(piece.text for piece in moment))
     label = label_of(name, value, scope, scope.language)
-    return Piece(label) if label else as_piece(value, kind, scope.language)
+    piece = Piece(label) if label else as_piece(value, kind, scope.language)
+    return piece._replace(private=True) if scope.hides(name) else piece
 
 
 def pieces(template: str, scope: Scope) -> tuple[Piece, ...]:

@@ -10,6 +10,8 @@ from zoneinfo import ZoneInfo
 
 from flows.spec.amounts import Unclear
 from flows.spec.flow import Flow
+from flows.spec.masks import MASK, overlaps
+from flows.spec.parts import OUTER
 from flows.spec.value_types import read_as, read_or_none
 
 # \w leaves out the vowel signs of Indic scripts. The look-behind spares a regex's \p{Greek}.
@@ -41,6 +43,14 @@ class Scope:
     flow: Flow
     values: Mapping[str, Any]
     language: str = "en"
+    shown: "Scope | None" = None  # the same values as anyone may see them, where some are masked
+    outer: "Scope | None" = None  # in a part, for the words that it has from the flow around it
+
+    def hides(self, name: str) -> bool:
+        """Whether the value is private or secret, or holds something that is."""
+        if self.outer and name.startswith(OUTER):
+            return self.outer.hides(name.removeprefix(OUTER))
+        return self.shown is not None and self.shown.resolve(name)[0] != self.resolve(name)[0]
 
     def exact(self, name: str) -> Any:
         """What a rule's field reads: the full name, then its default."""
@@ -49,6 +59,8 @@ class Scope:
 
     def resolve(self, name: str) -> tuple[Any, str | None]:
         """What `{name}` reads, and its type: the call's own value, what it was sent, then a default."""
+        if self.outer and name.startswith(OUTER):
+            return self.outer.resolve(name.removeprefix(OUTER))
         names = (name, f"recipient_data.{name}")
         for look in (lambda full: dig(self.values, full), self._default):
             for full in names:
@@ -113,7 +125,7 @@ def _read(
     found, language = dict(given), flow.languages[0]
     for name, full in names.items():
         value = dig(found, name)
-        if value is None or (isinstance(value, str) and not value.strip()):
+        if value is None or (isinstance(value, str) and (not value.strip() or value == MASK)):
             continue
         try:
             if kind := flow.type_of(full):
@@ -121,6 +133,10 @@ def _read(
             elif compared := flow.compared.get(full):
                 found = _with(found, name, compared.read(value, language, day_first))
         except Unclear as why:
+            if overlaps(full, flow.private_names):
+                raise UnreadableValue(
+                    name, MASK, f"isn't plainly a {kind or 'value that can be compared'}"
+                ) from None
             raise UnreadableValue(name, value, str(why)) from None
     return found
 

@@ -12,10 +12,11 @@ from calls.live.line import ChatLine
 from calls.live.loop import CallLoop, TakenInput
 from calls.understanding.mind import Mind
 from flows import engine
-from flows.base.files import FileError, parse_json, read_json
+from flows.base.files import FileError, parse_json
+from flows.base.flow_files import load_file
 from flows.engine import State, effects, inputs
 from flows.examples import shop
-from flows.spec import Flow, FlowError, load
+from flows.spec import Flow, FlowError
 from flows.spec.limits import TURN_CHARACTERS, UNSTORABLE, data_fault
 from flows.spec.values import UnreadableValue, missing_variables, read_data
 from integrations.tools.request import call_tool
@@ -26,6 +27,7 @@ HELP = "Type what the caller says. /event NAME [JSON] sends an event, and /end o
 class Command(BaseCommand):
     help = "Talk to a flow in the terminal, and see each decision. Tools are called; messages aren't sent."
     requires_system_checks = []
+    _spoken: dict[int, str] = {}  # The caller reads a private value that a transcript would mask.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("flow", metavar="FLOW")
@@ -34,7 +36,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            flow = load(read_json(options["flow"]))
+            flow = load_file(options["flow"])
         except (FileError, FlowError) as error:
             raise CommandError(f"{options['flow']}: {error}") from None
         try:
@@ -94,8 +96,10 @@ class Command(BaseCommand):
 
     def show(self, effect: effects.Effect) -> None:
         match effect:
+            case effects.Speak():
+                self._spoken = {effect.id: "".join(piece.text for piece in effect.pieces).strip()}
             case effects.Said() if effect.speaker == "agent":
-                self.stdout.write(f"agent> {effect.text}")
+                self.stdout.write(f"agent> {self._spoken.get(effect.id, effect.text)}")
             case effects.Said() if not sys.stdin.isatty():
                 self.stdout.write(f"you> {effect.text}")
             case effects.Decided():

@@ -150,7 +150,7 @@ def _destinations(decision: Decision, version: Version, names: dict[str, str]) -
     """Where else the call could have gone from this step, the likeliest first."""
     flow, found = version.flow, dict[str, Destination]()
     rank = {option["path"]: index for index, option in enumerate(decision.alternatives)}
-    paths = [*flow.by_id[decision.step].paths, *flow.global_paths]
+    paths = [*flow.by_id[decision.step].paths, *flow.at(decision.step).global_paths]
     for path in sorted(paths, key=lambda path: rank.get(path.id, len(rank))):
         about = path.condition if isinstance(path, AiPath) else path.label or f"By its {path.when} path"
         found.setdefault(path.to, Destination(path.to, names[path.to], about))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from flows.engine import other_answers
 from flows.engine.run import Run
 from flows.engine.steps import (
     action,
@@ -11,6 +12,7 @@ from flows.engine.steps import (
     end,
     keypad,
     line,
+    part,
     reply,
     say,
     send,
@@ -30,6 +32,7 @@ BEHAVIOURS: dict[str, Behaviour[Any]] = {
     "set": set.BEHAVIOUR,
     "action": action.BEHAVIOUR,
     "send": send.BEHAVIOUR,
+    "part": part.BEHAVIOUR,
     "transfer": transfer.BEHAVIOUR,
     "end": end.BEHAVIOUR,
 }
@@ -42,4 +45,5 @@ def behaviour(run: Run) -> Behaviour[Any]:
 def speak(run: Run) -> None:
     state = run.state
     state.visit.entered, state.turn, state.visit.keys, state.visit.tool_rounds = True, None, "", 0
+    other_answers.take_held(run)
     behaviour(run).speak(run, run.step)

@@ -6,6 +6,7 @@ from flows.engine.run import Run
 from flows.engine.secrets import scrub
 from flows.engine.state import Wait, Way
 from flows.engine.steps.behaviour import Behaviour
+from flows.spec import masks
 from flows.spec.steps import ActionStep
 from flows.spec.text import fill_value, missing_in, names_in
 
@@ -25,8 +26,8 @@ def start(run: Run, step: ActionStep) -> None:
 
 
 def tool_answered(run: Run, step: ActionStep, wait: Wait, answered: ToolAnswered) -> None:
-    answer = answered.answer
     tools.note_status(run, answered)
+    answer = answered.answer if step.keep is None else masks.kept(answered.answer, step.keep)
     if failure := tools.failure_of(answered) or tools.unfit(run, step.save_as, answer):
         answer = {"error": failure}
         run.state.result = ERROR
@@ -34,7 +35,7 @@ def tool_answered(run: Run, step: ActionStep, wait: Wait, answered: ToolAnswered
             # An earlier visit's answer would pass for this one's.
             run.forget(step.save_as)
     else:
-        result = answer.get("result") if isinstance(answer, dict) else None
+        result = answered.answer.get("result") if isinstance(answered.answer, dict) else None
         run.state.result = scrub(result, run.state.secrets) if isinstance(result, str) and result else "ok"
         if step.save_as:
             tools.store_answer(run, step.save_as, answer)

@@ -7,7 +7,8 @@ from flows.spec.steps import EndStep
 
 
 def speak(run: Run, step: EndStep) -> None:
-    run.state.end.planned = step.outcome
+    if not step.returns:
+        run.state.end.planned = step.outcome
     if step.do_not_call and not run.state.opted_out:
         requests.record_opt_out(run, f"The call ended at the step {step.title or step.id}.")
         run.note("barred", "The step put the caller on the do-not-call list.")

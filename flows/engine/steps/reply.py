@@ -7,7 +7,9 @@ from flows.spec.steps import ReplyStep
 
 
 def speak(run: Run, step: ReplyStep) -> None:
-    if step.ends_as:
+    if step.returns:
+        replies.write(run, "closing")
+    elif step.ends_as:
         run.state.end.planned = step.ends_as
         replies.write(run, "closing")
     elif step.hands_over:

@@ -1,7 +1,6 @@
 """`send`: a text message or an e-mail. It goes the way of a tool, and so leaves at most once."""
 
 import json
-from dataclasses import replace
 from itertools import takewhile
 
 from flows.engine import answers, replies, speech, tools
@@ -20,7 +19,7 @@ MESSAGES = Tool(name="send", url="").model_copy(update={"method": "SEND"})
 
 def start(run: Run, step: SendStep) -> None:
     written = {key: run.flow.wording(words, run.state.language) for key, words in step.message.items()}
-    scope, masked = _scope(run), run.scope()
+    scope, masked = run.scope("line"), run.scope()
     message = {key: fill(words, scope).strip() for key, words in written.items()}
     shown = {key: fill(words, masked).strip() for key, words in written.items()}
     if fault := _fault(written, message, scope):
@@ -38,13 +37,6 @@ def start(run: Run, step: SendStep) -> None:
 def sent(run: Run, step: SendStep, wait: Wait, answered: ToolAnswered) -> None:
     run.state.result = ERROR if answered.failure else "ok"
     replies.remember_tool(run, wait.name, wait.arguments, {"result": run.state.result})
-
-
-def _scope(run: Run) -> Scope:
-    """Secret digits are no more written to a person than they are said to one."""
-    scope, values = run.scope("tool"), run.state.values
-    secret = {name for step in run.flow.steps if step.is_secret for name in step.stores}
-    return replace(scope, values={**scope.values, **{name: values[name] for name in secret & values.keys()}})
 
 
 def _fault(written: dict[str, str], message: dict[str, str], scope: Scope) -> str:

@@ -5,8 +5,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 from django.template.defaultfilters import pluralize
 
-from flows.base.files import FileError, read_json
-from flows.spec import CheckReport, Finding, check
+from flows.base.files import FileError
+from flows.base.flow_files import check_file
+from flows.spec import CheckReport, Finding
 
 
 class Command(BaseCommand):
@@ -21,7 +22,7 @@ class Command(BaseCommand):
         failed = False
         for name in files:
             try:
-                report = check(read_json(name))
+                report = check_file(name)
             except FileError as error:
                 report = CheckReport([Finding(None, str(error))])
             failed |= bool(report.errors)

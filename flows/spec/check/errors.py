@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from flows.spec.check.answers import answer_errors
 from flows.spec.check.finding import Finding, Place, places
+from flows.spec.check.parts import part_errors
 from flows.spec.check.schedules import schedule_errors
 from flows.spec.check.tools import TOOL_NAME, tool_errors
 from flows.spec.check.variables import default_faults
@@ -34,6 +35,8 @@ def find_errors(flow: Flow) -> Iterator[Finding]:
     yield from (
         Finding(None, f'In "after_call": {told}') for told in _field_errors(flow, flow.after_call.fields)
     )
+    for name in (field.name for field in flow.after_call.fields if field.private):
+        yield Finding(None, f'In "after_call": "{name}" is read after the call, so it can\'t be private.')
     for step_id in _repeated(step.id for step in flow.steps):
         yield Finding(step_id, f'More than one step has the id "{step_id}". Rename all but one.')
     for step in flow.steps:
@@ -43,6 +46,7 @@ def find_errors(flow: Flow) -> Iterator[Finding]:
         for place in group:
             yield from map(place.says, _path_errors(flow, place))
         yield from _repeated_names(group, [] if group is shared else shared)
+    yield from part_errors(flow)
     yield from _circle(flow)
 
 
@@ -176,7 +180,7 @@ def _repeated_names(group: list[Place], shared: list[Place]) -> Iterator[Finding
 
 
 def _circle(flow: Flow) -> Iterator[Finding]:
-    passing = {step.id: exits(flow, step) for step in flow.steps if step.passes}
+    passing = {step.id: exits(flow, step) for step in flow.by_id.values() if step.passes}
     try:
         TopologicalSorter(passing).prepare()
     except CycleError as error:

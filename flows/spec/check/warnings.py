@@ -24,7 +24,11 @@ from flows.spec.workspace_values import is_shadowed
 
 def find_warnings(flow: Flow) -> Iterator[Finding]:
     yield from (Finding(None, message) for message in _flow_warnings(flow))
-    if flow.opening == "speak" and flow.has_questions and not isinstance(flow.by_id[flow.first], SayStep):
+    if (
+        flow.opening == "speak"
+        and flow.has_questions
+        and not isinstance(flow.by_id[flow.opening_step], SayStep)
+    ):
         yield Finding(flow.first, "A guided call should open by saying who calls. Start with a say step.")
     reached = reachable(flow, [flow.first], corrections=True)
     for step in flow.steps:

@@ -6,6 +6,7 @@ from typing import Any
 from flows.spec.check.finding import Finding
 from flows.spec.flow import Flow
 from flows.spec.graph import exits
+from flows.spec.masks import is_under
 from flows.spec.paths import AiPath, RulePath
 from flows.spec.rules import MASK
 from flows.spec.steps import ReplyStep, Step
@@ -14,6 +15,7 @@ from flows.spec.withheld import checks_of
 
 
 def withheld_warnings(flow: Flow) -> Iterator[Finding]:
+    yield from _private_warnings(flow)
     for name in dict.fromkeys(name.removeprefix("recipient_data.") for name, _ in checks_of(flow)):
         why = (
             f"A model reads {MASK} for {{{name}}} in {{}}, as an eq or neq rule checks an answer by it. "
@@ -30,6 +32,19 @@ def withheld_warnings(flow: Flow) -> Iterator[Finding]:
                 yield Finding(step.id, why.replace("{}", "a path's condition"))
 
 
+def _private_warnings(flow: Flow) -> Iterator[Finding]:
+    for_models: list[tuple[str | None, Any]] = [(None, [flow.briefing, flow.guidance])]
+    for_models += [(s.id, [s.instructions, s.samples]) for s in flow.steps if isinstance(s, ReplyStep)]
+    for_models += [(step, path.condition) for step, path in flow.all_paths() if isinstance(path, AiPath)]
+    for step_id, words in for_models if flow.private_names else ():
+        for name in dict.fromkeys(names_in(words)):
+            if any(is_under(full, flow.private_names) for full in (name, f"recipient_data.{name}")):
+                yield Finding(
+                    step_id,
+                    f"A model reads {MASK} for {{{name}}}, which is private. Use a fixed line.",
+                )
+
+
 def _before_it_is_said(flow: Flow, name: str) -> list[Step]:
     """The steps that a call can reach with no line that says the value, and no rule that has checked it."""
     found: dict[str, Step] = {}
@@ -42,7 +57,7 @@ def _before_it_is_said(flow: Flow, name: str) -> list[Step]:
         rules = [rule for path in step.paths if isinstance(path, RulePath) for rule in path.rules]
         if not _names([[rule.value, f"{{{rule.field}}}"] for rule in rules if rule in flow.equalities], name):
             waiting += [*exits(flow, step), *(path.to for path in flow.global_paths)]
-    return list(found.values())
+    return [step for step in found.values() if "." not in step.id]
 
 
 def _names(words: Any, name: str) -> bool:

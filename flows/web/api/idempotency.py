@@ -39,6 +39,7 @@ class Answered(Exception):
 
 class IdempotencyMixin(APIView):
     takes_idempotency_key = True
+    answer_to_keep: Any = None  # for a repeat, where the first answer holds what mustn't be stored
     _claim: IdempotentRequest | None = None
 
     def initial(self, request: Any, *args: Any, **kwargs: Any) -> None:
@@ -60,7 +61,7 @@ class IdempotencyMixin(APIView):
         super().raise_uncaught_exception(exc)
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Response:
-        self._settle(response.status_code, getattr(response, "data", None))
+        self._settle(response.status_code, self.answer_to_keep or getattr(response, "data", None))
         return super().finalize_response(request, response, *args, **kwargs)
 
     def _settle(self, status: int, data: Any) -> None:

@@ -68,7 +68,7 @@ class Splitter:
             found.pop()
         used = sum(len(sentence.written) for sentence in found)
         while used:
-            text, kind = self._pieces.pop(0)
+            text, kind, _ = self._pieces.pop(0)
             if len(text) > used:
                 self._pieces.insert(0, Piece(text[used:], kind))
             used = max(0, used - len(text))
