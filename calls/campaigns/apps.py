@@ -6,4 +6,4 @@ class CampaignsConfig(AppConfig):
     label = "campaigns"
 
     def ready(self) -> None:
-        from calls.campaigns import attempt_results, tasks  # noqa: F401 (they listen for signals and nudges)
+        from calls.campaigns import attempt_results, ring_backs, tasks  # noqa: F401 (they listen for signals)

@@ -44,8 +44,15 @@ def book(call: Call, **_: Any) -> None:
         attempt.fault = leg.fault or faults.last() or ""
     attempt.save(update_fields=["ended_at", "counts", "outcome", "failed", "fault"])
 
+    contact.rings += attempt.counts
+    if contact.status != Contact.Status.CALLING:  # They rang back meanwhile, and that has settled them.
+        contact.save(update_fields=["rings"])
+        if call.opted_out:
+            control.finish(campaign, [contact], Contact.Reason.OPTED_OUT)
+            control.finish_if_done(campaign)
+        return
     if attempt.counts:
-        verdict = _take_result(campaign, contact, call, now)
+        verdict = take_result(campaign, contact, call, now)
         refusals.release(contact)
     elif is_out_of_tries or leg.fate in (Fate.MISCONFIGURED, *refusals.OF_A_DESTINATION):
         verdict = refusals.hold(campaign, contact, leg, now)
@@ -53,7 +60,7 @@ def book(call: Call, **_: Any) -> None:
         verdict = Verdict(Contact.Reason.NOT_DIALLED, now + FREE_TRIES[len(earlier)])
     else:
         verdict = Verdict(Contact.Reason.NOT_DIALLED, now + _back_off(contact))
-    _carry_out(
+    carry_out(
         campaign, contact, Verdict(Contact.Reason.INVALID_NUMBER) if leg.fate == Fate.REFUSED else verdict
     )
     if contact.status == Contact.Status.FINISHED:
@@ -75,15 +82,18 @@ def book(call: Call, **_: Any) -> None:
     refusals.look_after(campaign)
 
 
-def _take_result(campaign: Campaign, contact: Contact, call: Call, now: datetime) -> Verdict:
-    # What an earlier call collected stays, unless this one heard it anew.
+def keep_answers(campaign: Campaign, contact: Contact, call: Call) -> None:
+    """What an earlier call collected stays, unless this one heard it anew."""
     earlier = {k: v for k, v in (contact.collected_fields or {}).items() if k not in ABOUT_ONE_CALL}
-    contact.collected_fields, contact.outcome = earlier | call.collected_fields, call.outcome
-    contact.rings += 1
-    contact.version_id = call.version_id
+    contact.collected_fields = earlier | call.collected_fields
     if new := [name for name in call.collected_fields if name not in campaign.collected_names]:
         campaign.collected_names += new
         campaign.save(update_fields=["collected_names"])
+
+
+def take_result(campaign: Campaign, contact: Contact, call: Call, now: datetime) -> Verdict:
+    keep_answers(campaign, contact, call)
+    contact.outcome, contact.version_id = call.outcome, call.version_id
     terms = (
         callbacks.terms_of(campaign, contact, call, now) if "callback_at" in call.collected_fields else None
     )
@@ -102,7 +112,7 @@ def _back_off(contact: Contact) -> timedelta:
     return timedelta(seconds=min(2**turned_away, LONGEST_BACK_OFF))
 
 
-def _carry_out(campaign: Campaign, contact: Contact, verdict: Verdict) -> None:
+def carry_out(campaign: Campaign, contact: Contact, verdict: Verdict) -> None:
     if verdict.due_at and campaign.status == Campaign.Status.CANCELLED:
         verdict = Verdict(Contact.Reason.CANCELLED)
     elif verdict.due_at and contact.reason == Contact.Reason.DO_NOT_CALL:  # A file marked it during the call.
@@ -111,7 +121,8 @@ def _carry_out(campaign: Campaign, contact: Contact, verdict: Verdict) -> None:
         verdict = Verdict(Contact.Reason.EXPIRED)
     contact.status, contact.reason, contact.due_at = Contact.Status.WAITING, verdict.reason, verdict.due_at
     contact.callbacks += verdict.reason == Contact.Reason.CALLBACK
-    contact.save(update_fields=BOOKED)
+    contact.finished_at = None
+    contact.save(update_fields=[*BOOKED, "finished_at"])
     if not verdict.due_at:
         control.finish(campaign, [contact], verdict.reason)
 

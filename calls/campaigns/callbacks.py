@@ -29,9 +29,10 @@ def terms_of(campaign: Campaign, contact: Contact, call: Call, now: datetime) ->
     hours = campaign.hours_under(rules)
     rings, promised = eligibility.rings_of(campaign, contact, now)
     capped_until = eligibility.capped_until([*rings, *promised], rules.daily_cap)
+    has_some_left = contact.callbacks < campaign.max_callbacks
     return CallbackTerms(
         zone=_own_clock(call),
-        is_possible=contact.callbacks < campaign.max_callbacks and campaign.takes_contacts,
+        is_possible=has_some_left and campaign.takes_contacts and contact.may_be_called_back,
         hours=hours.document() if hours else None,
         zones=zones_of(contact.phone, contact.data) if contact.phone else (),
         not_before=max((m.timestamp() for m in (capped_until, campaign.start_at) if m), default=None),

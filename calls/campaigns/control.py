@@ -117,7 +117,8 @@ def drop(contact: Contact) -> Contact:
 def undeletable(campaign: Campaign) -> str | None:
     if campaign.status != Status.DRAFT and not campaign.finished_at:
         return "A campaign can be deleted only before it starts or after it ends. Cancel it first."
-    if campaign.attempts.filter(is_real=True, ended_at__gt=timezone.now() - timedelta(days=1)).exists():
+    dials = campaign.attempts.filter(is_real=True, rang_back=False)
+    if dials.filter(ended_at__gt=timezone.now() - timedelta(days=1)).exists():
         return "Its calls of the last 24 hours still count towards the daily cap. Delete it tomorrow."
     return None
 
@@ -185,7 +186,7 @@ def finish(campaign: Campaign, contacts: Iterable[Contact], reason: str) -> None
             campaign.workspace_id,
             "contact.finished",
             lambda contact=contact: AS_CLIENTS_SEE_IT.to_representation(contact),
-            key=f"{campaign.pk}:{contact.pk}",
+            key=contact.event_key(contact.ring_backs),
             purpose=purpose,
         )
 

@@ -143,9 +143,7 @@ def _pace(campaign: Campaign) -> tuple[Any, ...]:
 
 
 def _reserve(campaign: Campaign, contact: Contact, number: Number) -> None:
-    # Once rung, a contact keeps its side of a split, even if the weights change.
-    kept = contact.version if contact.version and campaign.arms.filter(version=contact.version) else None
-    if not (version := kept or campaign.version_for(contact.phone)):
+    if not (version := campaign.version_of(contact)):
         raise gate.Refusal("Its agent isn't published.")
     now = timezone.now()
     call = outbound.reserve(

@@ -47,6 +47,8 @@ class ContactEntry:
 
 def entry_of(call: Call) -> ContactEntry | None:
     contact = Contact.objects.select_related("campaign").filter(pk__in=[call.contact_id]).first()
+    if contact and contact.status != Contact.Status.CALLING:
+        raise Refusal("They rang back before this call was dialled.")
     return ContactEntry(contact) if contact else None
 
 
@@ -94,7 +96,7 @@ def _has_twin(campaign: Campaign, contact: Contact) -> bool:
     """An import is checked before it lands, so the same contact can come another way in between."""
 
     def is_ahead(other: Contact) -> bool:
-        if other.rings or other.status == Contact.Status.CALLING:
+        if other.rings or other.outcome or other.status == Contact.Status.CALLING:
             return not other.can_come_again
         # One that a client sent goes before a file's, which it could otherwise follow under its own id.
         return bool(contact.batch_id and not other.batch_id and other.status == Contact.Status.WAITING)

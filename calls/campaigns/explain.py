@@ -65,6 +65,9 @@ def about_contact(contact: Contact) -> list[str]:
     rules = CallingRules.of(campaign.workspace_id)
     words = (ENDINGS | WAITS).get(contact.reason, "")
     said = [words.format(outcome=outcomes.named(contact.outcome).title, cap=rules.daily_cap)]
+    if contact.ring_backs:
+        times = "once" if contact.ring_backs == 1 else f"{contact.ring_backs} times"
+        said.insert(0, f"They rang back {times}, which uses up no attempt.")
     if contact.reason == Reason.BAD_DATA:
         said.append(roster.data_problem([v.flow for v in campaign.versions()], contact.data) or "")
     if contact.reason == Reason.NOT_ALLOWED:

@@ -58,7 +58,7 @@ class Tally:
         # Leaving out those whose turn hasn't come keeps this quick while most of a long list is ahead.
         rows: list[Any] = [
             *begun.filter(status__in=["calling", "finished"]).values_list(*keys).annotate(Count("pk")),
-            *begun.filter(status="waiting", due_at__isnull=False, rings__gt=0)
+            *begun.filter(status="waiting", due_at__isnull=False, version__isnull=False)
             .values_list(*keys)
             .annotate(Count("pk")),
         ]

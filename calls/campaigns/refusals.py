@@ -50,7 +50,7 @@ def _is_the_countrys(campaign: Campaign, contact: Contact, leg: Leg, now: dateti
     if contact.lane.country == SINGLE_NUMBERS:
         return False
     under_way = campaign.attempts.filter(ended_at=None).values_list("phone", "call__leg__fate")
-    ended = campaign.attempts.filter(ended_at__gt=now - TRY_AGAIN).order_by("-ended_at")
+    ended = campaign.attempts.filter(ended_at__gt=now - TRY_AGAIN, rang_back=False).order_by("-ended_at")
     lately = [*under_way[:AT_ONCE], *ended.values_list("phone", "call__leg__fate")[:AT_ONCE]]
     country = country_of(contact.phone)
     there = [(phone, fate) for phone, fate in lately if country_of(phone) == country]

@@ -228,7 +228,7 @@ class CampaignSerializer(WorkspaceSerializer):
 
 class ContactSerializer(serializers.ModelSerializer):
     attempts = serializers.IntegerField(source="rings")
-    calls = serializers.SerializerMethodField(help_text="The ids of its calls that were dialled, in order.")
+    calls = serializers.SerializerMethodField(help_text="Its calls that were dialled or came in, in order.")
     collected_fields = serializers.DictField()
     data = serializers.DictField()  # type: ignore[assignment]
 
@@ -236,14 +236,15 @@ class ContactSerializer(serializers.ModelSerializer):
         model = Contact
         fields = [
             "id", "campaign", "phone", "external_id", "data", "status", "reason", "outcome",
-            "collected_fields", "attempts", "calls", "version", "due_at", "not_before", "expires_at",
-            "finished_at",
+            "collected_fields", "attempts", "ring_backs", "calls", "version", "due_at", "not_before",
+            "expires_at", "finished_at",
         ]  # fmt: skip
         extra_kwargs = {name: {"allow_null": True} for name in ("external_id", "reason", "outcome")}
 
     def get_calls(self, contact: Contact) -> list[str]:
-        made = sorted(contact.attempts.all(), key=lambda attempt: attempt.pk) if contact.rings else []
-        return [str(attempt.call_id) for attempt in made if attempt.call_id and attempt.counts]
+        made = contact.attempts.all() if contact.rings or contact.ring_backs else ()
+        in_order = sorted(made, key=lambda attempt: attempt.pk)
+        return [str(one.call_id) for one in in_order if one.call_id and (one.counts or one.rang_back)]
 
     def to_representation(self, contact: Contact) -> dict[str, Any]:
         shown = super().to_representation(contact)

@@ -81,6 +81,8 @@ def check(
         raise Refusal(why, Verdict("not_allowed"))
     if DoNotCall.binding(call.workspace_id).filter(phone=phone).exists():
         raise Refusal(f"{phone} is on the do-not-call list.", Verdict("do_not_call"))
+    if contact and _has_rung_in(call, now):
+        raise Refusal(f"{phone} is on a call that they made.", Verdict("on_another_call", now + LOOK_AGAIN))
     if terms:
         allowed, zones, expires_at = terms
         return min(filter(None, [_check_hours(allowed, phone, zones, now), expires_at]), default=None)
@@ -102,6 +104,15 @@ def _check_hours(allowed: Hours | None, phone: str, zones: tuple[str, ...], now:
         raise OutOfHours(hours.objection(allowed, phone, zones, now))
     closes = closing(allowed, zones, now)
     return closes and closes - hours.LAST_ORDERS / 2
+
+
+def _has_rung_in(call: Call, now: datetime) -> bool:
+    if call.purpose != Call.Purpose.REAL:
+        return False
+    theirs = Call.objects.filter(from_number=call.to_number).exclude(status=Call.Status.ENDED).order_by()
+    same = (call.workspace_id, Call.Channel.PHONE, Call.Direction.INBOUND)
+    rows = theirs.values_list("created_at", "workspace", "channel", "direction")
+    return any(tuple(kind) == same and began > now - LONGEST_CALL for began, *kind in rows)
 
 
 def _call_under_way(call: Call, now: datetime) -> str | None:

@@ -1,6 +1,7 @@
 """What a carrier's callbacks and sockets may do to calls."""
 
 import logging
+from typing import Any
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
@@ -12,6 +13,7 @@ from calls.models import Call
 from calls.phone import carrier_status
 from calls.phone.caller_id import caller, user_of, written_in_full
 from calls.phone.models import Leg
+from flows.base.wiring import wired
 from flows.engine.inputs import MachineAnswered
 from integrations.telephony.base import Fate, PhoneCall, Progress, Report
 from integrations.telephony.models import Carrier, Number
@@ -49,16 +51,16 @@ class CarrierSwitchboard:
             self.no_room_for = reference
             raise CallRefused(why)
         number = self._number_dialled(user_of(to_number))
-        if not number.agent or not number.agent.published:
-            raise CallRefused("The number has no agent with a published version.")
-        call = create_call(
-            number.agent.published,
-            Call.Channel.PHONE,
-            direction=Call.Direction.INBOUND,
-            status=Call.Status.RINGING,
-            from_number=caller(from_number, beside=number.number)[:64],
-            to_number=number.number,
-        )
+        fields: dict[str, Any] = {
+            "direction": Call.Direction.INBOUND,
+            "status": Call.Status.RINGING,
+            "from_number": caller(from_number, beside=number.number)[:64],
+            "to_number": number.number,
+        }
+        if not (call := wired("ring_back")(number, fields["from_number"], **fields)):
+            if not number.agent or not number.agent.published:
+                raise CallRefused("The number has no agent with a published version.")
+            call = create_call(number.agent.published, Call.Channel.PHONE, data=number.data, **fields)
         now = timezone.now()
         Leg.objects.create(
             call=call,

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet, TextField, Value
+from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Replace
 
 from calls.campaigns import control
@@ -184,8 +184,10 @@ def _forget_copies(call: Call) -> None:
         update_each(removals.filter(phone=people.number_of(call)), note="")
     if call.contact_id:
         later = Call.objects.filter(contact_id=call.contact_id, created_at__gt=call.created_at)
-        if not later.exists():
-            personal_data.erase_results(call.workspace_id, list(Contact.objects.filter(pk=call.contact_id)))
+        contacts = Contact.objects.filter(pk=call.contact_id)
+        # A ring-back that came to nothing has left this call's results in place.
+        if not later.filter(Q(direction=Call.Direction.OUTBOUND) | Q(outcome__in=contacts.values("outcome"))):
+            personal_data.erase_results(call.workspace_id, list(contacts))
 
 
 @transaction.atomic

@@ -90,5 +90,9 @@ def erase_contact_data(workspace_id: int, contacts: Sequence[Contact]) -> None:
 
 
 def erase_results(workspace_id: int, contacts: Sequence[Contact]) -> None:
-    _erase_events(workspace_id, ["contact.finished"], [f"{one.campaign_id}:{one.pk}" for one in contacts])
-    Contact.objects.filter(pk__in=[contact.pk for contact in contacts]).update(collected_fields=None)
+    rows = Contact.objects.filter(pk__in=[contact.pk for contact in contacts])
+    keys = [
+        one.event_key(n) for one in rows.only("campaign", "ring_backs") for n in range(one.ring_backs + 1)
+    ]
+    _erase_events(workspace_id, ["contact.finished"], keys)
+    rows.update(collected_fields=None)

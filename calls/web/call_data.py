@@ -4,30 +4,14 @@ from typing import Any
 
 from django import forms
 
-from flows.base.files import FileError, parse_json
 from flows.spec import Flow
 from flows.spec.flow import Variable
 from flows.spec.limits import TURN_CHARACTERS
 from flows.spec.value_types import VALUE_TYPES
 from flows.spec.values import Scope, UnreadableValue, read_data
-from flows.web.inputs import read_value, show_value
+from flows.web.inputs import JsonObject, read_value, show_value
 
 YES_NO = [("", "Not set"), ("true", "Yes"), ("false", "No")]
-
-
-class JsonObject(forms.CharField):
-    def __init__(self, label: str, example: str) -> None:
-        widget = forms.Textarea({"rows": 2, "placeholder": example, "class": "cp-input cp-code"})
-        super().__init__(label=label, required=False, widget=widget)
-
-    def clean(self, value: Any) -> dict[str, Any]:
-        try:
-            found = parse_json(super().clean(value) or "{}", "This")
-        except FileError as error:
-            raise forms.ValidationError(str(error)) from None
-        if not isinstance(found, dict):
-            raise forms.ValidationError('This must be a JSON object, such as {"name": "Asha"}.')
-        return found
 
 
 class AnyValue(forms.CharField):

@@ -72,6 +72,8 @@ CALLPATH_WIRING = {
     # A call names its campaign and its contact only by their ids.
     "contacts": "calls.campaigns.models.contacts.of_workspace",
     "contact_entry": "calls.campaigns.eligibility.entry_of",
+    "ring_back": "calls.campaigns.ring_backs.answer",
+    "earlier_answers": "calls.campaigns.earlier_answers.for_call",
     "callback_terms": "calls.campaigns.callbacks.terms_for",
     # A message passes the same lists and rules as a dial.
     "send_message": "calls.phone.messages.send",

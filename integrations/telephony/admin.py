@@ -10,13 +10,14 @@ from unfold.decorators import action, display
 from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 
 from flows.base.phones import e164
-from flows.spec.values import missing_variables
+from flows.spec.values import UnreadableValue, missing_variables, read_data
 from flows.web.admin import WorkspaceAdmin
 from flows.web.api.waits import release_connection
+from flows.web.inputs import JsonObject
 from flows.web.pages import admin_page
 from integrations.telephony.base import CarrierError
 from integrations.telephony.driver import drivers
-from integrations.telephony.forms import check_move, settings_form
+from integrations.telephony.forms import check_move, checked_data, settings_form
 from integrations.telephony.models import Carrier, Number
 
 CARRIER_PAGE = "admin:telephony_carrier_change"
@@ -121,6 +122,15 @@ class CarrierAdmin(PhoneAdmin):
 
 
 class NumberForm(forms.ModelForm):
+    data = JsonObject(  # type: ignore[assignment]
+        "Data",
+        '{"clinic": "Elm Street"}',
+        help_text="As JSON, for the calls that come in to it. A contact who rings back brings their own too.",
+    )
+
+    def clean_data(self) -> dict[str, Any]:
+        return checked_data(self.cleaned_data["data"])
+
     def clean_number(self) -> str:
         try:
             return e164(self.cleaned_data["number"])
@@ -136,7 +146,7 @@ class NumberForm(forms.ModelForm):
 @admin.register(Number)
 class NumberAdmin(PhoneAdmin):
     form = NumberForm
-    fields = ["number", "carrier", "agent"]
+    fields = ["number", "carrier", "agent", "data"]
     list_display = ["number", "carrier", "answered_by"]
     list_select_related = ["carrier", "agent"]
     search_fields = ["number"]
@@ -160,8 +170,11 @@ class NumberAdmin(PhoneAdmin):
         if (number := context["original"]) and number.agent:
             if not (version := number.agent.published):
                 context["turned_away"] = "it has no published version"
-            elif missing := missing_variables(version.flow, {}):
-                context["turned_away"] = (
-                    f"it requires {', '.join(missing)}, which an inbound call doesn't bring"
-                )
+            elif missing := missing_variables(version.flow, number.data):
+                context["turned_away"] = f"it requires {', '.join(missing)}, which this number's data lacks"
+            else:
+                try:
+                    read_data(version.flow, number.data)
+                except UnreadableValue as error:
+                    context["turned_away"] = f"it can't read this number's data: {str(error).rstrip('.')}"
         return super().render_change_form(request, context, *args, **kwargs)

@@ -14,7 +14,7 @@ from flows.web.api.fields import PhoneField
 from flows.web.api.waits import release_connection
 from integrations.telephony.base import CarrierError
 from integrations.telephony.driver import drivers, secret_names
-from integrations.telephony.forms import check_move, settings_form
+from integrations.telephony.forms import check_move, checked_data, settings_form
 from integrations.telephony.models import Carrier, Number
 
 KINDS = list(drivers())
@@ -102,17 +102,23 @@ class CarrierTestSerializer(serializers.Serializer):
 
 class NumberSerializer(WorkspaceSerializer):
     number = PhoneField()
+    data = serializers.DictField(  # type: ignore[assignment]
+        required=False, allow_null=True, help_text="The data of the calls that come in to it."
+    )
     inbound_url = serializers.CharField(read_only=True, allow_null=True, help_text="Give it to the carrier.")
 
     class Meta:
         model = Number
-        fields = ["id", "number", "carrier", "agent", "inbound_url", "created_at"]
+        fields = ["id", "number", "carrier", "agent", "data", "inbound_url", "created_at"]
 
     def validate_number(self, number: str) -> str:
         same = Number.objects.filter(workspace=self.context["view"].workspace, number=number)
         if any(other != self.instance for other in same):
             raise serializers.ValidationError("This number has been added already.")
         return number
+
+    def validate_data(self, data: dict[str, Any] | None) -> dict[str, Any]:
+        return checked_data(data or {})
 
     def validate_carrier(self, carrier: Carrier) -> Carrier:
         if isinstance(self.instance, Number):

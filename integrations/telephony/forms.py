@@ -5,6 +5,8 @@ from typing import Any
 
 from django import forms
 
+from flows.spec.limits import data_fault
+from flows.spec.values import find_zone, without_blanks
 from integrations.telephony.driver import secret_names
 from integrations.telephony.models import Carrier, Number
 
@@ -31,3 +33,12 @@ def check_move(number: Number, carrier: Carrier) -> None:
             f"The campaign “{campaign}” calls from this number, and on that carrier it would {harm}. "
             "Let it finish or cancel it first."
         )
+
+
+def checked_data(data: dict[str, Any]) -> dict[str, Any]:
+    """A number's own. With data that no call can have, every caller would be turned away."""
+    if fault := data_fault(data):
+        raise forms.ValidationError(f"The data {fault}.")
+    if (zone := without_blanks(data).get("timezone")) is not None and not find_zone(zone):
+        raise forms.ValidationError("Its timezone isn't a time zone. Use a name like Asia/Kolkata.")
+    return data

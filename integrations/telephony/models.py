@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from flows.base.encryption import EncryptedField
+from flows.models.fields import DocumentField
 from integrations.models import price_field
 from integrations.telephony.driver import Driver, drivers, secret_names
 
@@ -99,6 +100,7 @@ class Number(models.Model):
         related_name="numbers",
         help_text="Its published version answers calls to this number. With none, they are turned away.",
     )
+    data = DocumentField(default=dict, blank=True)  # for the calls that come in to it
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -137,6 +137,11 @@ class Campaign(models.Model):
                 break
         return arm.version
 
+    def version_of(self, contact: Any) -> Version | None:
+        """Once rung, a contact keeps its side of a split, even if the weights change."""
+        is_kept = contact.version_id and self.arms.filter(version=contact.version_id)
+        return contact.version if is_kept else self.version_for(contact.phone)
+
     def lot(self, phone: str, purpose: str) -> int:
         """A number that looks random, and is the same in every process."""
         return int.from_bytes(hashlib.sha256(f"{self.pk} {purpose} {phone}".encode()).digest()[:8])

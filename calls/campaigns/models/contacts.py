@@ -100,6 +100,7 @@ class Contact(models.Model):
     due_at = models.DateTimeField(null=True)
     rings = models.PositiveSmallIntegerField("attempts", default=0)
     callbacks = models.PositiveSmallIntegerField(default=0)  # granted, each good for one more ring
+    ring_backs = models.PositiveIntegerField(default=0, db_default=0)  # their own calls to us
     outcome = models.CharField(max_length=64, blank=True)
     collected_fields = DocumentField(null=True)
     version = models.ForeignKey("flows.Version", models.PROTECT, null=True, related_name="+", db_index=False)
@@ -125,6 +126,16 @@ class Contact(models.Model):
         return self.phone
 
     @property
+    def may_be_called_back(self) -> bool:
+        """Even at their own wish, nobody is put back on the list who was taken off it or can't be rung."""
+        ran_its_course = (self.Reason.CALLED, self.Reason.OUT_OF_ATTEMPTS)
+        return self.status != self.Status.FINISHED or self.reason in ran_its_course
+
+    def event_key(self, ring_backs: int) -> str:
+        """Of `contact.finished`, which is sent again when a ring-back changes their result."""
+        return f"{self.campaign_id}:{self.pk}" + (f":{ring_backs}" if ring_backs else "")
+
+    @property
     def can_come_again(self) -> bool:
         """It finished unrung, for a cause that can be mended, so adding it again is no repeat."""
         if self.reason == self.Reason.INVALID_NUMBER:
@@ -134,13 +145,14 @@ class Contact(models.Model):
 
 
 class Attempt(models.Model):
-    """One try at a contact, stored with the intent to dial. It outlives its call."""
+    """One try at a contact, stored with the intent to dial, or a call of theirs. It outlives its call."""
 
     contact = models.ForeignKey(Contact, models.CASCADE, related_name="attempts")
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="attempts", db_index=False)
     call = models.OneToOneField("calls.Call", models.SET_NULL, null=True, related_name="+")
     phone = models.CharField(max_length=20)
     is_real = models.BooleanField(default=True)  # false on a rehearsal carrier
+    rang_back = models.BooleanField(default=False, db_default=False)  # stored as it ends, and never counts
     created_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
     # True until it is sure that the phone didn't ring.
