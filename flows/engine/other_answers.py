@@ -6,6 +6,7 @@ from typing import Any
 
 from flows.engine import answer_limits, answers, answers_ahead
 from flows.engine.effects import OtherQuestion
+from flows.engine.final_moves import is_final
 from flows.engine.inputs import Answer
 from flows.engine.run import Run
 from flows.engine.state import Given, Leads, State, Way
@@ -22,6 +23,7 @@ from flows.spec.text import Piece, fill, said
 from flows.spec.withheld import is_proof
 
 CHANGES = 3
+DOUBT = 0.4  # under this, an answer fills no question that wasn't asked
 MOST = 24  # questions that a turn is read for: the nearest to the open one
 
 
@@ -72,13 +74,13 @@ def store(run: Run, found: Mapping[str, Answer], words: str, *, besides: str | N
             _tell(run, step, f"The caller gave an early answer for {step.id}.")
     for step in list(_open_steps(run)) if found and not state.end.planned else ():
         name, answer = step.answer.name, found.get(step.id)
-        if not answer or name in taken or (value := answers.read(run, step, answer, words)) is None:
+        if not answer or answer.confidence < DOUBT or name in taken:
+            continue
+        if (value := answers.read(run, step, answer, words)) is None:
             continue
         taken.add(name)
-        new, old = (
-            Given(step=step.id, answer=replace(answer, value=value), words=words),
-            state.given.get(name),
-        )
+        new = Given(step=step.id, answer=replace(answer, value=value), words=words)
+        old = state.given.get(name)
         if not old or not (old.asked or name in state.values):
             if _keep_early(run, step, new):
                 _tell(run, step, f"The caller gave {name} early: “{_short(run, name)}”.")
@@ -135,7 +137,9 @@ def waiting(run: Run) -> Given | None:
         given = None
     if not is_proof(run.flow, name):
         given = next((each for each in state.refused if answers.name_of(run, each) == name), given)
-    if not given or given.used or not (step.skip_if_answered or given.visit == state.visit.arrived):
+    if not given or given.used:
+        return None
+    if not (step.skip_if_answered or given.awaited or given.visit == state.visit.arrived):
         return None
     return given if answers.accept(run, step, given.answer, given.words) is not None else None
 
@@ -144,6 +148,11 @@ def way_after_change(run: Run) -> Way | None:
     """Where the call must go because a changed answer's rules lead elsewhere."""
     if not (leads := run.state.visit.leads):
         return None
+    given = run.state.given[leads.name]
+    if given.answer.confidence < run.flow.settings.check_below and is_final(run, leads.to):
+        # Taken as its own step's answer, it is checked as any other is.
+        answers.note(run, leads.name, awaited=True)
+        return Way(own="none", to=given.step, by="rule", reason=f"{leads.reason} It is in doubt.")
     answers.note(run, leads.name, used=True)
     return Way(own="none", to=leads.to, by="rule", reason=leads.reason)
 

@@ -89,6 +89,7 @@ class Given:
     visit: int | None = None  # the visit whose open question it answered
     asked: bool = False  # the call has been through the step
     used: bool = False  # the step's paths have been checked with this value
+    awaited: bool = False  # the call is going back to the step, to check this change
     changes: int = 0
 
 

@@ -130,6 +130,18 @@ class TestChanges:
         say(phone.turn("I suppose", path="ai_book", confidence=0.6), "Yes, but for five", True, size=5)
         assert phone.last(effects.CallTool).arguments == {"size": 5}
 
+    @pytest.mark.parametrize(("yes", "then"), [(True, "party."), (False, "size?")])
+    def test_a_doubtful_change_is_checked_before_it_ends_the_call(self, yes, then):
+        steps = ask("size", "number", rule("party", "size", "gt", 8)), line("more"), end("party")
+        phone = Phone(flow_of(*steps)).play().turn("Four", 4)
+        phone.turn("Make it twelve", others={"size": Answer(value=12, confidence=0.6)})
+        assert (phone.outcome, "12" in phone.heard[-1]) == (None, True)
+        assert phone.turn("Yes" if yes else "No", yes).heard[-1] == then
+
+    def test_a_mere_guess_changes_nothing(self):
+        phone = filled(form(line("more"))).turn("Fine", others={"size": Answer(value=9, confidence=0.3)})
+        assert phone.state.values["size"] == 4
+
     def test_a_fourth_change_is_refused_and_the_same_value_is_none(self):
         phone = filled(form(line("more")))
         for size in (5, 5, 6, 7):
@@ -182,6 +194,13 @@ class TestGuessing:
     def test_a_guess_beside_a_wait_is_not_kept(self, op):
         phone = self.phone(op).turn("4", 4).turn("Ben Hill, hold on", "Ben Hill", request="wait")
         assert "who" not in phone.state.values
+
+
+def test_nor_can_an_answer_be_guessed_through_a_value_that_is_worked_out_from_it():
+    double = {"id": "work", "kind": "set", "values": {"twice": "pin * 2"}}
+    wrong = line("wrong", None, rule("inside", "twice", "eq", "{recipient_data.twice}"))
+    phone = Phone(flow_of(ask("pin", "number"), double, wrong, line("inside")), data={"twice": 14}).play()
+    assert say(phone.turn("3", 3), "No, 7", pin=7).heard[-2:] == ["<cannot_change>", "wrong."]
 
 
 class TestCorrections:
