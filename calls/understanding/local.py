@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from calls.understanding import threads
+from calls.understanding import local_values, threads
 from calls.understanding.builtin import answers, deciding, requests
 from calls.understanding.builtin.requests.callback import callback_time
 from calls.understanding.builtin.requests.parts import is_bare
 from calls.understanding.builtin.requests.rules import Exchange
 from calls.understanding.builtin.requests.spotter import by_wording
 from flows.engine.effects import Understand
-from flows.engine.inputs import Answer, Asked, Choice, Reading
+from flows.engine.inputs import Asked, Choice, Reading
 from flows.languages import base_language
 from flows.spec.fields import Field
 from integrations.local.hub import ModelUnavailable
@@ -122,29 +122,16 @@ def collect(effect: Understand, path: str | None) -> dict[str, Any]:
 
 
 def read_values(effect: Understand) -> Reading:
-    language, parsed = _spoken(effect) or effect.language, None
-    if effect.reads:
-        reads = {
-            step: _wanted(field, question, effect.region) for step, (field, question) in effect.reads.items()
-        }
-        parsed = answers.read_confirmation(
-            reads, effect.question, effect.text, language=language, now=effect.now
-        )
-    elif effect.answer:
-        wanted = _wanted(effect.answer, effect.question, effect.region)
-        parsed = answers.read_answer(
-            wanted, effect.text, language=language, now=effect.now, alternatives=effect.alternatives
-        )
-    answer = replace(Answer(**vars(parsed)), confidence=float(parsed.confidence)) if parsed else None
+    answer, others = local_values.read(effect, _spoken(effect) or effect.language)
     extracted = _find(effect, effect.extract, [effect.text], required=False)
-    return Reading(id=effect.id, model=MODEL, answer=answer, extracted=extracted)
+    return Reading(id=effect.id, model=MODEL, answer=answer, others=others, extracted=extracted)
 
 
 def _find(effect: Understand, fields: Sequence[Field], replies: list[str], required: bool) -> dict[str, Any]:
     if not fields:
         return {}
     readings = answers.find_fields(
-        [_wanted(field, effect.question, effect.region) for field in fields],
+        [local_values.wanted(effect, field, effect.question) for field in fields],
         replies,
         question=effect.question,
         language=_spoken(effect) or effect.language,
@@ -152,12 +139,6 @@ def _find(effect: Understand, fields: Sequence[Field], replies: list[str], requi
         required=required,
     )
     return {name: reading.value for name, reading in readings.items() if reading.value is not None}
-
-
-def _wanted(field: Field, question: str, region: str) -> answers.Wanted:
-    return answers.Wanted(
-        field.name, field.type_name, field.meaning, field.options, question, field.pattern, region
-    )
 
 
 def _spoken(effect: Understand) -> str | None:

@@ -8,7 +8,7 @@ FORMS = FormWords(
     say make works work good fine great perfect best right sounds suits available free sharp ish""",
     offering=r"want\w*|wanna|need\w*|like|love|prefer\w*|book\w*|reserv\w+|schedul\w+|plan\w*|expect\w*"
     "|hoping|thinking|looking|lets|please|make (?:it|that)|(?:i|we) (?:can|could|will)|ill|(?:can|could) (?:i"
-    "|we)|(?:how|what) about|instead|works|suits|available",
+    "|we)|(?:how|what) about|instead|would be|works|suits|available",
     wishing="(?:would|will)(?! (?:that|it) be)|can you(?! tell| give| confirm)|like|want|suits?|prefer|shall"
     "|should",
     someone_elses="my|our|his|her|their|he|she|hes|shes",
@@ -18,8 +18,9 @@ FORMS = FormWords(
     "|(?:rent|salary|balance|bill|income) is|last time|turn(?:s|ing)"
     "|got (?:laid|paid|fired|promoted)|(?:i|we) (?:called|rang|came|went|had|lost|sent|tried)",
     telling_after="in (?:the bank|my account)",
+    concluding="(?<!or )so(?! (?:is|does|would|do|much|far))",
     enquiring="(?:are|is|do|does) (?:you|it|they) (?:open|close|closed|shut)|why|who|what(?! about)"
-    "|how(?! about)|if",
+    "|how(?! about)|if (?:i|we)(?! (?:can|could|may))",
     changing=r"actually|instead|make (?:it|that)|chang\w+|switch|move|i meant?|rather|correction"
     "|should (?:be|have been|say)|scratch that|2th thoughts?|i said|my (?:bad|mistake)|better",
     changing_after="instead|after all|(?:is|would be|works) better", mending="no|sorry|wait|oops",
@@ -32,14 +33,18 @@ FORMS = FormWords(
         "arriving": r"arriv\w+|check\w* in|checkin|destination|going|heading",
         "leaving": r"leav\w+|depart\w*|check\w* out|checkout", "birth": r"birth\w*|born|dob",
     },
+    asks_side={"start": "from", "end": r"until|to(?= [,?]|$)"},
     before_start="from|out of", before_end="until|through|thru", towards="to|into",
-    before_count="for|(?:we are|were|there (?:are|will be|ll be)|therell be|well be)(?: about| around)?",
+    between="between",
+    before_count="for|party of|(?:we are|were|there (?:are|will be|ll be)|therell be|well be)"
+    "(?: about| around)?",
     after_count=r"(?:\S+ ){0,2}(?:be there|show up|attend\w*|com(?:e|ing))|of them|in total",
     evening_out="table|drinks",
     asks_place="where|location|place|destination|origin|station|airport",
     asks_person="who|whom|name|surname", asks_own="your|callers?|own|under|speaking|calling",
     asks_other=r"(?:who|whom)(?! am i| is calling| should i| is speaking)|their|his|her"
     r"|your \w+s (?:\w+ )?name|name of (?:the|your)",
+    whose_name=r"(?!whats|its)\w+s name",
     given_name="(?:first|1th|given) name", family_name="(?:last|family) name|surname",
     my_name="my (?:full |first |last )?names?(?: is)?|(?:^|(?<=, )|(?<=the ))names?(?: is)?(?! of)"
     "|under the name(?: of)?|in the name of",
@@ -49,7 +54,8 @@ FORMS = FormWords(
     before_place="at|in|near", being_at="(?:im|i am|were|we are)(?: \\S+)? (?:at|in|near)",
     going=r"go|going|get|getting|fly\w*|flights?|travel\w*|head\w*|ride|trip|(?:take|drive|bring) (?:me|us)"
     r"|(?:deliver|send|ship)\w*(?: \S+)?|mov(?:e|ed|ing)|tickets?",
-    ends_phrase="at|on|in|for|to|from|by|with|around|about|if|is|please|thanks|as|now|right|asap|i|im|id|we",
+    ends_phrase="at|on|in|for|to|from|by|with|around|about|if|is|please|thanks|as|now|right|asap|i|im|id|we"
+    "|instead",
     before_subject="for|about|regarding|because(?: of)?|to(?= discuss| talk| review| go over)",
     extremes={
         "first": "earliest|soonest|the (?:earlier|sooner)|earlier (?:1|slot)|1th available"

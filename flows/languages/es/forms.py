@@ -9,6 +9,7 @@ FORMS = FormWords(
     wishing="puede|podria|quiere|desea|gustaria|prefiere|conviene|pagara|va a|viene bien",
     someone_elses="mi|mis|su|sus|ella", own_terms="presupuesto|limite|maximo|grupo|familia|preferencia",
     telling="gano|debo|cobro|trabajo|me pagan|(?:renta|alquiler|sueldo) es|cumple|llame|perdi|la ultima vez",
+    concluding="asi que|entonces",
     telling_after="en (?:el banco|mi cuenta)", enquiring="abren|cierran|estan abiertos|por que|cuanto",
     changing=r"mejor|en realidad|cambi\w+|quise decir|queria decir|que sean?|en (?:vez|lugar) de|mas bien"
     "|me equivoque|pensandolo",
@@ -20,7 +21,8 @@ FORMS = FormWords(
         "arriving": r"lleg\w+|entrada|entramos|destino",
         "leaving": "sal(?:ida|go|imos|e|en|ir)|nos vamos|me voy", "birth": r"naci\w*",
     },
-    before_start="desde|del?", before_end="hasta", towards="al?|hacia|adonde",
+    asks_side={"start": "desde|de donde", "end": "hasta|a ?donde"},
+    before_start="desde|del?", before_end="hasta", towards="al?|hacia|adonde", between="entre(?: las?)?",
     before_count="para|somos|seremos", evening_out="mesa",
     asks_place="donde|adonde|lugar|destino|origen", asks_person="quien|nombre|apellido",
     asks_own="su nombre|se llama|hablo|a nombre", asks_other="con quien (?!hablo)\\S+|nombre del?(?! quien)",

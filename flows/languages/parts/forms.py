@@ -20,6 +20,7 @@ class FormWords(Generic[P, W]):
     own_terms: P = NONE  # Unless it is one of these.
     telling: P = NONE  # Before a value, tells of the caller's affairs.
     telling_after: P = NONE
+    concluding: P = NONE  # Makes the values before it the reasons for the one after.
     enquiring: P = NONE  # Opens a question about the business.
 
     changing: P = NONE  # Makes a change of a value anywhere later in the sentence.
@@ -29,9 +30,11 @@ class FormWords(Generic[P, W]):
 
     # What a value is to the whole, as a field's wording and a caller's both show it.
     roles: Mapping[str, P] = field(default_factory=dict)
+    asks_side: Mapping[str, P] = field(default_factory=dict)  # More for "start" and "end", in a field's own.
     before_start: P = NONE  # Straight before a value, these show its end of a stretch.
     before_end: P = NONE
     towards: P = NONE  # The same, but only for a place or after another value.
+    between: P = NONE  # Before a start, with "and" before its end.
     after_start: P = NONE
     after_end: P = NONE
     before_count: P = NONE  # Makes a count of people of a bare number.
@@ -43,6 +46,7 @@ class FormWords(Generic[P, W]):
     asks_person: P = NONE
     asks_own: P = NONE  # Shows that the name asked for is the caller's.
     asks_other: P = NONE  # And that it isn't.
+    whose_name: P = NONE  # Shows that it may not be.
     given_name: P = NONE
     family_name: P = NONE
     my_name: P = NONE  # Before the caller's name, whatever follows.

@@ -94,6 +94,8 @@ _NAMES_MONTH = pattern(f"{_MONTH}|{_MONTHS}")
 _ONLY_MONTH = pattern(
     f"(?:(?:{DATE.around_day}|{DATE.in_}|{DATE.of}|,) )*{_MONTH}(?: (?:{DATE.around_day}|,))*"
 )
+_ANY_MONTH = any_of(MONTHS)
+_TWO_DAYS = pattern(rf"(?<!\d )(?<!th ){_ANY_MONTH} (\d\d?(?:th)?) (?:, )?{_ANY_MONTH} \d\d?(?:th)?")
 _NEAR = pattern(_NEAR_DAY)
 _DAY_ALONE = pattern(rf"(?:{DATE.article} )?(\d+)(?:th| {DATE.marks_day})?")
 _LIMIT = pattern(f"{DATE.limit_before}(?: {WORDS.the})?$")
@@ -120,6 +122,9 @@ def find_dates(said: Speech, asked: Speech, now: datetime) -> list[Mention]:
     looks_back = needs_year or _looks_back(said, asked)
     calendar = Calendar(now.date(), looks_back, needs_year, writes_day_first(said, now))
     matches = ((match, read) for words, read in _RULES for match in words.finditer(said.text))
+    # The "2 Feb" of "Feb 2 - Feb 6" is no date.
+    joints = {found.start(1) for found in _TWO_DAYS.finditer(said.text)}
+    matches = ((match, read) for match, read in matches if match.start() not in joints)
     mentions = _sharing_months(apart(_mention(match, said, read, calendar) for match, read in matches), said)
     return _with_days_after(mentions, said)
 

@@ -31,6 +31,7 @@ class Mention:
     note: str = ""
 
 
+_MOST = 20
 _GAP = rf"(?: (?!{CUES.ends_refusal})\S+)"
 _REFUSED_BEFORE = pattern(
     rf"(?:{CUES.excluding}(?: (?:{CUES.after_excluding}|\$)){{0,3}}|{CUES.unable}{_GAP}{{0,4}}"
@@ -70,10 +71,14 @@ def settle(mentions: Sequence[Mention], said: Speech, asked: Speech, noun: str) 
     if not live:
         return Parsed(None, INFERRED, f"The caller ruled out {words(mentions[-1])} and gave no other {noun}.")
     # A statement answers a question of fact, and naming a choice is seldom by the way.
-    if noun != "choice" and FORM.wishing.search(asked.words):
-        spoken_of = live[-1]
-        if not (live := [m for m in live if not only_mentions(said, m.start, m.end, asked)]):
-            return Parsed(None, MUDDLED, f"The caller only mentioned {words(spoken_of)}.")
+    is_wish = noun != "choice" and FORM.wishing.search(asked.words)
+    if is_wish or 1 < len(live) <= _MOST:
+        put_forward = [
+            mention for mention in live if not only_mentions(said, mention.start, mention.end, asked)
+        ]
+        if is_wish and not put_forward:
+            return Parsed(None, MUDDLED, f"The caller only mentioned {words(live[-1])}.")
+        live = put_forward or live
     if _TAKEN_BACK.search(said.text[live[-1].end :].strip()[:80]):
         return Parsed(None, NOTHING, f"The caller took back {words(live[-1])}.")
 
@@ -88,7 +93,7 @@ def settle(mentions: Sequence[Mention], said: Speech, asked: Speech, noun: str) 
 
     chosen, confidence = live[-1], live[-1].confidence
     if rival := next((mention for mention in live if mention.value != chosen.value), None):
-        end = _end_of_range(said, asked, live, noun)
+        end = _end_of_range(said, asked, live, noun) or _concluded(said, live)
         if end is None:
             return Parsed(None, MUDDLED, f"The caller said both {words(rival)} and {words(chosen)}.")
         chosen, confidence = end, min(end.confidence, INFERRED)
@@ -114,6 +119,12 @@ def _corrects(said: Speech, earlier: Mention, later: Mention, noun: str) -> bool
     if word in WORDS.bare_no and (noun == "choice" or word == said.own.negator):
         return False
     return bool(CUES.correction.search(between) or CUES.instead.opens(said.after(later.end)))
+
+
+def _concluded(said: Speech, live: Sequence[Mention]) -> Mention | None:
+    """The 5 of "I finish at 4, so 5"."""
+    between = said.text[live[-2].end : live[-1].start]
+    return live[-1] if FORM.concluding.search(between) and len(between) < 60 else None
 
 
 def _offered_with(said: Speech, mention: Mention, others: Sequence[Mention]) -> bool:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from flows.spec.zones import named_zone
 
-from .lexicon import CUES, FORM, TIME, WORDS, any_in, key_of, pattern
+from .lexicon import CUES, DATE, FORM, TIME, WORDS, any_in, key_of, pattern
 from .mentions import GUESSED, INFERRED, PLAIN, Mention, apart
 from .numerals import amount
 from .speech import Speech
@@ -50,9 +50,11 @@ _DELAY = (
 _FROM_NOW = pattern(f"(?P<lead>{TIME.in_} )?{_DELAY}(?(lead)| {TIME.later})")
 _BESIDE = pattern(f"{_DELAY} (?:(?P<back>{FORM.before_time})|{FORM.after_time})")
 _STRETCH = pattern(f"(?:{CUES.until}|{FORM.towards}|{FORM.after_start})(?: {CUES.before_end})?")
+_AND_ANOTHER = re.compile(rf"{WORDS.and_} (?:{CUES.before_end} )?\d")
 _EVENING_IF_UNCLEAR = "likely pm"
 _QUARTERS = {"¼": 15, "½": 30, "¾": 45}
 _CLOCK_AFTER = re.compile(rf" {TIME.clock_after}(?!\S)")
+_A_DAY = re.compile(rf" (?:, )?{any_in(DATE.near)}(?!\S)")
 _NOT_COUNTING = pattern(f"$|{TIME.not_counted}")
 
 
@@ -87,7 +89,8 @@ def minutes_from(start: str, end: str) -> int:
 def _as_stretches(times: list[Mention], said: Speech) -> list[Mention]:
     """In "11 to 1 pm" and "9 am to 5", the end that has no am or pm is the one that keeps it short."""
     for place, (first, last) in enumerate(pairwise(times[:6])):
-        if not _STRETCH.fullmatch(said.text[first.end : last.start].strip()):
+        joint = said.text[first.end : last.start].strip()
+        if not (_STRETCH.fullmatch(joint) or (len(joint) < 9 and _is_between(said, first.start, first.end))):
             continue
         starts, ends = both_ways(said, first), both_ways(said, last)
         if len(starts) > 1 and len(ends) > 1:
@@ -100,6 +103,10 @@ def _as_stretches(times: list[Mention], said: Speech) -> list[Mention]:
                 times[at] = replace(times[at], value=time, confidence=INFERRED, note=f"taken as {time}")
             times[at] = replace(times[at], rank=max(first.rank, last.rank))
     return times
+
+
+def _is_between(said: Speech, start: int, end: int) -> bool:
+    return bool(FORM.between.closes(said.before(start)) and _AND_ANOTHER.match(said.after(end)))
 
 
 def _counted_from(times: Sequence[Mention], said: Speech) -> Iterator[Mention]:
@@ -181,7 +188,10 @@ def _clock_times(said: Speech, part_meant: str, offered: Sequence[str], expected
             part, lead = found.get("part"), said.before(start)
             if shape is _TO_THE_HOUR and found["minute"] in ("5", "10") and CUES.from_.closes(lead):
                 continue  # "From 10 to 2" is a stretch.
-            if after := _PART_AFTER.match(text, end):
+            after = _PART_AFTER.match(text, end)
+            if after and FORM.before_count.closes(lead) and match[0].isdecimal() and _A_DAY.match(text, end):
+                after = None  # "A table for two tonight".
+            if after:
                 part, end = after["part"], after.end()
             elif clock := _CLOCK_AFTER.match(text, end):
                 end = clock.end()
@@ -198,7 +208,8 @@ def _clock_times(said: Speech, part_meant: str, offered: Sequence[str], expected
             marked = marked or bool(TIME.always_hour.closes(lead))
             if not marked and (counts or not expected or TIME.pointing.closes(lead)):
                 continue
-            if TIME.limit_before.closes(lead) or CUES.limit_after.opens(said.after(end)):
+            is_limit = TIME.limit_before.closes(lead) and not _is_between(said, start, end)
+            if is_limit or CUES.limit_after.opens(said.after(end)):
                 yield Mention(None, start, end, rank=1, note="but as a limit, not the time itself")
                 continue
             if match[0] in TIME.or_stretch:

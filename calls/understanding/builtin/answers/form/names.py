@@ -1,0 +1,127 @@
+"""A name within a sentence, and whether it is the caller's: "I'm Ben, and it's for my friend Mark"."""
+
+from collections.abc import Iterator
+
+from flows.languages.dates import WEEKDAYS
+
+from ..clauses import lead
+from ..lexicon import FORM, NO_CONTENT, NUMBER, RAW, WORDS, YES_NO, Phrases, form_words
+from ..mentions import INFERRED, Mention
+from ..speech import Speech
+from .judge import is_name
+from .slots import BARE, PLAIN_ENOUGH, WORDING, Claim, Slot
+
+_NO_NAME = NO_CONTENT | FORM.idle | WORDS.negations | YES_NO.glue | frozenset(WEEKDAYS)
+_LONGEST = 4
+_MOST = 6
+
+
+def name_claims(slot: Slot, said: Speech) -> Iterator[Claim]:
+    words = form_words(said.languages)
+    # Each cue, whether the name follows it, whether anything there is a name, and its weight.
+    cues: list[tuple[Phrases, bool, bool, float]] = [
+        (words.before_other, True, False, PLAIN_ENOUGH),
+        (words.after_other, False, False, PLAIN_ENOUGH),
+        (words.title, True, False, PLAIN_ENOUGH),
+        (NUMBER.partner, True, False, PLAIN_ENOUGH),
+    ]
+    if slot.kind == "name":
+        cues = [
+            (words.my_name, True, True, 2 * WORDING),
+            (words.my_name_after, False, True, 2 * WORDING),
+            (words.i_am, True, False, PLAIN_ENOUGH + WORDING),
+            (words.i_am_after, False, False, PLAIN_ENOUGH + WORDING),
+            (words.it_is, True, False, PLAIN_ENOUGH),
+        ]
+    found: dict[int, Claim] = {}
+    for cue, follows, is_sure, weight in cues:
+        for match in list(cue.whole.finditer(said.text))[:_MOST]:
+            if cue is words.my_name and words.someone_elses.opens(
+                lead(said, match.start()).rpartition(" ")[2]
+            ):
+                continue
+            places = _run(said, match.end() + 1 if follows else match.start() - 1, follows, is_sure)
+            if places and places[0] not in found and (places := _named(said, places, is_sure)):
+                found[places[0]] = Claim(slot, _mention(said, places, slot), weight)
+    if not found and (slot.is_open or slot.kind == "name"):
+        yield from _standing_alone(slot, said)
+    yield from (claim for claim in found.values() if claim.mention.value)
+
+
+def _standing_alone(slot: Slot, said: Speech) -> Iterator[Claim]:
+    """ "John. I'd like Friday", where a clause is a name and nothing else."""
+    starts = [at for at in said.starts if not lead(said, at)]
+    for at in starts[:_MOST]:
+        places = _run(said, at, True, False)
+        if places and _ends_clause(said, places[-1]) and _named(said, places, False) == places:
+            if (mention := _mention(said, places, slot)).value:
+                yield Claim(slot, mention, BARE)
+            return
+
+
+def _raw(said: Speech, place: int) -> str:
+    return said.raw[said.tokens[place].start : said.tokens[place].end]
+
+
+def _ends_clause(said: Speech, place: int) -> bool:
+    following = "".join(token.text for token in said.tokens[place + 1 : place + 2])
+    return following in ",?" or following in form_words(said.languages).new_clause
+
+
+def _run(said: Speech, at: int, forward: bool, is_sure: bool) -> list[int]:
+    """The tokens from a place in `text` that could be one name."""
+    words, step = form_words(said.languages), 1 if forward else -1
+    place = sum(start <= at for start in said.starts) - 1 if 0 <= at < len(said.text) else -1
+    places: list[int] = []
+    while 0 <= place < len(said.tokens) and len(places) < _LONGEST:
+        word, raw = said.tokens[place].text, _raw(said, place)
+        after_title = place > 0 and said.tokens[place - 1].text in words.title
+        if forward and not places and (word in words.title or (word == "," and (after_title or is_sure))):
+            place += 1
+            continue
+        # "Will" and "May" are names too.
+        is_proper = raw.istitle() and len(raw) > 2 and "'" not in raw and place > 0 and word not in WEEKDAYS
+        is_word = word in _NO_NAME and not (is_proper and forward and not places) and word not in RAW.particle
+        ends = (words.new_clause, words.mending, words.changing, words.i_am_after, words.offering)
+        is_word = is_word or (not is_proper and any(cue.opens(said.text, said.starts[place]) for cue in ends))
+        if is_word or not word[0].isalpha():
+            break
+        if raw.lower().endswith(("'s", "’s")):
+            return []  # "I'm John's wife".
+        places.append(place)
+        place += step
+    places.sort()
+    while places and said.tokens[places[-1]].text in RAW.particle and _raw(said, places[-1]).islower():
+        places.pop()
+    return places
+
+
+def _named(said: Speech, places: list[int], is_sure: bool) -> list[int]:
+    """As much of a run as is a name. Capitals show where it ends, and with none the model does."""
+    if not _raw(said, places[0]).isascii() and not _raw(said, places[0])[0].isupper():
+        return places if is_sure or is_name(" ".join(_raw(said, place) for place in places)) else []
+    is_proper = _raw(said, places[0])[0].isupper()
+    if not is_sure and not ((verdict := is_name(_raw(said, places[0]))) or (verdict is None and is_proper)):
+        return []
+    if not is_proper and is_sure and len(places) <= 3 and _ends_clause(said, places[-1]):
+        return places
+    for count, place in enumerate(places[1:], 1):
+        raw = _raw(said, place)
+        if not (raw in RAW.particle or (raw[0].isupper() if is_proper else is_name(raw))):
+            return places[:count]
+    return places
+
+
+def _mention(said: Speech, places: list[int], slot: Slot) -> Mention:
+    """A form may ask for the given name and the family name apart."""
+    given, family = (cue.search(slot.asked.words) for cue in (FORM.given_name, FORM.family_name))
+    first, last = places[0], places[-1]
+    if given and not family:
+        last = first
+    elif family and not given:
+        labelled = FORM.family_name.search(lead(said, said.starts[first]))
+        first = min(first + (not labelled and not (slot.is_open and first == last)), last + 1)
+    if first > last or (not family and FORM.family_name.search(lead(said, said.starts[first]))):
+        return Mention(None, 0, 0)
+    start, end = said.starts[first], said.starts[last] + len(said.tokens[last].text)
+    return Mention(said.quote(start, end), start, end, INFERRED)

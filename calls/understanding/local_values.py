@@ -1,0 +1,64 @@
+"""The built-in reading of a turn's values: the answer, a read-back's verdict, early answers and changes."""
+
+from dataclasses import replace
+
+from calls.understanding.builtin import answers
+from calls.understanding.builtin.answers.form.slots import WORDED, Slot
+from calls.understanding.builtin.answers.form.turn import TurnValues, corrected_words, read_turn
+from flows.engine.effects import Understand
+from flows.engine.inputs import Answer
+from flows.spec.fields import Field
+
+
+def read(effect: Understand, language: str) -> tuple[Answer | None, dict[str, Answer]]:
+    others = [
+        Slot(other.step, wanted(effect, other.field, other.question), stored=other.value)
+        for other in effect.others
+    ]
+    if effect.reads:
+        found = _at_read_back(effect, others, language)
+    else:
+        asked = wanted(effect, effect.answer, effect.question) if effect.answer else None
+        found = read_turn(
+            [*others, Slot(effect.step, asked, is_open=True)] if asked else others,
+            effect.text,
+            language=language,
+            now=effect.now,
+            so_far=effect.so_far,
+            alternatives=effect.alternatives,
+        )
+    answer = _answer(found.answer) if found.answer else None
+    return answer, {step: _answer(reading) for step, reading in found.others.items()}
+
+
+def wanted(effect: Understand, field: Field, question: str) -> answers.Wanted:
+    return answers.Wanted(
+        field.name, field.type_name, field.meaning, field.options, question, field.pattern, effect.region
+    )
+
+
+def _answer(parsed: answers.Parsed) -> Answer:
+    return replace(Answer(**vars(parsed)), confidence=float(parsed.confidence))
+
+
+def _at_read_back(effect: Understand, others: list[Slot], language: str) -> TurnValues:
+    reads = {step: wanted(effect, field, question) for step, (field, question) in effect.reads.items()}
+    verdict = answers.read_confirmation(
+        reads, effect.question, effect.text, language=language, now=effect.now
+    )
+    names = {read.name: step for step, read in reads.items()}
+    # Beside a clear yes, a value corrects nothing unless the words say so.
+    slots = [replace(slot, read_back=slot.wanted.name in names and not verdict.value) for slot in others]
+    found = read_turn(slots, effect.text, language=language, now=effect.now).others
+    corrected = [slot for slot in slots if slot.key in found and slot.wanted.name in names]
+    if not corrected and verdict.value is False:
+        worded = [slot for slot in slots if slot.read_back and slot.kind in WORDED]
+        about = [slot for slot in worded if names[slot.wanted.name] == verdict.about or not verdict.about]
+        if len(about) == 1 and (
+            new := corrected_words(about[0], effect.text, language=language, now=effect.now)
+        ):
+            corrected, found = about, found | {about[0].key: new}
+    if corrected:
+        new = found[corrected[0].key]
+        verdict = answers.Parsed(False, new.confidence, new.reason, about=names[corrected[0].wanted.name])
+    return TurnValues(verdict, found)
