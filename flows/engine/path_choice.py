@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from flows.engine import checks, endings, parts, screeners
+from flows.engine.answer_limits import as_stored
 from flows.engine.cards import is_a_cards_end
 from flows.engine.effects import Alternative, By, Offer
 from flows.engine.final_moves import is_irreversible
@@ -275,7 +276,7 @@ def _weigh(run: Run, offers: tuple[Offer, ...], decided: Reading) -> Pick:
         )
         return Pick(None, reason.strip(), details | {"flag": "under_floor"})
 
-    collected = {wanted.name: wanted.accept(choice.fields.get(wanted.name)) for wanted in offer.collect}
+    collected = {f.name: as_stored(run, f, f.accept(choice.fields.get(f.name))) for f in offer.collect}
     if lacking := [
         name
         for name, value in collected.items()

@@ -21,8 +21,10 @@ class Missing(ExpressionFault):
     pass
 
 
-class Evaluator(SimpleEval):  # type: ignore[misc]
+class Evaluator(SimpleEval):
     """For one visit to a step. Nothing in an expression repeats, so its work is bounded by its size."""
+
+    nodes: dict[type[ast.AST], Callable[[Any], Any]]
 
     def __init__(self, today: date, language: str) -> None:
         self._today, self._arithmetic = today, Arithmetic(language)

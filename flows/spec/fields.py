@@ -27,13 +27,13 @@ class Field(Part):
     choices: tuple[str, ...] | str = ()
     private: Private = False
     choices_from: str = pydantic.Field(
-        "", title="Choices from", description="The name of a list to choose from, such as free.slots."
+        default="", title="Choices from", description="The name of a list to choose from, such as free.slots."
     )
     label: Spoken = pydantic.Field(
-        "", title="Label", description="How an item of that list is said, such as {item.day} at {item.time}."
+        default="", title="Label", description="How an item is said, such as {item.day} at {item.time}."
     )
-    min: Limit | None = pydantic.Field(None, title="At least", description="A value, or a {name}.")
-    max: Limit | None = pydantic.Field(None, title="At most", description="A value, or a {name}.")
+    min: Limit | None = pydantic.Field(default=None, title="At least", description="A value, or a {name}.")
+    max: Limit | None = pydantic.Field(default=None, title="At most", description="A value, or a {name}.")
     pattern: Annotated[
         str,
         pydantic.Field(

@@ -211,8 +211,11 @@ class Flow(Part):
 
     @cached_property
     def opening_step(self) -> str:
-        """The first step, or the one that it begins with if it is a part."""
-        return self.flows[self.first].opening_step if self.first in self.flows else self.first
+        """The first step that isn't a `set`, or the one that it begins with if it is a part."""
+        at = self.first
+        while (step := self.by_id[at]).kind == "set" and step.falls_through and at in self.following:
+            at = self.following[at]
+        return self.flows[at].opening_step if at in self.flows else at
 
     @property
     def events(self) -> list[str]:

@@ -1,6 +1,7 @@
 """`end`: say the last line, and hang up."""
 
-from flows.engine import requests, speech
+from flows.engine import speech
+from flows.engine.effects import OptOut
 from flows.engine.run import Run
 from flows.engine.steps.behaviour import Behaviour
 from flows.spec.steps import EndStep
@@ -10,7 +11,8 @@ def speak(run: Run, step: EndStep) -> None:
     if not step.returns:
         run.state.end.planned = step.outcome
     if step.do_not_call and not run.state.opted_out:
-        requests.record_opt_out(run, f"The call ended at the step {step.title or step.id}.")
+        run.state.opted_out = True
+        run.emit(OptOut(f"The call ended at the step {step.title or step.id}."))
         run.note("barred", "The step put the caller on the do-not-call list.")
     speech.say_line(run, step.line, "end")
 

@@ -3,7 +3,7 @@
 import pytest
 
 from flows.engine import effects, inputs
-from tests.support.stepped_call import Phone, ask, end, flow_of, line, reply, rule
+from tests.support.stepped_call import Phone, ai, ask, end, flow_of, line, reply, rule
 
 
 def amount(*paths, type="number", limits=None, **keys):
@@ -91,3 +91,10 @@ def test_an_extracted_value_keeps_its_limits_and_its_item():
     phone = Phone(flow_of(reply("talk", extract=fields)), data={"plans": [{"name": "Gold", "id": 2}]}).play()
     phone.turn("5, gold", extracted={"amount": 5, "plan": "gold"})
     assert phone.state.values == {"plan": {"name": "Gold", "id": 2}}
+
+
+def test_a_path_waits_for_a_value_within_its_limits():
+    pays = ai("bye", collect=[{"name": "amount", "type": "number", "min": 50}])
+    phone = call(line("talk", None, pays)).turn("5", path="ai_bye", fields={"amount": 5})
+    assert (phone.state.step, phone.state.values) == ("talk", {})
+    assert phone.turn("50", path="ai_bye", fields={"amount": 50}).heard[-1] == "bye."

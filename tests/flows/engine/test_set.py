@@ -1,6 +1,7 @@
 """`set` on a call: what it stores, where the call goes, and what a changed answer does to it."""
 
 from flows.engine import effects, inputs
+from flows.spec import check
 from tests.support.stepped_call import Phone, ask, end, flow_of, line, rule, tool
 
 
@@ -131,3 +132,19 @@ def test_an_end_can_bar_the_number_before_its_line():
 def test_a_sum_beside_a_currency_has_its_cents():
     phone = Phone(flow_of(work(half="5 / 2"), end(line="${half}, {half} euros or {half} hours."))).play()
     assert phone.heard == ["$2.50, 2.50 euros or 2.5 hours."]
+
+
+def test_the_say_after_an_opening_set_is_the_disclosure():
+    flow = flow_of(work(n=1), {"id": "hello", "kind": "say", "line": "This is an AI."}, ask("ok"), end())
+    assert (Phone(flow).state.speech.words_to_interrupt, check(flow).warnings) == (0, [])
+
+
+def test_a_part_works_out_its_own_values_and_reads_its_own_hours():
+    inner = flow_of(
+        work(fee="recipient_data.owed / 10", open="_schedule.desk.open"),
+        end(),
+        schedules={"desk": {"hours": {"monday": ["09:00-17:00"]}}},
+    )
+    part = {"id": "terms", "kind": "part", "part": "terms", "inputs": {"owed": 50}, "save_as": "got"}
+    phone = Phone(flow_of(work(fee=1), part, end("last"), parts={"terms": inner})).play()
+    assert phone.state.values == {"fee": 1, "got": {"fee": 5, "open": True}}
