@@ -34,7 +34,8 @@ def questions(run: Run, *, besides: str | None) -> tuple[OtherQuestion, ...]:
     elsewhere = answers_ahead.questions(run)
     if not (steps := [s for s in _open_steps(run) if s.answer.name != besides]):
         return elsewhere[:MOST]
-    seen, found = ForModels(run), {}
+    seen = ForModels(run)
+    found: dict[object, OtherQuestion] = {}
     for step in _nearest(run, steps):
         field = seen.field(step.answer)
         if field.options or not field.is_choice:
@@ -135,7 +136,7 @@ def waiting(run: Run) -> Given | None:
     given = state.given.get(name)
     if given and given.asked and name not in state.values:
         given = None
-    if not is_proof(run.flow, name):
+    if state.refused and not is_proof(run.flow, name):
         given = next((each for each in state.refused if answers.name_of(run, each) == name), given)
     if not given or given.used:
         return None
