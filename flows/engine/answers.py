@@ -11,6 +11,7 @@ from flows.engine.run import Run
 from flows.engine.state import Given, Leads
 from flows.spec.answer_limits import Limit, broken
 from flows.spec.choices import item_for, labelled
+from flows.spec.fields import Field
 from flows.spec.region import region_in
 from flows.spec.steps import AskStep
 from flows.spec.text import fill_field
@@ -41,15 +42,13 @@ def read(run: Run, step: AskStep, answer: Answer, words: str) -> Any:
 def keep(run: Run, given: Given) -> None:
     """Store an answer whose value `accept` gave."""
     state, field, name = run.state, step_of(run, given).answer, name_of(run, given)
-    old, was = state.given.get(name), state.secrets.get(name, state.values.get(name))
+    old, was = state.given.get(name), state.whole(name)
     if field.source:
-        shown = item_for(field, given.answer.value, run.scope())
-        true = item_for(field, given.answer.value, run.scope("tool"))
-        run.store(name, shown if true is None else true, masked=shown)
+        _keep_item(run, field, given.answer.value)
     else:
         run.store(name, given.answer.value)
     run.state.given = {**run.state.given, name: given}
-    differs = was != state.secrets.get(name, state.values.get(name))
+    differs = was != state.whole(name)
     if state.visit.correcting or (old and given.changes > old.changes):
         if differs and (failed := worked_out.rework(run, name)):
             state.visit.leads = Leads(name, failed, f"With the new {name}, a value can't be worked out.")
@@ -59,7 +58,18 @@ def keep(run: Run, given: Given) -> None:
     if differs or not old or old.used:
         state.sent = tuple(each for each in state.sent if each != name)
     if turn := run.state.turn:
-        run.update_turn(collected={**turn.collected, name: run.state.values[name]})
+        run.update_turn(collected={**turn.collected, name: run.state.values.get(name)})
+
+
+def _keep_item(run: Run, field: Field, label: str) -> None:
+    """What was secret or private in the list stays so in the item."""
+    scope = run.scope()
+    shown, items = item_for(field, label, scope), scope.resolve(field.source)[0]
+    place = next((at for at, item in enumerate(items or ()) if item is shown), None)
+    if shown is None or place is None:
+        return run.forget(field.name)
+    whole, spoken = (run.scope(reader).resolve(field.source)[0][place] for reader in ("tool", "line"))
+    run.store(field.name, whole, masked=spoken, shown=shown)
 
 
 def name_of(run: Run, given: Given) -> str:

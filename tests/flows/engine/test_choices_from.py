@@ -101,3 +101,12 @@ def test_words_that_do_not(words):
 
 def test_the_item_itself_will_do_for_its_label():
     assert call(pick()).turn("Friday", SLOTS[4]).heard[-1] == "Friday at 4 pm."
+
+
+def test_a_private_key_of_an_item_stays_private():
+    look = {"id": "look", "kind": "action", "tool": "free", "save_as": "free", "private": ["slots.code"]}
+    book = {"id": "book", "kind": "action", "tool": "free", "arguments": {"code": "{slot.code}"}}
+    phone = Phone(flow_of(look, pick(), book, end(), tools=[tool("free")]))
+    phone.tool_answers({"slots": [slot | {"code": f"room-{slot['day']}"} for slot in SLOTS]}).play()
+    assert phone.turn("x", "Friday at 4 pm").last(effects.CallTool).arguments == {"code": "room-Friday"}
+    assert phone.state.values["slot"] == SLOTS[4] | {"code": "****"}

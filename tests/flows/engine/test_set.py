@@ -148,3 +148,13 @@ def test_a_part_works_out_its_own_values_and_reads_its_own_hours():
     part = {"id": "terms", "kind": "part", "part": "terms", "inputs": {"owed": 50}, "save_as": "got"}
     phone = Phone(flow_of(work(fee=1), part, end("last"), parts={"terms": inner})).play()
     assert phone.state.values == {"fee": 1, "got": {"fee": 5, "open": True}}
+
+
+def test_what_comes_from_a_private_answer_can_be_said_and_follows_a_change():
+    amount = ask("amount", answer={"name": "amount", "type": "number", "private": True})
+    phone = Phone(flow_of(amount, work(fee="amount * 3"), ask("ok", line="{fee}?"), end())).play()
+    change(phone.turn("that", 1111), 2222)
+    assert [said.pieces[0].text for said in phone.all(effects.Speak)][1:] == ["3333", "6666"]
+    assert not any(
+        digits in repr([phone.all(effects.Note), phone.state.values]) for digits in ("3333", "6666")
+    )
