@@ -25,7 +25,7 @@ BUILT_IN = {
     "voicemail": Outcome("Voicemail", "A mailbox answered."),
     "hung_up": Outcome("Hung up", "Someone hung up before the flow was over."),
     "failed": Outcome("Failed", "A fault stopped the call.", "bad"),
-    "no_answer": Outcome("No answer", "Nobody picked up."),
+    "no_answer": Outcome("No answer", "Nobody picked up, or only a call screener did."),
     "busy": Outcome("Busy", "The line was busy."),
 }
 UNDER_WAY = {

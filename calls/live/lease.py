@@ -111,4 +111,5 @@ def first_state(call: Call, flow: Flow | None = None) -> State:
         workspace=WorkspaceValue.for_flow(call.workspace_id, flow),
         zone=call.workspace.zone,
         reaches_phones=call.channel != Call.Channel.WEB,
+        rang_us=call.channel == Call.Channel.PHONE and call.direction == Call.Direction.INBOUND,
     )

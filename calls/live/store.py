@@ -13,7 +13,7 @@ from typing import Any
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
-from calls.lifecycle import transitions, watchers
+from calls.lifecycle import people, transitions, watchers
 from calls.live import metrics
 from calls.live.database import query
 from calls.live.lease import Lease, LeaseLost
@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 RETRY_DELAYS = (0.1, 0.5, 1, 2, 4, 8, 8, 8)
 READ_FIRST = (
     "inputs_taken", "status", "step", "language", "outcome", "transferred_to", "lowest_confidence", "doubts",
-    "input_tokens", "output_tokens", "draft_hits", "draft_misses", "draft_tokens",
+    "input_tokens", "output_tokens", "draft_hits", "draft_misses", "draft_tokens", "may_opt_out",
 )  # fmt: skip
 
 
@@ -97,6 +97,8 @@ class DatabaseStore:
         columns["lowest_confidence"] = min(
             (c for c in (*confidences, row["lowest_confidence"]) if c is not None), default=None
         )
+        is_in_doubt = state.doubt and call.purpose != Call.Purpose.REHEARSAL
+        columns["may_opt_out"] = (row["may_opt_out"] or people.number_of(call)) if is_in_doubt else ""
         if ends:
             columns["ended_at"] = timezone.now()
         self._row.update(**{name: value for name, value in columns.items() if row.get(name, ...) != value})

@@ -57,6 +57,8 @@ class Call(models.Model):
     outcome = models.CharField(max_length=64, blank=True)
     collected_fields = DocumentField(default=dict)
     opted_out = models.BooleanField(default=False)
+    # The person's number, while they are asked whether they meant to opt out. Nobody dials it meanwhile.
+    may_opt_out = models.CharField(max_length=64, blank=True, db_default="", default="", editable=False)
     transferred_to = models.CharField(max_length=64, blank=True)
     lowest_confidence = models.FloatField(null=True, blank=True)
     doubts = models.PositiveIntegerField("doubtful decisions", default=0)
@@ -89,6 +91,9 @@ class Call(models.Model):
             models.Index(fields=["status", "wake_at"]),
             models.Index(fields=["to_number", "-created_at"]),
             models.Index(fields=["from_number"], name="calls_by_caller"),
+            models.Index(
+                fields=["may_opt_out"], condition=models.Q(may_opt_out__gt=""), name="opt_outs_in_doubt"
+            ),
         ]
 
     def __str__(self) -> str:

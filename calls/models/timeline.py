@@ -56,6 +56,10 @@ class Decision(Moment):
         UNDER_FLOOR = "under_floor", "Under its floor"
         MISSING_FIELDS = "missing_fields", "Waiting for fields"
         UNCLEAR = "unclear", "Unclear answer"
+        CHECKING = "checking", "Asked first"
+        CONFIRMED = "confirmed", "The caller said yes"
+        DENIED = "denied", "The caller said no"
+        SCREENER = "screener", "Screener or hold"
 
     call = models.ForeignKey(Call, models.CASCADE, related_name="decisions")
     to = models.CharField(max_length=128, blank=True)
@@ -82,7 +86,7 @@ class Decision(Moment):
         return min(self.confidence, self.answer["confidence"]) if self.answer else self.confidence
 
     def is_doubtful(self) -> bool:
-        worrying = (self.Flag.FAILED_SAFE, self.Flag.UNDER_FLOOR, self.Flag.UNCLEAR)
+        worrying = (self.Flag.FAILED_SAFE, self.Flag.UNDER_FLOOR, self.Flag.UNCLEAR, self.Flag.DENIED)
         return self.flag in worrying or self.lowest_confidence < DOUBTFUL
 
 

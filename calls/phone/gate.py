@@ -18,6 +18,7 @@ from integrations.telephony.models import Carrier
 
 LONGEST_CALL = timedelta(days=1)  # It bounds the search, for a number that has had many.
 LOOK_AGAIN = timedelta(seconds=10)
+ASK_AGAIN = timedelta(minutes=5)  # A chat's question may stay open for a day.
 
 
 class Verdict(NamedTuple):
@@ -83,6 +84,12 @@ def check(
         raise Refusal(f"{phone} is on the do-not-call list.", Verdict("do_not_call"))
     if contact and _has_rung_in(call, now):
         raise Refusal(f"{phone} is on a call that they made.", Verdict("on_another_call", now + LOOK_AGAIN))
+    # The second term is what lets the database use its small index.
+    if Call.objects.filter(may_opt_out=phone, may_opt_out__gt="", workspace=call.workspace_id).exists():
+        raise Refusal(
+            f"{phone} may have opted out, and is being asked on another call or chat.",
+            Verdict("on_another_call", now + ASK_AGAIN),
+        )
     if terms:
         allowed, zones, expires_at = terms
         return min(filter(None, [_check_hours(allowed, phone, zones, now), expires_at]), default=None)

@@ -14,8 +14,20 @@ STAYS, STAYS_ON_A_REPLY = 2, 3
 
 
 def file(instance: Decision, created: bool, **_: Any) -> None:
-    if created and (entry := entry_for(instance)):
+    if created and instance.flag == Decision.Flag.DENIED:
+        _file_the_doubt(instance)
+    elif created and (entry := entry_for(instance)):
         entry.save(force_insert=True)
+
+
+def _file_the_doubt(denial: Decision) -> None:
+    """What a reviewer needs is the words that were misread, and not the no."""
+    checks = Decision.objects.filter(
+        call=denial.call_id, number__lt=denial.number, flag=Decision.Flag.CHECKING
+    )
+    doubt = checks.order_by("-number").first() or denial
+    why = {"why": Review.Why.DENIED}
+    Review.objects.update_or_create(decision=doubt, defaults=why, create_defaults=facts(doubt) | why)
 
 
 def entry_for(decision: Decision) -> Review | None:
@@ -40,7 +52,7 @@ def facts(decision: Decision) -> dict[str, Any]:
 
 def picked(decision: Decision) -> tuple[str, str]:
     """The AI path that the model picked, even under its floor, and where that pick would lead."""
-    if decision.flag == Decision.Flag.UNDER_FLOOR:
+    if decision.flag in (Decision.Flag.UNDER_FLOOR, Decision.Flag.CHECKING):
         for option in decision.alternatives:
             if option["path"] and option["chance"] == decision.confidence:
                 return option["path"], option["to"]

@@ -1,12 +1,13 @@
 """A past call's inputs, as the turns of a scenario that assume whatever the outside world did."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from calls.scenarios.world import as_assumed
 from flows import engine
 from flows.engine import State, effects, inputs
+from flows.engine.checks import READ_BACK_BELOW
 from flows.engine.secrets import is_masked
 from flows.engine.timers import SLACK
 from flows.spec import Flow
@@ -39,6 +40,7 @@ class Script:
         self._turn = self.turns[0]
         self._requests: dict[int, effects.Understand] = {}
         self._cut = False
+        self._doubted: RecordedTurn | None = None
         self._listening_from = 0.0
         for happened in recorded:
             self._take(happened)
@@ -58,7 +60,7 @@ class Script:
         if self.state.total_turns > before.total_turns and not began:
             # Words that had to wait have their turn now.
             self._add({"say": self.state.message}, over=bool(self.state.turn and self.state.turn.early))
-        elif "say" in self._turn.act and self.state.turn:
+        elif "say" in self._turn.act and self.state.turn and not self.state.answering:
             self._turn.act["say"] = self.state.message
         if self.state.listening_since != before.listening_since:
             self._listening_from = happened.at
@@ -91,7 +93,7 @@ class Script:
                 self._add({"hang_up": True})
             case inputs.Reading() if happened.id in before.screens and decides:
                 self._add({"say": before.screens[happened.id].text}, over=True)
-                self._turn.understood["request"] = "opt_out"
+                self._turn.understood |= {"request": "opt_out"} | _manner(happened.asked)
             case inputs.Reading() if happened.id in before.screens and self.state.given != before.given:
                 self._add({"say": before.screens[happened.id].text}, over=True)
                 early = self.state.given.keys() - before.given.keys()
@@ -118,9 +120,16 @@ class Script:
         self, request: effects.Understand, got: inputs.Reading, decided: list[effects.Decided]
     ) -> None:
         assume = self._turn.understood
+        if request.text == self.state.no_opt_out and "opt_out" not in request.requests and self._doubted:
+            # Words that were no opt-out are read again, and this reading is the one that counted.
+            assume, request = self._doubted.understood, replace(request, requests=())
+        elif self.state.doubt:
+            self._doubted = self._turn
+            decided = []
         if request.requests:
             asked = None if got.asked and got.asked.request == "not_now" and got.asked.goes_on else got.asked
             assume["request"] = asked.request if asked else "question" if got.question else None
+            assume |= _manner(asked)
             if got.language and got.language != request.language:
                 assume["language"] = got.language
             if asked and asked.request == "not_now":
@@ -129,11 +138,13 @@ class Script:
             if got.asked and got.asked.request == "person" and not self.state.reaches_phones:
                 self._turn.world["transfer"] = "failure"
         if decided and (request.needs_path or decided[0].weighed_paths):
-            assume.setdefault("choices", []).append(_choice(request, decided[0]))
+            assume.setdefault("choices", []).append(_choice(request, decided[0], got.choice))
         if request.answer or request.reads:
             # The call took nothing but the question, where a scenario would take both.
             answer = None if got.asked and got.asked.request == "question" else got.answer
             assume["answer"] = answer.value if answer else None
+            if answer and answer.value is not None and self._was_in_doubt(answer):
+                assume["confidence"] = answer.confidence
             if answer and answer.about:
                 assume["about"] = answer.about
             if answer and answer.partial:
@@ -142,9 +153,21 @@ class Script:
             others = {o.field.name: got.others[o.step].value for o in request.others if o.step in got.others}
             assume["extract"] = others | got.extracted
 
+    def _was_in_doubt(self, answer: inputs.Answer) -> bool:
+        return self.state.edition > 1 and answer.confidence < max(
+            self.flow.settings.check_below, READ_BACK_BELOW
+        )
 
-def _choice(request: effects.Understand, made: effects.Decided) -> Any:
-    """What the call did, with no confidence, so that a new floor doesn't unsettle the test."""
+
+def _manner(asked: inputs.Asked | None) -> dict[str, bool]:
+    return {key: True for key in ("doubtful", "goes_on") if getattr(asked, key, False)}
+
+
+def _choice(request: effects.Understand, made: effects.Decided, got: inputs.Choice | None) -> Any:
+    """What the call did, with no confidence but a check's, so that a new floor doesn't unsettle the test."""
+    if made.flag == "checking" and any(offer.id == made.path for offer in request.offers):
+        fields = got.fields if got else {}
+        return {"path": made.path, "confidence": made.confidence} | ({"fields": fields} if fields else {})
     if made.by != "ai":
         return "failure" if made.flag == "failed_safe" else "none"
     leading = [offer for offer in request.offers if offer.to == made.to]

@@ -151,4 +151,5 @@ def _written(turn: RecordedTurn, assume_models: bool) -> dict[str, Any]:
 def _scenario(call: Call, script: Script, name: str, turns: list[dict[str, Any]]) -> dict[str, Any]:
     state = script.state
     now = datetime.fromtimestamp(int(state.started_at or 0), UTC).isoformat()
-    return {"name": name, "channel": state.channel, "now": now, "data": call.data, "turns": turns}
+    phone = {"phone": call.direction} if call.channel == Call.Channel.PHONE and state.edition > 1 else {}
+    return {"name": name, "channel": state.channel, **phone, "now": now, "data": call.data, "turns": turns}

@@ -40,6 +40,8 @@ class Assume(Strict):
     extract: dict[str, JsonValue] | None = None
     request: Request | None = None
     language: str | None = None
+    doubtful: bool = False
+    goes_on: bool = False
     wrong_number: bool = False
     callback_at: str | None = None
     tools: tuple[JsonValue, ...] = ()

@@ -79,6 +79,7 @@ async def play(
         call=call,
         workspace=hosts | (workspace or {}) | scenario.workspace,
         zone=zone,
+        rang_us=scenario.phone == "inbound",
     )
     start = scenario.now.replace(tzinfo=scenario.now.tzinfo or UTC).timestamp() if scenario.now else None
     player = Player(flow, Playhead(state, start or int(time.time())))
@@ -98,10 +99,13 @@ class Player:
         self.flow = flow
         self.moment = moment
         self._last_line: Playhead | None = None
+        self._before_doubt: World | None = None
 
     async def take(self, turn: ScenarioTurn, world: World, talked_over: bool) -> None:
         self.moment = Playhead(self.moment.state, self.moment.now)
         self._world, self._last_line = world, None
+        if not self.moment.state.doubt:
+            self._before_doubt = World(world.assume, world.mind)
         if turn.connect:
             await self._feed(inputs.Connected())
             # The pause before the welcome is no silence of the caller's.
@@ -132,6 +136,7 @@ class Player:
             "tools": list(moment.tools),
             "language": state.language,
             "brief": moment.brief,
+            "checking": state.check.move.to if state.check else None,
             "transferred_to": state.end.transferred_to,
         }
 
@@ -173,7 +178,11 @@ class Player:
                 return replied
             case effects.Understand():
                 self.moment = replace(moment, decisions=moment.decisions + effect.needs_path)
-                return await world.understand(effect)
+                # Words that were no opt-out after all are read again, as their own turn assumed them.
+                is_again = moment.state.answering and effect.text == moment.state.no_opt_out
+                return await (self._before_doubt if is_again and self._before_doubt else world).understand(
+                    effect
+                )
             case effects.CallTool():
                 called = {"name": effect.name, "arguments": effect.arguments}
                 self.moment = replace(moment, tools=(*moment.tools, called))

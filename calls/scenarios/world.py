@@ -26,11 +26,17 @@ class World:
     async def understand(self, effect: Understand) -> Reading:
         assume, is_beside = self.assume, self._has_more_than_a_question(effect)
         given = self._assumed(effect)
-        if effect.path_can_wait and (self._choices or given or not self.mind):
+        if effect.path_can_wait and self._choices and any(offer.urgent for offer in effect.offers):
+            given |= _as_choice(self._choices.pop(0), effect)  # It comes before a request, so it can't wait.
+        elif effect.path_can_wait and (self._choices or given or not self.mind):
             effect = effect.without_path()  # An assumed choice is kept for a decision that the call makes.
         if effect.requests and (assume.gives("request") or assume.language):
             asked = assume.request and Asked(
-                request=assume.request, wrong_number=assume.wrong_number, callback_at=assume.callback_at
+                request=assume.request,
+                wrong_number=assume.wrong_number,
+                callback_at=assume.callback_at,
+                doubtful=assume.doubtful,
+                goes_on=assume.goes_on,
             )
             given |= {"asked": asked, "language": assume.language}
             if is_beside:

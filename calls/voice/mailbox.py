@@ -5,6 +5,8 @@ import re
 import numpy as np
 
 from flows.engine.mailbox import may_be_recorded
+from flows.engine.screener_words import recording_in
+from flows.engine.screeners import LONGEST_HOLD
 from flows.languages import mixed
 from flows.languages.text import words_in
 from integrations.speech.audio import LISTENING_RATE
@@ -14,6 +16,8 @@ FIRST_SECONDS = 20
 FIRST_TURNS = 4
 QUIET_AFTER_GREETING = 3
 SHORTEST_BEEP = 0.12
+# A screener may open with a mailbox's words: "At the tone, say your name".
+OPENING_WORDS, WORDS_TO_TELL = 2, 5
 
 _WORDS = mixed(lambda language: language.mailbox)
 RECORDED = re.compile(_WORDS.recorded)
@@ -24,6 +28,15 @@ SOMEONE_IS_THERE = re.compile(_WORDS.takes_a_message)
 def is_recorded(text: str) -> bool:
     said = " ".join(words_in(text))
     return bool(RECORDED.search(said) or (LEAVE_A_MESSAGE.search(said) and not SOMEONE_IS_THERE.search(said)))
+
+
+def _is_too_soon(text: str) -> bool:
+    said = " ".join(words_in(text))
+    if not (sign := RECORDED.search(said)):
+        return False
+    return (
+        len(said[: sign.start()].split()) <= OPENING_WORDS and len(said[sign.end() :].split()) < WORDS_TO_TELL
+    )
 
 
 class Mailbox:
@@ -44,13 +57,17 @@ class Mailbox:
         return self._listens and early and not self.found
 
     def suspects(self, text: str) -> bool:
-        return self.is_listening and may_be_recorded(text)
+        return self.is_listening and (may_be_recorded(text) or is_recorded(text))
 
     def recognises(self, text: str, *, whole: bool) -> bool:
         """True once, for the words that give it away."""
         if not self.is_listening or not text:
             return False
-        self.found = is_recorded(" ".join([*self._turns, text]))
+        if recording_in(text):
+            if whole:  # The mailbox may yet follow, when nobody takes the call.
+                self._turns, self._seconds = [], -LONGEST_HOLD
+            return False
+        self.found = is_recorded(" ".join([*self._turns, text])) and (whole or not _is_too_soon(text))
         if whole:
             self._turns.append(text)
         return self.found

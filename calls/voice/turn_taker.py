@@ -178,7 +178,8 @@ class TurnTaker:
         if isinstance(words, SpeechFailed):
             self._audience.failed(f"Listening failed: {words}")
         else:
-            self._mailbox.recognises(words, whole=True)
+            if self._mailbox.recognises(words, whole=True):
+                self._audience.machine(ready=False)
             self._noisy = not words
             self._audience.heard(Utterance(words, self.began or at, self._ended, at))
         self._forget()

@@ -102,6 +102,10 @@ class Move(TimelineRow):
     @property
     def by(self) -> str:
         made = self.moment
+        if made.flag in (Decision.Flag.CHECKING, Decision.Flag.DENIED):
+            return "May be an opt-out" if made.by == Decision.By.REQUEST else "Check"
+        if made.flag == Decision.Flag.SCREENER:
+            return "Waiting for a person"
         if made.answer and made.by in (Decision.By.NEXT, Decision.By.STAY):
             return "Answer"
         return REQUESTS.get(made.request) or BY[made.by]
@@ -129,6 +133,8 @@ class Move(TimelineRow):
         made = self.moment
         if made.flag == Decision.Flag.FAILED_SAFE:
             return "no answer"
+        if made.flag in (Decision.Flag.CONFIRMED, Decision.Flag.DENIED):
+            return "of the reply"
         from_answer = made.answer and (made.measured is None or made.answer["confidence"] < made.confidence)
         measured = made.answer.get("measured") if from_answer else made.measured
         if measured is None or (not made.model and made.lowest_confidence == 1):
@@ -144,7 +150,7 @@ class Move(TimelineRow):
         """The paths that a model weighed, and "none of these"."""
         made = self.moment
         weighed = [one for one in made.alternatives if not self._is_rule(one)]
-        picked = made.path if made.by == Decision.By.AI else None
+        picked = made.path if made.by == Decision.By.AI or made.flag == Decision.Flag.CHECKING else None
         if made.flag in (Decision.Flag.UNDER_FLOOR, Decision.Flag.MISSING_FIELDS):
             # The call didn't follow the model's pick, so only its chance says which it was.
             picked = next((o["path"] for o in weighed if o["path"] and o["chance"] == made.confidence), None)

@@ -22,6 +22,7 @@ class Review(models.Model):
     class Why(models.TextChoices):
         FAILED_SAFE = "failed_safe", "Failed safe"
         UNCLEAR = "unclear", "Unclear answer"
+        DENIED = "denied", "No to a check"
         NEAR_TIE = "near_tie", "Near tie"
         LOW_CONFIDENCE = "low_confidence", "Low confidence"
         REPEATED_STAY = "repeated_stay", "Repeated stay"

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from calls.understanding.evaluation.endings import Ending, play
 from calls.understanding.evaluation.items import Item
 from calls.understanding.mind import Mind
 from flows.engine.effects import Message, Offer, Understand
@@ -20,6 +21,7 @@ class ItemResult:
     ms: int = 0
     failure: str = ""
     measured: bool = True
+    ending: Ending | None = None  # of a decision
 
     @property
     def is_right(self) -> bool:
@@ -31,6 +33,8 @@ class ItemResult:
 async def answer(mind: Mind, item: Item, reply: str) -> ItemResult:
     found = await mind.understand(_effect(item, reply))
     about: dict[str, Any] = {"model": found.model, "ms": found.ms, "failure": found.failure}
+    if item.paths:
+        about["ending"] = play(item, reply, found)
     if (choice := found.choice) and not found.failure:
         return ItemResult(item, choice.path, choice.confidence, measured=choice.measured, **about)
     if given := found.answer:

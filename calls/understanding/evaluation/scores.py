@@ -27,6 +27,15 @@ class Score:
 
 
 @dataclass(frozen=True)
+class Endings:
+    """Shares of the scored decisions, played as flows whose paths all end the call."""
+
+    wrong: float
+    right: float  # after a truthful yes or no
+    checked: float
+
+
+@dataclass(frozen=True)
 class Bin:
     low: float
     items: int
@@ -64,6 +73,17 @@ def score(results: Sequence[ItemResult]) -> Score:
     )
 
 
+def endings(results: Sequence[ItemResult]) -> Endings | None:
+    played = [(r.item.expect, r.ending) for r in results if r.item.is_scored and r.ending]
+    if not played:
+        return None
+    return Endings(
+        wrong=fmean(ending.path not in (None, expect) for expect, ending in played),
+        right=fmean(ending.path == expect for expect, ending in played),
+        checked=fmean(ending.checked for _, ending in played),
+    )
+
+
 def summary(results: Sequence[ItemResult]) -> dict[str, dict[str, Any]]:
     """Decisions and answers apart, each as a whole and by source."""
     kinds = {
@@ -81,6 +101,7 @@ def summary(results: Sequence[ItemResult]) -> dict[str, dict[str, Any]]:
                 for source in sorted({result.item.source for result in group})
             },
             "calibration": bins(group),
+            **({"with_checks": endings(group)} if kind == "decisions" else {}),
         }
         for kind, group in kinds.items()
         if group
@@ -104,6 +125,12 @@ def report(kind: str, found: dict[str, Any]) -> Iterator[str]:
             span = f"{b.low:.1f} to {b.low + 1 / BINS:.1f}"
             rows.append([span, str(b.items), f"{b.confidence:.1%}", f"{b.right:.1%}"])
         yield from _table(rows)
+    if played := found.get("with_checks"):
+        yield "Played as flows whose paths all end the call"
+        shares = [f"{share:.1%}" for share in (played.wrong, played.right, played.checked)]
+        yield from _table(
+            [["", "End wrongly", "Right after a truthful yes or no", "Checked"], ["Turns", *shares]]
+        )
     if found["self_rated"]:
         yield f"Confidences that are the model's opinion of itself: {found['self_rated']}."
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from calls.campaigns import roster
 from calls.campaigns.models import Batch, CallingRules, Lane
-from calls.lifecycle.transitions import CallRefused
+from calls.lifecycle.transitions import CallRefused, create_call
 from calls.models import Call
 from calls.phone import gate
 from calls.phone.zones import zones_of
@@ -230,3 +230,14 @@ def test_a_file_gives_way_to_a_contact_that_came_while_it_was_previewed(driven):
         driven.end("completed")
         driven.wait(minutes=1)
     assert len(driven.twilio.dials) == 1 and driven.reasons(campaign) == ["repeated", "called"]
+
+
+def test_nobody_is_rung_while_they_are_asked_whether_they_opted_out(driven):
+    campaign = driven.campaign([NEW_YORK])
+    chat = create_call(campaign.agent.published, "chat", may_opt_out=NEW_YORK)
+    assert driven.dial() == [] and driven.reasons(campaign) == ["on_another_call"]
+    assert "may have opted out" in single_call(driven, NEW_YORK).json()["detail"]
+    chat.may_opt_out = ""
+    chat.save()
+    driven.wait(minutes=6)
+    assert driven.dial() == [NEW_YORK]

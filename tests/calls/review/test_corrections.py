@@ -49,7 +49,7 @@ def test_an_example_mends_it_and_a_second_review_takes_both_back(agent, api, mod
 
 
 def test_a_model_that_is_down_doesn_t_pass_a_test_of_a_stay(agent, api, model):
-    correct(api, past(agent, ("Hmm", "ai_booked", 0.6)), None)
+    correct(api, past(agent, ("Hmm", "ai_booked", 0.85)), None)
     assert failures(agent) == []
     model.form = error(400, "Down")
     assert "failed safe" in failures(agent)[0]

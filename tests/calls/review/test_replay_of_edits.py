@@ -16,7 +16,8 @@ class Model:
 
     async def understand(self, effect):
         effect = effect if effect.needs_path else effect.without_path()
-        question = repr(replace(effect, id=0, now=None))
+        # A replay keeps a reply's recorded words, so the answer mustn't hang on what the agent said.
+        question = repr(replace(effect, id=0, now=None, question="", conversation=()))
         got = replace(random_understanding(random.Random(question), effect.id, effect), failure="")
         return got if effect.offers else replace(got, choice=None)
 

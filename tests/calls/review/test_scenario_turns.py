@@ -13,8 +13,8 @@ def last_turn(phone):
 
 @pytest.mark.parametrize(("answer", "choices"), [(False, [{"to": "lawyer"}]), (True, None)])
 def test_a_pick_that_came_with_an_answer_is_assumed_only_if_the_call_used_it(answer, choices):
-    paid = ask("paid", "yes_no", rule("bye", "paid", "eq", True))
-    phone = Phone(flow_of(paid, end(), end("lawyer"), global_paths=[ai("lawyer")])).play()
+    paid = ask("paid", "yes_no", rule("bye", "paid", "eq", True), ai("lawyer"))
+    phone = Phone(flow_of(paid, end(), end("lawyer"))).play()
     assumed = last_turn(phone.turn("Well.", answer, path="ai_lawyer")).understood
     assert (assumed["answer"], assumed.get("choices")) == (answer, choices)
 

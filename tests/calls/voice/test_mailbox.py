@@ -54,5 +54,23 @@ def test_only_the_first_turns_can_be_a_greeting():
 )
 def test_a_greeting_is_over_after_its_beep_or_three_quiet_seconds(frames, over_at):
     mailbox = Mailbox(listens=True)
-    assert mailbox.recognises("Speak after the tone.", whole=False)
+    assert mailbox.recognises("Hi, please speak after the tone.", whole=False)
     assert [i for i, frame in enumerate(frames) if mailbox.greeting_ends(frame, frame is VOWEL)] == [over_at]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Hi, if you record your name and reason for calling, I'll see if this person is available.",
+        "Hi, the person you're calling is using a screening service, and will get a copy of this call.",
+        "At the tone, please say your name.",
+        "Please state your name and I will try to connect you.",
+    ],
+)
+def test_a_screener_is_no_mailbox_at_any_word_but_one_may_follow_it(prompt):
+    mailbox, words = Mailbox(listens=True), prompt.split()
+    assert not any(mailbox.recognises(" ".join(words[:n]), whole=False) for n in range(len(words) + 1))
+    assert not mailbox.recognises(prompt, whole=True)
+    for _ in range(1000):
+        mailbox.greeting_ends(QUIET, speaking=False)
+    assert mailbox.recognises("They can't take your call. Leave a message.", whole=True)
