@@ -70,7 +70,7 @@ def edited(flow, rng):
 
 async def test_replay_finds_just_the_calls_that_an_edit_changes():
     found = []
-    for seed in range(300):
+    for seed in range(400):
         rng = random.Random(seed)
         old = random_flow(rng)
         if not (new := edited(old, rng)) or old.settings.welcome_pause:
