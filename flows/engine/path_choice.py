@@ -140,7 +140,7 @@ def route(run: Run, way: Way, decided: Reading | None = None) -> None:
     if pick.offer:
         return go(pick.as_move(), pick.details)
     if held:
-        return go(Move(to=held[0].to, by="rule", reason=held[1].reason, path=held[0].id), {})
+        return go(Move(to=held[0].to, by="rule", reason=held[1].reason, path=held[0].id), pick.details)
 
     why = pick.reason or (f"No rule held: {' '.join(miss.text for miss in missed[:3])}" if missed else "")
     if always := _always(run, way):

@@ -241,6 +241,12 @@ class TestTheOrder:
         phone = Phone(form(end())).play().turn("Ben…", "Ben", request=asked, others={"size": Answer(value=4)})
         assert (phone.outcome, phone.state.values["who"], phone.state.values["size"]) == (outcome, "Ben", 4)
 
+    def test_a_rule_that_follows_a_failed_look_at_the_global_paths_says_so(self):
+        paid = ask("paid", "yes_no", rule("bye", "paid", "eq", False))
+        phone = Phone(flow_of(paid, end(), end("dispute"), global_paths=[ai("dispute")])).play()
+        made = phone.hears("No").reads(False).understands(failure="It timed out.").last(effects.Decided)
+        assert (made.to, made.by, made.flag) == ("bye", "rule", "failed_safe")
+
     def test_not_now_yields_to_the_business(self):
         asked = Asked(request="not_now", goes_on=True)
         phone = reads(Phone(form(end())).play(), "I'm driving. Ben", answer=Answer(value="Ben"), asked=asked)

@@ -3,9 +3,10 @@
 import pytest
 
 from flows.engine.effects import OtherQuestion
+from flows.spec.base import Model
 from flows.spec.fields import Field
 from tests.support.effects import BOOK, decide, read
-from tests.support.llm_server import schema_in
+from tests.support.llm_server import Answer, error, schema_in
 
 SIZE = Field(name="size", type="number")
 DAY = OtherQuestion(step="ask_day", field=Field(name="day", type="date"), question="Which day?")
@@ -107,3 +108,18 @@ async def test_the_caller_can_ask_for_other_choices_than_those_that_were_said(ll
     got = await mind.understand(read("Anything else?", answer=SEAT.field, offered=("Inside",)))
     assert got.answer.more
     assert '["Inside"]' in prompt(llm)
+
+
+async def test_the_built_in_reader_gives_the_values_when_the_llm_fails(llm, mind):
+    llm.fills(error(503, "Busy."))
+    got = await mind.understand(read("Four, and make it the terrace.", answer=SIZE, others=(SEAT,)))
+    assert (got.answer.value, values(got)) == (4, {"ask_seat": "Terrace"})
+
+
+async def test_the_decisions_endpoint_picks_while_the_built_in_reader_finds_a_change(llm, mind):
+    chances = [{"value": BOOK.name, "probability": 1}]
+    pick = {"type": "choice", "choice": BOOK.name, "confidence": 1, "probabilities": chances}
+    llm.fills(Answer(body={"answers": [pick]}))
+    model = Model(provider="openai_decisions")
+    got = await mind.understand(decide("Book it, but make it the terrace.", others=(SEAT,), model=model))
+    assert (got.choice.path, values(got), len(llm.requests)) == (BOOK.id, {"ask_seat": "Terrace"}, 1)
