@@ -1,5 +1,6 @@
 from calls.campaigns.dialer import dial
 from calls.campaigns.models import Campaign
+from calls.campaigns.private_data import seal_contacts  # noqa: F401 (Celery looks for tasks here)
 from calls.campaigns.upkeep import look_after
 from flows.base.jobs import nudge, sweep
 

@@ -13,7 +13,7 @@ from calls.live.head_starts import HeadStart, HeadStarts, HitCount
 from calls.live.line import Line
 from calls.understanding.mind import Mind
 from flows import engine
-from flows.engine import State, effects, inputs
+from flows.engine import State, effects, inputs, private
 from flows.engine.secrets import scrub
 from flows.spec import Flow
 
@@ -32,6 +32,10 @@ class TakenInput:
     timings: dict[int, dict[str, int]] = field(default_factory=dict)
     too_late: bool = False
     head_starts: HitCount = field(default_factory=HitCount)
+
+    def without(self, unsay: effects.Unsay) -> "TakenInput":
+        happened, *wanted = (private.unsaid(each, unsay) for each in (self.happened, *self.effects))
+        return replace(self, happened=happened, effects=wanted)
 
 
 class Store(Protocol):
@@ -122,6 +126,8 @@ class CallLoop:
         timings = {speech: self._line.timings(speech) for speech in spoken}
         is_over = bool(before.end.line_closed or before.outcome)
         too_late = is_over and not isinstance(happened, inputs.HungUp)
+        for unsay in (effect for effect in wanted if isinstance(effect, effects.Unsay) and not effect.digits):
+            self._unsaved = [entry.without(unsay) for entry in self._unsaved]
         self._unsaved.append(TakenInput(stored, wanted, timings, too_late, self._head_starts.tally()))
 
         for effect in wanted:
@@ -131,6 +137,11 @@ class CallLoop:
         if (has_begun or self.state.step != before.step) and not self.state.outcome:
             self._line.look_ahead(self.state)
         shows = has_begun or any(isinstance(effect, effects.Note) for effect in wanted)
+        if self.flow.has_private and any(
+            isinstance(effect, effects.Understand) and private.may_reveal(self.flow, effect)
+            for effect in wanted
+        ):
+            return  # The words are written once it is known how much of them may be.
         if shows or happened.ref is not None or (before.is_busy and not self.state.is_busy):
             # Written behind: the caller doesn't wait for the database.
             self._tasks.create_task(self._save(after=REQUESTS_FIRST if self._models else 0))

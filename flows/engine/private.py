@@ -104,6 +104,27 @@ def redact(flow: Flow, state: State, happened: inputs.Input) -> inputs.Input:
     return happened
 
 
+def may_reveal(flow: Flow, request: effects.Understand) -> bool:
+    """Whether its reading may show that words which look ordinary hold a private answer."""
+    names = flow.at(request.step).private_names
+    asked = (*request.extract, *(field for offer in request.offers for field in offer.collect))
+    others = (other.step for other in request.others)
+    return any(field.name in names for field in asked) or any(veil.asked_privately(flow, s) for s in others)
+
+
+def unsaid(said: Any, effect: effects.Unsay) -> Any:
+    """An input or a note that is yet to be stored, without what has turned out to be private."""
+    is_the_callers = isinstance(said, inputs.Heard) or (
+        isinstance(said, effects.Said) and said.speaker == "caller"
+    )
+    if not is_the_callers:
+        return said
+    text = MASK if said.text.strip() in effect.lines else echoes.hide(said.text, effect.values)
+    if text != said.text and isinstance(said, inputs.Heard):
+        return replace(said, text=text, alternatives=())
+    return replace(said, text=text)
+
+
 def _kept(flow: Flow, state: State, answered: inputs.ToolAnswered) -> inputs.ToolAnswered:
     """Only what an action's `keep` lists, and the `result` that its paths go by."""
     step = flow.by_id[state.step]

@@ -26,6 +26,30 @@ def random_flow(rng):
     return report.flow
 
 
+def random_flow_with_parts(rng):
+    return _with_parts(rng, 2).flow
+
+
+def _with_parts(rng, depth):
+    """Some of its steps run a part, and its field `a`, its data and a key of its tool's answer are private."""
+    parts = {"p": _with_parts(rng, depth - 1).document} if depth else {}
+    while True:
+        document = _document(rng) | {"parts": parts, "variables": {"a": {"private": True}}}
+        for step in document["steps"]:
+            if parts and step["kind"] in ("say", "branch", "keypad", "transfer"):
+                kept = {"id": step["id"], "paths": step["paths"]}
+                step.clear()
+                step |= (
+                    kept
+                    | {"kind": "part", "part": "p", "inputs": {"a": "{a}"}}
+                    | _some(rng, 0.7, save_as="found")
+                )
+            elif step["kind"] == "action":
+                step["private"] = ["n"]
+        if (report := check(document)).flow:
+            return report
+
+
 def _some(rng, chance=0.3, **keys):
     return {key: value for key, value in keys.items() if rng.random() < chance}
 
@@ -149,6 +173,8 @@ def random_understanding(rng, id, effect):
     asked = inputs.Asked(
         request=rng.choice([*REQUESTS, "opt_out"]), doubtful=rng.random() < 0.6, goes_on=rng.random() < 0.3
     )
+    steps = [other.step for other in effect.others if "." in other.step] if effect else []
+    inside = {step: inputs.Answer(value=rng.choice(VALUES)) for step in steps}
     return inputs.Reading(
         id=id,
         answer=inputs.Answer(
@@ -159,18 +185,19 @@ def random_understanding(rng, id, effect):
         ),
         choice=None if effect and effect.path_can_wait and rng.random() < 0.5 else choice,
         extracted=found,
-        others={f"s{n}": inputs.Answer(value=rng.choice(VALUES)) for n in range(7) if rng.random() < 0.7},
+        others={f"s{n}": inputs.Answer(value=rng.choice(VALUES)) for n in range(7) if rng.random() < 0.7}
+        | inside,
         **_some(rng, 0.15, question="Why?"),
         **_some(rng, 0.15, asked=asked, language=rng.choice(["hi", "fr"])),
         **_some(rng, 0.05, failure="It timed out."),
     )
 
 
-def random_call(seed):
+def random_call(seed, make=random_flow, data=None):
     """The flow, and each input with the state before it, the state after it and its effects."""
     rng = random.Random(seed)
-    flow = random_flow(rng)
-    state = engine.begin(flow, channel=rng.choice(["voice", "voice", "chat"]))
+    flow = make(rng)
+    state = engine.begin(flow, data=data, channel=rng.choice(["voice", "voice", "chat"]))
     now, asked, steps = START, {}, []
 
     def give(happened):
