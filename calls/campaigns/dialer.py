@@ -23,6 +23,7 @@ from calls.phone import gate, outbound
 from calls.phone.zones import zones_of
 from flows.base.jobs import SWEEP_SECONDS, nudge
 from flows.base.leases import Leases
+from flows.models.sealed import unseal
 from integrations.telephony.models import Number
 
 logger = logging.getLogger(__name__)
@@ -150,7 +151,7 @@ def _reserve(campaign: Campaign, contact: Contact, number: Number) -> None:
         version,
         number,
         contact.phone,
-        data=contact.data,
+        data=unseal(contact.data),
         external_id=contact.external_id,
         contact=ContactEntry(contact),
     )

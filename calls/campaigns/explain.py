@@ -13,6 +13,7 @@ from calls.models import DoNotCall
 from calls.phone import destinations
 from calls.phone.hours import closure_in
 from calls.phone.speech import speechless
+from flows.models.sealed import unseal
 from flows.spec.hours import is_open, next_moment
 
 Reason, Status = Contact.Reason, Campaign.Status
@@ -69,7 +70,7 @@ def about_contact(contact: Contact) -> list[str]:
         times = "once" if contact.ring_backs == 1 else f"{contact.ring_backs} times"
         said.insert(0, f"They rang back {times}, which uses up no attempt.")
     if contact.reason == Reason.BAD_DATA:
-        said.append(roster.data_problem([v.flow for v in campaign.versions()], contact.data) or "")
+        said.append(roster.data_problem([v.flow for v in campaign.versions()], unseal(contact.data)) or "")
     if contact.reason == Reason.NOT_ALLOWED:
         said.append(destinations.objection(rules, contact.phone))
     if contact.can_come_again:

@@ -11,6 +11,7 @@ from calls.campaigns import control
 from calls.campaigns.models import Batch, Campaign, Contact, Lane
 from calls.lifecycle.parts import in_parts
 from calls.phone.zones import zones_of
+from flows.models.sealed import seal
 from flows.spec.flow import Flow
 from flows.spec.limits import data_fault
 from flows.spec.values import UnreadableValue, find_zone, missing_variables, read_data, without_blanks
@@ -124,12 +125,13 @@ def _insert(campaign: Campaign, entries: Sequence[Entry], zones: Sequence[str]) 
         if names not in lanes:
             lanes[names] = Lane.objects.create(campaign=campaign, zone_names=names).pk
     _note_columns(campaign, (key for entry in entries for key in entry.data))
+    flows = [version.flow for version in campaign.versions()]
     return Contact.objects.bulk_create(
         Contact(
             campaign_id=campaign.pk,
             lane_id=lanes[names],
             phone=entry.phone,
-            data=entry.data,
+            data=seal(entry.data, flows),
             external_id=entry.external_id,
             not_before=entry.not_before,
             due_at=entry.not_before,

@@ -10,6 +10,7 @@ from calls.lifecycle import people, watchers
 from calls.lifecycle.serializers import CallSerializer, with_timeline
 from calls.models import Analysis, Call, DoNotCall, InboxItem, Note
 from flows.models import Version
+from flows.models.sealed import Sealed, seal
 from flows.spec.limits import data_fault
 from flows.spec.values import UnreadableValue, find_zone, missing_variables, read_data, without_blanks
 from integrations.webhooks.events import emit
@@ -44,7 +45,7 @@ def create_call(version: Version, channel: str, *, data: dict[str, Any] | None =
         agent_id=version.agent_id,
         version=version,
         channel=channel,
-        data=data,
+        data=seal(data, [flow]),
         step=flow.first,
         **fields,
     )
@@ -73,6 +74,9 @@ def started(call: Call) -> None:
 def ended(call_id: Any) -> None:
     """Whoever marked the call ended calls this, in the same transaction."""
     call = Call.objects.get(pk=call_id)
+    if isinstance(call.data, Sealed):
+        call.data = dict(call.data)
+        call.save(update_fields=["data"])
     call.inbox.filter(status=InboxItem.Status.WAITING).update(status=InboxItem.Status.TOO_LATE, body="")
     _announce("call.ended", call)
     # In the playground, staff try their fields out.

@@ -25,8 +25,10 @@ from calls.uploads.contact_file import ContactFile, open_contacts
 from calls.uploads.repeats import FirstRows
 from calls.uploads.rows import Row
 from flows.base import storage
+from flows.models.sealed import seal
 from flows.spec.flow import Flow
 from flows.spec.limits import DATA_BYTES
+from flows.spec.masks import MASK, overlaps
 from flows.spec.values import missing_variables
 
 KINDS = ("ready", "repeated", "barred", "invalid", "lacking")
@@ -75,6 +77,7 @@ class _Reading:
         self.names = columns.suggest(keys, variables) | upload.names
         self.used = {*variables, *columns.OWN_FIELDS, "timezone"}
         self.used |= {name.removeprefix(columns.SENT) for flow in flows for name in flow.compared}
+        self.private = {name for flow in flows for name in flow.private_names}
         self.counts = dict.fromkeys(KINDS, 0)
         self.samples: dict[str, list[Any]] = {kind: [] for kind in KINDS}
         self.seen = seen
@@ -121,7 +124,7 @@ class _Reading:
             {
                 "key": c.key,
                 "title": c.title,
-                "examples": [e[:60] for e in c.examples],
+                "examples": [MASK if self._is_private(c.key) else e[:60] for e in c.examples],
                 "name": self.names[c.key],
             }
             for c in layout.columns
@@ -131,6 +134,9 @@ class _Reading:
         found["phone"] = ",".join(column.key for column in phone_columns.to_ring(layout, self.upload.column))
         self.upload.hold(found=found)
         return found
+
+    def _is_private(self, key: str) -> bool:
+        return overlaps(columns.SENT + (self.names[key] or key), self.private)
 
     def _sort(self, rows: list[Row], reject: Callable[[Row, str], None]) -> list[Entry]:
         """Count the rows, and return those to store."""
@@ -230,7 +236,8 @@ class _Reading:
         for entry in entries:
             self.columns |= entry.data
             start, end = moment(entry.not_before), moment(entry.expires_at)
-            own = (self._lane(entry), entry.phone, text(entry.data), entry.external_id, start, start, end)
+            data = text(seal(entry.data, self.flows) if self.private else entry.data)
+            own = (self._lane(entry), entry.phone, data, entry.external_id, start, start, end)
             rows.append((*own, *same.values()))
         names = [connection.ops.quote_name(name) for name in (*_OWN, *same)]
         blanks = ", ".join(["%s"] * len(names))

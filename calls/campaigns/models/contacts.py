@@ -3,7 +3,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from calls.campaigns.models.campaigns import Campaign
-from flows.models.fields import DocumentField
+from flows.models.fields import DataField, DocumentField
 
 
 class Batch(models.Model):
@@ -89,7 +89,7 @@ class Contact(models.Model):
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="contacts")
     lane = models.ForeignKey(Lane, models.CASCADE, related_name="contacts", db_index=False)
     phone = models.CharField(max_length=20)
-    data = DocumentField(default=dict)
+    data = DataField(default=dict)
     external_id = models.CharField(max_length=255, blank=True)
     not_before = models.DateTimeField(null=True)
     expires_at = models.DateTimeField(null=True)
