@@ -14,6 +14,7 @@ from calls.lifecycle import transitions
 from calls.models import Call, Utterance
 from calls.phone.gate import Verdict
 from calls.phone.zones import with_timezone, with_zone_read
+from flows.models.sealed import unseal
 from flows.spec.values import without_blanks
 from integrations.telephony.models import Number
 
@@ -34,7 +35,7 @@ def answer(number: Number, phone: str, **fields: Any) -> Call | None:
         if not contact or not (version := campaign.version_of(contact)):
             continue
         try:
-            data = with_zone_read(phone, number.data | without_blanks(contact.data))
+            data = with_zone_read(phone, number.data | without_blanks(unseal(contact.data)))
             return transitions.create_call(
                 version,
                 Call.Channel.PHONE,

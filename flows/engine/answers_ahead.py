@@ -4,16 +4,20 @@ They wait by their step, since each flow's values are its own.
 """
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from flows.engine.effects import OtherQuestion
 from flows.engine.inputs import Answer
 from flows.engine.run import Run
 from flows.engine.state import Given
+from flows.spec.flow import Flow
 from flows.spec.graph import reachable
+from flows.spec.masks import MASK, is_under
 from flows.spec.parts import holder
 from flows.spec.steps import AskStep
 from flows.spec.text import fill, fill_field, names_in
-from flows.spec.values import Scope
+from flows.spec.values import Scope, dig
+from flows.spec.withheld import is_proof
 
 
 def questions(run: Run) -> tuple[OtherQuestion, ...]:
@@ -32,6 +36,25 @@ def hold(run: Run, found: Mapping[str, Answer], words: str) -> list[AskStep]:
         s.id: Given(step=s.id, answer=found[s.id], words=words) for s in steps
     }
     return steps
+
+
+def begin_with(run: Run, values: Mapping[str, Any], source: str) -> None:
+    """An earlier call's answers inside parts, which it kept under their `save_as`."""
+    for step in (step for step in run.root.early_steps if holder(step.id)):
+        flow, name = run.root.at(step.id), step.answer.name
+        names = [(flow, name)]
+        while flow.held_by and (root := flow.held_by[1].save_as):
+            flow, name = flow.held_by[0], f"{root}.{name}"
+            names.append((flow, name))
+        value = None if flow.held_by else dig(values, name)
+        if value is not None and all(carries_over(*each, value) for each in names):
+            given = Given(step=step.id, answer=Answer(value=value, reason=source), words="")
+            run.state.ahead = run.state.ahead | {step.id: given}
+
+
+def carries_over(flow: Flow, name: str, value: Any) -> bool:
+    """From one call to the next. Proof of who is speaking is given afresh, and what was private is gone."""
+    return not (is_proof(flow, name) or is_under(name, flow.private_names) or MASK in str(value))
 
 
 def _steps(run: Run) -> Iterator[AskStep]:

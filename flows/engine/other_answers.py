@@ -117,10 +117,10 @@ def take_held(run: Run) -> None:
 def begin_with(flow: Flow, state: State, values: Mapping[str, Any], *, source: str) -> State:
     """A call that starts with these as early answers. `source` says where they are from, for the timeline."""
     run = Run(flow, state.copy(), 0)
+    answers_ahead.begin_with(run, values, source)
     for step in _open_steps(run):
         name = step.answer.name
-        # Proof of who is speaking is given afresh on each call.
-        if name not in run.state.given and not is_proof(flow, name) and name not in flow.private_names:
+        if name not in run.state.given and answers_ahead.carries_over(flow, name, values.get(name)):
             answer = Answer(value=values.get(name), reason=source)
             if (value := answers.read(run, step, answer, "")) is not None:
                 _keep_early(run, step, Given(step=step.id, answer=replace(answer, value=value), words=""))

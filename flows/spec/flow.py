@@ -311,7 +311,14 @@ class Flow(Part):
     @cached_property
     def given_names(self) -> frozenset[str]:
         """The values that come from the caller's words or keys."""
-        return self.answer_names | {"_message", *(field.name for _, field in self.fields())}
+        parts = ((s.save_as, self.parts.get(s.part)) for s in self.steps if isinstance(s, PartStep))
+        inside = {
+            f"{root}.{name}"
+            for root, source in parts
+            if root and source and source.parsed
+            for name in source.parsed.given_names - {"_message"}
+        }
+        return self.answer_names | inside | {"_message", *(field.name for _, field in self.fields())}
 
     @cached_property
     def equalities(self) -> tuple[Rule, ...]:

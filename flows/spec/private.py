@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Any
 
-from flows.spec.masks import is_under
+from flows.spec.masks import below, is_under
 from flows.spec.steps import ActionStep, PartStep
 from flows.spec.text import VARIABLE, names_in
 from flows.spec.values import SENT
@@ -27,7 +27,10 @@ def private_names(flow: "Flow") -> frozenset[str]:
         ):
             names |= {full for name in _fed_to(step, part.private_names) for full in _meanings(name)}
     if flow.held_by:
-        names.update(_sent_privately(flow.held_by[1], flow.held_by[0].private_names))
+        outer, held = flow.held_by
+        names.update(_sent_privately(held, outer.private_names))
+        returned = below(outer.private_names, held.save_as) if held.save_as else set()
+        names |= flow.given_names - {"_message"} if "" in returned else returned
     # An answer that matches a private value is that value.
     for rule in flow.rules():
         sides = {rule.field, *names_in(rule.value)} if rule.op in MATCHING_OPS else set()

@@ -2,8 +2,9 @@
 
 import pytest
 
-from flows.engine import effects, inputs
-from flows.spec import check
+from flows import engine
+from flows.engine import effects, inputs, other_answers
+from flows.spec import check, load
 from tests.support.stepped_call import Phone, ai, always, ask, end, flow_of, line, on, reply, rule, tool
 
 
@@ -212,3 +213,23 @@ def test_a_part_can_save_something_after_an_opt_out():
     flow = flow_of(line("hi"), part(), end(), parts={"verify": verify}, on_request={"opt_out": "who"})
     phone = Phone(flow).play().turn("stop", request="opt_out").tool_answers({}).play()
     assert (phone.heard, phone.outcome) == (["hi.", "saved.", "bye."], "opted_out")
+
+
+def test_a_retry_brings_a_parts_answers_but_never_proof_of_identity():
+    asks = [ask(name, "text", skip_if_answered=True) for name in ("city", "name")]
+    proved = rule("balance", "identity.name", "eq", "{recipient_data.name}")
+    flow = load(bank(verify=flow_of(*asks, end()), who=WHO | {"paths": [proved, always("sorry")]}))
+    earlier = {"identity": {"city": "Leeds", "name": "Maya"}}
+    state = other_answers.begin_with(
+        flow, engine.begin(flow, channel="chat", data=DATA), earlier, source="Before."
+    )
+    state, _ = engine.advance(flow, state, inputs.Connected())
+    assert (state.step, state.values) == ("who.name", {"city": "Leeds"})
+
+
+def test_an_answer_that_the_outer_flow_holds_against_private_data_is_private_inside():
+    proved = rule("balance", "identity.dob", "eq", "{recipient_data.born}")
+    who = part("who", proved, always("sorry"), save_as="identity")
+    flow = bank(verify=flow_of(ask("dob", "date"), end()), who=who, variables={"born": {"private": True}})
+    phone = Phone(flow, data=DATA).play().turn("May 1 1990", "1990-05-01")
+    assert (phone.spoke("caller"), phone.state.values) == (["****"], {"identity": {"dob": "****"}})
