@@ -16,6 +16,7 @@ from flows.base import leases
 from flows.base.leases import Leases
 from flows.engine import State, inputs
 from flows.models import WorkspaceValue
+from flows.models.sealed import unseal
 from flows.spec import Flow
 
 LEASE = timedelta(seconds=8)
@@ -100,7 +101,7 @@ def first_state(call: Call, flow: Flow | None = None) -> State:
     return engine.begin(
         flow,
         channel="chat" if call.channel == Call.Channel.CHAT else "voice",
-        data=call.data,
+        data=unseal(call.data),
         call={
             "id": str(call.pk),
             "from": call.from_number,

@@ -14,7 +14,7 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
 from calls.lifecycle import people, transitions, watchers
-from calls.live import metrics
+from calls.live import metrics, private_lines
 from calls.live.database import query
 from calls.live.lease import Lease, LeaseLost
 from calls.live.loop import TakenInput
@@ -143,6 +143,10 @@ class DatabaseStore:
                 case effects.CallTool():
                     place = {"number": effect.id, "at": _moment(happened.at), "step": effect.step}
                     ToolCall.objects.create(call=call, **place, name=effect.name, arguments=effect.shown)
+                case effects.Speak() if call.channel == Call.Channel.CHAT and any(
+                    p.private for p in effect.pieces
+                ):
+                    private_lines.hold(call.pk, effect)
                 case effects.Unsay():
                     unsay(call, effect)
                 case effects.OptOut():
@@ -171,7 +175,7 @@ def _progress(state: State) -> dict[str, Any]:
         "step": state.step,
         "language": state.language,
         "outcome": state.outcome or "",
-        "collected_fields": state.values,
+        "collected_fields": state.collected,
         "transferred_to": (state.end.transferred_to or "")[:64],
         "started_at": _moment(state.started_at),
         "wake_at": _moment(state.wake_at),

@@ -3,7 +3,7 @@ import uuid
 from django.db import models
 
 from flows.base.encryption import EncryptedField
-from flows.models.fields import DocumentField
+from flows.models.fields import DataField, DocumentField
 
 
 class CallManager(models.Manager["Call"]):
@@ -45,7 +45,7 @@ class Call(models.Model):
     from_number = models.CharField("from", max_length=64, blank=True)
     to_number = models.CharField("to", max_length=64, blank=True)
     external_id = models.CharField(max_length=255, blank=True, db_index=True)
-    data = DocumentField(default=dict)
+    data = DataField(default=dict)
     # Plain ids, because campaigns are built on calls and not the other way round.
     campaign_id = models.UUIDField(null=True, blank=True, db_index=True)
     contact_id = models.BigIntegerField(null=True, blank=True, db_index=True)

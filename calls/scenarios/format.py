@@ -8,6 +8,7 @@ import pydantic
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from flows.base.files import FileError, read_json
+from flows.base.flow_files import Folder, load_file
 from flows.spec import Flow, FlowError, load
 from flows.spec.base import Chance
 from flows.spec.flow import Request
@@ -124,7 +125,11 @@ def read_file(path: Path) -> tuple[Flow, tuple[Scenario, ...]]:
             raise FileError("This is a flow. A scenario file holds `flow` and `scenarios`.")
         file = _validated(ScenarioFile, document)
         where = f"Its flow, {file.flow}: " if isinstance(file.flow, str) else "Its flow: "
-        flow = load(read_json(path.parent / file.flow) if isinstance(file.flow, str) else file.flow)
+        flow = (
+            load_file(path.parent / file.flow)
+            if isinstance(file.flow, str)
+            else load(file.flow, Folder(path.parent).find)
+        )
     except (FileError, FlowError) as error:
         raise ScenarioError(f"{where}{error}") from None
     return flow, file.scenarios

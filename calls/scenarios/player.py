@@ -16,6 +16,7 @@ from flows.engine import State, effects, inputs
 from flows.engine.timers import SLACK
 from flows.spec import Flow
 from flows.spec.limits import data_fault
+from flows.spec.parts import holder
 from flows.spec.values import UnreadableValue, dig, missing_variables, read_data
 from flows.spec.workspace_values import names_in_origin
 
@@ -131,7 +132,7 @@ class Player:
             "step": state.step,
             "said": list(moment.said),
             "outcome": state.outcome,
-            "values": state.values,
+            "values": state.collected,
             "decisions": moment.decisions,
             "tools": list(moment.tools),
             "language": state.language,
@@ -196,7 +197,10 @@ class Player:
 
 
 def _misses(expect: dict[Any, Any], observed: dict[str, Any], notes: Sequence[effects.Note]) -> list[str]:
-    went = {note.step: note.to for note in reversed(notes) if isinstance(note, effects.Decided) and note.to}
+    moves = [note for note in reversed(notes) if isinstance(note, effects.Decided) and note.to]
+    # A part's step is left twice: into the part, and on from it.
+    routes = expect.get("moves", {})
+    went = {m.step: m.to for m in moves if holder(m.to or "") != m.step or routes.get(m.step) == m.to}
     pairs = [(key, wanted, observed[key]) for key, wanted in expect.items() if key not in ("values", "moves")]
     pairs += [
         (name, wanted, dig(observed["values"], name)) for name, wanted in expect.get("values", {}).items()

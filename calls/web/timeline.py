@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from calls.models import Call, Decision, Note, ToolCall, Utterance
 from calls.models.timeline import Moment
+from flows.spec.parts import holder, outermost
 from flows.spec.paths import AiPath
 from flows.spec.steps import SendStep
 
@@ -240,7 +241,7 @@ class Timeline:
 
     def __init__(self, call: Call) -> None:
         self.call, self.flow = call, call.version.flow
-        self.paths = {path.id: path for _, path in self.flow.all_paths()}
+        self.paths = {path.id: path for flow in self.flow.flows.values() for _, path in flow.all_paths()}
         self.rows: list[TimelineRow] = []
         moments: list[Moment] = [
             *call.transcript.all(),
@@ -272,6 +273,8 @@ class Timeline:
 
     def title(self, step_id: str) -> str:
         step = self.flow.by_id.get(step_id)
+        if step and step.title and holder(step_id):
+            return f"{self.title(holder(step_id))}: {step.title}"
         return step.title or step.id if step else step_id
 
     @property
@@ -313,13 +316,17 @@ class Timeline:
         visits: dict[str, list[str]] = {}
         steps: dict[str, dict[str, Any]] = {}
         reached = [self.flow.first, *(move.moment.to for move in taken)]
-        for place, (step, stop) in enumerate(zip(reached, self.route, strict=False), 1):
-            visits.setdefault(step, []).append(str(place))
+        place, last = 0, ""
+        for inner, stop in zip(reached, self.route, strict=False):
+            # A part is one stop on the map, however many steps the call took inside it.
+            if not (holder(inner) or holder(last)) or outermost(inner) != outermost(last):
+                visits.setdefault(outermost(inner), []).append(str(place := place + 1))
+            step, last = outermost(inner), inner
             mark = steps.setdefault(step, {"link": f"#{stop['anchor']}", "tone": "taken"})
             mark |= {"badge": ", ".join(visits[step][:4]), "tone": stop["tone"] or mark["tone"]}
         paths = [
             {
-                "from": move.moment.step,
+                "from": outermost(move.moment.step),
                 "path": move.moment.path or None,
                 "badge": f"{move.moment.lowest_confidence:.0%}",
                 "title": move.moment.reason,
@@ -327,6 +334,7 @@ class Timeline:
                 "tone": move.tone or "taken",
             }
             for move in taken
-            if move.moment.path or move.moment.by == Decision.By.NEXT
+            if not holder(move.moment.to)
+            and (move.moment.path or (move.moment.by == Decision.By.NEXT and not holder(move.moment.step)))
         ]
         return {"flow": self.call.version.document, "steps": steps, "paths": paths, "dim": True}

@@ -44,3 +44,28 @@ def test_chats_carry_on_and_no_tool_is_called_twice(callpath):
         "Not saved: 4 seats.",
     ]
     assert ([tool_call["status"] for tool_call in call["tool_calls"]], len(shop.received)) == (["error"], 1)
+
+
+def test_a_chat_that_is_killed_inside_a_part_carries_on_there(callpath):
+    key = callpath("createapikey", "Tests").stdout.splitlines()[-1]
+    verify = flow_of(ask("seats", "number"), ask("sure"), {"id": "bye", "kind": "end", "line": "For {name}."})
+    who = {"id": "who", "kind": "part", "part": "p", "inputs": {"name": "{first}"}, "save_as": "got"}
+    flow = flow_of(
+        who,
+        line("done", "{got.seats} for {first}."),
+        parts={"p": verify},
+        variables={"first": {"private": True}},
+    )
+    with killed_afterwards(callpath, key) as api:
+        agent = api.post("agents/", json={"flow": flow}).json()["id"]
+        api.post(f"agents/{agent}/publish/", json={})
+        call = api.post("calls/", json={"agent": agent, "channel": "chat", "data": {"first": "Maya"}}).json()[
+            "id"
+        ]
+        assert api.post(f"calls/{call}/messages/", json={"text": "four"}).json()["step"] == "who.sure"
+
+    with killed_afterwards(callpath, key) as api:
+        assert api.post(f"calls/{call}/messages/", json={"text": "yes"}).json()["said"] == [
+            "For Maya.",
+            "4 for Maya.",
+        ]

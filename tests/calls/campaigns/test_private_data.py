@@ -1,0 +1,57 @@
+"""A contact's private data serves each attempt, and shows nowhere."""
+
+import re
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from calls.campaigns import private_data
+from calls.campaigns.models import Contact
+from calls.live.lease import first_state
+from calls.models import Call
+from flows.models.sealed import unseal
+from tests.calls.campaigns.driven_campaign import NEW_YORK, ORDERS, phones
+from tests.calls.live.test_secrets import database
+
+SSN = re.compile(r"512-44-9087|512-44-1111")
+
+
+def test_a_retry_has_the_private_data_that_no_page_export_or_webhook_has(driven, staff):
+    driven.agent.save_flow(ORDERS | {"variables": {"ssn": {"private": True, "required": True}}})
+    driven.agent.publish()
+    campaign = driven.campaign(
+        [{"phone": NEW_YORK, "data": {"ssn": "512-44-9087", "name": "Maya"}}], retry={"max_attempts": 2}
+    )
+    file = SimpleUploadedFile("may.csv", f"phone,ssn\n{phones(1)[0]},512-44-1111\n".encode())
+    route = f"/api/v1/campaigns/{campaign.pk}"
+    assert (
+        driven.api.post(f"{route}/contacts/", {"file": file}, format="multipart").json()["counts"]["ready"]
+        == 1
+    )
+
+    seen = []
+    for outcome in ("no_answer", "confirmed"):
+        assert len(driven.dial()) == 2
+        ringing = Call.objects.exclude(status="ended")
+        assert {first_state(call).private["recipient_data"]["ssn"] for call in ringing} == {
+            "512-44-9087",
+            "512-44-1111",
+        }
+        seen.append(database())
+        driven.end(outcome)
+        driven.wait(days=1)
+
+    export = driven.api.get(f"{route}/results.csv").getvalue().decode()
+    page = staff.get(f"/admin/campaigns/campaign/{campaign.pk}/contacts/").text
+    shown = [export, page, str(driven.contacts(campaign)), str(driven.events("call.ended"))]
+    assert [text for text in (*seen, database(), *shown) if SSN.search(text)] == []
+    assert all("****" in text for text in shown)
+    assert {type(call.data) for call in Call.objects.all()} == {dict}
+
+
+def test_contacts_are_sealed_when_their_agent_makes_a_variable_private(driven, monkeypatch):
+    monkeypatch.setattr(private_data, "nudge", lambda task, *arguments: task(*arguments))
+    driven.campaign([{"phone": NEW_YORK, "data": {"ssn": "512-44-9087"}}], start=False)
+    assert SSN.search(database())
+    driven.agent.save_flow(ORDERS | {"variables": {"ssn": {"private": True}}})
+    driven.agent.publish()
+    assert (SSN.search(database()), unseal(Contact.objects.get().data)) == (None, {"ssn": "512-44-9087"})

@@ -1,0 +1,109 @@
+"""Slugs, and agents as each other's parts."""
+
+import json
+
+from calls.lifecycle.transitions import create_call
+from calls.live.lease import first_state
+from tests.support.stepped_call import ask, end, flow_of, line
+
+AGENTS = "/api/v1/agents/"
+
+
+def verify(question="Born?", **keys):
+    return flow_of(ask("dob", "date", line=question), end(outcome="verified"), slug="verify-identity", **keys)
+
+
+def holding(slug, **keys):
+    return flow_of({"id": "who", "kind": "part", "part": "p"}, end(), parts={"p": {"agent": slug}}, **keys)
+
+
+def question_of(version):
+    return next(step.line for step in version.flow.by_id.values() if step.question)
+
+
+def test_every_agent_has_a_slug_of_its_own(api, make_agent, outsider):
+    slugs = [make_agent(flow_of(end(), name=name)).slug for name in ("Café Ann's", "Cafe Anns", "नमस्ते")]
+    assert slugs == ["cafe-anns", "cafe-anns-2", "agent"]
+    agent = make_agent(verify())
+    make_agent(verify(), workspace=outsider.workspace)
+    assert [found["id"] for found in api.get(AGENTS, {"slug": "verify-identity"}).json()["results"]] == [
+        str(agent.pk)
+    ]
+    refused = api.post(AGENTS, {"flow": verify()})
+    assert (refused.status_code, "has the slug" in refused.json()["errors"][0]["message"]) == (400, True)
+    assert (
+        api.put(f"{AGENTS}{agent.pk}/", {"flow": flow_of(end(), name="Renamed")}).json()["slug"]
+        == "verify-identity"
+    )
+
+
+def test_publishing_freezes_a_copy_and_lists_who_holds_an_older_one(api, staff, make_agent):
+    part = make_agent(verify())
+    bank = make_agent(holding("verify-identity", name="Bank"))
+    outer = make_agent(holding("bank", name="Outer"))
+    tried = bank.snapshot()
+    part.save_flow(verify("Your birthday?"))
+    assert "Bank</a> holds version 1" in staff.get(f"/admin/flows/agent/{part.pk}/publish/").text
+
+    older = api.post(f"{AGENTS}{part.pk}/publish/").json()["older_copies"]
+    assert [(each["slug"], each["version"]) for each in older] == [("bank", 1), ("outer", 1)]
+    assert [question_of(v) for v in (bank.published, tried, bank.snapshot())] == [
+        "Born?",
+        "Born?",
+        "Your birthday?",
+    ]
+    assert "There is nothing to publish" not in staff.get(f"/admin/flows/agent/{bank.pk}/publish/").text
+    assert (bank.publish().number, question_of(bank.published), bank.publish().number) == (
+        2,
+        "Your birthday?",
+        2,
+    )
+    assert [each["slug"] for each in api.post(f"{AGENTS}{part.pk}/publish/").json()["older_copies"]] == [
+        "outer"
+    ]
+
+    part.delete()
+    assert first_state(create_call(outer.published, "chat")).step == "who"
+    assert question_of(outer.published) == "Born?"
+
+
+def test_a_restored_version_names_its_part_again(make_agent):
+    make_agent(verify())
+    bank = make_agent(holding("verify-identity"))
+    bank.save_flow(bank.published.document)
+    assert (bank.document()["parts"], bank.revision) == ({"p": {"agent": "verify-identity"}}, 1)
+
+
+def test_a_part_must_be_in_the_workspace_published_and_no_circle(api, make_agent, outsider):
+    make_agent(verify(), workspace=outsider.workspace)
+    [error] = api.post(AGENTS, {"flow": holding("verify-identity")}).json()["errors"]
+    assert (error["step"], "no agent in this workspace" in error["message"]) == ("who", True)
+
+    part = make_agent(verify(), publish=False)
+    bank = api.post(AGENTS, {"flow": holding("verify-identity", name="Bank")}).json()
+    assert "never been published" in bank["warnings"][-1]["message"]
+    assert api.post(f"{AGENTS}{bank['id']}/publish/").status_code == 400
+    part.publish()
+    assert api.post(f"{AGENTS}{bank['id']}/publish/").status_code == 201
+
+    [error] = api.put(f"{AGENTS}{part.pk}/", {"flow": holding("bank")}).json()["errors"]
+    assert "verify-identity → bank → verify-identity" in error["message"]
+
+
+def test_commands_find_a_slug_in_the_same_folder(callpath, tmp_path):
+    turns = [{"connect": True, "expect": {"step": "who.dob", "said": ["Born?"]}}]
+    files = {
+        "identity.json": verify(),
+        "bank.json": holding("verify-identity"),
+        "lost.json": holding("nobody"),
+        "other.json": flow_of(line("a")),
+        "tests.json": {"flow": "bank.json", "scenarios": [{"name": "Asks", "turns": turns}]},
+    }
+    for name, document in files.items():
+        (tmp_path / name).write_text(json.dumps(document))
+    checked = callpath("checkflow", tmp_path / "bank.json", tmp_path / "lost.json").stdout
+    assert ("bank.json: OK" in checked, 'Step who: The part "p" names the agent "nobody"' in checked) == (
+        True,
+        True,
+    )
+    assert callpath("testflow", "--scripted", tmp_path / "tests.json").returncode == 0
