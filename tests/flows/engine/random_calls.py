@@ -31,7 +31,7 @@ def random_flow_with_parts(rng):
 
 
 def _with_parts(rng, depth):
-    """Some of its steps run a part, and its field `a`, its data and a key of its tool's answer are private."""
+    """Some steps run a part. Its field `a`, its data and a key of its tool's answer are private."""
     parts = {"p": _with_parts(rng, depth - 1).document} if depth else {}
     while True:
         document = _document(rng) | {"parts": parts, "variables": {"a": {"private": True}}}
