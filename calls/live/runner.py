@@ -77,17 +77,17 @@ async def _run(
     let_go = lease.abandon
     try:
         is_new = state.started_at is None
-        loop, waiting, terms = await query(
+        loop, waiting, connected = await query(
             lambda: (
                 _make_loop(lease, line),
                 lease.fetch(),
-                wired("callback_terms")(call) if is_new else None,
+                _connected(call) if is_new else None,
             )
         )
         if first:
             loop.post(first)
-        if is_new:
-            loop.post(inputs.Connected(callbacks=terms))
+        if connected:
+            loop.post(connected)
         elif lease.interrupted:
             loop.post(inputs.Resumed())
         elif call.wake_at and call.wake_at < lease.until - LEASE:
@@ -104,6 +104,10 @@ async def _run(
         with contextlib.suppress(OperationalError, InterfaceError):  # The lease runs out by itself.
             await asyncio.shield(query(let_go))
     return let_go == lease.release
+
+
+def _connected(call: Call) -> inputs.Connected:
+    return inputs.Connected(callbacks=wired("callback_terms")(call), earlier=wired("earlier_answers")(call))
 
 
 def _make_loop(lease: Lease, line: Line) -> CallLoop:

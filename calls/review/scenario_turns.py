@@ -36,6 +36,7 @@ class Script:
         self.flow = flow
         self.state = state
         self.turns = [RecordedTurn({"connect": True})]
+        self.earlier = next((each.earlier for each in recorded if isinstance(each, inputs.Connected)), {})
         self.replies: list[tuple[str, inputs.Replied]] = []  # each with its step
         self._turn = self.turns[0]
         self._requests: dict[int, effects.Understand] = {}

@@ -152,4 +152,13 @@ def _scenario(call: Call, script: Script, name: str, turns: list[dict[str, Any]]
     state = script.state
     now = datetime.fromtimestamp(int(state.started_at or 0), UTC).isoformat()
     phone = {"phone": call.direction} if call.channel == Call.Channel.PHONE and state.edition > 1 else {}
-    return {"name": name, "channel": state.channel, **phone, "now": now, "data": call.data, "turns": turns}
+    earlier = {"earlier": script.earlier} if script.earlier else {}
+    return {
+        "name": name,
+        "channel": state.channel,
+        **phone,
+        "now": now,
+        "data": call.data,
+        **earlier,
+        "turns": turns,
+    }

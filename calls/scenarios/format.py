@@ -92,6 +92,7 @@ class Scenario(Strict):
     phone: Literal["inbound", "outbound"] | None = None
     data: dict[str, Any] = {}
     workspace: dict[str, str] = {}
+    earlier: dict[str, JsonValue] = {}
     now: Annotated[datetime, Field(strict=False)] | None = None
 
     @pydantic.model_validator(mode="after")

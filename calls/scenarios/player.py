@@ -83,7 +83,7 @@ async def play(
         rang_us=scenario.phone == "inbound",
     )
     start = scenario.now.replace(tzinfo=scenario.now.tzinfo or UTC).timestamp() if scenario.now else None
-    player = Player(flow, Playhead(state, start or int(time.time())))
+    player = Player(flow, Playhead(state, start or int(time.time())), scenario.earlier)
     for number, turn in enumerate(scenario.turns, 1):
         talked_over = number < len(scenario.turns) and scenario.turns[number].over
         await player.take(turn, World(turn.assume, mind), talked_over and scenario.channel == "voice")
@@ -96,7 +96,8 @@ async def play(
 
 
 class Player:
-    def __init__(self, flow: Flow, moment: Playhead) -> None:
+    def __init__(self, flow: Flow, moment: Playhead, earlier: dict[str, Any]) -> None:
+        self._earlier = earlier
         self.flow = flow
         self.moment = moment
         self._last_line: Playhead | None = None
@@ -108,7 +109,7 @@ class Player:
         if not self.moment.state.doubt:
             self._before_doubt = World(world.assume, world.mind)
         if turn.connect:
-            await self._feed(inputs.Connected())
+            await self._feed(inputs.Connected(earlier=self._earlier))
             # The pause before the welcome is no silence of the caller's.
             if (wait := self.moment.state.wait) and wait.until:
                 await self._wait(wait.until - self.moment.now)

@@ -24,6 +24,7 @@ class Happening:
 class Connected(Happening):
     kind: Literal["connected"] = "connected"
     callbacks: CallbackTerms = field(default_factory=CallbackTerms)
+    earlier: dict[str, Any] = field(default_factory=dict)  # what they answered on earlier calls, by name
     # A call keeps the order of a turn that it began with, or its stored inputs would name the wrong requests.
     edition: int = VERSION
 

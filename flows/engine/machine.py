@@ -12,6 +12,7 @@ from flows.engine import (
     interruptions,
     mailbox,
     opt_outs,
+    other_answers,
     path_choice,
     private,
     replies,
@@ -110,6 +111,7 @@ def _take(run: Run, happened: inputs.Input) -> None:
         case inputs.Connected():
             state.started_at, state.cause, state.then = run.now, happened.ref, "welcome"
             state.callbacks, state.edition = happened.callbacks, happened.edition
+            other_answers.begin_with(run, happened.earlier)
             if (pause := run.flow.settings.welcome_pause) and not run.is_chat:
                 state.wait = Wait(on="pause", until=run.now + pause)
         case inputs.Talking():

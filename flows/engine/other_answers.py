@@ -9,15 +9,15 @@ from flows.engine.effects import OtherQuestion
 from flows.engine.final_moves import is_final
 from flows.engine.inputs import Answer
 from flows.engine.run import Run
-from flows.engine.state import Given, Leads, State, Way
+from flows.engine.state import Given, Leads, Way
 from flows.engine.withheld_values import ForModels
 from flows.engine.words import interrupts
 from flows.spec.answer_limits import Limit
 from flows.spec.choices import label_of
-from flows.spec.flow import Flow, in_order
+from flows.spec.flow import in_order
 from flows.spec.graph import exits, reachable
 from flows.spec.paths import AlwaysPath, RulePath
-from flows.spec.rules import judge_path
+from flows.spec.rules import MASK, judge_path
 from flows.spec.steps import AskStep
 from flows.spec.text import Piece, fill, said
 from flows.spec.withheld import is_proof
@@ -114,17 +114,17 @@ def take_held(run: Run) -> None:
             state.ahead = {key: each for key, each in state.ahead.items() if key != step.id}
 
 
-def begin_with(flow: Flow, state: State, values: Mapping[str, Any], *, source: str) -> State:
-    """A call that starts with these as early answers. `source` says where they are from, for the timeline."""
-    run = Run(flow, state.copy(), 0)
-    answers_ahead.begin_with(run, values, source)
-    for step in _open_steps(run):
+def begin_with(run: Run, earlier: Mapping[str, Any]) -> None:
+    """Take what the caller answered on earlier calls as early answers."""
+    flow = run.flow
+    for step in _open_steps(run) if earlier else ():
         name = step.answer.name
-        if name not in run.state.given and answers_ahead.carries_over(flow, name, values.get(name)):
-            answer = Answer(value=values.get(name), reason=source)
+        # Proof of who is speaking is given afresh on each call, and a masked value is no answer.
+        is_afresh = is_proof(flow, name) or name in flow.private_names or MASK in str(earlier.get(name))
+        if name not in run.state.given and not is_afresh:
+            answer = Answer(value=earlier.get(name), reason="The caller gave it on an earlier call.")
             if (value := answers.read(run, step, answer, "")) is not None:
                 _keep_early(run, step, Given(step=step.id, answer=replace(answer, value=value), words=""))
-    return run.state
 
 
 def waiting(run: Run) -> Given | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from flows.spec.flow import Flow
 from flows.spec.parts import holder
-from flows.spec.steps import ActionStep, Step
+from flows.spec.steps import ActionStep, SendStep, Step
 from flows.spec.text import names_in
 
 
@@ -50,14 +50,16 @@ def beyond(flow: Flow, start: str | None) -> Iterator[Step]:
             waiting += () if step.listens else exits(flow, step)
 
 
-def action_needing(flow: Flow, step: Step, name: str | None) -> ActionStep | None:
+def action_needing(flow: Flow, step: Step, name: str | None) -> ActionStep | SendStep | None:
     """An action beyond this step that sends the named value; with no name, any action."""
-    senders = [s for s in flow.steps if isinstance(s, ActionStep) and (name is None or _sends(flow, s, name))]
+    actions = (s for s in flow.steps if isinstance(s, ActionStep | SendStep))
+    senders = [action for action in actions if name is None or _sends(flow, action, name)]
     ahead = reachable(flow, exits(flow, step)) if senders else set()
     return next((action for action in senders if action.id in ahead), None)
 
 
-def _sends(flow: Flow, action: ActionStep, name: str) -> bool:
-    tool = flow.tools_by_name.get(action.tool)
-    sent = names_in([action.arguments, *((tool.fixed, tool.url, tool.headers) if tool else ())])
+def _sends(flow: Flow, action: ActionStep | SendStep, name: str) -> bool:
+    tool = flow.tools_by_name.get(action.tool_name or "")
+    own = action.message if isinstance(action, SendStep) else action.arguments
+    sent = names_in([own, *((tool.fixed, tool.url, tool.headers) if tool else ())])
     return any(used == name or used.startswith(f"{name}.") for used in sent)

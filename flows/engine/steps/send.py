@@ -18,6 +18,7 @@ MESSAGES = Tool(name="send", url="").model_copy(update={"method": "SEND"})
 
 
 def start(run: Run, step: SendStep) -> None:
+    run.state.status = run.state.error = None  # An earlier tool's would pass for this message's.
     written = {key: run.flow.wording(words, run.state.language) for key, words in step.message.items()}
     scope, masked = run.scope("line"), run.scope()
     message = {key: fill(words, scope).strip() for key, words in written.items()}

@@ -3,10 +3,13 @@
 import uuid
 
 import pytest
+from asgiref.sync import async_to_sync
 from django.utils import timezone
 
 from calls.campaigns.models import Campaign, Contact
 from calls.lifecycle import transitions
+from calls.live.lease import Lease
+from calls.live.runner import run_chat
 from calls.models import Call, Utterance
 from calls.phone import carrier_status
 from calls.phone.switchboard import CarrierSwitchboard
@@ -14,6 +17,7 @@ from calls.records import personal_data
 from integrations.telephony.base import Progress, Report
 from integrations.telephony.models import Number
 from tests.calls.campaigns.driven_campaign import NEW_YORK
+from tests.support.stepped_call import ask, flow_of
 from tests.support.twilio_server import OURS
 
 ANN = {"phone": NEW_YORK, "external_id": "7", "data": {"name": "Ann"}}
@@ -165,3 +169,21 @@ def test_a_numbers_data_is_set_in_the_api_and_the_admin(driven, api, staff):
     assert "JSON" in str(staff.post(page, form | {"data": "{shop"}).context["errors"])
     staff.post(page, form | {"data": '{"shop": "Oak"}'})
     assert api.get(url).json()["data"] == {"shop": "Oak"}
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("next_call", ["a retry", "a ring-back"])
+def test_the_next_call_does_not_ask_what_they_have_answered(driven, make_agent, next_call):
+    questions = (ask(name, "number", skip_if_answered=True) for name in ("seats", "nights"))
+    driven.agent = make_agent(flow_of(*questions, {"id": "bye", "kind": "end"}))
+    driven.campaign([ANN], retry={"max_attempts": 2})
+    driven.dial()
+    driven.end("failed", seats=4, looked_up={"debt": 90})
+    driven.wait(hours=1)
+    driven.dial() if next_call == "a retry" else ring_in(driven)
+    call = Call.objects.exclude(status="ended").get()
+    async_to_sync(run_chat)(Lease.claim(call.pk))
+
+    assert [line.text for line in call.transcript.all()] == ["nights?"]
+    assert "earlier call" in call.decisions.get().reason
+    assert call.inputs.first().body["earlier"] == {"seats": 4}
