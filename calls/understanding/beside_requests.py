@@ -12,7 +12,7 @@ from calls.understanding.builtin.answers.mentions import GUESSED
 from calls.understanding.builtin.answers.sorts import sort_of
 from calls.understanding.builtin.answers.speech import Speech
 from calls.understanding.builtin.answers.types import Wanted
-from calls.understanding.builtin.clauses import joined
+from calls.understanding.builtin.clauses import clauses, joined
 from calls.understanding.builtin.requests import parts
 from calls.understanding.builtin.requests.plain_text import plain
 from calls.understanding.builtin.requests.rules import Exchange
@@ -67,6 +67,9 @@ def _with_question(effect: Understand, found: Reading, turn: Exchange) -> Readin
     """A question is the turn's request, or stands beside an answer or a path, or is the way onto a path."""
     if _is_open(effect) and shows("asks_message", turn.line) and not shows("about_agent", turn.text):
         return _as_the_answer(effect, found) if found.asked else found
+    if _is_off_every_path(effect, found, turn):
+        reason = "The caller wants something that no path covers."
+        return replace(found, asked=Asked(request="question", confidence=GUESSED, reason=reason))
     divided, whole = parts.divide("question", turn), found.choice
     question, rest = joined(divided.request), divided.rest
     is_on_path = bool(whole and whole.path and whole.confidence >= ON_THE_PATH)
@@ -83,6 +86,14 @@ def _with_question(effect: Understand, found: Reading, turn: Exchange) -> Readin
         return replace(beside, asked=None, question=question)
     choice = whole if is_on_path else _path_of(effect, rest, found)
     return replace(found, asked=None, choice=choice, question=question) if choice else found
+
+
+def _is_off_every_path(effect: Understand, found: Reading, turn: Exchange) -> bool:
+    """After "How can I help?", a question is first a way onto a path. With none, it is still to be answered."""
+    stays = effect.needs_path and effect.default is None and found.choice and not found.choice.path
+    if not (stays and "question" in effect.requests and shows("invites", turn.line)) or found.others:
+        return False
+    return not found.asked and parts.asks_for_more(tuple(clauses(effect.text)))
 
 
 def _beside_opt_out(effect: Understand, found: Reading, asked: Asked, divided: parts.Parts) -> Reading:

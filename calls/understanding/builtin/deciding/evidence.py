@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from flows.languages.en import ENGLISH
+from flows.languages.en.conditions import cases
 from integrations.local import english, entailment
 
 from .. import concessions
@@ -94,10 +95,19 @@ def gather(
     # Rough scores, in about the fitted proportions, that only choose which paths the next model reads.
     promise = found["nearness"] + found["clause_nearness"] + 4 * found["example"]
     kept = _likeliest(range(len(candidates)), promise, candidates, COMPARED)
-    if reply.is_english:
-        meaning = english.embed([reply.text])[0]
+    meaning = english.embed([reply.text])[0] if reply.is_english else None
+    if meaning is not None:
         found["english_nearness"][kept] = remembered.english_vectors([topics[i] for i in kept]) @ meaning
-        promise += 2 * found["english_nearness"]
+    # The models read "A, B or C" badly, so they are given the one case that the reply is nearest to.
+    claims = list(conditions)
+    for index in kept:
+        if listed_cases := cases(conditions[index]):
+            claims[index], vectors[index], in_english = _nearest_case(listed_cases, reply, meaning)
+            found["nearness"][index] = max(found["nearness"][index], vectors[index] @ reply.vector)
+            found["english_nearness"][index] = max(found["english_nearness"][index], in_english)
+    promise = (
+        found["nearness"] + found["clause_nearness"] + 2 * found["english_nearness"] + 4 * found["example"]
+    )
     # Nearness says little of an answer such as "sure".
     if max(*reply.kinds.values(), *reply.opening_kinds.values()) < 2 * SLIGHT:
         least = min(promise.max() - NEARNESS_LEAD, *np.sort(promise[kept])[-FINALISTS:])
@@ -113,19 +123,19 @@ def gather(
         found |= {name: values * ~aside for name, values in _as_an_answer(question, reply, shortlist).items()}
     found |= questions.mismatches(tidy(question)[-QUESTION:], reply.text, paths)
 
-    text = reply.text
+    text, claims = reply.text, [claims[i] for i in kept]
     if not reply.is_english:  # A stock phrase can be read in English.
         text = (ANSWERS | STALLS).get(listed(text) or "", text)
-    pairs = [(said(text), claim) for claim in (*shortlist, "The caller asks a question.")]
+    pairs = [(said(text), claim) for claim in (*claims, "The caller asks a question.")]
     follows = entailment.entail(pairs)
     found["follows"] = follows[:-1]
     promise = found["follows"] + 7 * promise[kept] + 10 * found["answer_fits"]
-    found["follows_question"] = _after_question(question, text, shortlist, found["follows"], promise)
+    found["follows_question"] = _after_question(question, text, claims, found["follows"], promise)
 
     found |= {f"close_{name}": (found[name] - least).clip(0) for name, least in CLOSE.items()}
     found["no_person_named"] = _unasked_person(reply.text, shortlist)
     surest = np.maximum(found["follows"], found["follows_question"])
-    found["denied"] = denial.denied(reply, shortlist, vectors[kept], surest)
+    found["denied"] = denial.denied(reply, claims, vectors[kept], surest)
 
     rows = np.zeros((len(kept) + 1, len(FEATURES)))
     for name, values in found.items():
@@ -138,6 +148,18 @@ def gather(
     for name, value in for_none.items():
         rows[-1, FEATURES.index(name)] = value
     return Evidence(reply, paths, [matches[i] for i in kept], rows, gave_in)
+
+
+def _nearest_case(
+    listed_cases: list[str], reply: PreparedReply, meaning: np.ndarray | None
+) -> tuple[str, np.ndarray, float]:
+    """The case, its vector, and its nearness by the English model, whose reading of the reply is `meaning`."""
+    topics = [_SUBJECT.sub("", case) for case in listed_cases]
+    vectors = remembered.vectors(topics)
+    in_english = np.zeros(len(topics)) if meaning is None else remembered.english_vectors(topics) @ meaning
+    nearness = (vectors @ np.vstack([reply.vector, reply.clause_vectors]).T).max(axis=1)
+    best = int((nearness + 2 * in_english).argmax())
+    return listed_cases[best], vectors[best], float(in_english[best])
 
 
 def _likeliest(
