@@ -47,6 +47,7 @@ FEATURES = (
     "no_person_named",  # The condition is of asking for a person, and the reply speaks of none.
     "example",
     "denied",  # The reply would fit, but for a "not". It rules the path out.
+    "only_near",  # Beside a typed answer: the reply is on the condition's topic, but it doesn't follow.
     "none",
     "none_opens",  # The reply opens with a yes or a no.
     "none_answers",  # The step asked for a typed answer, and only global paths stand beside it.
@@ -130,11 +131,12 @@ def gather(
     follows = entailment.entail(pairs)
     found["follows"] = follows[:-1]
     promise = found["follows"] + 7 * promise[kept] + 10 * found["answer_fits"]
-    found["follows_question"] = _after_question(question, text, claims, found["follows"], promise)
+    found["follows_question"] = _after_question(question, text, claims, shortlist, found["follows"], promise)
 
     found |= {f"close_{name}": (found[name] - least).clip(0) for name, least in CLOSE.items()}
     found["no_person_named"] = _unasked_person(reply.text, shortlist)
     surest = np.maximum(found["follows"], found["follows_question"])
+    found["only_near"] = aside * (surest < 0) * (found["nearness"] + found["english_nearness"])
     found["denied"] = denial.denied(reply, claims, vectors[kept], surest)
 
     rows = np.zeros((len(kept) + 1, len(FEATURES)))
@@ -153,7 +155,7 @@ def gather(
 def _nearest_case(
     listed_cases: list[str], reply: PreparedReply, meaning: np.ndarray | None
 ) -> tuple[str, np.ndarray, float]:
-    """The case, its vector, and its nearness by the English model, whose reading of the reply is `meaning`."""
+    """The case, its vector, and its nearness to `meaning`, the English model's vector of the reply."""
     topics = [_SUBJECT.sub("", case) for case in listed_cases]
     vectors = remembered.vectors(topics)
     in_english = np.zeros(len(topics)) if meaning is None else remembered.english_vectors(topics) @ meaning
@@ -213,12 +215,20 @@ def _fit(question: str, wording: str, conditions: list[str]) -> np.ndarray:
 
 
 def _after_question(
-    question: str, text: str, conditions: list[str], follows: np.ndarray, promise: np.ndarray
+    question: str,
+    text: str,
+    claims: list[str],
+    conditions: list[str],
+    follows: np.ndarray,
+    promise: np.ndarray,
 ) -> np.ndarray:
     """Reads the likeliest conditions again, with the question. The rest keep their first reading."""
     finalists = np.argsort(-promise, kind="stable")[:FINALISTS]
     finalists = finalists[promise[finalists] > promise.max() - READING_LEAD]
     premise = _replied(tidy(question)[-QUESTION:], text)
     again = follows.copy()
-    again[finalists] = entailment.entail([(premise, conditions[index]) for index in finalists])
+    # One case of a condition is easier to mistake than the whole, so both are read.
+    wordings = list(dict.fromkeys(each[index] for index in finalists for each in (claims, conditions)))
+    read = dict(zip(wordings, entailment.entail([(premise, each) for each in wordings]), strict=True))
+    again[finalists] = [(read[claims[index]] + read[conditions[index]]) / 2 for index in finalists]
     return again
