@@ -42,7 +42,9 @@ def read(run: Run) -> None:
     is_opt_out = run.state.doubt and run.state.doubt.asked
     others = () if is_opt_out else other_answers.questions(run, besides=_checked_name(run))
     wanted: tuple[Request, ...] = ("opt_out",) if is_opt_out else open_requests(run)
-    asked = ask_model(run, run.state.message, wanted, answer=YES_OR_NO, others=others)
+    urgent = {} if is_opt_out else path_choice.urgent_to_decide(run)
+    paths = urgent | {"path_can_wait": True} if urgent else {}
+    asked = ask_model(run, run.state.message, wanted, answer=YES_OR_NO, others=others, **paths)
     run.state.wait = Wait(on="read", id=asked)
 
 
@@ -60,6 +62,8 @@ def take(run: Run, reading: Reading) -> None:
 
     check = state.check
     assert check
+    if not opts_out and path_choice.take_urgent(run, reading):
+        return
     if asked and asked.request in KEEP_THE_CHECK and asked.request in open_requests(run):
         state.language = requests.find_language(run.flow, reading.language) or state.language
         return requests.grant(run, asked, reading)

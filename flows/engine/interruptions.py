@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from flows.engine import endings, loose_keys, other_answers, path_choice, screeners, speech, steps, turns
 from flows.engine.digits import read_digits
-from flows.engine.inputs import Choice, Heard, Pressed, Reading, Talking
+from flows.engine.inputs import Heard, Pressed, Reading, Talking
 from flows.engine.mask_history import take_in
 from flows.engine.run import Run
 from flows.engine.screener_words import only_returns
@@ -115,10 +115,7 @@ def take_urgent_words(run: Run) -> bool:
     for words in state.held_words:
         state.turn = CallerTurn(text=words.text, screened=True)
         state.message, state.cause = words.text, words.ref
-        picked = Reading(
-            id=0, choice=Choice(path=words.urgent, reason="The caller said so while a tool ran.")
-        )
-        if path_choice.take_urgent(run, picked):
+        if path_choice.take_urgent(run, Reading(id=0, choice=words.urgent)):
             state.held_words = tuple(held for held in state.held_words if held.text != words.text)
             return True
     state.turn, state.message, state.cause = None, message, cause

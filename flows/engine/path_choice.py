@@ -108,6 +108,12 @@ def urgent_to_decide(run: Run) -> dict[str, Any]:
     return {"offers": _offers(run, urgent, len(urgent))} if urgent else {}
 
 
+def urgent_pick(run: Run, reading: Reading) -> Choice | None:
+    """What came of that, if it is sure enough to be taken."""
+    offers = urgent_to_decide(run).get("offers") if reading.choice and reading.choice.path else None
+    return reading.choice if offers and _weigh(run, offers, reading).offer else None
+
+
 def needs_decision(run: Run, way: Way) -> bool:
     if any(path.urgent for path in _global(run, AiPath)):
         return True

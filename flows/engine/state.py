@@ -7,7 +7,7 @@ import pydantic
 
 from flows.engine.callbacks import CallbackTerms
 from flows.engine.effects import By, Message, Purpose
-from flows.engine.inputs import Answer, Event, Passage, Reading
+from flows.engine.inputs import Answer, Choice, Event, Passage, Reading
 from flows.spec.text import Piece
 
 T = TypeVar("T")
@@ -115,7 +115,7 @@ class Words:
     text: str
     ref: int | None
     early: bool = False
-    urgent: str | None = None  # the urgent `ai` path that they lead down
+    urgent: Choice | None = None  # the pick of an urgent `ai` path
     alternatives: tuple[str, ...] = ()
 
 

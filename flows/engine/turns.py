@@ -157,14 +157,17 @@ def _apply(run: Run, reading: Reading, way: Way | None) -> None:
 
 def _screened(run: Run, words: Words, reading: Reading) -> None:
     other_answers.store_aside(run, reading.others, words.text)
-    if urgent := reading.choice and reading.choice.path:
+    if urgent := path_choice.urgent_pick(run, reading):
         held = run.state.held_words
         run.state.held_words = tuple(replace(w, urgent=urgent) if w.text == words.text else w for w in held)
     if reading.asked and not run.state.opted_out and opt_outs.is_doubtful(run, reading.asked):
         opt_outs.of_aside(run, words.text, reading.asked, reading)
     elif reading.asked and reading.asked.request == "opt_out" and not run.state.opted_out:
         requests.record_opt_out(run, words.text)
-        if urgent or (not run.state.end.transferring and requests.goes_on(run, reading.asked, reading)):
+        is_held = any(held.text == words.text for held in run.state.held_words)
+        if urgent or (is_held and run.state.rang_us and reading.asked.goes_on):
+            return  # Their own turn is yet to come.
+        if not run.state.end.transferring and requests.goes_on(run, reading.asked, reading):
             return
         run.state.cause = words.ref
         run.update_turn(screened=True)

@@ -65,6 +65,7 @@ CHECKS = CheckWords(
         (r"^you (?:want|wish|ask|request)(?: for)?\b", "you'd like"),
         (r"^you say (yes|no|goodbye)\b", r"you're saying \1"),
         (r"\bor ask (?:for\b|(?=to\b))\s?", "or would like "),
+        (r"\b(or|and) (?:wants|asks)(?: for)?\b", r"\1 you'd like"),
         # To "you don't want it?", a no may mean either.
         (r"^(?=you(?: \w+)? (?:not|no|never|nothing|cannot)\b|you \w+n't|(?!you\b))", "is it right that "),
     ),

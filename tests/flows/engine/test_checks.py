@@ -186,3 +186,9 @@ def test_a_call_from_before_checks_replays_as_it_went():
 def test_a_condition_is_put_to_the_caller(language, condition, question):
     words = LANGUAGES[language].checks
     assert from_condition(condition, "Billing", words) == words.question.format(it=question)
+
+
+def test_an_urgent_path_beside_the_yes_comes_first():
+    phone = doubted(shop(global_paths=[ai("bye", urgent=True)]))
+    phone.turn("Yes, and talk to my lawyer", True, path="ai_bye")
+    assert (phone.moves, phone.all(effects.CallTool)) == ([("bye", "ai")], [])
