@@ -100,16 +100,16 @@ class Settings(Part):
     voicemail: Literal["off", "hang_up"] | VoicemailLine = "off"
     handover_number: str = ""
     handover_schedule: str = pydantic.Field(
-        "", title="Hand-over hours", description="The schedule outside which nobody is offered."
+        default="", title="Hand-over hours", description="The schedule outside which nobody is offered."
     )
     handover_brief: Spoken = pydantic.Field(
-        "",
+        default="",
         title="Handover brief",
         description="Said only to whoever picks up when a caller asks for a person, who presses 1 to accept.",
     )
     min_confidence: Chance = 0
     check_below: Chance = pydantic.Field(
-        0.8,
+        default=0.8,
         title="Check below",
         description="Under this confidence, the agent asks before a move that can't be undone. 0 is never.",
     )
