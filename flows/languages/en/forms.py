@@ -5,10 +5,11 @@ FORMS = FormWords(
     title="dr|doctor|mr|mrs|ms|miss|prof|professor|st",
     idle="""yes no ok its itll thats theres well wed were around roughly approximately maybe probably perhaps
     ideally preferably possible total altogether all only then now again too instead actually think guess
-    say make works work good fine great perfect best right sounds suits available free sharp ish""",
+    say make works work good fine great perfect best right sounds suits available free sharp ish come
+    coming bring stay ones""",
     offering=r"want\w*|wanna|need\w*|like|love|prefer\w*|book\w*|reserv\w+|schedul\w+|plan\w*|expect\w*"
     "|hoping|thinking|looking|lets|please|make (?:it|that)|(?:i|we) (?:can|could|will)|ill|(?:can|could) (?:i"
-    "|we)|(?:how|what) about|instead|would be|works|suits|available",
+    "|we)|(?:how|what) about|instead|(?:would|should) be|works|suits|available",
     wishing="(?:would|will)(?! (?:that|it) be)|can you(?! tell| give| confirm)|like|want|suits?|prefer|shall"
     "|should",
     someone_elses="my|our|his|her|their|he|she|hes|shes",
@@ -19,16 +20,18 @@ FORMS = FormWords(
     "|got (?:laid|paid|fired|promoted)|(?:i|we) (?:called|rang|came|went|had|lost|sent|tried)",
     telling_after="in (?:the bank|my account)",
     concluding="(?<!or )so(?! (?:is|does|would|do|much|far))",
-    enquiring="(?:are|is|do|does) (?:you|it|they) (?:open|close|closed|shut)|why|who|what(?! about)"
+    enquiring="(?:are|is|do|does) (?:you|it|they) (?:open|close|closed|shut)|why|who (?:do|is|should|will)"
+    "|what(?! about| i| we)"
     "|how(?! about)|if (?:i|we)(?! (?:can|could|may))",
     changing=r"actually|instead|make (?:it|that)|chang\w+|switch|move|i meant?|rather|correction"
-    "|should (?:be|have been|say)|scratch that|2th thoughts?|i said|my (?:bad|mistake)|better",
+    "|should (?:be|have been|say)|scratch that|2th thoughts?|i said|my (?:bad|mistake)|better"
+    "|lets (?:do|go with|try)",
     changing_after="instead|after all|(?:is|would be|works) better", mending="no|sorry|wait|oops",
     replacing=r"(?:actually|sorry|no|wait|oh) (?:, )?(?:\S+ ){0,2}make (?:it|that)|make that|i meant"
     "|change (?:it|that)|should have been",
     roles={
         "start": r"start\w*|begin\w*|pick\w*(?: \S+)? up|pickup|collect\w*|check\w* in|checkin|origin"
-        r"|depart\w*|outbound",
+        "|outbound",
         "end": r"end|ends|ending|finish\w*|return\w*|back|drop\w*|check\w* out|checkout|destination",
         "arriving": r"arriv\w+|check\w* in|checkin|destination|going|heading",
         "leaving": r"leav\w+|depart\w*|check\w* out|checkout", "birth": r"birth\w*|born|dob",
@@ -47,8 +50,9 @@ FORMS = FormWords(
     whose_name=r"(?!whats|its)\w+s name",
     given_name="(?:first|1th|given) name", family_name="(?:last|family) name|surname",
     my_name="my (?:full |first |last )?names?(?: is)?|(?:^|(?<=, )|(?<=the ))names?(?: is)?(?! of)"
-    "|under the name(?: of)?|in the name of",
+    r"|under the name(?: of)?|in the name of|the name (?:for|on) the \S+ is|(?:im|i am) called",
     i_am="im|i am|this is|call me|under|youre speaking (?:to|with)", it_is="its|it is",
+    booked_for="(?:it|its|is|be|that) for",
     my_name_after="is (?:my|the) name", i_am_after="here|speaking|calling",
     before_other=r"with|for|see|meet|meeting|named|called|(?:his|her|their|\w+s) name is",
     before_place="at|in|near", being_at="(?:im|i am|were|we are)(?: \\S+)? (?:at|in|near)",

@@ -52,6 +52,7 @@ class FormWords(Generic[P, W]):
     my_name: P = NONE  # Before the caller's name, whatever follows.
     i_am: P = NONE  # The same, if what follows is like a name.
     it_is: P = NONE  # The same, but it may as well lead to another value.
+    booked_for: P = NONE  # The same, but only when the name was asked for.
     my_name_after: P = NONE
     i_am_after: P = NONE
     before_other: P = NONE  # Before another person's.

@@ -99,12 +99,19 @@ def _by_name(options: dict[str, Speech], said: Speech) -> Iterator[Mention]:
     places: dict[str, list[int]] = {}
     for place, (word, _, _) in enumerate(heard):
         places.setdefault(word, []).append(place)
+    names = {choice: [word for word, _, _ in _words(option)] for choice, option in options.items()}
+    last_words = Counter(name[-1] for name in names.values() if name)
     for choice, option in options.items():
-        name = [word for word, _, _ in _words(option)]
+        name = names[choice]
         for place in places.get(name[0], ())[:20] if name else ():
             run = heard[place : place + len(name)]
             if [word for word, _, _ in run] != name:
-                continue
+                # A last word that several choices share, such as "Hotel", may be left out.
+                run = heard[place : place + len(name) - 1]
+                if len(name) < 3 or last_words[name[-1]] < 2 or [word for word, _, _ in run] != name[:-1]:
+                    continue
+                if sum(other[:-1] == name[:-1] or other == name[:-1] for other in names.values()) > 1:
+                    continue
             start, end = run[0][1], run[-1][2]
             # "Plan A" is picked by "A", but not by "a moment"; nor is "1" by "that one".
             loose = option.text in SMALL_WORDS or said.quote(start, end).lower() in CHOICE.one
@@ -129,7 +136,8 @@ def _by_part(options: dict[str, Speech], said: Speech, rank: int) -> Iterator[Me
             yield Mention(None, start, end, rank=-1, note="which fits more than one choice")
         elif word in owners:
             choice, lead = owners[word], said.before(start).rpartition(" ")[2]
-            if lead and lead not in NO_CONTENT and not options[choice].text.startswith(word):
+            is_foreign = lead and lead not in NO_CONTENT and stem(lead) not in words[choice]
+            if is_foreign and not options[choice].text.startswith(word):
                 continue  # "Medium size" is no part of "Full size".
             if _goes_on_otherwise(options[choice], word, said.after(end), uses):
                 yield Mention(None, start, end, rank=-1, note="which is only like one of the choices")

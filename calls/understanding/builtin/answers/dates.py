@@ -1,7 +1,7 @@
 """The dates that a reply mentions, counted from the day of the call."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
@@ -80,7 +80,7 @@ _SHAPES: dict[str, Callable[[Found, Calendar], Day]] = {
     f"{_WEEK} (?:, )?(?:{DATE.week_then_day} )?{_WEEKDAY}": in_week,
     f"{_WEEKDAY} (?P<after>{DATE.week_on})": on_weekday,
     f"(?P<after>{DATE.next_but_one}) {_WEEKDAY}": on_weekday,
-    f"{_ON_WEEKDAY}{_NTH}": day_of_month,
+    f"{_ON_WEEKDAY}{_NTH}{_BARE_DAY}": day_of_month,
     rf"{DATE.behind_weekday}{_WEEKDAY} {_DAY}{_NOT_A_COUNT}(?! {DATE.hour_after}\b)": day_of_month,
     f"(?:{DATE.in_}|(?P<back>{DATE.ago_before})) (?!{WORDS.the}){_SPAN}": counted,
     _AWAY: counted,
@@ -96,6 +96,8 @@ _ONLY_MONTH = pattern(
 )
 _ANY_MONTH = any_of(MONTHS)
 _TWO_DAYS = pattern(rf"(?<!\d )(?<!th ){_ANY_MONTH} (\d\d?(?:th)?) (?:, )?{_ANY_MONTH} \d\d?(?:th)?")
+_DAY_BEFORE = re.compile(rf"(?<!\S){_DAY} {CUES.until} $")
+_DAY_AFTER = re.compile(rf" {CUES.until} {_DAY}(?!\S){_BARE_DAY}")
 _NEAR = pattern(_NEAR_DAY)
 _DAY_ALONE = pattern(rf"(?:{DATE.article} )?(\d+)(?:th| {DATE.marks_day})?")
 _LIMIT = pattern(f"{DATE.limit_before}(?: {WORDS.the})?$")
@@ -125,8 +127,17 @@ def find_dates(said: Speech, asked: Speech, now: datetime) -> list[Mention]:
     # The "2 Feb" of "Feb 2 - Feb 6" is no date.
     joints = {found.start(1) for found in _TWO_DAYS.finditer(said.text)}
     matches = ((match, read) for match, read in matches if match.start() not in joints)
-    mentions = _sharing_months(apart(_mention(match, said, read, calendar) for match, read in matches), said)
-    return _with_days_after(mentions, said)
+    mentions = apart(_mention(match, said, read, calendar) for match, read in matches)
+    return _with_days_after(_sharing_months(apart([*mentions, *_other_ends(mentions, said)]), said), said)
+
+
+def _other_ends(mentions: list[Mention], said: Speech) -> Iterator[Mention]:
+    """The bare number of "May 3 to 8" or "3 to 8 May", which is a day once it has the month."""
+    for mention in mentions[:10]:
+        if _NAMES_MONTH.search(said.text[mention.start : mention.end]):
+            before = _DAY_BEFORE.search(said.text, max(0, mention.start - 20), mention.start)
+            for end in filter(None, (before, _DAY_AFTER.match(said.text, mention.end))):
+                yield Mention(None, *end.span("day"), note="which is not a day of the calendar")
 
 
 def names_only_a_month(said: Speech) -> bool:

@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
 from flows.languages import base_language
+from flows.languages.dates import MONTHS
 from flows.languages.en import ENGLISH
 
 from .lexicon import BY_LANGUAGE, NO_WORDS, STOPS, vocabulary
@@ -15,6 +17,8 @@ from .words import MAX_CHARACTERS, Token, tokenise
 # Callers mix languages, whichever one the call is in.
 _SIGNS_OF = {code: vocabulary(words.signs) for code, words in BY_LANGUAGE.items()}
 _WINDOW = 60
+_THROUGH = "through"
+_TWO_ENDS = re.compile(r"\d+th \d+th |(?:[ap]m|1?\d) 1?\d(?::\d\d)? [ap]m$")
 
 
 class Speech:
@@ -40,7 +44,7 @@ class Speech:
 
     @cached_property
     def tokens(self) -> list[Token]:
-        return in_digits(self.plain, self.languages, self.decimal_comma)
+        return list(_with_ranges(in_digits(self.plain, self.languages, self.decimal_comma), self.raw))
 
     @cached_property
     def text(self) -> str:
@@ -68,6 +72,25 @@ class Speech:
         """The next few words of the clause from a place."""
         words = self.text[place : place + _WINDOW].split()
         return " ".join(words[: next((i for i, word in enumerate(words) if word in STOPS), len(words))])
+
+
+def _with_ranges(tokens: list[Token], raw: str) -> Iterator[Token]:
+    """The dash of "May 3-8", "2-4 pm" and "3rd - 8th" as a word, so that each end is a value."""
+    texts = ["", *(token.text for token in tokens), ""]
+    for place, token in enumerate(tokens):
+        before, after = texts[place], texts[place + 2]
+        if ends := re.fullmatch(r"(\d\d?(?::\d\d)?)-(\d\d?)(:\d\d)?", token.text):
+            is_hours = after in ("am", "pm") and int(ends[2]) <= 12
+            if is_hours or (MONTHS.keys() & {before, after} and ":" not in token.text):
+                dash = token.start + len(ends[1])
+                yield Token(ends[1], token.start, dash)
+                yield Token(_THROUGH, dash, dash + 1)
+                yield Token(ends[2] + (ends[3] or ""), dash + 1, token.end)
+                continue
+        is_dashed = place and raw[tokens[place - 1].end : token.start].strip() == "-"
+        if is_dashed and _TWO_ENDS.match(f"{before} {token.text} {after}"):
+            yield Token(_THROUGH, tokens[place - 1].end, token.start)
+        yield token
 
 
 def last_question(line: str) -> str:

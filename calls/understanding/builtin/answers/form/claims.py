@@ -102,13 +102,21 @@ def _counts(slot: Slot, said: Speech, now: datetime) -> Iterator[Claim]:
 
 def _choices(slot: Slot, said: Speech, now: datetime) -> Iterator[Claim]:
     choices = slot.wanted.choices
-    mentions = find_choices(choices, said, now)
-    for mention in _as_one(mentions, said):
+    days = find_values("date", said, slot.asked, now) if slot.is_dated else []
+
+    def is_a_day(mention: Mention) -> bool:
+        return any(day.start <= mention.start < day.end for day in days)
+
+    for mention in _as_one(find_choices(choices, said, now), said):
         name, heard = Speech(str(mention.value or "")), said.text[mention.start : mention.end]
         if mention.value is None:
             weight = PLAIN_ENOUGH if mention.rank == 2 and not heard.isdecimal() else -WORDING
         elif heard.isdecimal() or name.words in NO_CONTENT or find_verdicts(name):
             weight = BARE if heard.isdecimal() else -WORDING
+        elif re.fullmatch(r"\d+th", heard) and slot.is_dated and not is_a_day(mention):
+            weight = -WORDING  # "First I need the price".
+        elif WORDS.bare_no.closes(lead(said, mention.start)) and not slot.read_back:
+            weight = -WORDING
         elif mention.rank == 2 or _is_most_of(name, heard, slot):
             # A name outranks a date or a number within it.
             weight = PLAIN_ENOUGH + (0.2 if mention.note == "" and " " in heard else 0)

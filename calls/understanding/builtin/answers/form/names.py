@@ -33,6 +33,8 @@ def name_claims(slot: Slot, said: Speech) -> Iterator[Claim]:
             (words.i_am_after, False, False, PLAIN_ENOUGH + WORDING),
             (words.it_is, True, False, PLAIN_ENOUGH),
         ]
+    if slot.kind == "name" and slot.is_open:
+        cues.append((words.booked_for, True, False, BARE))
     found: dict[int, Claim] = {}
     for cue, follows, is_sure, weight in cues:
         for match in list(cue.whole.finditer(said.text))[:_MOST]:
@@ -51,11 +53,12 @@ def name_claims(slot: Slot, said: Speech) -> Iterator[Claim]:
 def _standing_alone(slot: Slot, said: Speech) -> Iterator[Claim]:
     """ "John. I'd like Friday", where a clause is a name and nothing else."""
     starts = [at for at in said.starts if not lead(said, at)]
-    for at in starts[:_MOST]:
+    for at in starts[: _MOST if slot.is_open else 1]:
         places = _run(said, at, True, False)
         if places and _ends_clause(said, places[-1]) and _named(said, places, False) == places:
-            if (mention := _mention(said, places, slot)).value:
-                yield Claim(slot, mention, BARE)
+            end = said.starts[places[-1]] + len(said.tokens[places[-1]].text)
+            start = said.starts[places[0]]
+            yield Claim(slot, Mention(said.quote(start, end), start, end, INFERRED), BARE)
             return
 
 

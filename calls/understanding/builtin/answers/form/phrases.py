@@ -12,13 +12,14 @@ from ..mentions import GUESSED, INFERRED, Mention
 from ..non_answers import is_question
 from ..speech import Speech
 from ..stated import find_stated
-from .judge import is_place, support
+from ..words import topics
+from .judge import fit_as_text, is_place
 from .slots import BARE, PLAIN_ENOUGH, WORDING, Claim, Slot
 
 _A_DAY = pattern(f"{any_in(DATE.near)}|{any_in(DATE.either_way)}|{DATE.next}|{DATE.this}")
 _MOST = 6
-# Log-odds. Words that merely share a topic with the field reach about 1.
-_SUPPORTED = 2.5
+# Log-odds. Words that merely share a topic with the field reach about 0.
+_SUPPORTED = 1.5
 
 
 def _located(said: Speech, words: str) -> tuple[int, int] | None:
@@ -121,10 +122,11 @@ def free_text_claims(slot: Slot, said: Speech, taken: Sequence[Claim]) -> Iterat
         text = said.text[start : max(start, end)].split()
         while text and (text[-1] in NO_CONTENT or text[-1] in FORM.idle):
             text.pop()
-        if text and not is_question(" ".join(text)) and text[-1] not in FORM.ends_phrase:
+        is_new = topics(" ".join(text)) - slot.topics - FORM.idle  # "I have a special request" is none.
+        if is_new and not is_question(" ".join(text)) and text[-1] not in FORM.ends_phrase:
             pieces.append((start, start + len(" ".join(text))))
     pieces = list(dict.fromkeys(pieces))[:_MOST]
-    odds = support(said, slot, [said.quote(*piece) for piece in pieces])
+    odds = fit_as_text([said.quote(*piece) for piece in pieces], slot) if said.is_english else []
     if odds and max(odds) >= _SUPPORTED:
         start, end = pieces[odds.index(max(odds))]
         yield Claim(slot, Mention(said.quote(start, end), start, end, GUESSED), max(odds))

@@ -8,7 +8,7 @@ from datetime import datetime
 from flows.languages.text import FULL_STOPS
 
 from ..clauses import lead, only_mentions, roles_in, tail
-from ..lexicon import CUES, FORM, NO_CONTENT, RAW, WORDS, YES_NO, form_words, pattern
+from ..lexicon import CUES, FORM, NO_CONTENT, RAW, READ_BACK, WORDS, YES_NO, form_words, pattern
 from ..mentions import is_refused
 from ..speech import Speech
 from ..times import both_ways
@@ -44,6 +44,7 @@ class _Sentence:
         self.sides = sides(slots)
         self.open = next((slot for slot in slots if slot.is_open), None)
         self.topics = frozenset().union(*(slot.topics for slot in slots))
+        self.roles = frozenset().union(*(slot.roles for slot in slots))
         claims = [claim for slot in slots for claim in claims_of(slot, said, now)]
         self.claims = sorted(claims, key=lambda claim: claim.span)
         self.shapes = {claim: claim.weight for claim in self.claims}
@@ -117,10 +118,14 @@ class _Sentence:
         own = slot.topics.difference(*(rival.topics for rival in rivals))
         weight = 0.0
         if slot.kind in COUNTS and counted_word(self.said, claim.mention.end) and claim.weight < WORDING:
-            return -PLAIN_ENOUGH
+            counted = [c.slot for c in self.claims if c.mention.start == claim.mention.end + 1]
+            is_order = any(other.kind == "choice" and not other.is_dated for other in counted)
+            return PLAIN_ENOUGH if is_order and not slot.counts_people else -PLAIN_ENOUGH  # "Two large".
         # Only a word that tells it from its rivals, or stands close to a bare value, names the field.
         near = f"{before} {after}".split() if rivals else before.split()[-3:]
-        if not own.isdisjoint(map(stem, near)):
+        if slot.kind == "time" and claim.weight == BARE:
+            weight += WORDING * bool(READ_BACK.called["time"].search(before))
+        elif not own.isdisjoint(map(stem, near)):
             weight += WORDING
         roles = roles_in(before) or roles_in(after)
         if roles & slot.roles.difference(*(rival.roles for rival in rivals)):
@@ -144,7 +149,7 @@ class _Sentence:
         follows = any(0 < claim.mention.start - other.mention.end <= 12 for other in alike)
         leads = any(0 < other.mention.start - claim.mention.end <= 12 for other in alike)
         is_moved = CUES.change.search(self.said.before(claim.mention.start))
-        is_place = kind == "place" or (kind == "choice" and FORM.asks_place.search(claim.slot.asked.words))
+        is_place = not claim.slot.is_dated
         paired = claim.slot in self.sides
         if is_moved:
             return ""
@@ -164,12 +169,12 @@ class _Sentence:
             return "start"
         if leads and (words.towards.opens(after) or words.before_end.opens(after)):
             return "start"
-        if (
-            len(named := roles & {"start", "end"}) == 1
-            and paired
-            and not roles & {"leaving"} - claim.slot.roles
-        ):
+        if paired and len(named := roles & {"start", "end"}) == 1:
             return min(named)
+        if paired and len(named := roles & {"arriving", "leaving"} - self.roles) == 1:
+            # A stay starts with an arrival, and a journey with a departure.
+            is_journey = is_place or "arriving" not in roles_in(self.said.text)
+            return "start" if (named == {"leaving"}) == is_journey else "end"
         return "start" if is_place and words.being_at.closes(lead(self.said, claim.mention.start)) else ""
 
     def _sentence_before(self, place: int) -> str:
@@ -186,12 +191,10 @@ class _Sentence:
     def _is_change(self, claim: Claim) -> bool:
         said, words, (start, end) = self.said, self.words, claim.span
         before = self._sentence_before(start)
-        if (
-            claim.slot.read_back
-            or words.changing.search(before)
-            or words.changing_after.search(tail(said, end))
-        ):
-            return not YES_NO.no_change.search(lead(said, start))
+        if claim.slot.read_back:
+            return True
+        if words.changing.search(before) or words.changing_after.search(tail(said, end)):
+            return not YES_NO.no_change.search(before)
         old = [c for c in self.claims if c.slot is claim.slot and c.mention.value == claim.slot.stored]
         if any(is_refused(other.mention, said) for other in old):
             return True
@@ -240,7 +243,7 @@ class _Sentence:
     def _in_order(self, pair: list[Claim]) -> list[Claim]:
         """Two days with nothing to mark them start and end a stay in the order said. One alone starts it."""
         own = [claim for claim in self.claims if claim.slot is pair[0].slot]
-        if pair[0].slot.kind == "place" or len(own) > 2:
+        if not pair[0].slot.is_dated or len(own) > 2:
             return pair
         side = "start" if own[0] is pair[0] else "end"
         return [claim for claim in pair if self.sides[claim.slot] == side]
@@ -270,7 +273,7 @@ class _Sentence:
         before, after = self._around(claim)
         if slot.stored is not None and not self._is_change(claim):
             return False
-        if slot.kind not in (*WORDED, "yes_no") and not self._is_put_forward(claim):
+        if slot.kind not in ("name", "person", "text", "yes_no") and not self._is_put_forward(claim):
             return False
         if slot.kind not in WORDED and slot.kind != "choice" and RAW.street.opens(after):
             return False  # "12 Friday Street".
@@ -282,30 +285,48 @@ class _Sentence:
                 return False
         if claim.weight < PLAIN_ENOUGH:
             return claim.weight >= -_EDGE and self._holds_bare(claim, rivals, is_idle)
-        if slot.kind == "choice" and self._is_common_word(claim) and not is_idle:
-            return self._is_supported(claim, -2.5)
+        if slot.kind == "choice" and self._is_common_word(claim):
+            if WORDS.my.closes(before):
+                return False  # "My first flight".
+            if not self._is_idle(after.partition(" ")[0]):
+                return self._is_supported(claim, 1)
+        elif slot.kind == "place" and claim.weight < WORDING:
+            return self._is_idle(self.words.going.whole.sub("", before))
+        if (slot.is_dated or slot.kind == "choice") and self._stands_apart(claim):
+            return self._is_supported(claim, -3, otherwise=True)
         if slot.kind == "choice" and self.open and self.open.kind in ("name", "person"):
             return not FORM.title.opens(Speech(str(claim.mention.value)).words) or bool(
                 FORM.title.search(said.words) or before
             )
         return True
 
+    def _stands_apart(self, claim: Claim) -> bool:
+        """Whether its clause tells of something else, asks for nothing and holds no other value."""
+        said, (start, end) = self.said, claim.span
+        before, after = lead(said, start), tail(said, end)
+        first, last = start - len(before) - 1, end + len(after)
+        others = [c for c in self.claims if first <= c.mention.start <= last and not c.overlaps(claim)]
+        clause = f"{before} {after}"
+        is_asked_for = self.words.offering.search(clause) or self.words.changing.search(clause)
+        return not (is_asked_for or self._is_idle(clause) or any(c.weight >= PLAIN_ENOUGH for c in others))
+
     def _is_put_forward(self, claim: Claim) -> bool:
         said = self.said
-        if self.words.enquiring.opens(lead(said, claim.mention.start)):
+        before = lead(said, claim.mention.start)
+        asks = any(map(self.words.enquiring.opens, (before, said.before(claim.mention.start))))
+        if asks and not self.words.offering.search(before):
             return False
         return claim.slot.kind in IDENTIFIERS or not only_mentions(said, *claim.span, claim.slot.asked)
 
     def _is_common_word(self, claim: Claim) -> bool:
         """As the "small" of "a small question" is, and a day or a proper name is not."""
         heard = self.said.quote(*claim.span)
-        is_dated = claim.mention.note.startswith("which is “")
-        is_dated = is_dated or any(self.said.text[slice(*claim.span)] in own for own in (RAW.not_proper,))
-        return heard.islower() and " " not in heard and not is_dated and claim.weight < WORDING
+        return heard.islower() and " " not in heard and not claim.slot.is_dated
 
-    def _is_supported(self, claim: Claim, odds: float) -> bool:
+    def _is_supported(self, claim: Claim, odds: float, *, otherwise: bool = False) -> bool:
         value = str(claim.mention.value) if claim.slot.kind == "choice" else self.said.quote(*claim.span)
-        return (support(self.said, claim.slot, [value]) or [-math.inf])[0] > odds
+        verdict = support(self.said, claim.slot, value)
+        return otherwise if verdict is None else verdict > odds
 
     def _holds_bare(self, claim: Claim, rivals: Sequence[Claim], is_idle: bool) -> bool:
         """A value with no sign beside it is plain only if no other field could hold it."""

@@ -1,12 +1,14 @@
 """A field of the form as one turn sees it, and what its wording says that it holds."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from flows.languages.dates import MONTHS, WEEKDAYS
 from flows.spec.value_types import Value
 
 from ..clauses import roles_in
-from ..lexicon import FORM, NUMBER
+from ..lexicon import FORM, NUMBER, any_of
 from ..mentions import Mention
 from ..sorts import sort_of
 from ..speech import Speech, last_question
@@ -18,6 +20,7 @@ IDENTIFIERS = ("email", "phone", "code")
 # These have no shape of their own: only the words around them show where they begin and end.
 WORDED = ("name", "person", "place", "text")
 _OTHER_SIDE = {"start": "end", "end": "start"}
+_DATED = re.compile(rf"\d+(?:th|[:/-]\S+)|[ap]m|{any_of(WEEKDAYS)}|{any_of(MONTHS)}")
 _BY_SORT = {"day": "date", "address": "place", "company": "text", "reason": "text", "": "text"}
 
 
@@ -71,6 +74,13 @@ class Slot:
         return frozenset()
 
     @cached_property
+    def is_dated(self) -> bool:
+        """Whether its values are days or times, be they choices."""
+        labels = [Speech(choice).text.split() for choice in self.wanted.choices[:3]]
+        dated = [any(_DATED.fullmatch(word) for word in label) for label in labels]
+        return all(dated) if dated else self.kind in ("date", "time")
+
+    @cached_property
     def counts_people(self) -> bool:
         words = self.asked.words
         return bool(NUMBER.units["people"].search(words) or NUMBER.asks["people"].search(words))
@@ -119,7 +129,7 @@ def sides(slots: list[Slot]) -> dict[Slot, str]:
             continue
         if "arriving" in slot.roles and "leaving" in alike[0].roles:
             # A stay starts with an arrival, and a journey ends with one.
-            side = "start" if slot.kind == "date" and "end" not in slot.roles else "end"
+            side = "start" if slot.is_dated and slot.kind != "time" and "end" not in slot.roles else "end"
             found |= {slot: side, alike[0]: _OTHER_SIDE[side]}
         elif slot not in found and alike[0] in found:
             found[slot] = _OTHER_SIDE[found[alike[0]]]

@@ -184,7 +184,8 @@ class _Turn:
             moved = [claim for claim in own if self._in_context(claim).value != claim.mention.value]
             return self._settled(slot) if shares.lost or moved else self._read(slot, said.raw)
         rest = self.rest(slot)
-        if shares.elsewhere and (not rest or (slot.kind in ("name", "person") and len(rest.split()) > 3)):
+        is_talk = slot.kind in ("name", "person") and not (rest.istitle() and len(rest.split()) <= 3)
+        if shares.elsewhere and (not rest or is_talk):
             return Parsed(None, INFERRED, "The caller spoke only of other things.")
         return self._read(slot, rest)
 

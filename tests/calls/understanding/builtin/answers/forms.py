@@ -52,9 +52,8 @@ class Turn:
 
 def _values(text, fields):
     pairs = (pair.strip().split("=") for pair in text.split(";") if pair.strip())
-    return {
-        name: float(value) if fields[name][0].type in ("number", "money") else value for name, value in pairs
-    }
+    read = {"number": float, "money": float, "yes_no": "True".__eq__}
+    return {name: read.get(fields[name][0].type, str)(value) for name, value in pairs}
 
 
 def turns(name):
