@@ -17,7 +17,7 @@ from flows.spec.choices import label_of
 from flows.spec.flow import in_order
 from flows.spec.graph import exits, reachable
 from flows.spec.paths import AlwaysPath, RulePath
-from flows.spec.rules import MASK, judge_path
+from flows.spec.rules import judge_path
 from flows.spec.steps import AskStep
 from flows.spec.text import Piece, fill, said
 from flows.spec.withheld import is_proof
@@ -116,13 +116,14 @@ def take_held(run: Run) -> None:
 
 def begin_with(run: Run, earlier: Mapping[str, Any]) -> None:
     """Take what the caller answered on earlier calls as early answers."""
-    flow = run.flow
-    for step in _open_steps(run) if earlier else ():
+    if not earlier:
+        return
+    source = "The caller gave it on an earlier call."
+    answers_ahead.begin_with(run, earlier, source)
+    for step in _open_steps(run):
         name = step.answer.name
-        # Proof of who is speaking is given afresh on each call, and a masked value is no answer.
-        is_afresh = is_proof(flow, name) or name in flow.private_names or MASK in str(earlier.get(name))
-        if name not in run.state.given and not is_afresh:
-            answer = Answer(value=earlier.get(name), reason="The caller gave it on an earlier call.")
+        if name not in run.state.given and answers_ahead.carries_over(run.flow, name, earlier.get(name)):
+            answer = Answer(value=earlier.get(name), reason=source)
             if (value := answers.read(run, step, answer, "")) is not None:
                 _keep_early(run, step, Given(step=step.id, answer=replace(answer, value=value), words=""))
 

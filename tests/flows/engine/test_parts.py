@@ -3,7 +3,7 @@
 import pytest
 
 from flows import engine
-from flows.engine import effects, inputs, other_answers
+from flows.engine import effects, inputs
 from flows.spec import check, load
 from tests.support.stepped_call import Phone, ai, always, ask, end, flow_of, line, on, reply, rule, tool
 
@@ -220,10 +220,8 @@ def test_a_retry_brings_a_parts_answers_but_never_proof_of_identity():
     proved = rule("balance", "identity.name", "eq", "{recipient_data.name}")
     flow = load(bank(verify=flow_of(*asks, end()), who=WHO | {"paths": [proved, always("sorry")]}))
     earlier = {"identity": {"city": "Leeds", "name": "Maya"}}
-    state = other_answers.begin_with(
-        flow, engine.begin(flow, channel="chat", data=DATA), earlier, source="Before."
-    )
-    state, _ = engine.advance(flow, state, inputs.Connected())
+    state = engine.begin(flow, channel="chat", data=DATA)
+    state, _ = engine.advance(flow, state, inputs.Connected(earlier=earlier))
     assert (state.step, state.values) == ("who.name", {"city": "Leeds"})
 
 
