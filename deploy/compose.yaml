@@ -16,7 +16,7 @@ x-callpath: &callpath
     CALLPATH_PUBLIC_URL: https://${CALLPATH_HOST:?Set CALLPATH_HOST to this server's host name}
     CALLPATH_ALLOWED_HOSTS: server
     CALLPATH_OWN_URL: http://server:8000
-    DATABASE_URL: postgres://callpath@%2Frun%2Fpostgresql/callpath
+    DATABASE_URL: postgres://callpath@//run/postgresql/callpath
     REDIS_URL: redis://redis:6379/0
     # Only the proxy can reach the server.
     FORWARDED_ALLOW_IPS: "*"

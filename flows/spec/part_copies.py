@@ -1,9 +1,10 @@
 """The copies of other agents that a published flow holds, and the slugs that name those agents."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
+
+from anyascii import anyascii
 
 Document = dict[str, Any]
 LONGEST_STEM = 56  # of a slug's 64 characters, which leaves room for a number
@@ -24,7 +25,7 @@ Finder = Callable[[str], Copy]
 
 
 def slug_from(name: str) -> str:
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    plain = anyascii(name).lower()
     return "-".join(re.findall("[a-z0-9]+", plain.replace("'", "")))[:LONGEST_STEM].strip("-") or "agent"
 
 
