@@ -45,6 +45,10 @@ def read_beside(effect: Understand, found: Reading) -> Reading:
     found = _with_values_of(effect, found, "" if kind in ("wait", "repeat") else divided.rest, kind)
     if kind == "opt_out":
         return _beside_opt_out(effect, found, asked, divided)
+    if asked.callback_at and not isinstance(_value(found.answer), bool | None):
+        # The answer's own day or time isn't the time to call back.
+        asked = replace(asked, callback_at=local.callback_at(replace(effect, text=joined(divided.request))))
+        found = replace(found, asked=asked)
     if kind == "not_now" and parts.is_only_an_excuse(turn) and not shows("asks_for_time", turn.line):
         return _beside_excuse(effect, found, asked, divided)
     return found

@@ -1,6 +1,7 @@
 """An English condition, restated as each of the cases that it lists."""
 
 import re
+from itertools import accumulate
 
 MOST = 6
 
@@ -11,7 +12,7 @@ _OPENS_CLAUSE = re.compile(
     r"(?:it|they|he|she|there) \w|(?:the|their) \w+ (?:is|are|was|were|has|have)\b", re.I
 )
 _FINITE = re.compile(r"(?:is|are|was|has|have|will|can|cannot|\w+n['’]t|(?!its )\w+[^su]s(?= \w))\b", re.I)
-_LEADS_TO_OBJECT = re.compile(r".*\b(?:to|about|is|are|has|have|for|with|of|an?|says|asks) ", re.I)
+_LEADS_TO_OBJECT = re.compile(r".*\b(?:to|about|is|are|has|have|for|another|with|of|an?|says|asks) ", re.I)
 
 
 def cases(condition: str) -> list[str]:
@@ -24,11 +25,11 @@ def cases(condition: str) -> list[str]:
         head, items = listed[1], _BETWEEN.split(listed[2])
         found = [head, *(_as_case(head, item) for item in items)]
     elif " or " in condition and not re.search(r"\b(?:whether|either|not|neither)\b.* or ", condition):
-        first, *others = _BETWEEN.split(condition)
-        found = [first, *(_in_place(first, other) for other in others)]
+        found = list(accumulate(_BETWEEN.split(condition), _in_place))
     else:
         return []
-    return [f"{case[:1].upper()}{case[1:]}." for case in found[:MOST] if case]
+    # "Asks about its status" means nothing alone, and so is near to everything.
+    return [f"{case[:1].upper()}{case[1:]}." for case in found[:MOST] if case and " its " not in case]
 
 
 def _as_case(head: str, item: str) -> str:

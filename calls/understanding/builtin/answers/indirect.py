@@ -7,6 +7,7 @@ from integrations.local.embedding import embed
 from integrations.local.entailment import entail
 from integrations.local.hub import ModelUnavailable
 
+from ..clauses import clauses, joined
 from .speech import last_question, quoted
 from .types import Parsed
 
@@ -65,7 +66,13 @@ def read_indirect(question: str, reply: str) -> Parsed:
     if len(reply) > _LONGEST:
         return Parsed(None, 0.6, "The reply was long, with no yes or no in it.")
     try:
-        yes, no, neither = map(float, chances(evidence(question, reply), WEIGHTS))
+        odds = chances(evidence(question, reply), WEIGHTS)
+        # What leads up to an answer can drown it: "I don't dispute that, I'm just broke".
+        if odds[:2].max() < SURE_ENOUGH and (last := joined(clauses(reply)[-1:])) != joined([reply]):
+            alone = chances(evidence(question, last), WEIGHTS)
+            if alone[:2].argmax() == odds.argmax():
+                odds = (odds + alone) / 2
+        yes, no, neither = map(float, odds)
     except ModelUnavailable:
         return Parsed(
             None, 0.5, "No plain yes or no was heard, and the model for indirect answers is missing."

@@ -160,6 +160,9 @@ def _is_taken_back(said: Speech, asked: Speech) -> bool:
         return False
     if YES_NO.checking.search(asked.words) or YES_NO.minding.search(asked.words) or _only_agrees(rest):
         return False
+    # "Is that okay?" makes no claim that could be denied.
+    if _only_agrees(Speech(last_question(asked.raw))):
+        return False
     if said.is_english and asked.is_english:
         return denies(asked.raw, rest.raw)
     echo = _echo(rest, Speech(last_question(asked.raw), asked.language))

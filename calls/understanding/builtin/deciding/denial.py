@@ -13,8 +13,8 @@ from .reply import PreparedReply, said
 
 # The least nearness at which a clause is about a condition at all.
 RELATED = 0.3
-# With no entailment model for the language, how much nearer the clause must come without its "not".
-NEARER = 0.08
+# With no entailment model for the language, how near the clause must come without its "not", and by how much.
+NEAR, NEARER = 0.62, 0.15
 
 _NEGATION = re.compile(rf"(?<!{LETTER}){cue('negation')}(?!{LETTER})", re.I)
 # In "nahi sab theek hai", the no is an answer, and denies nothing after it.
@@ -38,12 +38,12 @@ def denied(
     for index, condition in enumerate(conditions):
         clause, near = reply.clauses[nearness[index].argmax()], nearness[index].max()
         clause = _OPENING.sub("", clause)
-        if near < RELATED or not has_cue("negation", clause) or has_cue("negation", condition):
+        without = affirmed(clause)
+        if not has_cue("negation", clause) or has_cue("negation", condition) or " " not in without:
             continue
-        if len((without := affirmed(clause)).split()) < 2 or follows[index] > 0:
-            continue
-        if reply.is_english:
+        if reply.is_english and near >= RELATED and follows[index] <= 0:
             found[index] = entailment.entail([(said(without), condition)])[0] > 0
-        else:
-            found[index] = embedding.embed([without])[0] @ vectors[index] > near + NEARER
+        # "My order hasn't come" is a reason to ask where it is.
+        elif not reply.is_english and not has_cue("for_questions", condition):
+            found[index] = embedding.embed([without])[0] @ vectors[index] > max(NEAR, near + NEARER)
     return found
