@@ -30,7 +30,9 @@ def part_of(item: Item) -> str:
 
 
 def read(item: Item) -> Parsed:
-    wanted = Wanted("answer", item["type"], choices=tuple(item.get("choices", ())), question=item["question"])
+    wanted = Wanted(
+        "answer", item["type"], choices=tuple(item.get("choices", ())), question=item["question"], typed=True
+    )
     now = datetime.fromisoformat(item.get("today", "2019-03-01")).replace(hour=12, tzinfo=UTC)
     return read_answer(wanted, item["reply"], language=item["language"], now=now)
 

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from calls.understanding.builtin import answers
+from calls.understanding.builtin.answers.confidence import fitted
 from calls.understanding.builtin.answers.form.slots import WORDED, Slot
 from calls.understanding.builtin.answers.form.turn import TurnValues, corrected_words, read_turn
+from calls.understanding.builtin.answers.readers import MOST_GUESSES
 from flows.engine.effects import Understand
 from flows.engine.inputs import Answer
 from flows.spec.fields import Field
@@ -33,19 +35,30 @@ def read(effect: Understand, language: str) -> tuple[Answer | None, dict[str, An
 
 def wanted(effect: Understand, field: Field, question: str) -> answers.Wanted:
     return answers.Wanted(
-        field.name, field.type_name, field.meaning, field.options, question, field.pattern, effect.region
+        field.name,
+        field.type_name,
+        field.meaning,
+        field.options,
+        question,
+        field.pattern,
+        effect.region,
+        typed=effect.typed,
     )
 
 
 def _answer(parsed: answers.Parsed) -> Answer:
-    return replace(Answer(**vars(parsed)), confidence=float(parsed.confidence))
+    given = {name: value for name, value in vars(parsed).items() if name != "evidence"}
+    return replace(Answer(**given), confidence=float(parsed.confidence))
 
 
 def _at_read_back(effect: Understand, others: list[Slot], language: str) -> TurnValues:
     reads = {step: wanted(effect, field, question) for step, (field, question) in effect.reads.items()}
-    verdict = answers.read_confirmation(
-        reads, effect.question, effect.text, language=language, now=effect.now
-    )
+    verdicts = [
+        answers.read_confirmation(reads, effect.question, words, language=language, now=effect.now)
+        for words in (effect.text, *effect.alternatives[:MOST_GUESSES])
+    ]
+    # Only the listener's best guess can confirm.
+    verdict = verdicts[0] if verdicts[0].value is None else fitted(verdicts, typed=effect.typed)
     names = {read.name: step for step, read in reads.items()}
     # Beside a clear yes, a value corrects nothing unless the words say so.
     slots = [replace(slot, read_back=slot.wanted.name in names and not verdict.value) for slot in others]

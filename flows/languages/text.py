@@ -8,6 +8,7 @@ from functools import lru_cache
 APOSTROPHES = "'\u2018\u2019\u201a\u201b\u02bc\u02b9\u2032\u00b4\uff07`"
 # Python's `\w` would split a Devanagari word at its vowel signs.
 LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u200b-\u200d\u00ad])"
+VOWELS = "aeiou"
 FULL_STOPS = ".!?\u0964\u0965"
 
 _STRAIGHT = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))

@@ -12,35 +12,17 @@ import jellyfish
 from anyascii import anyascii
 
 from flows.languages import in_all, in_first
-from flows.languages.text import fold, words_in
+from flows.languages.en.letters import LETTERS
+from flows.languages.text import VOWELS, fold, folded, words_in
 
 FIRST_NAME, SURNAME, BOTH, FAR = 1.05, 1.5, 2.1, 9
-_TITLES = {fold(word) for words in in_all(lambda language: language.letters) for word in words.titles.split()}
-_ENDINGS = {"jr", "sr", "junior", "senior", "ii", "iii", "iv"}
-
-# Capitals are the long vowels, and the sounds of "sh", "ch" and "th". "@" is a vowel with no stress.
-_RESPELLINGS = [
-    (re.compile(spelling), sound)
-    for spelling, sound in [
-        # These endings are stressed, which tells Danielle from Daniel.
-        ("(?<=...)e(?=lle$|tte$)|(?<=...)i(?=se$)|(?<=..)a(?=nne$)", "E"),
-        ("^(?:kn|gn)", "n"), ("^wr|rh", "r"), ("wh", "w"), ("^geo(?=f)", "je"), ("^sean$", "shawn"),
-        ("(?<=ste)ph(?=en)", "v"), ("ph", "f"), ("^mc", "mac"),
-        ("ch(?=[rl])|(?<=^[mn]i)ch(?=[ao])|ck|cq", "kk"),
-        ("sch", "sk"), ("sh", "S"), ("t?ch", "C"), ("^th(?=om)", "t"), ("th", "T"), ("eigh$", "ee"),
-        ("igh", "I"), ("(?<=[aeiou])gh", ""), ("qu", "kw"), ("x", "ks"), ("c(?=[eiy])", "s"), ("[cq]", "k"),
-        ("d?g(?=[eiy])", "j"), ("z", "s"), ("mb$", "m"), ("mp(?=[st])", "m"), ("(?<=a)l(?=m)", ""),
-        ("(?<=[^aeiou])h|h(?![aeiouy])", ""),
-        ("(?<=[aeiouy])([^aeiouy]+)(?:(?:ey|ie|ee|y)(?=s?$)|i$)", r"\1E"),
-        ("(?<![aeiou])a(?=[^aeiouyE]es?$)", "A"), ("(?<![aeiou])[iy](?=[^aeiouyE]es?$)", "I"),
-        ("(?<![aeiou])o(?=[^aeiouyE]es?$)", "O"), ("(?<![aeiou])u(?=[^aeiouyE]es?$)", "U"),
-        ("(?<![aeiou])e(?=[^aeiouyE]e$)", "E"), ("([aeiouyAEIOU][^aeiouy]+)e(?=s?$)", r"\1"),
-        ("a[iy]|ae|ey", "A"), ("ee|ea|ie|ei", "E"), ("oa|oe|owe?$|(?<=.)o$", "O"), ("oo|ew|ou|ue|u$", "U"),
-        ("a[uw]|a(?=ll$)", "o"), ("aa", "a"), ("(?<=.)y", "i"), (r"(.)\1+", r"\1"),
-    ]
-]  # fmt: skip
-_VOWELS = "aeiouAEIOU@"
-_UNSTRESSED = re.compile(f"(?<=[^{_VOWELS}])(?:[aeiouAIO](?=[^{_VOWELS}])|[ae]$|er$)")
+_WORDS = in_all(lambda language: language.letters)
+_TITLES = folded(*(words.titles for words in _WORDS))
+_ENDINGS = folded(*(words.name_endings for words in _WORDS))
+# Names are respelled as English reads them, whatever the call's language: both sides get the same.
+_RESPELLINGS = [(re.compile(spelling), sound) for spelling, sound in LETTERS.respellings]
+_VOWELS = f"{VOWELS}{VOWELS.upper()}@"
+_UNSTRESSED = re.compile(f"(?<=[^{_VOWELS}])(?:[{VOWELS}AIO](?=[^{_VOWELS}])|[ae]$|er$)")
 _NEAR = [set(pair) for pair in "pb td kg fv mn sS SC Cj Tt Tf vw bv iE uU ae ao aA eA".split()]  # noqa: SIM905
 _KINDS = [set("pbtdkg"), set("fvsSTCj"), set("st")]
 
@@ -62,9 +44,9 @@ def sounds_like(heard: str, known: str, language: str = "en") -> bool:
     names = [name for name in names if name not in _ENDINGS] or names
     # "Geoffrey Jackson's wife" isn't him.
     said = _words(re.sub(r"(?<=\w )\w+['’]s(?= \w)", "x", heard[:300]) if "'s" not in known else heard)
-    apart = _apart if _is_latin(heard) == _is_latin(known) else _apart_in_two_scripts
+    gap = apart if _is_latin(heard) == _is_latin(known) else _apart_in_two_scripts
     if len(names) < 2:
-        return any(apart(word, name, True) <= FIRST_NAME for word, name in product(said, names))
+        return any(gap(word, name, True) <= FIRST_NAME for word, name in product(said, names))
     # A listener may part one name into two words, or join two.
     spans = [(a, b, "".join(said[a:b])) for a in range(len(said)) for b in (a + 1, a + 2) if b <= len(said)]
     firsts, surnames = {names[0]}, {names[-1]}
@@ -75,10 +57,10 @@ def sounds_like(heard: str, known: str, language: str = "en") -> bool:
             names[-2 if in_first(lambda each: each.letters, language).two_surnames else -1],
         }
     for (_, end, word), name in product(spans, firsts):
-        if (first := apart(word, name, True)) <= FIRST_NAME:
+        if (first := gap(word, name, True)) <= FIRST_NAME:
             later = (word for start, _, word in spans if end <= start <= end + max(1, len(names) - 2))
             if any(
-                apart(word, name, False) <= min(SURNAME, BOTH - first, max(1.1, 0.3 * len(sounds_of(name))))
+                gap(word, name, False) <= min(SURNAME, BOTH - first, max(1.1, 0.3 * len(sounds_of(name))))
                 for word, name in product(later, surnames)
             ):
                 return True
@@ -98,15 +80,17 @@ def _apart_in_two_scripts(word: str, name: str, first: bool) -> float:
     """Another script's short vowels and breaths don't survive being put into Latin letters."""
 
     def key(latin: str) -> tuple[str, str, bool]:
-        plain = re.sub("(?<=[^aeiou])h", "", latin).replace("w", "v").replace("ee", "i").replace("oo", "u")
-        plain = re.sub("m(?=[^aeiou])|ng", "n", plain.replace("x", "ks").replace("z", "j"))
-        consonants = jellyfish.metaphone(re.sub("[aeiouyh]", "", plain).replace("c", "x"))
+        plain = (
+            re.sub(f"(?<=[^{VOWELS}])h", "", latin).replace("w", "v").replace("ee", "i").replace("oo", "u")
+        )
+        plain = re.sub(f"m(?=[^{VOWELS}])|ng", "n", plain.replace("x", "ks").replace("z", "j"))
+        consonants = jellyfish.metaphone(re.sub(f"[{VOWELS}yh]", "", plain).replace("c", "x"))
         return consonants, re.sub("[^eiou]", "", plain) * first, first and plain[-1] in "aeiy"
 
     return 0 if key(word) == key(name) else FAR
 
 
-def _apart(word: str, name: str, first: bool) -> float:
+def apart(word: str, name: str, first: bool = False) -> float:
     """The cheapest way to turn one's sounds into the other's."""
     a, b = sounds_of(word), sounds_of(name)
     # Paula isn't Paul, nor Maria Mario.

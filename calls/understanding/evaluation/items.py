@@ -11,7 +11,9 @@ import pydantic
 from flows.base.files import FileError, decode, parse_json, read_at_most
 from flows.languages import base_language
 from flows.spec import limits
+from flows.spec.code_shape import pattern_fault
 from flows.spec.fields import Field
+from flows.spec.identifiers import is_region
 from flows.spec.value_types import FieldType, read_date
 
 FILE_BYTES = 64 * 1024 * 1024
@@ -38,6 +40,7 @@ class Item(pydantic.BaseModel):
     source: str = ""
     question: Words = ""
     reply: Words | None = None
+    alternatives: Annotated[tuple[Words, ...], pydantic.Field(max_length=20)] = ()
     audio: str | None = None
     language: str = "en"
     today: date | None = None
@@ -46,6 +49,8 @@ class Item(pydantic.BaseModel):
     )
     type: FieldType | None = None
     choices: tuple[str, ...] = ()
+    pattern: Annotated[str, pydantic.Field(max_length=1000)] = ""
+    region: str = ""
     expect: Any = None
 
     @property
@@ -54,7 +59,19 @@ class Item(pydantic.BaseModel):
 
     @property
     def field(self) -> Field:
-        return Field(name="answer", type=self.type or "text", choices=self.choices)
+        return Field(name="answer", type=self.type or "text", choices=self.choices, pattern=self.pattern)
+
+    @property
+    def is_typed(self) -> bool:
+        """A reply that came from a listener says so by its `alternatives`, though there be none."""
+        return self.audio is None and "alternatives" not in self.model_fields_set
+
+    @pydantic.field_validator("region")
+    @classmethod
+    def _a_country(cls, given: str) -> str:
+        if (region := given.strip().upper()) and not is_region(region):
+            raise ValueError("write it as a country's two letters, such as GB")
+        return region
 
     @pydantic.field_validator("language")
     @classmethod
@@ -80,12 +97,16 @@ class Item(pydantic.BaseModel):
             raise ValueError("a path has no name")
         if self.type == "choice" and not self.choices:
             raise ValueError("a choice needs choices")
+        if self.pattern and self.type != "code":
+            raise ValueError("only a code has a pattern")
+        if self.pattern and (fault := pattern_fault(self.pattern)):
+            raise ValueError(f"the pattern {fault}")
         if self.expect is None:
             return self
         if self.paths and not (isinstance(self.expect, str) and self.expect in self.paths):
             raise ValueError(f"expect is {self.expect!r:.60}, which isn't one of its paths or null")
         if self.type:
-            if (value := self.field.accept(self.expect)) is None:
+            if (value := self.field.accept(self.expect, self.region)) is None:
                 raise ValueError(f"expect is {self.expect!r:.60}, which no {self.type} answer can be")
             self.expect = value
         return self

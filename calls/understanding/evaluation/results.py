@@ -38,7 +38,7 @@ async def answer(mind: Mind, item: Item, reply: str) -> ItemResult:
     if (choice := found.choice) and not found.failure:
         return ItemResult(item, choice.path, choice.confidence, measured=choice.measured, **about)
     if given := found.answer:
-        value = item.field.accept(given.value)
+        value = item.field.accept(given.value, item.region)
         return ItemResult(item, value, given.confidence, measured=given.measured, **about)
     return ItemResult(item, **about)
 
@@ -49,6 +49,9 @@ def _effect(item: Item, reply: str) -> Understand:
     return Understand(
         step="question",
         text=reply,
+        alternatives=item.alternatives,
+        typed=item.is_typed,
+        region=item.region,
         question=item.question,
         conversation=tuple(message for message in said if message.text),
         language=item.language,

@@ -22,5 +22,5 @@ LETTERS = LetterWords(
     titles="señor señora señorita sr sra srta doña dra doctora el_señor la_señora",
     two_surnames=True,
     after_name="pero para por que quiero llamo necesito tengo mi gracias al_habla",
-    before_address="es sería correo electrónico mi al sí claro pues bueno vale perdón digo use usa",
+    lead_in="es sería correo electrónico mi al sí claro pues bueno vale perdón digo use usa",
 )  # fmt: skip

@@ -74,7 +74,7 @@ ANSWERS = answers.AnswerWords(
             "people": "log|टिकट", "money": "rupees", "nights": "din|raat", "rooms": "bhk|kamre|कमरे",
             "years": "saal", "spans": "hafte|mahine|ghante",
         },
-        asks={"years": "umar|उम्र"}, currency="rupees", cents="paise|paisa|पैसा",
+        asks={"years": "umar|उम्र"}, currency="rupees", cents="paise|paisa|पैसे|पैसा",
         fractions={3: "tihai|तिहाई", 4: "chauthai|चौथाई"}, means={0: "1 bhi nahi|koi nahi"},
         out_of_first="mein se", me="main", only="sirf|bas", plus="aur",
         partner="patni|pati|biwi|dost|पत्नी|पति|दोस्त", people={2: "hum dono", 1: "akela"}, article="ek|एक",

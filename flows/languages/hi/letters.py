@@ -19,7 +19,7 @@ LETTERS = LetterWords(
     name_labels="सरनेम उपनाम",
     titles="shri श्री shrimati श्रीमती डॉ डॉक्टर ji जी",
     after_name="hai है hoon हूँ bol बोल aur और se से mujhe मुझे",
-    before_address="hai है mera मेरा meri मेरी ईमेल मेल आईडी haan हाँ ji likhiye लिखिए",
+    lead_in="hai है mera मेरा meri मेरी ईमेल मेल आईडी haan हाँ ji likhiye लिखिए",
     in_addresses={
         "gmail": "जीमेल", "yahoo": "याहू", "hotmail": "हॉटमेल", "outlook": "आउटलुक", "com": "कॉम", "in": "इन",
         "co": "को", "org": "ऑर्ग", "net": "नेट",

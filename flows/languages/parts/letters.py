@@ -18,7 +18,11 @@ class LetterWords:
     without: str = ""
     name_labels: str = ""  # "first name Maya, last name Ortiz"
     titles: str = ""  # no part of a name
+    name_endings: str = ""  # "Junior"
+    # Patterns that turn a name's spelling into its sounds, in order. Capitals are the long vowels, and the
+    # sounds of "sh", "ch" and "th".
+    respellings: tuple[tuple[str, str], ...] = ()
     two_surnames: bool = False  # of which the first is the one that people go by
     after_name: str = ""  # nor is anything from one of these on
-    before_address: str = ""  # an e-mail address starts after the last of these
+    lead_in: str = ""  # a code may follow these, and an e-mail address starts after the last
     in_addresses: dict[str, str] = field(default_factory=dict)  # its usual parts, as this script writes them

@@ -27,7 +27,6 @@ _CLOSING_FACT = re.compile(f"{RAW.closing_fact}$", re.I)
 _CORRECTION = re.compile(
     rf"(?:[,.…—]\s*(?:{RAW.oops}[,.]?\s+)*{RAW.i_mean}|\s{RAW.no_wait})[,.]?\s+|,\s*{RAW.sorry},\s+", re.I
 )
-_SPELLED = re.compile(rf"\w{{2,}},? (?:{RAW.spelled} )?(\w(?:[ -]\w){{2,}})")
 _NAME_END = re.compile(str(RAW.ends_name), re.I)
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}")
 _LONGEST = 2_000
@@ -45,8 +44,6 @@ def trim(raw: str, wanted: Wanted, language: str) -> str:
         and text.isdecimal()
     ):
         text += number[1]  # "12 Park Road, sorry, 14" corrects the number alone.
-    if sort == "name" and (spelled := _SPELLED.fullmatch(text)):
-        text = spelled[1]  # The letters are surer than a recogniser's spelling.
     if sort == "email":
         return spoken_email(text)
     if sort in ("name", "place", "company"):

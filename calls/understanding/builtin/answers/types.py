@@ -14,6 +14,22 @@ class Wanted:
     question: str = ""
     pattern: str = ""  # of a code
     region: str = ""  # of a phone number
+    offered: tuple[str, ...] = ()  # the choices that the agent has just named
+    typed: bool = False  # in a chat, so that nothing is misheard
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a reader saw that bears on whether its value is right."""
+
+    strain: float = 0  # how much was passed over that may have been part of it
+    bent: float = 0  # how far words were taken by their sound
+    rivalry: float = 0  # the share of the chance that went to other readings of them
+    # How many of these a listener had to get right.
+    letters: str = ""
+    digits: int = 0
+    names: int = 0
+    slack: bool = False  # a letter could have been lost, and the rest would still fit
 
 
 @dataclass(frozen=True)
@@ -29,3 +45,4 @@ class Parsed:
     about: str | None = None
     # The words are only the start of an answer.
     partial: bool = False
+    evidence: Evidence = Evidence()

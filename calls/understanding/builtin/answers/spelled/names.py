@@ -1,0 +1,151 @@
+"""A name, with any spelling put in place of what the listener made of it."""
+
+from itertools import pairwise
+
+from flows.spec.identifiers import PARTICLES
+from flows.spec.sounds_like import sounds_of
+
+from ..lexicon import CUES, NO_CONTENT, RAW, WORDS, usual
+from ..speech import Speech
+from .parts import Part, letters_at, likeness, respelled
+from .sounds import Sounds
+
+LONGEST = 80  # pieces
+
+
+class Spelling:
+    """A reply, parted into what is spoken and what is spelled."""
+
+    def __init__(self, said: Speech) -> None:
+        self.sounds = sounds = Sounds(said)
+        self.runs: list[tuple[int, list[str]]] = []  # where each starts in the reply, and its words
+        self.hints: list[tuple[bool, str]] = []  # "with an H", or without
+        cuts, at = [], 0
+        while at < min(len(sounds.pieces), LONGEST):
+            if end := self._hint(at) or self._run(at) or self._label(at):
+                cuts.append((sounds.pieces[at].start, sounds.pieces[end - 1].end))
+            at = end or at + 1
+        bounds = [0, *(place for cut in cuts for place in cut), len(said.raw)]
+        self.spoken = [said.raw[a:b] for a, b in zip(bounds[::2], bounds[1::2], strict=True)]
+
+    @property
+    def spoken_words(self) -> str:
+        if len(self.spoken) == 1:
+            return self.spoken[0]
+        return " ".join(filter(None, (words.strip(" ,.;:") for words in self.spoken)))
+
+    def _label(self, at: int) -> int:
+        """The "and my last name is" between two names."""
+        sounds, start = self.sounds, at
+        while start < at + 2 and any(
+            sounds.word(start) in words for words in (WORDS.list_and, WORDS.my, WORDS.the)
+        ):
+            start += 1
+        end = sounds.past("name_labels", start)
+        return end + (sounds.word(end) in RAW.is_) if end else 0
+
+    def _run(self, at: int) -> int:
+        sounds, start = self.sounds, at
+        for _ in range(3):
+            start = sounds.past("spelled", start) or start
+        if not (run := letters_at(sounds, start, "-' ")):
+            return 0
+        if len(run.text) == 1 and at:  # "Catherine, K as in kite"
+            self.hints.append((True, run.text))
+            return run.end
+        # Initials: "J K Rowling".
+        is_followed = not sounds.paused(run.end) and not sounds.is_common(run.end)
+        if len(run.text) < 2 or (is_followed and len(run.text) == 2 == run.end - run.first and start == at):
+            return 0
+        self.runs.append((sounds.pieces[at].start, self._words_of(run)))
+        return run.end
+
+    def _words_of(self, run: Part) -> list[str]:
+        """One pause in a long run parts the first name from the last."""
+        sounds = self.sounds
+        pauses = [at for at in range(run.first + 1, run.end) if sounds.paused(at)]
+        last = letters_at(sounds, pauses[0], "-' ") if len(pauses) == 1 else None
+        if last and min(len(last.text), len(run.text) - len(last.text)) >= 3 and run.text.endswith(last.text):
+            return f"{run.text.removesuffix(last.text)} {last.text}".split()
+        return run.text.split()
+
+    def _hint(self, at: int) -> int:
+        sounds = self.sounds
+        for name in ("without", "with_"):
+            for start in range(sounds.past(name, at), at, -1) if at else ():
+                letters, end = "", start
+                while heard := [s for s in sounds.at[end] if s.characters.isalpha() and s.cost <= 0.6]:
+                    sound = max(heard, key=lambda sound: sound.end)
+                    letters, end = letters + sound.characters, sound.end
+                if 0 < len(letters) <= 2:
+                    self.hints.append((name == "with_", letters))
+                    return end
+        return 0
+
+    def applied(self, words: list[str]) -> list[str] | None:
+        """The spoken words with the spelling in them, in capitals. None if a hint fits none of them."""
+        for place, (_, run) in enumerate(self.runs):
+            for letters in run:
+                if better := respelled(words, letters):
+                    words = better
+                elif words and self.is_corrected(place):
+                    words = [*words[:-1], letters]
+                elif place == 0 and not self.spoken[0].strip(" ,.") and len(run) == 1:
+                    words = [letters, *words]
+                else:
+                    words = [*words, letters]
+        for wanted, letters in self.hints:
+            if not (hinted := _hinted(words, letters.lower(), wanted)):
+                return None
+            words = hinted
+        return words
+
+    def is_corrected(self, place: int) -> bool:
+        """Whether the run says again what came before it, however unlike the two are."""
+        sounds, (start, _) = self.sounds, self.runs[place]
+        at = next(at for at, piece in enumerate(sounds.pieces) if piece.start == start)
+        before = Speech(sounds.said.raw[:start]).words.rstrip(" ,")
+        return bool(sounds.past("spelled", at) or CUES.correction.closes(before))
+
+
+def _hinted(words: list[str], letters: str, wanted: bool) -> list[str] | None:
+    """The least change that gives a word these letters, or takes them out, and sounds the same."""
+    ways = []
+    for at, word in enumerate(map(str.lower, words)):
+        if (letters in word) and wanted:
+            ways.append(
+                (0.0 if len(letters) > 1 or word[0] == letters or word[-1] == letters else 1.4, at, word)
+            )
+        for start in range(len(word) + 1):
+            for end in range(start, min(start + 2, len(word)) + 1):
+                if wanted or word[start:end] == letters:
+                    new = word[:start] + letters * wanted + word[end:]
+                    if new != word and new and sounds_of(new) == sounds_of(word):
+                        is_edge = start == 0 < end or end == len(word)
+                        cost = 2 - likeness(word, new) + (start == end) * 0.3 - is_edge * 0.4
+                        ways.append((cost + 2 * (wanted and letters in word and len(letters) == 1), at, new))
+    if not ways:
+        return None if wanted else words
+    _, at, word = min(ways)
+    return [*words[:at], word.upper(), *words[at + 1 :]]
+
+
+def name_in(words: str, language: str, *, titles: bool) -> list[str]:
+    """The name at the start of some words, without a title or the talk that follows it."""
+    sounds = Sounds(Speech(words, language))
+    starts = [at for at, piece in enumerate(sounds.pieces) if not piece.joined]
+    first = 0
+    while (past := sounds.past("titles", first)) and past < len(sounds.pieces):
+        first = past
+    kept: list[str] = []
+    for at, end in pairwise([*(at for at in starts if at >= first), len(sounds.pieces)]):
+        is_particle = sounds.word(at) in PARTICLES and end < len(sounds.pieces)
+        is_initial = len(sounds.word(at)) == 1 and end < len(sounds.pieces) and sounds.word(at) != "i"
+        if kept and not (is_particle or is_initial):
+            if sounds.past("after_name", at) or sounds.past("titles", at) or sounds.past("spelled", at):
+                break
+            if sounds.paused(at) and (len(kept) > 1 or usual(sounds.word(at)) in NO_CONTENT):
+                break
+        kept.append(words[sounds.pieces[at].start : sounds.pieces[end - 1].end])
+    title = words[: sounds.pieces[first].start].split() if titles and first else []
+    return [*title, *kept]
