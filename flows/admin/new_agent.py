@@ -103,7 +103,11 @@ def import_over(request: HttpRequest, pk: Any) -> HttpResponse:
         return agent_page(request, "admin/flows/import.html", agent, title="Import", form=form)
     converted = form.cleaned_data["file"]
     agent.snapshot()
-    agent.save_flow(converted.flow)
+    try:
+        agent.save_flow(converted.flow)
+    except FlowError as error:
+        form.add_error("file", str(error).splitlines())
+        return agent_page(request, "admin/flows/import.html", agent, title="Import", form=form)
     log(request, agent, history.import_message(converted))
     return _imported(request, agent, converted)
 

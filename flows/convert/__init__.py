@@ -9,6 +9,7 @@ from flows.convert.repairs import finish
 from flows.convert.secrets import holds_secret, without_secrets
 from flows.convert.source import ConvertError, Notes, Source
 from flows.spec import check, limits
+from flows.spec.part_copies import Copy
 from flows.spec.tool_secrets import REMOVED
 
 __all__ = ["ConvertError", "Converted", "convert"]
@@ -17,6 +18,8 @@ PLATFORMS = {"bolna": bolna, "retell": retell, "vapi": vapi}
 # An export also holds settings and layout that a flow doesn't keep.
 SOURCE_BYTES = 4 * limits.FLOW_BYTES
 WRAPPER_LEVELS = 3
+# Stands in for the agents that a flow names as parts, which are looked up when it is saved.
+ANY_AGENT = {"format": 1, "name": "Part", "steps": [{"id": "listen", "kind": "line"}]}
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ def convert(document: Any) -> Converted:
     if isinstance(document, list) and any(isinstance(item, dict) and _platform(item) for item in document):
         raise ConvertError(f"This is a list of {len(document)} agents. Export one at a time.")
     if isinstance(document, dict) and "format" in document and "steps" in document:
-        if errors := check(document).errors:
+        if errors := check(document, lambda slug: Copy(ANY_AGENT)).errors:
             raise ConvertError("\n".join(["This is a Callpath flow, but it has errors:", *map(str, errors)]))
         return Converted(document, "callpath", [])
 

@@ -21,6 +21,7 @@ from flows.engine import (
     steps,
     timers,
     turns,
+    veil,
 )
 from flows.engine.effects import Effect, Expect, Receipt, SetTimer
 from flows.engine.requests import find_language
@@ -269,4 +270,6 @@ def _expectation(run: Run) -> Expect:
     if step.question:
         field = fill_field(step.question, run.scope())
         return Expect(field.type, field.options, run.state.language, step.is_secret)
-    return Expect(step.expects, (), run.state.language, step.is_secret)
+    # A recording would keep the tones of a private entry's keys.
+    is_private = bool(step.digit_counts and veil.asked_privately(run.root, step.id))
+    return Expect(step.expects, (), run.state.language, step.is_secret or is_private)

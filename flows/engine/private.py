@@ -100,7 +100,7 @@ def redact(flow: Flow, state: State, happened: inputs.Input) -> inputs.Input:
         case inputs.ToolAnswered():
             return _stored_answer(flow.at(state.step), state, happened)
         case inputs.Replied() | inputs.Faulted():
-            return _texts(state, happened)  # type: ignore[no-any-return]
+            return _texts(state, happened)
     return happened
 
 
@@ -203,7 +203,7 @@ def _stored_reading(flow: Flow, state: State, reading: inputs.Reading) -> inputs
             and replace(reading.choice, fields=masks.masked(reading.choice.fields, found)),
             question=reading.question and MASK,
         )
-    return _texts(state, reading)  # type: ignore[no-any-return]
+    return _texts(state, reading)
 
 
 def _texts(state: State, value: Any) -> Any:
@@ -234,12 +234,12 @@ def _shown(run: Run, effect: effects.Effect, new: Hidden) -> effects.Effect:
         case effects.Said():
             return replace(effect, text=echoes.hide(effect.text, state.hidden))
         case effects.Decided():
-            return _texts(state, _decision(run.root, effect))  # type: ignore[no-any-return]
+            return _texts(state, _decision(run.root, effect))
         case effects.Noted():
             data = veil.shown_answer(run.root, state.hidden, "", effect.data)[0]
             return replace(effect, text=veil.shown_text(state, effect.text), data=data)
         case effects.OptOut() | effects.Receipt():
-            return _texts(state, effect)  # type: ignore[no-any-return]
+            return _texts(state, effect)
         case effects.CallTool():
             return replace(effect, shown=echoes.hide(effect.shown, state.hidden))
     return effect

@@ -71,7 +71,7 @@ def may_hold_an_answer(flow: Flow, state: State, text: str) -> bool:
 
 
 def callers_line(flow: Flow, state: State, text: str) -> str:
-    return MASK if may_hold_an_answer(flow, state, text) else echoes.hide(text, state.hidden)  # type: ignore[no-any-return]
+    return MASK if may_hold_an_answer(flow, state, text) else echoes.hide(text, state.hidden)
 
 
 def take_line(flow: Flow, state: State, text: str) -> str:
@@ -104,7 +104,7 @@ def shown_text(state: State, text: str) -> str:
         text = text.replace(words, MASK) if len(words) >= TELLING else text
         for quoted in (words, words[:200], words[:300]):
             text = text.replace(f"“{quoted}”", f"“{MASK}”")
-    return echoes.hide(text, state.hidden)  # type: ignore[no-any-return]
+    return echoes.hide(text, state.hidden)
 
 
 def marked(state: State, line: tuple[Piece, ...]) -> tuple[Piece, ...]:

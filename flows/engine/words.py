@@ -13,7 +13,7 @@ _NONE = re.compile(rf"(?<!\S){_WORDS.turns_all_down}(?!\S)")
 _NOISES = re.compile(rf"(?<!\S){_WORDS.listens}(?!\S)")
 _START_OF_A_NOISE = re.compile(_WORDS.starts_to_listen)
 _NOS = re.compile(rf"(?<!\S){_WORDS.plain_no}(?!\S)")
-_COMMON = mixed(lambda language: language.answers and language.answers.common)
+_COMMON = mixed(lambda language: language.answers.common if language.answers else None)
 _YES_OR_NO = re.compile(rf"({_COMMON.yes}|{_COMMON.no}|{_COMMON.bare_no})( ({_COMMON.yes}|{_COMMON.no}))*")
 _PLAIN_WORDS = 10
 

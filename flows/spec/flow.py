@@ -135,6 +135,9 @@ class AfterCall(Part):
 class PartSource(Part):
     """Another agent, or a flow written in place. Publishing adds that agent's `flow` and `version`."""
 
+    # In place, it has a flow's keys.
+    model_config = pydantic.ConfigDict(json_schema_extra={"additionalProperties": True})
+
     agent: Slug | None = None
     version: Count | None = None
     flow: dict[str, JsonValue] | None = None

@@ -123,7 +123,7 @@ def _inside(outer: "Flow", step: PartStep, part: "Flow") -> "Flow":
         each for each in dict.fromkeys(requests) if each not in handled_here
     )
     vars(inner)["held_by"] = outer, step
-    return inner  # type: ignore[no-any-return]
+    return inner
 
 
 def _settings(outer: "Flow", part: "Flow") -> Any:
@@ -145,15 +145,15 @@ def _step(step: Step, at: str, taken: set[str]) -> Step:
         keys["reads"] = tuple(at + read for read in step.reads_back)
     if step.ends_as:
         last = LastReply if isinstance(step, ReplyStep) else LastLine
-        return last.model_construct(**dict(step) | keys | {"paths": ()})
-    return _changed(step, **keys)  # type: ignore[no-any-return]
+        return last.model_construct(step.model_fields_set, **dict(step) | keys | {"paths": ()})
+    return _changed(step, **keys)
 
 
 def _path(path: Path, at: str, taken: set[str]) -> Path:
     keys = {"id": at + path.id, "to": at + path.to}
     if isinstance(path, AiPath) and path.tool_name in taken:
         keys["tool_name"] = unused(f"{path.tool_name[:56]}_here", taken)
-    return _changed(path, **keys)  # type: ignore[no-any-return]
+    return _changed(path, **keys)
 
 
 def _inherited(words: Any) -> Any:

@@ -115,7 +115,9 @@ def part_errors(flow: Flow) -> Iterator[Finding]:
     inner = flow.by_id.keys() - own
     for place in (place for group in places(flow) for place in group if place.path.to in inner):
         yield place.says("leads to a step inside a part. Lead to the part's own step instead.")
-    named = [(None, flow.start), *((None, to) for to in flow.on_request.values())]
+    named: list[tuple[str | None, str | None]] = [
+        (None, to) for to in (flow.start, *flow.on_request.values())
+    ]
     named += [(step.id, read) for step in flow.steps for read in step.reads_back]
     for step_id, name in named:
         if name in inner:

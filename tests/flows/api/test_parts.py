@@ -2,6 +2,8 @@
 
 import json
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from calls.lifecycle.transitions import create_call
 from calls.live.lease import first_state
 from tests.support.stepped_call import ask, end, flow_of, line
@@ -107,3 +109,17 @@ def test_commands_find_a_slug_in_the_same_folder(callpath, tmp_path):
         True,
     )
     assert callpath("testflow", "--scripted", tmp_path / "tests.json").returncode == 0
+
+
+def test_a_file_that_names_a_part_is_imported_or_refused_with_the_cause(staff, make_agent):
+    agent = make_agent()
+
+    def imported(document):
+        file = SimpleUploadedFile("flow.json", json.dumps(document).encode())
+        return staff.post(f"/admin/flows/agent/{agent.pk}/import/", {"file": file})
+
+    assert "no agent in this workspace has that slug" in imported(holding("verify-identity")).text
+    make_agent(verify())
+    assert "has the slug" in imported(verify()).text
+    imported(holding("verify-identity"))
+    assert agent.document()["parts"] == {"p": {"agent": "verify-identity"}}

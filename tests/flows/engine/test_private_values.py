@@ -207,3 +207,22 @@ def test_a_check_says_a_private_answer_and_the_transcript_masks_it():
     assert not re.search(
         r"\b7\b|seven", str([(d.reason, d.answer, d.collected) for d in phone.all(effects.Decided)])
     )
+
+
+def test_private_keys_are_masked_unrecorded_and_may_be_said():
+    keys = {"id": "keys", "kind": "keypad", "save_as": "ssn", "max_digits": 9}
+    phone = Phone(flow_of(keys, line("say", "{ssn}"), variables={"ssn": {"private": True}})).play()
+    assert phone.last(effects.Expect).secret
+    phone.press("512449087").play()
+    assert (aloud(phone), SSN.search(kept(phone))) == (["512449087"], None)
+    assert {each["key"] for each in phone.stored if "key" in each} == {"****"}
+
+
+def test_a_message_and_a_brief_say_it_and_their_records_do_not():
+    send = {"id": "send", "kind": "send", "by": "sms", "to": "+12025550142", "text": "It is {ssn}."}
+    put = {"id": "put", "kind": "transfer", "number": "+12025550100", "brief": "Theirs is {ssn}."}
+    phone = Phone(flow_of(send, put, variables={"ssn": {"private": True}}), data={"ssn": "512-44-9087"})
+    assert phone.last(effects.CallTool).arguments["text"] == "It is 512-44-9087."
+    handed = phone.tool_answers({}).play().last(effects.Transfer)
+    assert "".join(piece.text for piece in handed.brief) == "Theirs is 512-44-9087."
+    assert (handed.shown, SSN.search(kept(phone))) == ("Theirs is ****.", None)
