@@ -61,6 +61,8 @@ class Mailbox:
 
     def recognises(self, text: str, *, whole: bool) -> bool:
         """True once, for the words that give it away."""
+        if self.found and not self._over and recording_in(text) == "prompt":
+            self.found = False  # Its first words were misleading. The engine goes back on it too.
         if not self.is_listening or not text:
             return False
         if recording_in(text):

@@ -114,3 +114,11 @@ def test_an_audio_item_is_heard_first(shared, evaluate):
     item = json.loads((shared / "data/heard.jsonl").read_text().splitlines()[0])
     (evaluate.file.parent / "clip.wav").write_bytes((shared / "data" / item["audio"]).read_bytes())
     assert evaluate(item | {"audio": "clip.wav"})["answers"]["all"]["right"] == 1
+
+
+def test_decisions_are_played_with_the_engines_checks(model, evaluate):
+    # Sure and wrong; checked and denied; checked and confirmed; too unsure to move.
+    picks = [("go_to_no", 0.9), ("go_to_no", 0.6), ("go_to_yes", 0.6), ("go_to_yes", 0.3)]
+    model.fills(*({"path": path, "confidence": confidence} for path, confidence in picks))
+    found = evaluate(*(DECISION | {"expect": expect} for expect in ("yes", None, "yes", "yes")))
+    assert found["decisions"]["with_checks"] == {"wrong": 0.25, "right": 0.5, "checked": 0.5}

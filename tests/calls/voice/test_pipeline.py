@@ -164,6 +164,20 @@ async def test_a_message_is_left_after_the_beep(ring):
     )
 
 
+async def test_a_screener_is_answered_and_the_person_then_hears_the_question(ring):
+    async with ring(ask("ready", "yes_no", "Ready?"), BYE, settings={"voicemail": "hang_up"}) as caller:
+        await caller.hears(1)
+        await caller.say(
+            "If you record your name and reason for calling, I'll see if this person is available."
+        )
+        await caller.hears(2)
+        await caller.say(0.5, "Hello?", 0.5)
+        await caller.hears(3)
+        await caller.say(0.2, "Yes.", 0.5)
+    assert [line.text[:5] for line in caller.agent_said[:3]] == ["Ready", "Hello", "Ready"], caller.said
+    assert (caller.call.outcome, caller.call.collected_fields) == ("completed", {"ready": True})
+
+
 async def test_a_person_who_sounds_like_a_greeting_is_a_person(ring):
     async with ring(LISTEN | {"line": "Hi."}, BYE, settings={"voicemail": "hang_up"}) as caller:
         await caller.hears(1)
