@@ -19,7 +19,7 @@ def answers_of(call: Call) -> dict[str, Any]:
 def _without_fetched(flow: Flow, values: dict[str, Any], part: str) -> dict[str, Any]:
     """`part` is the step whose own values these are, or empty for the call's."""
     steps = [step for step in flow.by_id.values() if step.id.rpartition(".")[0] == part]
-    fetched = {name.rpartition(".")[2] for name in flow.tools_by_name}
+    fetched = set(flow.flows.get(part, flow).tools_by_name)
     fetched |= {name for step in steps if step.calls_tool for name in step.stores}
     fetched -= {name for step in steps if not step.calls_tool for name in step.stores}
     parts = {step.save_as: step.id for step in steps if isinstance(step, PartStep)}

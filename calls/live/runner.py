@@ -117,7 +117,8 @@ def _make_loop(lease: Lease, line: Line) -> CallLoop:
     async def run_tool(effect: effects.CallTool) -> inputs.ToolAnswered:
         if effect.is_message:
             return await wired("send_message")(call, effect)
-        if call.purpose == Call.Purpose.REHEARSAL and not flow.tools_by_name[effect.name].read_only:
+        tool = flow.at(effect.step).tools_by_name[effect.name]
+        if call.purpose == Call.Purpose.REHEARSAL and not tool.read_only:
             # A scripted "yes, cancel it" mustn't cancel a real contact's order.
             return inputs.ToolAnswered(id=effect.id, answer={"result": "ok", "rehearsal": "Not sent."})
         key = f"{call.pk}-{effect.id}"

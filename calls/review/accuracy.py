@@ -112,7 +112,7 @@ def floors(flow: Flow, verdicts: Sequence[Verdict]) -> list[Floor]:
             [],
             [],
         )
-        for step, path in flow.all_paths()
+        for step, path in flow.paths_with_parts()
         if isinstance(path, AiPath)
     }
     for verdict in verdicts:

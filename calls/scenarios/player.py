@@ -72,7 +72,8 @@ async def play(
 
     call = {"id": "scenario", "direction": scenario.phone or "inbound", "attempt": 1}
     # No tool is called, so a scenario needn't say where one is.
-    hosts = {name: "nowhere" for tool in flow.tools for name in names_in_origin(tool.url)}
+    tools = (tool for each in flow.flows.values() for tool in each.tools)
+    hosts = {name: "nowhere" for tool in tools for name in names_in_origin(tool.url)}
     state = engine.begin(
         flow,
         channel=scenario.channel,

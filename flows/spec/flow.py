@@ -223,8 +223,7 @@ class Flow(Part):
     @property
     def events(self) -> list[str]:
         """Those that it, or a part, has a path for."""
-        paths = (path for flow in self.flows.values() for _, path in flow.all_paths())
-        return sorted({path.event for path in paths if isinstance(path, EventPath)})
+        return sorted({path.event for _, path in self.paths_with_parts() if isinstance(path, EventPath)})
 
     @cached_property
     def early_steps(self) -> tuple[AskStep, ...]:
@@ -362,6 +361,11 @@ class Flow(Part):
         """Every path with the id of its step, which is None for a global one."""
         yield from ((None, path) for path in self.global_paths)
         yield from ((step.id, path) for step in self.steps for path in step.paths)
+
+    def paths_with_parts(self) -> list[tuple[str | None, Path]]:
+        """The same, with each part's own."""
+        found = ((flow, step, path) for flow in self.flows.values() for step, path in flow.all_paths())
+        return [(step, path) for flow, step, path in found if self.at(path.to) is flow]
 
     def rules(self) -> Iterator[Rule]:
         return (rule for _, path in self.all_paths() if isinstance(path, RulePath) for rule in path.rules)

@@ -35,7 +35,7 @@ class Standing:
         self.tests.sort(key=lambda test: ORDER.index(vars(test)["state"]))
         self.counts = Counter(vars(test)["state"] for test in self.tests)
         covered = {path for test in self.tests if vars(test)["state"] == "passed" for path in test.paths}
-        names, paths = self.draft.titles, list(self.draft.flow.all_paths())
+        names, paths = self.draft.titles, self.draft.flow.paths_with_parts()
         self.paths = len(paths)
         self.uncovered = [
             {"step": names.get(step or "", "Any step"), "source": step, "to": names[path.to], "path": path}

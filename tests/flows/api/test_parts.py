@@ -2,11 +2,13 @@
 
 import json
 
+from asgiref.sync import async_to_sync
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from calls.lifecycle.transitions import create_call
+from calls.live import inbox
 from calls.live.lease import first_state
-from tests.support.stepped_call import ask, end, flow_of, line
+from tests.support.stepped_call import ask, end, flow_of, line, tool
 
 AGENTS = "/api/v1/agents/"
 
@@ -123,3 +125,16 @@ def test_a_file_that_names_a_part_is_imported_or_refused_with_the_cause(staff, m
     assert "has the slug" in imported(verify()).text
     imported(holding("verify-identity"))
     assert agent.document()["parts"] == {"p": {"agent": "verify-identity"}}
+
+
+def test_a_rehearsal_keeps_a_parts_tool_from_writing(transactional_db, make_agent):
+    part = flow_of(
+        {"id": "act", "kind": "action", "tool": "save", "save_as": "got"}, end(), tools=[tool("save")]
+    )
+    who = {"id": "who", "kind": "part", "part": "p", "save_as": "p"}
+    call = create_call(
+        make_agent(flow_of(who, end(), parts={"p": part})).published, "chat", purpose="rehearsal"
+    )
+    async_to_sync(inbox.attend)(call.pk)
+    call.refresh_from_db()
+    assert (call.outcome, call.collected_fields["p"]["got"]["rehearsal"]) == ("completed", "Not sent.")
