@@ -176,7 +176,7 @@ class VoiceLine(Line):
         if utterance.text and not self.is_speaking and (timing in (None, "end") or (speech and speech.cut)):
             self._stopwatch.turn(utterance.ended, utterance.closed, time.monotonic())
         self._owes_an_answer = self._owes_an_answer or bool(utterance.text)
-        self._post(inputs.Heard(text=utterance.text, timing=timing))
+        self._post(inputs.Heard(text=utterance.text, timing=timing, alternatives=utterance.alternatives))
 
     def machine(self, ready: bool) -> None:
         self._post(inputs.MachineAnswered(ready=ready))

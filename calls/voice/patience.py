@@ -25,11 +25,13 @@ def patience(text: str, hint: Hint) -> float:
     said = " ".join(words)
     if not words:
         return 1
+    if hint.expects in ("code", "email", "name") and len(words[-1]) == 1:
+        return MID_DIGITS if hint.expects == "code" else MID_NUMBER  # They are spelling.
     if digits := _trailing_digits(words):
-        if hint.expects == "digits" or CODE.search(hint.question.casefold()):
+        if hint.expects in ("digits", "phone", "code") or CODE.search(hint.question.casefold()):
             return MID_DIGITS
         # "Thirty-seven" is whole, where "thirty" and "three seven" may go on.
-        whole = digits == 2 and hint.expects == "number" and re.fullmatch(r"[1-9]{2}", words[-1])
+        whole = digits == 2 and hint.expects in ("number", "money") and re.fullmatch(r"[1-9]{2}", words[-1])
         short = digits == 1 or whole or hint.expects == "time" or (digits == 2 and hint.expects == "date")
         return SHORT_NUMBER if short else MID_NUMBER
     if text.rstrip().endswith(("...", "…", ",", "-")) or (

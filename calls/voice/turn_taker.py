@@ -31,6 +31,7 @@ class Utterance:
     began: float
     ended: float
     closed: float
+    alternatives: tuple[str, ...] = ()
 
 
 class Audience(Protocol):
@@ -74,7 +75,7 @@ class TurnTaker:
         self._session: Session | SpeechFailed | None = None
         self._passed_on = 0  # the frames that it has had
         self._partials: asyncio.Task[None] | None = None
-        self._whole: asyncio.Task[str | SpeechFailed] | None = None
+        self._whole: asyncio.Task[Words | SpeechFailed] | None = None
         self._noisy = False  # The last sound had no words, so the next must show some before it counts.
         self._forget()
 
@@ -115,7 +116,9 @@ class TurnTaker:
             self._end_turn(await self._all_words(), at)
         elif stretch.quiet >= self._usual_pause:
             words = await self._all_words()
-            if isinstance(words, SpeechFailed) or stretch.quiet >= self._usual_pause * self._patience(words):
+            if isinstance(words, SpeechFailed) or stretch.quiet >= self._usual_pause * self._patience(
+                words.text
+            ):
                 self._end_turn(words, at)
         elif stretch.quiet >= PAUSE * (1 if stretch.seconds < LONG_TURN else 2):
             # So the words are usually known by the time the pause proves to be the end.
@@ -151,8 +154,8 @@ class TurnTaker:
                     self._only_noise = not words.text and words.seconds > OTHERWISE
                     self._tell(words)
 
-    def _all_words(self) -> asyncio.Task[str | SpeechFailed]:
-        async def listen(session: Session | SpeechFailed) -> str | SpeechFailed:
+    def _all_words(self) -> asyncio.Task[Words | SpeechFailed]:
+        async def listen(session: Session | SpeechFailed) -> Words | SpeechFailed:
             if isinstance(session, SpeechFailed):
                 return session
             try:
@@ -164,24 +167,26 @@ class TurnTaker:
         self._whole = self._whole or asyncio.create_task(listen(self._session))
         return self._whole
 
-    def _tell(self, words: Words) -> str:
-        # The call may have left the secret step by the time these words reach it.
-        text = mask_digits(words.text) if self.secret else words.text
+    def _tell(self, words: Words) -> Words:
+        # The call may have left the secret step by the time these words reach it. Another guess may hold
+        # the same digits as words that no mask would find, so there are none.
+        words = Words(mask_digits(words.text), words.seconds) if self.secret else words
+        text = words.text
         if self._mailbox.recognises(text, whole=False):
             self._audience.machine(ready=False)
         if text:
             self._noisy = False
             self._audience.talking(text)
-        return text
+        return words
 
-    def _end_turn(self, words: str | SpeechFailed, at: float) -> None:
+    def _end_turn(self, words: Words | SpeechFailed, at: float) -> None:
         if isinstance(words, SpeechFailed):
             self._audience.failed(f"Listening failed: {words}")
         else:
-            if self._mailbox.recognises(words, whole=True):
+            if self._mailbox.recognises(words.text, whole=True):
                 self._audience.machine(ready=False)
-            self._noisy = not words
-            self._audience.heard(Utterance(words, self.began or at, self._ended, at))
+            self._noisy = not words.text
+            self._audience.heard(Utterance(words.text, self.began or at, self._ended, at, words.alternatives))
         self._forget()
 
     def _drop_whole(self) -> None:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from flows.engine.digits import read_digits
+from flows.engine.digits import joined, numbers_in, read_digits
 from flows.engine.state import State
 from flows.languages.text import words_in
 from flows.spec.card_fields import CARD, SECURITY_CODE, WORDS, names_a_card, spaced
 from flows.spec.fields import Field
 from flows.spec.flow import Flow
+from flows.spec.identifiers import is_in_use
 from flows.spec.paths import AiPath
 
 _NUMBER = f"{WORDS.number}|{WORDS.code}"
@@ -27,12 +28,14 @@ def asked_for(flow: Flow, state: State, text: str) -> bool:
         return len(read_digits(text).digits or "") in step.digit_counts
     # A number that the caller calls a card, or was charged on, is no order number.
     may_be_another = not _PAYING.search(text)
-    if (field := step.question) and field.takes_digits:
+    if (field := step.question) and field.type in ("phone", "code"):
+        return (may_be_another and _fits(flow, field, text)) or _is_another_card(field)
+    if field and field.takes_digits:
         name = spaced(field.name)
         asks = _ASKS_FOR_ONE.search(f"{field.meaning} {flow.wording(step.own_words, state.language)}")
         if names_a_card(field.name, field.meaning, question if asks else ""):
             return True
-        if (other := _OTHER_CARD.search(name)) and (not other["more"] or _NAMES_ONE.search(name)):
+        if _is_another_card(field):
             return True
         # A question may speak of a number and ask for a story, so then the answer must be the number alone.
         is_alone = (asks or _MAY_NAME_ONE.search(name)) and read_digits(text).alone
@@ -48,6 +51,23 @@ def asked_for(flow: Flow, state: State, text: str) -> bool:
             if not all(re.fullmatch(WORDS.says_nothing, word) for word in spoken_of & set(words_in(name))):
                 return True
     return False
+
+
+def _is_another_card(field: Field) -> bool:
+    other = _OTHER_CARD.search(name := spaced(field.name))
+    return bool(other and (not other["more"] or _NAMES_ONE.search(name)))
+
+
+def _fits(flow: Flow, field: Field, text: str) -> bool:
+    """Whether the long number is a real phone number, or what the code's pattern asks for."""
+    digits = max(map(joined, numbers_in(text)), key=len, default="")
+    if field.type == "phone":
+        return len(digits) < 15 and (is_in_use(f"+{digits}") or is_in_use(digits, flow.settings.region))
+    # A pattern that takes any run of digits says nothing about which this is.
+    if not field.pattern or field.accept(digits[:8]):
+        return False
+    letters = "".join(word for word in re.findall(r"\w+", text) if len(word) <= 2 or not word.isalpha())
+    return any(field.accept(each) for each in (digits, letters, text))
 
 
 def asked_for_code(flow: Flow, state: State) -> bool:

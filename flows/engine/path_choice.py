@@ -18,6 +18,7 @@ from flows.spec import limits
 from flows.spec.flow import P, Request, in_order
 from flows.spec.parts import depth, holder
 from flows.spec.paths import AiPath, AlwaysPath, RulePath
+from flows.spec.region import region_in
 from flows.spec.rules import Ruling, judge_path
 from flows.spec.steps import ReplyStep
 from flows.spec.text import fill
@@ -282,7 +283,10 @@ def _weigh(run: Run, offers: tuple[Offer, ...], decided: Reading) -> Pick:
         )
         return Pick(None, reason.strip(), details | {"flag": "under_floor"})
 
-    collected = {f.name: as_stored(run, f, f.accept(choice.fields.get(f.name))) for f in offer.collect}
+    region = region_in(run.scope())
+    collected = {
+        f.name: as_stored(run, f, f.accept(choice.fields.get(f.name), region)) for f in offer.collect
+    }
     if lacking := [
         name
         for name, value in collected.items()

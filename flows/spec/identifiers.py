@@ -67,6 +67,12 @@ def phone(value: Any, region: str = "") -> str | None:
     return phonenumbers.format_number(number, PhoneNumberFormat.E164)
 
 
+def is_in_use(number: str, region: str = "") -> bool:
+    """Stricter than possible: its country has given out numbers like it."""
+    whole = phone(number, region) or ""
+    return whole.startswith("+") and phonenumbers.is_valid_number(phonenumbers.parse(whole))
+
+
 def code(value: Any) -> str | None:
     text = _written(value).upper().replace(" ", "").strip(".,")
     # Stars are what is left of a card number or a secret.

@@ -59,6 +59,8 @@ def as_piece(value: Any, kind: str | None, language: str) -> Piece:
         value = truth
     if kind is None and isinstance(value, str) and read_date(value):
         kind = "date"
+    if kind == "money" and isinstance(value, float) and re.fullmatch(r"-?\d+\.\d", as_text(value)):
+        value = f"{value:.2f}"
     return Piece(as_text(value, language), kind)
 
 

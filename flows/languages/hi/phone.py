@@ -35,6 +35,9 @@ SPEECH = SpeechModels(
         "yes_no": "हाँ। नहीं। जी हाँ। जी नहीं।",
         "number": "संख्या: 12, 7, 40, 3",
         "digits": "अंक: 4 0 7 1",
+        "money": "रकम: 500 रुपये। 1200।",
+        "phone": "नंबर: 9 4 0 7 1, 9 2 5 3 8",
+        "code": "कोड: K 4 B 0 7",
         "date": "तारीख: सोमवार। 3 मई। कल।",
         "time": "समय: सुबह 9 बजे। शाम 5 बजे।",
         "text": "नमस्ते, जी बताइए।",  # With no prompt, Hindi often comes out in Urdu's script.

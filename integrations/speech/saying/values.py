@@ -6,12 +6,16 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from flows.languages import base_language, by_language, mixed
+import phonenumbers
+
+from flows.languages import base_language, by_language, in_first, mixed
 from flows.languages.numbers import LARGE_SCALES, SHORT_SCALES
 from flows.languages.parts.pronunciation import Pronunciation
-from flows.languages.text import either
+from flows.languages.text import either, fold
 from flows.spec.amounts import Unclear
 from flows.spec.currencies import beside, code_of, parted
+from flows.spec.identifiers import region_of
+from flows.spec.rules import MASK
 from flows.spec.text import Piece
 from flows.spec.value_types import read_date, read_time
 from flows.spec.written import amount_of
@@ -62,6 +66,8 @@ def _typed(pieces: Sequence[Piece], words: Pronunciation, today: date) -> Iterat
         start, end, value = end, end + len(piece.text), piece.text.strip()
         if piece.type == "digits":
             yield Span(start, end, _digits(value, words))
+        elif piece.type in ("phone", "code", "email", "spelled") and MASK not in value:
+            yield Span(start, end, _in_characters(piece.type, value, words))
         elif piece.type == "date" and (day := read_date(value)):
             yield Span(start, end, _day(day, words, today))
         elif piece.type == "time" and (time := read_time(value)):
@@ -117,6 +123,37 @@ def _amount(text: str, words: Pronunciation) -> Decimal | None:
         text = text.replace(".", "").replace(",", ".")
     plain = text.replace(",", "")
     return Decimal(plain) if re.fullmatch(r"-?\d{1,15}(\.\d{1,15})?", plain) else None
+
+
+def _in_characters(kind: str, value: str, words: Pronunciation) -> str:
+    """So that a caller can tell whether each one is right."""
+    if kind == "phone":
+        if region_of(value):  # It is said in its own country's groups.
+            value = phonenumbers.format_number(
+                phonenumbers.parse(value), phonenumbers.PhoneNumberFormat.INTERNATIONAL
+            )
+        return _digits(value, words)
+    if kind == "spelled":
+        # A script of syllables is written as it sounds.
+        spelled = (_spelled(word, words) for word in value.split() if fold(word).isascii())
+        return "; ".join([value, *spelled])
+    if kind == "email":
+        user, _, domain = value.rpartition("@")
+        labels = re.sub(r"[.-]", lambda sign: f" {_called(sign[0], words)} ", domain)
+        return f"{_spelled(user, words)}, {_called('@', words)} {labels}"
+    return _spelled(value, words)
+
+
+def _spelled(text: str, words: Pronunciation) -> str:
+    parts = re.findall(r"\d+|\S", text.upper())
+    return ", ".join(_digits(part, words) if part.isdecimal() else _called(part, words) for part in parts)
+
+
+def _called(character: str, words: Pronunciation) -> str:
+    """A voice knows the letters of its own script, and no voice is sure to say a sign."""
+    own = in_first(lambda language: language.letters, words.base).names.get(character, "")
+    name = own.partition(" ")[0].replace("_", " ")
+    return character if not name or (character.isalpha() and fold(name).isascii()) else name
 
 
 def _digits(text: str, words: Pronunciation) -> str:

@@ -5,8 +5,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import phonenumbers
-
 from flows.engine.cards import is_card
 from flows.spec import identifiers
 from flows.spec.code_shape import Shape, shape_of
@@ -55,11 +53,13 @@ def _form(wanted: Wanted) -> _Form:
 
 
 def _phone(digits: str, region: str) -> tuple[str, float] | None:
-    if not (number := identifiers.phone(digits, region)) or is_card(digits):
+    if not (number := identifiers.phone(digits, region)):
         return None
-    if number.startswith("+"):
-        return number, 0 if phonenumbers.is_valid_number(phonenumbers.parse(number)) else SOUND
-    is_usual = len(number) == 10 or (len(number) == 11 and number[0] in "01")
+    if identifiers.is_in_use(number):
+        return number, 0
+    if is_card(digits):
+        return None
+    is_usual = number.isdecimal() and (len(number) == 10 or (len(number) == 11 and number[0] in "01"))
     return number, 0 if is_usual else SOUND
 
 
@@ -103,7 +103,7 @@ def _first(stretch: Stretch) -> int:
 def _readings(form: _Form, stretches: list[Stretch]) -> dict[str, Stretch]:
     """By stored value, the cheapest first."""
     valued = [
-        (stretch._replace(cost=stretch.cost + stored[1]), stored[0])
+        (stretch._replace(cost=stretch.cost + stored[1], own=stretch.own + stored[1] * 0.75), stored[0])
         for stretch in [each for each in stretches if each.whole][:40]
         if (stored := form.stored(stretch.characters))
     ]
