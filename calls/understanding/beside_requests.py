@@ -37,7 +37,7 @@ def read_beside(effect: Understand, found: Reading) -> Reading:
     if _is_open(effect) and not parts.is_only_a_request(kind, turn):
         if kind == "opt_out":
             return replace(
-                found, asked=replace(asked, doubtful=asked.doubtful or parts.is_relayed(kind, turn))
+                found, asked=replace(asked, doubtful=asked.doubtful or parts.is_in_a_story(kind, turn))
             )
         return _as_the_answer(effect, found)
 

@@ -70,7 +70,7 @@ def _asked_for(question: str) -> tuple[str, ...] | None:
     before, after = _tokens(asked, 0, lead.start()), _tokens(asked, lead.end())
     words = [t for t in after if t.text not in NO_CONTENT and t.text not in YES_NO.after_own_name]
     if surely and YES_NO.follows_name.opens(lead[0]):
-        words = [t for t in before[-_NAME_WORDS:] if t.text not in NO_CONTENT]
+        words = [t for t in before[-_NAME_WORDS:] if _could_be_name(t.text)]
     names = [t for t in words if _is_capital(asked, t) and t.text not in {*MONTHS, *WEEKDAYS}]
     has_article = bool(after) and (after[0].text in WORDS.the or after[0].text in WORDS.a)
     if surely:

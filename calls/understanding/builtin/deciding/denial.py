@@ -13,6 +13,8 @@ from .reply import PreparedReply, said
 
 # The least nearness at which a clause is about a condition at all.
 RELATED = 0.3
+# In log-odds, how much better the condition must follow without the "not", if it still doesn't quite.
+BY = 3.5
 # With no entailment model for the language, how near the clause must come without its "not", and by how much.
 NEAR, NEARER = 0.62, 0.15
 
@@ -41,9 +43,12 @@ def denied(
         without = affirmed(clause)
         if not has_cue("negation", clause) or has_cue("negation", condition) or " " not in without:
             continue
-        if reply.is_english and near >= RELATED and follows[index] <= 0:
-            found[index] = entailment.entail([(said(without), condition)])[0] > 0
+        if reply.is_english:
+            if near >= RELATED and follows[index] <= 0:
+                found[index] = entailment.entail([(said(without), condition)])[0] > min(
+                    0, follows[index] + BY
+                )
         # "My order hasn't come" is a reason to ask where it is.
-        elif not reply.is_english and not has_cue("for_questions", condition):
+        elif not has_cue("for_questions", condition):
             found[index] = embedding.embed([without])[0] @ vectors[index] > max(NEAR, near + NEARER)
     return found

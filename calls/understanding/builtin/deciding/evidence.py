@@ -109,8 +109,9 @@ def gather(
     promise = (
         found["nearness"] + found["clause_nearness"] + 2 * found["english_nearness"] + 4 * found["example"]
     )
-    # Nearness says little of an answer such as "sure".
-    if max(*reply.kinds.values(), *reply.opening_kinds.values()) < 2 * SLIGHT:
+    # Nearness says little of an answer such as "sure", and the nearest path may be one that is denied.
+    is_of_a_kind = max(*reply.kinds.values(), *reply.opening_kinds.values()) >= 2 * SLIGHT
+    if not (is_of_a_kind or has_cue("negation", reply.text)):
         least = min(promise.max() - NEARNESS_LEAD, *np.sort(promise[kept])[-FINALISTS:])
         kept = [index for index in kept if candidates[index].is_urgent or promise[index] >= least]
     kept = _likeliest(kept, promise, candidates, SHORTLIST)

@@ -61,6 +61,8 @@ def _requests(kind: str, said: list[str], turn: Exchange) -> list[bool]:
         makes.append(
             is_worded(kind, turn.with_reply(clause))
             or is_related
+            # "Stop calling, okay?" agrees to nothing.
+            or (any(makes) and "?" in clause and len(clause.split()) == 1)
             or says_when
             or (kind in ("opt_out", "not_now") and _is_about_calls(text))
         )
@@ -118,6 +120,12 @@ def is_relayed(kind: str, turn: Exchange) -> bool:
     """Whether each saying is meant for someone else: "Ask the doctor to call me back"."""
     found = sayings(kind, turn.text)
     return bool(found) and all(shows("relayed", each.string[: each.start()]) for each in found)
+
+
+def is_in_a_story(kind: str, turn: Exchange) -> bool:
+    """Whether each saying comes late in a clause that tells of something: "I couldn't get them to stop"."""
+    leads = [each.string[: each.start()].rpartition(",")[2] for each in sayings(kind, turn.text)]
+    return is_relayed(kind, turn) or (bool(leads) and all(own_words(lead) >= SAYS_MORE for lead in leads))
 
 
 def is_bare(reply: str) -> bool:

@@ -161,7 +161,7 @@ HARMLESS = {
         r"repeat (?:(?:the|my|that|this|last|same) ){0,3}(?:order|prescription|customer|booking|purchase|"
         r"payment|every|weekly|monthly)s?(?! number)",
         r"(?:ill|let me|i will) (?:say|read)|hear (?:back|from|anything from|the (?:door)?bell)",
-        r"(?:thanks|thank you|same|never) again|(?:like|as) i said|i said",
+        r"(?:thanks|thank you|same|never) again|(?:like|as) i said|i said|uh huh",
     ],
     "wait": [
         r"(?:cant|ill|i can|i will|to|dont) wait|hold on to|let me get (?:a|an|two|the \w+ one)",

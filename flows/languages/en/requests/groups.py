@@ -12,7 +12,7 @@ STAFF = any_of(
     "agent supervisor manager"
 )
 TALK = any_of("talk speak chat talking speaking deal discuss_(?:this|it) have_a_word")
-CALL = any_of("call ring phone try contact reach catch calling ringing phoning")
+CALL = any_of("call ring (?<!my_)(?<!new_)phone try contact reach catch calling ringing phoning")
 DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 NUMBER = any_of(
     r"\d\w* zero one two three four five six seven eight nine ten eleven twelve \w+teen twenty thirty forty "

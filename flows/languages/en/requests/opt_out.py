@@ -62,7 +62,7 @@ SAYS = [
     rf"(?:no need|dont need|dont have) (?:for you )?to {CALL} (?:{ME} )?{AGAIN}",
     rf"(?:refrain|desist) from ~ (?:{CALLING}|{CALLS})|cease and desist",
     rf"(?:{CALLS}|calling|harassment) ~ (?:to|must|should|better|gotta) (?:stop|end|cease)",
-    rf"(?:want|like) ~ {CALLS} (?:stopped|blocked)",
+    rf"(?:want|like) ~ {CALLS} (?:stopped|blocked)|(?:will|would) (?:the|these|your) {CALLS} (?:stop|end)",
     rf"(?:enough|done) (?:with|of) ~ (?:{CALLS}|calling)|(?<!got )(?<!have )enough (?:\w+ )?calls",
     rf"(?:end|cancel|block|halt|turn off|switch off|disable|stop to|end to) (?:all|these|your|any|future) ~ "
     rf"{CALLS}",
@@ -202,7 +202,7 @@ HARMLESS = [
     rf"(?:dont|never) (?:\w+ )?{WANT} (?:to make|to use|the|a) ~ (?:calls|contact) (?:plan|package|bundle)",
     r"(?:the|a|new|that) (?:new )?(?:phone|ring)(?! (?:calls?|me|number))|call it|"
     r"(?:stop|quit) (?:talking|interrupting|repeating|asking)",
-    rf"(?:{STOP}|{FED_UP} of|been|keep) {CALLING} (?:you|your \w+|the \w+line|support|customer \w+)|"
+    rf"(?:{STOP}|{FED_UP} of|been|keep) {CALLING} (?:you|your \w+|the (?!land)\w+line|support|customer \w+)|"
     rf"(?:i|ive|we|weve) (?:have )?been {CALLING}",
     r"(?:take|get) me off (?:of )?(?:the )?(?:hold|speaker\w*|mute)",
     rf"{DONT} {CALL} (?:twice|it|an? \w+)|(?<=, )you dont {CALL}(?= , you)",

@@ -98,9 +98,10 @@ SIGNS: dict[Sign, str] = {
     "details|data|info|information|alone|in peace|me be|desist|dnc|dnd|tps|hear from|in touch|hold of|"
     "marketing|contacts|try (?:me|again)|(?:go|stay) away|, unsubscribe(?: me)?(?: please)? ,",
     "condition": "(?:if|once|unless|as soon as|provided|as long as|after|when) (?:i|we|ive|weve|im|its|it|"
-    r"thats|the \w+|my \w+)(?! (?:\w+ )?(?:said|told|asked|ask|hear|get (?:an)?other|get one more))",
+    r"thats?|the \w+|my \w+)(?! (?:\w+ )?(?:said|told|asked|ask|hear|get (?:an)?other|get one more))",
     "will": "ill|i will|well|we will|i can",
-    "bargain": r"(?:ill|i will|i can|im going to|we will) (?:\w+ )?(?:pay|settle|sign|buy|renew|do it)",
+    "bargain": r"(?:yes|yeah|ok|okay|sure|only) (?:, )?(?:but )?if you|"
+    r"(?:ill|i will|i can|im going to|we will) (?:\w+ )?(?:pay|settle|sign|buy|renew|do it)",
     "elsewhere": r"(?:old|other|work|office|home|business|second|previous|former|\w+[^i]s) (?:number|phone|"
     r"line|mobile|cell)(?! calls?)|landline|at (?:work|the office)(?! or)|my (?:mother|father|mum|mom|dad|"
     r"wife|husband|son|daughter|kids|boss|employer|ex|neighbou?rs?)(?! (?:and|or) me)|block(?:ed)?(?! you)|"

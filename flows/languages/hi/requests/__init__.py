@@ -143,7 +143,7 @@ SIGNS: dict[Sign, str] = {
     r"dijiye)",
     "rhetorical": "kitna baar|samajh gaya|number kahan se",
     "relayed": r"\S+ (?:ko|se) (?:bolo|batao|kehna|कहना) (?:\S+ ){0,4}$",
-    "parting": f"{CALL}|baad|kal|parso|shaam|phir kabhi|abhi nahi",
+    "parting": "baad|kal|parso|shaam|phir kabhi|abhi nahi",
     "names_calls": f"{CALL}|{LIST}|pareshan|disturb|number|no|data|details|peecha|akela|chain|चैन|dnd",
     "condition": r"(?:agar|अगर|yadi|यदि) (?:main|maine|hum|हम)|(?:doon|dun|du|दूं|dunga|दूंगा|karu|karun|करूं) "
     "(?:to|toh|तो)",
