@@ -59,4 +59,4 @@ def answered(run: Run, step: ConfirmStep, answer: Answer) -> None:
         path_choice.route(run, Way(own="none", to=about, correcting=step.id, reason=reason))
 
 
-BEHAVIOUR = Behaviour(read_back, answered)
+BEHAVIOUR: Behaviour[ConfirmStep] = Behaviour(read_back, answered)

@@ -58,4 +58,4 @@ def answered(run: Run, step: KeypadStep, _: Answer) -> None:
     unclear(run, step, Answer(reason=f"The step wants {wanted} digits, and got {len(digits or '')}."))
 
 
-BEHAVIOUR = Behaviour(speak, answered, pressed=pressed)
+BEHAVIOUR: Behaviour[KeypadStep] = Behaviour(speak, answered, pressed=pressed)

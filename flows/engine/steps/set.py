@@ -15,4 +15,4 @@ def speak(run: Run, step: SetStep) -> None:
     visit.heard, run.state.then = True, "move_on"
 
 
-BEHAVIOUR = Behaviour(speak)
+BEHAVIOUR: Behaviour[SetStep] = Behaviour(speak)

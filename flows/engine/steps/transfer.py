@@ -101,4 +101,4 @@ def _failed(run: Run, cause: str) -> None:
     route_error(run, "The transfer failed")
 
 
-BEHAVIOUR = Behaviour(speak)
+BEHAVIOUR: Behaviour[TransferStep] = Behaviour(speak)
