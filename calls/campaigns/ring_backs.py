@@ -92,10 +92,11 @@ def book(call: Call, **_: Any) -> None:
     contact.ring_backs += 1
     contact.save(update_fields=["ring_backs"])
     if _came_to_nothing(call):
-        if (
-            contact.status != Status.FINISHED and call.started_at
-        ):  # What they did answer needn't be asked again.
+        if contact.status != Status.FINISHED and call.outcome == "failed" and call.collected_fields:
+            # What they did answer needn't be asked again, and a call-back that they were promised stands.
+            before = contact.collected_fields or {}
             keep_answers(campaign, contact, call)
+            contact.collected_fields = before | contact.collected_fields
             contact.save(update_fields=["collected_fields"])
         return
     was_finished = contact.status == Status.FINISHED

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from typing import Any
 from uuid import UUID
 
 import numpy as np
@@ -61,7 +62,8 @@ class BriefLine:
             await self._send(answer)
         tasks = [asyncio.create_task(work) for work in (self._say(flow, handover), self._until_called_off())]
         try:
-            await asyncio.wait([self._key, *tasks], return_when=asyncio.FIRST_COMPLETED)
+            awaited: list[asyncio.Future[Any]] = [self._key, *tasks]
+            await asyncio.wait(awaited, return_when=asyncio.FIRST_COMPLETED)
         finally:
             for task in tasks:
                 task.cancel()

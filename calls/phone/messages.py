@@ -19,6 +19,7 @@ from flows.engine.effects import CallTool
 from flows.engine.inputs import ToolAnswered
 from flows.spec.check.messages import LONGEST_SMS, addresses_in
 from flows.spec.limits import UNSTORABLE
+from flows.spec.steps import SendStep
 from integrations.telephony.base import CarrierError
 from integrations.telephony.models import Number
 from integrations.telephony.rest import plain
@@ -32,7 +33,7 @@ NO_MAIL_SERVER = "No e-mail can be sent until EMAIL_URL is set."
 
 
 class NotSent(Exception):
-    """The message is fit for staff, and quotes the address only as `shown` has it."""
+    """The message is fit for staff."""
 
 
 async def send(call: Call, effect: CallTool) -> ToolAnswered:
@@ -75,7 +76,8 @@ def sender_of(workspace_id: int, written: str) -> Number:
 def _send(call: Call, message: dict[str, str]) -> None:
     if not message["to"]:
         raise NotSent("There is nobody to send it to: the call has no such number.")
-    if call.tool_calls.filter(name="send").count() > MOST_A_CALL:
+    steps = [step.id for step in call.version.flow.by_id.values() if isinstance(step, SendStep)]
+    if call.tool_calls.filter(step__in=steps).count() > MOST_A_CALL:
         raise NotSent(f"A call sends {MOST_A_CALL} messages at most.")
     (_text if message["by"] == "sms" else _mail)(call, message)
 

@@ -14,7 +14,7 @@ from integrations.telephony.models import Number
 
 
 def warnings(flow: Flow, workspace: Workspace) -> Iterator[Finding]:
-    for step in flow.steps:
+    for step in flow.by_id.values():
         if isinstance(step, SendStep) and (lack := _lack(step, workspace)):
             yield Finding(step.id, lack)
 

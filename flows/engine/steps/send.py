@@ -54,7 +54,9 @@ def _result_just_now(run: Run, shown: dict[str, str]) -> str | None:
     """A message that timed out may have left all the same, so a path back to it sends nothing."""
     since = takewhile(lambda said: said.speaker != "caller", (s for _, s in reversed(run.state.history)))
     same = next((said for said in since if (said.tool, said.arguments) == (MESSAGES.name, shown)), None)
-    return same and ("ok" if same.text == json.dumps({"result": "ok"}) else ERROR)
+    if not same:
+        return None
+    return "ok" if same.text == json.dumps({"result": "ok"}) else ERROR
 
 
 BEHAVIOUR = Behaviour(start, tool_answered=sent)
