@@ -1,7 +1,7 @@
 """Finding private values where they come again: in a caller's words, a reason or a tool's answer."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from functools import lru_cache
 from typing import Any
@@ -10,7 +10,7 @@ from flows.engine.digits import joined, numbers_in, places_of, replaced
 from flows.engine.ordinary_numbers import DATE, covered
 from flows.languages import mixed
 from flows.languages.dates import MONTHS
-from flows.languages.numbers import DIGIT_SCALES, JOINERS, LINKS, digit_words, ordinals
+from flows.languages.numbers import DIGIT_SCALES, JOINERS, LINKS, REPEATS, digit_words, ordinals
 from flows.languages.text import LETTER, fold, folded
 from flows.spec.masks import MASK
 from flows.spec.text import as_truth
@@ -25,6 +25,7 @@ NATIONAL_DIGITS = 10
 REMEMBERED = 100
 
 _TOKEN = re.compile(rf"\d+|{LETTER}+")
+_WORD = re.compile("[A-Za-z]+")
 _ISO_DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T ]\d.*)?")
 _FIGURES = re.compile(r"[\d\s().,+/:$€£₹-]+")
 _DATE_WORDS = mixed(lambda language: language.dates, " ".join)
@@ -101,12 +102,22 @@ class Watch:
             found = self._seen[text] = self._search(text)
         return found
 
+    def _may_hold(self, text: str) -> tuple[Collection[date], Collection[str]]:
+        """Most of a tool's answer is ids, times and names, which a quick look rules out."""
+        words = map(fold, _WORD.findall(text))
+        if not text.isascii() or any(_is_of_a_date(word) or word in REPEATS for word in words):
+            return self._days, self._digits
+        figures = re.sub(r"\D", "", text)
+        days = [day for day in self._days if f"{day.year % 100:02}" in figures]
+        return days, [each for each in self._digits if each in figures]
+
     def _search(self, text: str) -> str:
         spans = [(*found.span(), MASK) for found in self._texts.finditer(text)] if self._texts else []
-        if self._days:
-            spans += (span for span, said in _dates_in(text) if any(said.is_on(day) for day in self._days))
-        if self._digits:
-            found = [s for n in numbers_in(text) for each in self._digits for s in places_of(each, n)]
+        days, digits = self._may_hold(text)
+        if days:
+            spans += (span for span, said in _dates_in(text) if any(said.is_on(day) for day in days))
+        if digits:
+            found = [s for n in numbers_in(text) for each in digits for s in places_of(each, n)]
             dates = covered(text, DATE) if found else ()
             spans += (span for span in found if span[0] not in dates)
         return replaced(text, spans) if spans else text
