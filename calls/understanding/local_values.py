@@ -43,6 +43,7 @@ def wanted(effect: Understand, field: Field, question: str) -> answers.Wanted:
         field.pattern,
         effect.region,
         typed=effect.typed,
+        offered=effect.offered if field is effect.answer else (),
     )
 
 

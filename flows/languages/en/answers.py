@@ -324,15 +324,11 @@ ANSWERS = answers.AnswerWords(
             "day": "how about|what about|let['’]?s do|on|maybe", "reason": "(?:it['’]?s |just )?because",
         },
         marks={
-            "name": "(?:my (?:full |first )?|the )name(?:['’]s| is)", "place": "(?:i|we) live in|based in",
+            "place": "(?:i|we) live in|based in",
             "address": "(?:i|we) live (?:at|on)|(?:deliver|send|ship) (?:it |them )?to|moved to",
             "company": "i work (?:at|for)", "reason": "because",
         },
-        before_proper={
-            "name": "this is|i['’]?m|i am|call me|under(?: the name)?", "place": "in|from",
-            "company": "from|with",
-        },
-        capital="[A-Z]", particle="van|al", after_name="here|speaking",
+        before_company="from|with", capital="[A-Z]", particle="van|al",
         street="road|rd|street|st|avenue|ave|lane|drive|way|close|court|boulevard|place",
         not_proper="(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|july|september"
         "|october|november|december|english|hindi|spanish",

@@ -157,10 +157,10 @@ ANSWERS = answers.AnswerWords(
             "address": "vivo en", "company": "trabajo (?:en|para)", "reason": "porque",
         },
         marks={
-            "name": "me llamo|mi nombre es", "place": "vivo en|soy de", "address": "vivo en",
+            "place": "vivo en|soy de", "address": "vivo en",
             "company": "trabajo (?:en|para)", "reason": "porque",
         },
-        before_proper={"name": "soy|habla|a nombre de", "place": "en|desde"}, capital="[ÁÉÍÓÚÑ]",
+        capital="[ÁÉÍÓÚÑ]",
         particle="de", own="mi|el|la", is_="es", their="su", ends_value="y|pero", after_comma="mi",
         ends_name=r"[,.]? y mi\b", closing="por favor|gracias", i_mean="digo|perdón|quiero decir",
         signs={"@": "arroba", ".": "punto", "-": "guion"},

@@ -119,7 +119,7 @@ ANSWERS = answers.AnswerWords(
         introductions={
             "name": "mera naam|मेरा नाम|main|मैं", "place": "main|मैं", "reason": "kyunki|क्योंकि",
         },
-        marks={"name": "mera naam|मेरा नाम", "reason": "kyunki|क्योंकि"}, i="main|मैं", speaking="bol|बोल",
+        marks={"reason": "kyunki|क्योंकि"},
         after_place="(?:mein|में|se|से) (?:reht|रहत|hoon|हू|bol|बोल)", street="marg|nagar",
         labelled=r"(?:mera|meri|hamara|मेरा|मेरी|हमारा) (?:\S+ ){0,2}?(?:naam|नाम|pata|पता|address|number"
         "|नंबर|e?mail|ईमेल|shehar|शहर) (?:hai |है )?",

@@ -367,12 +367,9 @@ class RawWords(Generic[P]):
     lead_in: P = NONE
     introductions: Mapping[str, P] = _table()  # By sort, what opens a reply to a question that asked for it.
     marks: Mapping[str, P] = _table()  # What marks one out anywhere in a reply.
-    before_proper: Mapping[str, P] = _table()  # The same, if it has capitals.
+    before_company: P = NONE  # The same, if it has capitals.
     capital: P = NONE
     particle: P = NONE  # Within a proper name.
-    after_name: P = NONE
-    i: P = NONE  # A name stands between this and `speaking`.
-    speaking: P = NONE
     after_place: P = NONE
     street: P = NONE
     not_proper: P = NONE  # Has a capital, and is no name or place.

@@ -53,6 +53,7 @@ _AWAY = f"{_SPAN} (?:{DATE.later}|(?P<back>{DATE.ago}))"
 _NEAR_DAY = f"(?P<near>{any_in(DATE.near)}|{any_in(DATE.either_way)})"
 _THE = f"(?:{WORDS.the} )?"
 _OF = f"(?:(?:{DATE.of}|{DATE.on}) )?{_THE}"
+_THEN_DAY = f"(?:{DATE.before_day}|{WORDS.the}|{FORM.after_place}|,)"
 _NAMED_MONTH = f"{_MONTH}{_YEAR}|{_OF_MONTH}"
 
 # The more a shape takes in, the earlier it stands.
@@ -69,7 +70,7 @@ _SHAPES: dict[str, Callable[[Found, Calendar], Day]] = {
     f"(?:{_ON_WEEKDAY})?{_MONTH} (?:{DATE.before_day} )?{_NTH}{_YEAR}": named_month,
     f"(?:{_ON_WEEKDAY})?{_DAY} (?:(?:{DATE.day}|{DATE.marks_day}|,) )?(?:{DATE.of} )?"
     rf"{_MONTH}(?! {DATE.not_month}\b){_YEAR}": named_month,
-    f"(?:{_ON_WEEKDAY})?{_MONTH} (?:{DATE.before_day} |, )?{_DAY}{_NOT_A_COUNT}{_YEAR}": named_month,
+    f"(?:{_ON_WEEKDAY})?{_MONTH} (?:{_THEN_DAY} )?{_DAY}{_NOT_A_COUNT}{_YEAR}": named_month,
     f"(?:{_ON_WEEKDAY})?{_DAY} (?:{DATE.day} )?{_OF}{_OF_MONTH}": day_of_month,
     f"{_OF_MONTH} (?:, )?{DATE.month_then_day} {_DAY}": day_of_month,
     f"{_SPAN} (?:{DATE.from_}|(?P<back>{DATE.before})) (?:{DATE.this} |{DATE.next} )?"
@@ -92,7 +93,7 @@ _SHAPES: dict[str, Callable[[Found, Calendar], Day]] = {
 }
 _NAMES_MONTH = pattern(f"{_MONTH}|{_MONTHS}")
 _ONLY_MONTH = pattern(
-    f"(?:(?:{DATE.around_day}|{DATE.in_}|{DATE.of}|,) )*{_MONTH}(?: (?:{DATE.around_day}|,))*"
+    f"(?:(?:{DATE.around_day}|{DATE.in_}|{DATE.of}|,) )*{_MONTH}(?: (?:{DATE.around_day}|{_THEN_DAY}))*"
 )
 _ANY_MONTH = any_of(MONTHS)
 _TWO_DAYS = pattern(rf"(?<!\d )(?<!th ){_ANY_MONTH} (\d\d?(?:th)?) (?:, )?{_ANY_MONTH} \d\d?(?:th)?")

@@ -12,7 +12,7 @@ from datetime import date, datetime
 from flows.languages.dates import MONTHS, WEEKDAYS
 
 from .dates import find_dates
-from .lexicon import CHOICE, CUES, DATE, FORM, NO_CONTENT, TIME, WORDS, form_words, pattern
+from .lexicon import CHOICE, CUES, DATE, FORM, NO_CONTENT, TIME, WORDS, pattern
 from .mentions import INFERRED, Mention, apart, is_refused
 from .numerals import amount
 from .speech import Speech, quoted
@@ -78,7 +78,7 @@ def _offer(label: Speech, now: datetime) -> _Offer:
         readings = {time.value} if time.value else both_ways(label, time)
         offer.facts.setdefault("time", set()).update(readings)
     parts = {part for part, words in FORM.day_parts.items() if words.search(label.words)}
-    if parts := parts or {part for time in times[:1] if time.value for part in _parts_of(str(time.value))}:
+    if parts := parts.union(*(_parts_of(str(time.value)) for time in times[:1] if time.value)):
         offer.facts["part"] = set(parts)
     clock = max(map(str, both_ways(label, times[0])), default="") if times else ""
     hour = next((f"{11 + n}" for n, part in enumerate(FORM.day_parts) if part in parts), "")
@@ -116,13 +116,13 @@ def _day_facts(mention: Mention, said: Speech) -> tuple[_Facts, _Facts]:
 
 def _traits(offers: Sequence[_Offer], said: Speech, now: datetime) -> list[_Trait]:
     """Those of the reply that can tell these choices apart, in the order spoken."""
-    words, nothing = form_words(said.languages), Speech("")
+    nothing = Speech("")
     known = {name for offer in offers for name in offer.facts if sum(name in o.facts for o in offers) > 1}
     dates = find_dates(said, nothing, now)
     times = find_times(said, nothing, now, dates)
     found = [
         _Trait(f"order {name}", Mention(None, *match.span()))
-        for name, cue in words.extremes.items()
+        for name, cue in FORM.extremes.items()
         for match in cue.whole.finditer(said.text)
     ]
     for mention in dates:
@@ -145,7 +145,7 @@ def _traits(offers: Sequence[_Offer], said: Speech, now: datetime) -> list[_Trai
                 facts = {"part": {part for time in waking for part in _parts_of(time)}}
             if mention.rank or "time" in known:
                 found.append(_Trait("time", mention, facts, loose=not mention.rank))
-    for part, cue in words.day_parts.items():
+    for part, cue in FORM.day_parts.items():
         for match in cue.whole.finditer(said.text):
             if not TIME.greeting.closes(said.before(match.start())):
                 found.append(_Trait("part", Mention(None, *match.span()), {"part": {part}}))

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from flows.spec.zones import named_zone
 
-from .lexicon import CUES, DATE, FORM, TIME, WORDS, any_in, key_of, pattern
+from .lexicon import CHOICE, CUES, DATE, FORM, TIME, WORDS, any_in, key_of, pattern
 from .mentions import GUESSED, INFERRED, PLAIN, Mention, apart
 from .numerals import amount
 from .speech import Speech
@@ -196,6 +196,12 @@ def _clock_times(said: Speech, part_meant: str, offered: Sequence[str], expected
             elif clock := _CLOCK_AFTER.match(text, end):
                 end = clock.end()
             at_clock = TIME.clock_before.closes(lead)
+            if (
+                _PART_BEFORE.search(f"{lead} ")
+                and not at_clock
+                and said.quote(start, end).lower() in CHOICE.one
+            ):
+                continue  # "The morning one".
             counts = end == match.end() and not _NOT_COUNTING.match(said.after(end))
             counts = counts and not (at_clock and TIME.remark.opens(said.after(end)))
             if (

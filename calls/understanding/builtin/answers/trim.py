@@ -44,8 +44,8 @@ def trim(raw: str, wanted: Wanted, language: str) -> str:
         and text.isdecimal()
     ):
         text += number[1]  # "12 Park Road, sorry, 14" corrects the number alone.
-    if sort == "email":
-        return spoken_email(text)
+    if sort == "email" and (written := EMAIL.search(text)):
+        return written[0]
     if sort in ("name", "place", "company"):
         text = _NAME_END.split(text)[0]
     return _spelled_out(text, language, sort)
@@ -66,18 +66,6 @@ def _strip(text: str, sort: str, about: frozenset[str]) -> str:
         text = text[lead.end() :]
     text = _HESITATION.sub(lambda m: m[0] if m[0].isupper() else "", text)
     return (_CLOSING_FACT.sub("", text) if sort and sort != "reason" else text).strip(_EDGE)
-
-
-def spoken_email(text: str) -> str:
-    if found := EMAIL.search(text):
-        return found[0]
-    text = text.lower().replace(",", "")
-    for sign, words in RAW.signs.items():
-        text = words.whole.sub(sign, text)
-    for token in reversed(Speech(text).tokens):
-        if token.text.isdecimal():
-            text = text[: token.start] + token.text + text[token.end :]
-    return text.replace(" ", "")
 
 
 def _spelled_out(text: str, language: str, sort: str) -> str:

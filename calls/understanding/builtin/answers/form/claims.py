@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
+from ..births import find_births
 from ..choices import find_choices
 from ..clauses import lead, tail
+from ..dates import find_dates
 from ..lexicon import FORM, NO_CONTENT, NUMBER, TEXT, TIME, WORDS, YES_NO, form_words
 from ..mentions import GUESSED, Mention
+from ..money import find_money
 from ..non_answers import is_question
 from ..speech import Speech
 from ..values import find_values
@@ -33,6 +37,8 @@ def claims_of(slot: Slot, said: Speech, now: datetime) -> list[Claim]:
         found = place_claims(slot, said)
     elif slot.kind == "text":
         found = stated_claims(slot, said)
+    elif slot.kind == "yes_no" and slot.is_open:
+        return []
     else:
         found = _SHAPED[slot.kind](slot, said, now)
     return list(found)[:_MOST]
@@ -40,7 +46,8 @@ def claims_of(slot: Slot, said: Speech, now: datetime) -> list[Claim]:
 
 def _dates(slot: Slot, said: Speech, now: datetime) -> Iterator[Claim]:
     long_ago = f"{now.year - 1}"
-    for mention in find_values("date", said, slot.asked, now):
+    find = find_births if "birth" in slot.roles else find_dates
+    for mention in find(said, slot.asked, now):
         is_old = bool(mention.value) and str(mention.value) < long_ago
         if "birth" in slot.roles:
             yield Claim(slot, mention, WORDING if is_old else BARE)
@@ -67,7 +74,8 @@ def counted_word(said: Speech, end: int) -> str:
 def _counts(slot: Slot, said: Speech, now: datetime) -> Iterator[Claim]:
     words = form_words(said.languages)
     ages = [age for age in (NUMBER.adults, NUMBER.children) if age.search(slot.asked.words)]
-    for mention in find_values("number", said, slot.asked, now):
+    find = find_money if slot.kind == "money" else partial(find_values, "number")
+    for mention in find(said, slot.asked, now):
         before, after = lead(said, mention.start), tail(said, mention.end)
         has_unit = before.endswith("$") or any(unit.opens(after) for unit in NUMBER.units.values())
         if mention.rank == 2 or any(age.opens(after) for age in ages):

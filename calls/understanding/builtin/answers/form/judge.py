@@ -28,6 +28,12 @@ def is_name(words: str, *, surely: bool = False) -> bool | None:
     return odds[0] > (0 if surely else _ALONE) if odds else None
 
 
+def is_talk(words: str) -> bool:
+    """Whether several words are surely no name. A lone word may be one that the model has never met."""
+    odds = _odds([(words.title(), _A_NAME)]) if " " in words and words.isascii() else None
+    return bool(odds and odds[0] < 2 * _ALONE)
+
+
 def is_place(words: str) -> bool | None:
     odds = _odds([(words, "This is a place."), (words, _A_NAME)]) if unmarked(words).isascii() else None
     return odds[0] > max(_ALONE, odds[1] + _ALONE) if odds else None

@@ -7,6 +7,7 @@ from itertools import takewhile
 from flows.languages.dates import MONTHS, WEEKDAYS
 
 from ..clauses import lead, tail
+from ..identifiers import find_identifiers
 from ..lexicon import DATE, FORM, NO_CONTENT, RAW, WORDS, any_in, form_words, pattern
 from ..mentions import GUESSED, INFERRED, Mention
 from ..non_answers import is_question
@@ -31,11 +32,15 @@ def _located(said: Speech, words: str) -> tuple[int, int] | None:
 
 
 def identifier_claims(slot: Slot, said: Speech) -> Iterator[Claim]:
-    yield from stated_claims(slot, said)
+    """A code with no pattern could be any number, so it needs its label."""
+    has_shape = slot.kind != "code" or slot.wanted.pattern
+    for mention in find_identifiers(slot.wanted, said):
+        is_own = slot.is_open and not has_shape
+        yield Claim(slot, mention, WORDING if has_shape else PLAIN_ENOUGH if is_own else -PLAIN_ENOUGH / 2)
 
 
 def stated_claims(slot: Slot, said: Speech) -> Iterator[Claim]:
-    if (value := find_stated(slot.wanted, said, asked=slot.is_open)) and (span := _located(said, value)):
+    if (value := find_stated(slot.wanted, said)) and (span := _located(said, value)):
         yield Claim(slot, Mention(value, *span, INFERRED), PLAIN_ENOUGH + WORDING)
 
 
@@ -112,7 +117,7 @@ def free_text_claims(slot: Slot, said: Speech, taken: Sequence[Claim]) -> Iterat
     words = form_words(said.languages)
     starts = [at for at in said.starts if not lead(said, at) and not words.new_clause.opens(said.text, at)]
     starts = [at for at in starts if not words.offering.search(tail(said, at))]
-    starts += [match.end() + 1 for match in words.before_subject.whole.finditer(said.text)]
+    starts += [match.start() for match in words.before_subject.whole.finditer(said.text)]
     spans = [(at, at + len(tail(said, at))) for at in starts]
     for found in re.finditer(r"(?<=[a-z] )(?:[A-Z][\w-]+ ?)+", said.raw):
         spans += filter(None, [_located(said, found[0].strip())])
@@ -129,4 +134,6 @@ def free_text_claims(slot: Slot, said: Speech, taken: Sequence[Claim]) -> Iterat
     odds = fit_as_text([said.quote(*piece) for piece in pieces], slot) if said.is_english else []
     if odds and max(odds) >= _SUPPORTED:
         start, end = pieces[odds.index(max(odds))]
+        if (opening := words.before_subject.opens(said.text, start)) and opening.end() < end:
+            start = opening.end() + 1
         yield Claim(slot, Mention(said.quote(start, end), start, end, GUESSED), max(odds))

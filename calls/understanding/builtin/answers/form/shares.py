@@ -288,10 +288,13 @@ class _Sentence:
         if slot.kind == "choice" and self._is_common_word(claim):
             if WORDS.my.closes(before):
                 return False  # "My first flight".
-            if not self._is_idle(after.partition(" ")[0]):
-                return self._is_supported(claim, 1)
+            leads_on = any(other.mention.start == end + 1 for other in self.claims)
+            if not (leads_on or self._is_idle(counted_word(said, end))):
+                is_asked_for = not before or self.words.offering.search(lead(said, start))
+                return bool(is_asked_for) and self._is_supported(claim, -2.5)
         elif slot.kind == "place" and claim.weight < WORDING:
-            return self._is_idle(self.words.going.whole.sub("", before))
+            is_idle = self._is_idle(self.words.going.whole.sub("", before))
+            return is_idle
         if (slot.is_dated or slot.kind == "choice") and self._stands_apart(claim):
             return self._is_supported(claim, -3, otherwise=True)
         if slot.kind == "choice" and self.open and self.open.kind in ("name", "person"):

@@ -6,16 +6,17 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from ..clauses import lead, tail
+from ..confidence import fitted
 from ..dates import names_only_a_month, on_or_after
-from ..lexicon import CUES, FORM, NO_CONTENT, RAW, READ_BACK, WORDS, YES_NO
-from ..mentions import GUESSED, INFERRED, Mention, settle
-from ..readers import read_answer
+from ..lexicon import CUES, FORM, NO_CONTENT, RAW, READ_BACK, TIME, WORDS, YES_NO
+from ..mentions import GUESSED, INFERRED, NOTHING, Mention, settle
+from ..readers import read_answer, read_words
 from ..speech import Speech, quoted
 from ..times import both_ways, minutes_from
 from ..types import Parsed
 from ..verdicts import find_verdicts
 from ..words import stem
-from .judge import is_name
+from .judge import is_name, is_talk
 from .shares import Shares, share_out
 from .slots import COUNTS, IDENTIFIERS, OPEN, PLAIN_ENOUGH, WORDED, WORDING, Claim, Slot, sides
 
@@ -24,6 +25,7 @@ _LONGEST = 1_500
 # Single letters in a row, or a letter and its word: "B as in boy".
 _LETTERS = r"(?<![\w'’])(?:(?:[^\W\d][ ,.-]+){2,}[^\W\d](?![\w'’])|[B-HJ-Z] \w{2,4} \w)"
 _SPELLING = re.compile(rf"{_LETTERS}|\b{RAW.spelled}")
+_GREETING = re.compile(rf"{TIME.greeting} \S+")
 _LOOSE_ENDS = re.compile(rf"^(?:{WORDS.and_}|{WORDS.but}) | (?:{WORDS.and_}|{FORM.ends_phrase})$", re.I)
 
 
@@ -31,6 +33,8 @@ _LOOSE_ENDS = re.compile(rf"^(?:{WORDS.and_}|{WORDS.but}) | (?:{WORDS.and_}|{FOR
 class TurnValues:
     answer: Parsed | None = None
     others: dict[str, Parsed] = field(default_factory=dict)
+    # The fields that the words speak of and don't settle, as "not Friday" does.
+    unclear: dict[str, Parsed] = field(default_factory=dict)
 
 
 def read_turn(
@@ -44,18 +48,29 @@ def read_turn(
 ) -> TurnValues:
     """`slots` are in the order that the flow asks for them, but for the open one, if there is one."""
     turn = _Turn(list(slots), Speech(reply, language), now, alternatives)
-    others = {slot.key: reading for slot in slots if not slot.is_open and (reading := turn.other(slot))}
+    found = {slot: turn.settled(slot) for slot in turn.shares.won if not slot.is_open}
+    others = {slot.key: reading for slot, reading in found.items() if _is_new(reading, slot)}
+    unclear = {slot.key: reading for slot, reading in found.items() if reading.value is None}
     asked = next((slot for slot in slots if slot.is_open), None)
     if not asked:
-        return TurnValues(None, others)
-    if so_far:
-        joined = read_answer(asked.wanted, f"{so_far} {turn.rest(asked)}", language=language, now=now)
-        if joined.value is not None or (joined.partial and turn.answer(asked).value is None):
-            return TurnValues(joined, others)
+        return TurnValues(None, others, unclear)
     answer = turn.answer(asked)
+    if so_far:
+        guesses = [f"{so_far} {words}" for words in alternatives if not turn.shares.elsewhere]
+        whole = f"{so_far} {turn.rest(asked)}"
+        joined = read_answer(asked.wanted, whole, language=language, now=now, alternatives=guesses)
+        if joined.value is not None or (joined.partial and answer.value is None):
+            answer = joined
     if answer.value is None and asked.wanted.type == "date" and names_only_a_month(turn.said):
         answer = Parsed(None, INFERRED, f"The caller said {quoted(reply)}, with no day.", partial=True)
-    return TurnValues(answer, others)
+    if answer.value is None and asked in turn.shares.won:
+        unclear[asked.key] = answer
+    return TurnValues(answer, others, unclear)
+
+
+def _is_new(reading: Parsed, slot: Slot) -> bool:
+    is_same = reading.value == slot.stored or str(reading.value).casefold() == str(slot.stored).casefold()
+    return reading.value is not None and not is_same
 
 
 def corrected_words(slot: Slot, reply: str, *, language: str, now: datetime) -> Parsed | None:
@@ -80,9 +95,7 @@ class _Turn:
     def __init__(self, slots: list[Slot], said: Speech, now: datetime, alternatives: Sequence[str]) -> None:
         self.slots, self.said, self.now, self.alternatives = slots, said, now, alternatives
         self.sides = sides(slots)
-        is_shared = any(not slot.is_open for slot in slots) or any(slot.kind == "name" for slot in slots)
-        is_shared = is_shared and len(said.raw) <= _LONGEST
-        self.shares = share_out(slots, said, now) if is_shared else Shares()
+        self.shares = share_out(slots, said, now) if len(said.raw) <= _LONGEST else Shares()
 
     def _read(self, slot: Slot, words: str) -> Parsed:
         alternatives = self.alternatives if words == self.said.raw else ()
@@ -90,30 +103,27 @@ class _Turn:
             slot.wanted, words, language=self.said.language, now=self.now, alternatives=alternatives
         )
 
-    def other(self, slot: Slot) -> Parsed | None:
-        """A value that is new to the field, if the words plainly give one."""
-        if slot not in self.shares.won:
-            return None
-        reading = self._settled(slot)
-        is_same = str(reading.value).casefold() == str(slot.stored).casefold()
-        return None if reading.value is None or is_same or reading.value == slot.stored else reading
-
-    def _settled(self, slot: Slot) -> Parsed:
+    def settled(self, slot: Slot) -> Parsed:
         said, claims = self.said, self.shares.won[slot]
-        if slot.kind == "yes_no":
-            return Parsed(claims[0].mention.value, GUESSED, f"The caller said {quoted(said.raw)}.")
         mentions = [self._in_context(claim) for claim in claims]
         if slot.stored is not None:  # "Change it from Tuesday to Thursday".
             mentions = [mention for mention in mentions if mention.value != slot.stored] or mentions
-        reading = settle(mentions, said, slot.asked, "choice" if slot.kind in WORDED else slot.kind)
-        chosen = [mention for mention in mentions if mention.value == reading.value]
-        if reading.value is None or (slot.wanted.type != "text" and slot.kind not in WORDED):
+        if slot.kind == "yes_no":
+            reading = Parsed(mentions[0].value, GUESSED, f"The caller said {quoted(said.raw)}.")
+        else:
+            reading = settle(mentions, said, slot.asked, "choice" if slot.kind in WORDED else slot.kind)
+        if reading.value is None:
             return reading
-        if slot.kind in ("date", "time"):  # A text keeps the caller's own words.
-            return replace(reading, value=said.quote(chosen[-1].start, chosen[-1].end))
+        chosen = [mention for mention in mentions if mention.value == reading.value][-1]
+        words = said.quote(chosen.start, chosen.end)
+        # Their own readers know how easily each is misheard.
         if slot.kind in ("name", "person"):
-            return self._read(slot, self._with_spelling(chosen[-1]))
-        return reading
+            return self._read(slot, self._with_spelling(chosen))
+        if slot.kind in IDENTIFIERS or "birth" in slot.roles:
+            return self._read(slot, words)
+        if slot.kind in ("date", "time") and slot.wanted.type == "text":
+            reading = replace(reading, value=words)
+        return fitted([reading], typed=slot.wanted.typed)
 
     def _with_spelling(self, name: Mention) -> str:
         start, end = self.said.raw_span(name.start, name.end)
@@ -177,17 +187,22 @@ class _Turn:
         if slot.kind == "yes_no":
             return self._read(slot, said.raw)
         if own and slot.kind in ("name", "person", "place") and self._is_all_of(slot, own):
-            found, whole = self._settled(slot), self._read(slot, said.raw)
+            found = self.settled(slot)
+            whole = read_words(slot.wanted, said.raw, language=said.language, now=self.now)
             # The listener's other guesses are of the whole reply.
-            return whole if whole.value == found.value or found.value is None else found
-        if own and slot.kind not in (*WORDED, *IDENTIFIERS):
+            return self._read(slot, said.raw) if found.value in (None, whole.value) else found
+        keeps_words = slot.wanted.type == "text" and not slot.wanted.choices
+        if own and slot.kind not in (*WORDED, *IDENTIFIERS) and not keeps_words:
             moved = [claim for claim in own if self._in_context(claim).value != claim.mention.value]
-            return self._settled(slot) if shares.lost or moved else self._read(slot, said.raw)
-        rest = self.rest(slot)
-        is_talk = slot.kind in ("name", "person") and not (rest.istitle() and len(rest.split()) <= 3)
-        if shares.elsewhere and (not rest or is_talk):
+            return self.settled(slot) if shares.lost or moved else self._read(slot, said.raw)
+        rest, is_named = self.rest(slot), slot.kind in ("name", "person")
+        if shares.elsewhere and (not rest or (is_named and not (rest.istitle() and len(rest.split()) <= 3))):
             return Parsed(None, INFERRED, "The caller spoke only of other things.")
-        return self._read(slot, rest)
+        reading = self._read(slot, rest)
+        name = str(reading.value) if is_named and not _SPELLING.search(rest) else ""
+        if _GREETING.fullmatch(Speech(name).words) or (said.is_english and is_talk(name)):
+            return Parsed(None, NOTHING, "No name was heard.")
+        return reading
 
     def _is_all_of(self, slot: Slot, own: list[Claim]) -> bool:
         """Whether its claim is the whole answer, as "Leeds" isn't of "12 Park Road, in Leeds"."""

@@ -21,6 +21,7 @@ class Turn:
     stored: dict
     words: str
     expected: dict
+    is_missed: bool
 
     def effect(self):
         others = [
@@ -66,7 +67,7 @@ def turns(name):
             listed = {"choices": choices[0].split(", ")} if choices else {}
             fields[key] = Field(name=key, type=kind, meaning=meaning, **listed), question
         elif line and not line.startswith("#"):
-            asked, stored, words, expected = (part.strip() for part in line.split("|"))
+            asked, stored, words, expected = (part.strip() for part in line.lstrip("~").split("|"))
             stored, expected = _values(stored, fields), _values(expected, fields)
-            found.append(Turn(form, language, fields, asked, stored, words, expected))
+            found.append(Turn(form, language, fields, asked, stored, words, expected, line[0] == "~"))
     return found
