@@ -7,6 +7,7 @@ python -m benchmarks.fit_decisions --write     # replaces the shipped weights
 
 import argparse
 import json
+import os
 import random
 import statistics
 import sys
@@ -16,11 +17,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import django
 import numpy as np
 from tqdm import tqdm
 
 from calls.understanding.builtin.deciding import Candidate, Ranking, ranker
 from calls.understanding.builtin.deciding.evidence import FEATURES, Evidence, gather
+from flows.engine.inputs import Choice, Reading
 
 HERE = Path(__file__).resolve().parent
 PUBLIC = HERE.parent.parent / "shared" / "data" / "decisions.jsonl"
@@ -135,6 +138,27 @@ def report(name: str, results: Sequence[tuple[Turn, Ranking]]) -> None:
     print(f"{name:40}{len(results):6}{right.mean():8.1%}{(moved & ~right).mean():13.1%}{error:13.3f}")
 
 
+def report_endings(results: Sequence[tuple[Turn, Ranking]]) -> None:
+    """The turns as flows whose paths all end the call, through the engine and its checks."""
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    django.setup()
+    from calls.understanding.evaluation import endings, items
+
+    ended = []
+    for turn, got in results:
+        paths = {path.id: path.condition for path in turn.paths}
+        item = items.Item.model_validate(
+            {"id": 0, "reply": turn.reply, "paths": paths, "expect": turn.expect}
+        )
+        chances = {path or "": chance for path, chance in got.chances.items()}
+        choice = Choice(path=got.choice, confidence=got.confidence, chances=chances)
+        ended.append((turn.expect, endings.play(item, turn.reply, Reading(id=0, choice=choice))))
+    wrong = statistics.mean(end.path not in (None, expect) for expect, end in ended)
+    right = statistics.mean(end.path == expect for expect, end in ended)
+    checked = statistics.mean(end.checked for _, end in ended)
+    print(f"Public, with checks: {wrong:.1%} end wrongly, {right:.1%} are right, {checked:.1%} are checked")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="use only every Nth turn")
@@ -182,6 +206,7 @@ def main() -> None:
             if turn.group == "Public"
         ],
     )
+    report_endings([each for each in results if each[0].group == "Public"])
     wall, processor = (1000 * statistics.median(column) for column in zip(*times, strict=True))
     print(f"Median for a public turn: {wall:.0f} ms, and {processor:.0f} ms of processor time")
 

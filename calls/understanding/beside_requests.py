@@ -97,7 +97,9 @@ def _is_off_every_path(effect: Understand, found: Reading, turn: Exchange) -> bo
     stays = effect.needs_path and effect.default is None and found.choice and not found.choice.path
     if not (stays and "question" in effect.requests and shows("invites", turn.line)) or found.others:
         return False
-    return not found.asked and parts.asks_for_more(tuple(clauses(effect.text)))
+    # "I forgot my password" asks as much as a question does.
+    tells_a_need = parts.own_words(turn.text) >= parts.SAYS_MORE and shows("own_matter", turn.text)
+    return not found.asked and (tells_a_need or parts.asks_for_more(tuple(clauses(effect.text))))
 
 
 def _beside_opt_out(effect: Understand, found: Reading, asked: Asked, divided: parts.Parts) -> Reading:

@@ -1,4 +1,4 @@
-"""An English condition, restated as each of the cases that it lists."""
+"""An English condition, restated as each of the cases that it lists, and as what it rules out."""
 
 import re
 from itertools import accumulate
@@ -7,6 +7,7 @@ MOST = 6
 
 _SUBJECT = r"(?:the )?\w+"
 _LISTS = re.compile(r"(.+?)(?::|,? (?:such as|for example|e\.g\.|including),?| \() ?(.+?)\)?$", re.I)
+_EXCEPTS = re.compile(r"(.+?)(?:,? (?:and|but) not|, not| rather than| instead of) (.+)", re.I)
 _BETWEEN = re.compile(r",? or |[,;] ", re.I)
 _OPENS_CLAUSE = re.compile(
     r"(?:it|they|he|she|there) \w|(?:the|their) \w+ (?:is|are|was|were|has|have)\b", re.I
@@ -30,6 +31,12 @@ def cases(condition: str) -> list[str]:
         return []
     # "Asks about its status" means nothing alone, and so is near to everything.
     return [f"{case[:1].upper()}{case[1:]}." for case in found[:MOST] if case and " its " not in case]
+
+
+def exception(condition: str) -> str | None:
+    """ "The caller wants to cancel and not rebook" gives "The caller wants to rebook."."""
+    found = _EXCEPTS.fullmatch(condition.strip().rstrip("."))
+    return f"{_in_place(found[1], found[2])}." if found else None
 
 
 def _as_case(head: str, item: str) -> str:

@@ -25,6 +25,7 @@ Sign = Literal[
     "interruption",  # "stop", "no"
     "joint",  # "and", "but"
     "wish",  # asks for something: "I need", "could you"
+    "own_matter",  # "I", "my"
     "rhetorical",  # asks for nothing: "is that clear"
     "relayed",  # ends just before a request that is meant for someone else: "ask the doctor to"
     "parting",  # a stated wish to stop talking, where "I'm driving" only implies one

@@ -38,7 +38,9 @@ def tokenise(text: str) -> list[Token]:
         word, last = _spell(found), tokens[-1].text if tokens else ","
         if not word or (word == "," and last in STOPS):
             continue
-        if joined := _REWRITES.get(f"{last} {word}"):
+        # As it was written too, since both halves of "mm-hmm" are spelt as a filler.
+        written = text[tokens[-1].start : found.end()].lower().replace("-", " ") if tokens else ""
+        if joined := _REWRITES.get(f"{last} {word}") or _REWRITES.get(written):
             tokens[-1] = Token(joined, tokens[-1].start, found.end())
         else:
             tokens.append(Token(word, *found.span()))

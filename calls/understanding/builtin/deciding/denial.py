@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from flows.languages.en.conditions import exception
 from flows.languages.text import LETTER
 from integrations.local import embedding, entailment
 
@@ -28,6 +29,14 @@ def affirmed(clause: str) -> str:
     """The clause with its negation taken out."""
     return " ".join(
         _NEGATION.sub(lambda found: _AFFIRMED.get(re.sub("['’]", "", found[0].lower()), ""), clause).split()
+    )
+
+
+def excepted(reply: PreparedReply, conditions: Sequence[str]) -> np.ndarray:
+    """For each condition, whether the reply says the very thing that it rules out."""
+    ruled_out = [exception(condition) if reply.is_english else None for condition in conditions]
+    return np.array(
+        [bool(claim and entailment.entail([(said(reply.text), claim)])[0] > 0) for claim in ruled_out]
     )
 
 

@@ -138,7 +138,7 @@ def gather(
     found["no_person_named"] = _unasked_person(reply.text, shortlist)
     surest = np.maximum(found["follows"], found["follows_question"])
     found["only_near"] = aside * (surest < 0) * (found["nearness"] + found["english_nearness"])
-    found["denied"] = denial.denied(reply, claims, vectors[kept], surest)
+    found["denied"] = denial.denied(reply, claims, vectors[kept], surest) | denial.excepted(reply, shortlist)
 
     rows = np.zeros((len(kept) + 1, len(FEATURES)))
     for name, values in found.items():

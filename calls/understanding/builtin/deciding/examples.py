@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..cues import has_cue
+from ..requests.parts import is_bare
 from . import remembered
 from .reply import READ, PreparedReply, readable, tidy
 from .reply_kinds import letters
@@ -35,5 +36,7 @@ def nearest(reply: PreparedReply, examples: Sequence[str]) -> Match:
         for words, vector, most in [(reply.text, reply.vector, 1.0), *parts]
         # To an embedding, "I don't want it" is nearly "I want it".
         if has_cue("negation", text) == has_cue("negation", words)
+        # "No, I can't" is like any clause with a "can't" in it.
+        and (most > PART or not is_bare(text))
     ]
     return max(matches, key=lambda match: match.nearness, default=Match())

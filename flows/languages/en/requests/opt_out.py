@@ -38,6 +38,8 @@ END_IT = any_of(
     "(?:has|have|needs?|got|it|them)_to_(?:stop|end) please_stop stop_please just_stop please_dont_,"
 )
 
+IN_WRITING = "(?:in writing|(?:by|via|through) (?:mail|post|letters?|e ?mail|text))"
+
 SAYS = [
     rf"{STOP}{REALLY} {CALLING}",
     rf"{STOP}{REALLY} {PESTERING} {ME}{NOTHING_NAMED}",
@@ -118,6 +120,9 @@ SAYS = [
     rf"no reason (?:for you )?to (?:ever )?{CALL} {ME}|(?:down|me|number) as no contact",
     rf"{DONT}{REALLY} try (?:me|us|this number) {AGAIN}|be left in peace|rather you never {CALLED}|"
     rf"rather you never rang",
+    # Another channel alone leaves no room for calls.
+    rf"(?:{CALLS}|communicate|correspond\w*) ~~ (?:only {IN_WRITING}|{IN_WRITING} only)|"
+    rf"only (?:\w+ ){{0,4}}(?:contact(?:ed)?|communicate|reach) ~ {IN_WRITING}",
     rf"object to ~ (?:marketing|{CALLS})",
     rf"{DONT} {CALL} ~~ just dont ,",
     r"(?:want to|wanna|like to) be (?:taken off|removed) ,",

@@ -87,6 +87,7 @@ SIGNS: dict[Sign, str] = {
     rf"like|(?:can|could|would|will) (?:you|i|we)(?! (?:\w+ )?(?:{CALL}|{TALK}|do this))|im (?:calling|"
     r"ringing|looking|trying)|,(?: (?:and|also|but|so|just|please|then)){0,3} (?:cancel|book|send|change|"
     "move|check|refund|reschedule|help|tell me)",
+    "own_matter": "(?:i|ive|im|my|we|our)(?! name)",
     "rhetorical": "(?:is that|am i) (?:clear|understood)|do you (?:understand|hear|get)|how many times|"
     r"(?:did|do) you get (?:my|this) number|what (?:is wrong|do you want)|whats wrong|go away|"
     r"whos (?:this|calling)",

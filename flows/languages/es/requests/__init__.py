@@ -70,6 +70,8 @@ SAYS = {
         rf"(?:ni|no) se (?:le|les|te) ocurra (?:volver a )?{TO_CALL}|no tienen? ~ permiso para {TO_CALL}",
         rf"no quiero (?:estar|seguir) en (?:su|sus|vuestra) {LIST}|olvid\w+se de mi ,|"
         rf"(?:borr|desuscrib)[ae]n?me ,",
+        r"(?:contact|comuni[cq])\w+ ~ (?:solo|unicamente) por (?:escrito|correo|carta)|"
+        r"(?:solo|unicamente) ~ (?:contact|comuni[cq])\w+ ~ por (?:escrito|correo|carta)",
         r"no usen? mas (?:este|mi) (?:numero|telefono)",
         r"(?:ya estuvo|ya esta|suficiente) (?:\w+ )?(?:de|con) ~ llamadas",
     ],
@@ -216,6 +218,7 @@ SIGNS: dict[Sign, str] = {
     "wish": r"(?<!no )(?:necesito|quiero|quisiera|queria|me gustaria|llamo (?:para|por))|(?:puede|pueden|"
     r"podria)"
     r"(?! (?:llam|marc|ser)\w*)|,(?: (?:y|pero|tambien|ademas))? (?:cancel|cambi|envi|mand|reserv)[ae]\w*",
+    "own_matter": "(?:mis?|me|tengo)(?! nombre| llamo)",
     "rhetorical": "entendido|(?:queda|quedo|esta) claro|cuantas veces|(?:consiguieron|sacaron) mi numero",
     "relayed": r"(?:diga|digale|dile|pida|pidale|pidele|avise|avisele) (?:\w+ ){0,5}$",
     "parting": r"(?:llam|marc|marqu|intent)\w+|luego|despues|mas tarde|otro (?:dia|momento|rato)|"

@@ -30,6 +30,7 @@ SAYS = {
         rf"(?:mera|yeh) (?:\S+ )?(?:number|no|data|details) (?:, )?(?:[^ ,]+ ){{0,5}}{REMOVE}",
         rf"(?:mujhe|mera naam) ~ {LIST} se ~ {REMOVE}|{LIST} se (?:mujhe |mera \S+ |naam )?{REMOVE}",
         r"number (?:hatao|delete (?:karo|kar))|(?:hatao|delete karo) ~ mera number",
+        r"(?:sirf|सिर्फ|keval|केवल) (?:likhit|लिखित|email|ईमेल|message) ~ contact",
         r"mujhe (?:akela|chain se|चैन से) ~ (?:chhodo|do)",
         rf"(?:dobara|phir|ab|aage) ~ {CALL} (?:kiya|aayi) ~~ (?:police|shikayat|block|case|complaint|report)",
         r"(?:calls|call|phone karo) ~ (?:roko|rok|रोको|रोक|रोकें|रोकिए)",
@@ -141,6 +142,7 @@ SIGNS: dict[Sign, str] = {
     "joint": "aur|lekin|ab",
     "wish": r"(?<!nahi )chahiye|(?<!nahi )chahta|(?:cancel|book|बुक|badal|बदल|bhej) (?:kar|karo|karni|do|"
     r"dijiye)",
+    "own_matter": "(?:mera|mujhe|maine)(?! naam)",
     "rhetorical": "kitna baar|samajh gaya|number kahan se",
     "relayed": r"\S+ (?:ko|se) (?:bolo|batao|kehna|कहना) (?:\S+ ){0,4}$",
     "parting": "baad|kal|parso|shaam|phir kabhi|abhi nahi",
