@@ -57,7 +57,7 @@ def test_each_variable_is_documented_and_defined_once():
 def test_each_documented_variable_exists():
     folders = ("config", "flows", "calls", "integrations", "tests/support")
     sources = [path for folder in folders for path in (REPO / folder).rglob("*.py")]
-    known = set(re.findall(VARIABLE, text_of(*sources)))
+    known = set(re.findall(VARIABLE, text_of(*sources, REPO / "deploy/compose.yaml")))
     # The name of each credential makes a variable of its own.
     named = {re.sub(r"(?<=_CREDENTIAL)_.*", "", name) for name in re.findall(VARIABLE, text_of(*PAGES))}
     assert named - known == set()
