@@ -14,6 +14,7 @@ _CONTRACTED = "do does did is are was were could would should have has had can"
 
 ANSWERS = answers.AnswerWords(
     rewrites={"&": "and", "👍": "yes", "👌": "ok", "👎": "no"}
+    | dict.fromkeys(("mm hmm", "mm hm", "mmm hmm", "um hmm", "um hm", "um hum", "mmhmm", "mmhm"), "mhm")
     | {f"{verb} not": verb.removesuffix("n") + "nt" for verb in _CONTRACTED.split()},
     endings="ings?|ies|ed|es|(?<!s)s|e|y",
     month_first=True,
@@ -131,15 +132,20 @@ ANSWERS = answers.AnswerWords(
         r"|(?:is this|are you)(?= the (?:\w+ )?(?:holder|patient|customer|tenant|owner|borrower|member))",
         may_ask_who="is (?:this|that)|are you|(?:this|that) is", title="mr|mrs|ms|miss|mister|dr|doctor",
         relation=f"{_RELATION}|or",
-        is_them="(?:^|(?<=, )|(?<=yes ))speaking(?= ,|$)|(?:this is|thats|its|that is|it is|that would be"
+        is_them="s?hes speaking|"
+        "(?:^|(?<=, )|(?<=yes ))speaking(?= ,|$)|(?:this is|thats|its|that is|it is|that would be"
         "|i am|youve got) (?:me|he|she|him|her)(?= ,| speaking| yes|$)",
         names_self="my name is|my names|youre (?:speaking|talking) (?:to|with)",
         introduces="this is|its|it is|im|i am|youve (?:got|reached)",
         after_own_name="speaking(?= ,|$)|here(?= ,|$)",
         no_name="him|hes|shes|whos|still|nobody|someone|anybody|lives?|works?|over|currently|down|out|busy|been",
         stands_in=rf"(?:(?:this is|its|it is|im|i am|^|,|yes|no|actually|just|to|with) ?)(?:his|her|their|the"
-        rf"|a|(?!is )\w+s) (?:\w+ )?{_RELATION}|(?:on|for) (?:his|her) behalf|(?:im|i am) not (?:him|her)",
+        rf"|a|(?!is )\w+s) (?:\w+ )?{_RELATION}|(?:im|i am) (?:his|her) \w+|(?:on|for) (?:his|her) behalf|"
+        rf"(?:im|i am) not (?:him|her)",
         third_person="(?<!this is )(?<!i am )(?<!it is )(?:he|she|hes|shes|hell(?= be| call)|shell|his)",
+        absent="(?:not|isnt) (?:here|home|in|available|around)|at (?:work|school)|out|away|asleep|"
+        "sleeping|busy"
+        "|passed|died|lives|moved",
         after_subject="is|isnt|was|has|doesnt|cant|passed|died|moved|went|left",
         fetches=r"(?:let me|ill|i will|i can) (?:\w+ ){0,3}(?:(?:get|fetch|grab|find) (?:him|her)"
         "|put (?:him|her) on|(?:pass|hand) you)",

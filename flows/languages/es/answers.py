@@ -65,6 +65,7 @@ ANSWERS = answers.AnswerWords(
         stands_in=f"(?:soy|habla(?: con)?) (?:su|el|la|una?) {_RELATION}|su {_RELATION}(?= ,|$)",
         third_person="no (?:se encuentra|esta(?= ,|$| en| aqui| ahor))|fallecio|murio|salio|(?:el|"
         "ella) (?:no|esta)",
+        absent="no (?:esta|se encuentra)|fallecio|murio|salio|trabajando",
         after_subject="no|esta|ya",
         fetches="(?:se|te) l[oa] (?:paso|comunico|pongo)|se pone|voy a (?:buscarl|llamarl)[oa]",
         acknowledges="vale|bueno",

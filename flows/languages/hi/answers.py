@@ -4,7 +4,7 @@ _RELATION = (
     "(?:patni|biwi|wife|pati|husband|bet[ai]|bhai|beh[ae]n|maa|mummy|papa|pita|dost|padosi|पत्नी|बीवी|वाइफ|पति"
     "|बेटा|बेटी|भाई|बहन|मां|मम्मी|पापा|पिता|दोस्त|पड़ोसी)"
 )
-_ASKS_WHO = "se (?:baat (?:kar raha|ho raha|kar sakta|ho sakta))|(?:bol|बोल) raha (?:hai|ho)"
+_ASKS_WHO = "se (?:baat )?(?:kar|ho) (?:raha|sakta)|(?:bol|बोल) raha (?:hai|ho)"
 
 ANSWERS = answers.AnswerWords(
     signs="""hai haan nahi ji baje chahiye mujhe mera meri kal aaj parso theek hoon log rupees sau hazar
@@ -47,6 +47,7 @@ ANSWERS = answers.AnswerWords(
         after_own_name="(?:bol|बोल) raha hoon", no_name="hi|wahi|वही",
         stands_in=rf"(?:u[ns]k[aie]|(?:उन|उस)क[ाीे]|ka|ki) {_RELATION}",
         third_person="woh|u[ns]k[aieo]|(?:उन|उस)क[ाीेो]|(?:ghar|घर) par nahi",
+        absent="(?:ghar|घर) par nahi|bahar|बाहर",
         fetches="(?:bulat[ai]|बुलात[ाी]) hoon|baat (?:kar(?:w)?at[ai]|कर(?:व)?ात[ाी])", acknowledges="accha",
     ),
     read_back=answers.ReadBackWords(

@@ -118,6 +118,7 @@ class YesNoWords(Generic[P, W]):
     no_name: P = NONE  # Stands where a name would.
     stands_in: P = NONE  # "This is his wife".
     third_person: P = NONE
+    absent: P = NONE  # Said of them, it is a no even after a yes.
     after_subject: P = NONE  # After a name, shows that it is spoken of.
     fetches: P = NONE
     acknowledges: P = NONE  # Goes along with the call, and is no yes.

@@ -35,7 +35,7 @@ def read_who(said: Speech, asked: Speech) -> Parsed | None:
     is_them = _is_them(said, wanted, guess=True)
     outright = {verdict.value for verdict in find_verdicts(said) if verdict.outright}
     if is_them is None and _speaks_of_them(said, wanted):
-        if True in outright:
+        if True in outright and not YES_NO.absent.search(said.words):
             return Parsed(None, MUDDLED, "The caller said yes, but spoke of them as someone else.")
         is_them = False
     if is_them is None:
