@@ -114,7 +114,9 @@ def _document(rng):
         "languages": ["en", "hi"],
         "opening": rng.choice(["wait", "speak"]),
         "steps": [_step(rng, id, kind, ids, asks) for id, kind in zip(ids, kinds, strict=True)],
-        "global_paths": [p | (_some(rng, urgent=True) if p["when"] == "rule" else {}) for p in shared],
+        "global_paths": [
+            p | (_some(rng, urgent=True) if p["when"] in ("rule", "ai") else {}) for p in shared
+        ],
         "tools": [
             {"name": "save", "url": "https://shop.example/save"},
             {"name": "find", "url": "https://shop.example/find", "read_only": True},
@@ -122,6 +124,7 @@ def _document(rng):
         "settings": settings,
         **_some(rng, 0.5, welcome="Welcome.", requests=REQUESTS),
         **_some(rng, on_request={"person": rng.choice(ids), "not_now": rng.choice(ids)}),
+        **_some(rng, 0.3, on_request={"opt_out": rng.choice(ids)}),
     }
 
 
@@ -197,7 +200,9 @@ def random_call(seed, make=random_flow, data=None):
     """The flow, and each input with the state before it, the state after it and its effects."""
     rng = random.Random(seed)
     flow = make(rng)
-    state = engine.begin(flow, data=data, channel=rng.choice(["voice", "voice", "chat"]))
+    state = engine.begin(
+        flow, data=data, channel=rng.choice(["voice", "voice", "chat"]), rang_us=rng.random() < 0.2
+    )
     now, asked, steps = START, {}, []
 
     def give(happened):

@@ -130,3 +130,11 @@ def test_all_words_are_looked_at_for_an_opt_out_before_the_call_ends(calls):
         answered = [asked[h.id] for h, *_ in steps if isinstance(h, inputs.Reading) and h.id in asked]
         for said in words:
             assert any(e.id > said.id and said.text in e.text for e in answered), seed
+
+
+def test_a_doubtful_opt_out_stands_unless_the_caller_said_no(calls):
+    for seed, (_, steps) in calls.items():
+        for _, before, after, wanted in steps:
+            if before.doubt and not after.doubt and not after.opted_out:
+                assert any(getattr(effect, "flag", None) == "denied" for effect in wanted), seed
+            assert not (after.outcome and after.doubt), seed
