@@ -59,4 +59,4 @@ def _result_just_now(run: Run, shown: dict[str, str]) -> str | None:
     return "ok" if same.text == json.dumps({"result": "ok"}) else ERROR
 
 
-BEHAVIOUR = Behaviour(start, tool_answered=sent)
+BEHAVIOUR: Behaviour[SendStep] = Behaviour(start, tool_answered=sent)

@@ -3,9 +3,12 @@
 import pytest
 from asgiref.sync import async_to_sync
 
+from calls.review.call_replay import replay
 from calls.scenarios import play, read_scenario
+from flows import engine
+from flows.engine.inputs import TransferEnded, from_json
 from flows.spec import check, load
-from tests.support.stepped_call import ask, end, flow_of, rule
+from tests.support.stepped_call import Phone, ask, end, flow_of, rule
 
 TEXT = {"id": "text", "kind": "send", "to": "{call.person}", "text": "See you, {name}."}
 HANDLED = {"paths": [rule("sorry", "_result", "eq", "error")]}
@@ -106,3 +109,16 @@ def test_earlier_answers_are_not_asked_again_but_identity_is():
     seen = turns(flow_of(*steps), *later, data={"born": 1980}, earlier=earlier)
     assert [turn["step"] for turn in seen] == ["born", "note", "ailment"]
     assert seen[0]["values"] == {"seats": 4}
+
+
+def test_replay_reuses_a_messages_result_and_names_one_that_was_never_sent():
+    def replayed(phone, *steps):
+        flows = phone.flow, load(flow_of(*steps))
+        starts = [(flow, engine.begin(flow, channel="voice", data={"name": "Ann"})) for flow in flows]
+        return async_to_sync(replay)(list(map(from_json, phone.stored)), *starts, None).difference
+
+    phone = Phone(flow_of(TEXT, PERSON), data={"name": "Ann"}).tool_answers({}).send(TransferEnded())
+    assert phone.outcome == "transferred"
+    assert replayed(phone, TEXT | {"text": "Until then."}, PERSON | {"brief": ""}) is None
+    silent = Phone(flow_of({"id": "text", "kind": "say", "line": "Hello."}, ask("more"), end())).play()
+    assert "send" in replayed(silent, TEXT, ask("more"), end()).now.reason
