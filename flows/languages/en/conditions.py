@@ -51,7 +51,8 @@ def _in_place(first: str, other: str) -> str:
     subject = re.match(_SUBJECT, first, re.I)
     if _OPENS_CLAUSE.match(other) or not subject:
         return other
-    if _FINITE.match(other):
+    # A lone "withdraws" is a verb, but for after a plural: "reviews or ratings".
+    if _FINITE.match(other) or (re.fullmatch(r"\w+[^su]s", other) and not first.endswith("s")):
         return f"{subject[0]} {other}"
     other = other.removeprefix("to ")
     lead = _LEADS_TO_OBJECT.match(first)

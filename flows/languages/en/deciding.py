@@ -58,7 +58,7 @@ DECIDING = DecidingWords(
         r"|(?:have|got|spare) (?:\w+ ){0,3}(?:time|minutes?|moment|second)|(?:can|could) you (?:talk|speak)"
         "|would you like|do you want|are you free|(?:ok|okay|all right) (?:if|to)",
         "open_question": "what|which|when|where|who|how|or",
-        "subject": "(?:the )?(?:caller|customer|user|client|patient|guest|tenant|candidate)",
+        "subject": "(?:the )?(?:caller|customer|user|client|patient|guest|tenant|candidate|member)",
         "for_questions": r"(?:ask|question|[ei]nquir|quer|know|hear|information|status|help)\w*"
         "|details? (?:of|about)",
         "for_person": r"(?:(?:speak|talk)\w* (?:to|with)|(?:asks?|asking) for|requests?|wants?"

@@ -75,7 +75,8 @@ class Evidence:
 def gather(
     question: str, words: str, candidates: Sequence[Candidate], language: str, wants_answer: bool = False
 ) -> Evidence:
-    conditions = [tidy(each.condition)[:READ] for each in candidates]
+    # The entailment model is told what "the caller" says, and doubts that this is "the tenant".
+    conditions = [_SUBJECT.sub("The caller ", tidy(each.condition)[:READ]) for each in candidates]
     # Every condition has much the same subject, which would make them all alike.
     topics = [_SUBJECT.sub("", condition) for condition in conditions]
     vectors = remembered.vectors(topics)
