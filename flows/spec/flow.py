@@ -35,6 +35,7 @@ from flows.spec.value_types import VariableType
 
 Request = Literal["opt_out", "language", "person", "not_now", "question", "repeat", "wait"]
 SopSection = Literal["identity", "facts", "style", "questions", "handover", "never"]
+KeyTerm = Annotated[str, pydantic.StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 
 P = TypeVar("P", bound=BasePath)
 
@@ -180,6 +181,12 @@ class Flow(Part):
         {}, title="Parts", description="The flows that its part steps run, by name."
     )
     knowledge: tuple[Name, ...] = ()
+    key_terms: tuple[KeyTerm, ...] = pydantic.Field(
+        (),
+        max_length=100,
+        title="Key terms",
+        description="Names and rare words for listeners to favour, the most important first.",
+    )
     phrases: dict[Phrase, Spoken] = {}
     models: Models = Models()
     settings: Settings = Settings()

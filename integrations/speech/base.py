@@ -35,11 +35,20 @@ class Hint:
     question: str = ""
 
 
+class Ending(IntEnum):
+    """What a listener that follows turns makes of the words so far."""
+
+    NO = 0  # After another, it means that the caller has gone on.
+    LIKELY = 1  # A reply can be drafted.
+    SURE = 2  # `final` gives the same words at once, unless more speech is added.
+
+
 @dataclass(frozen=True)
 class Words:
     text: str  # empty for a noise
     seconds: float  # of the sound that they were heard in
     alternatives: tuple[str, ...] = ()  # the likeliest first
+    ending: Ending = Ending.NO
 
 
 @dataclass(frozen=True)
@@ -60,7 +69,7 @@ class Session(Protocol):
         """32 ms at the listening rate. The middle of a pause is left out. It never waits or fails."""
 
     def partials(self) -> AsyncIterator[Words]:
-        """The words so far, while they are spoken. It is cancelled when the turn is over."""
+        """The words so far, and again when their `ending` changes. It is cancelled when the turn is over."""
 
     async def final(self, hint: Hint) -> Words:
         """The whole turn's words, at a pause. If the caller goes on, it is cancelled, and asked again."""
@@ -80,6 +89,10 @@ class Service:
 
 
 class Listener(Service, ABC):
+    follows_turns = False  # Its partials say when the turn is likely or sure to be over.
+    key_terms: tuple[str, ...] = ()  # the flow's
+    all_choices: tuple[str, ...] = ()  # of every step, for one that can be told only once
+
     @abstractmethod
     def listen(self, hint: Hint, pace: Callable[[], float]) -> Session:
         """Begins a turn, and drops the last. Partials are wanted at least every `pace()` s of speech."""
