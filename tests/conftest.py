@@ -17,6 +17,7 @@ from rest_framework.test import APIClient
 
 from calls.live.sockets import SocketProtocol
 from flows.models import Agent, ApiKey, Workspace
+from integrations import outages
 
 REPO = Path(__file__).resolve().parent.parent
 SLOW_FIXTURES = {"browser", "pgbouncer"}
@@ -71,6 +72,12 @@ def shared():
     if not (folder := REPO.parent / "shared").is_dir():
         pytest.skip("The folder ../shared, with the public data, is absent.")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_outages():
+    yield
+    outages.forget()
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Noticing that an agent's failures or doubtful decisions have jumped, and saying so once."""
+"""Saying once that an agent's failures or doubtful decisions have jumped, or that a provider is down."""
 
 from collections import Counter, defaultdict
 from datetime import timedelta
@@ -12,17 +12,21 @@ from django.utils import timezone
 from calls.models import Call
 from calls.reports.models import Alert, AlertRule, Day, Summary, split_addresses
 from calls.reports.periods import calls_url
-from flows.models import Agent
+from flows.models import Agent, Workspace
+from integrations.outages import Outage, Service
 from integrations.webhooks.events import emit
 
 WINDOW = timedelta(minutes=15)
 MAIL_AGAIN, MAIL_FOR = timedelta(minutes=5), timedelta(hours=6)
+SHORTEST_OUTAGE = timedelta(minutes=1)
 ENOUGH_TO_COMPARE = 20  # calls in the week before
 NO_MAIL_SERVER = "No e-mail can be sent until EMAIL_URL is set."
 
 
 def calls_behind(alert: Alert) -> str:
     since = timezone.localdate(alert.created_at - WINDOW)
+    if alert.provider:
+        return calls_url(workspace=alert.workspace_id, since=since, mark=Alert.Kind.FAULT)
     return calls_url(
         workspace=alert.workspace_id, agent=alert.agent_id, purpose="real", since=since, mark=alert.kind
     )
@@ -37,15 +41,30 @@ def look() -> None:
     open_alerts = Alert.objects.filter(cleared_at=None)
     for agent in Agent.objects.filter(pk__in=[*recent, *open_alerts.values_list("agent", flat=True)]):
         rule, seen = AlertRule.objects.get_or_create(workspace_id=agent.workspace_id)[0], recent[agent.pk]
-        for kind in Alert.Kind.values:
+        for kind in (Alert.Kind.FAULT.value, Alert.Kind.DOUBTFUL.value):
             share, usual = seen[kind] / (seen["calls"] or 1), _usual(agent, kind)
             # Twice the usual share; or, when that is high already, halfway from it to every call.
             line = max(rule.percent / 100, min(2 * (usual or 0), (1 + (usual or 0)) / 2))
             if rule.enabled and seen[kind] >= rule.fewest and share >= line:
-                _raise(rule, agent, kind, count=seen[kind], calls=seen["calls"], usual=usual)
+                _raise(rule, kind, agent=agent, count=seen[kind], calls=seen["calls"], usual=usual)
             elif not rule.enabled or share < (line + (usual or 0)) / 2:
                 # Well under the line, so that a share which hovers about it is one alert and not twenty.
                 open_alerts.filter(agent=agent, kind=kind).update(cleared_at=timezone.now())
+
+
+def look_at_providers(down: dict[Service, Outage]) -> None:
+    raised = []
+    for service, outage in down.items():
+        for workspace in Workspace.objects.filter(pk=service.workspace_id or 0):
+            if (rule := AlertRule.objects.get_or_create(workspace=workspace)[0]).enabled:
+                cause = f"For {service.use}: {outage.why}"
+                raised.append(_raise(rule, Alert.Kind.PROVIDER.value, provider=service.provider, cause=cause))
+    # One that comes and goes is one alert and not twenty.
+    over = Alert.objects.filter(
+        kind=Alert.Kind.PROVIDER, cleared_at=None, created_at__lt=timezone.now() - SHORTEST_OUTAGE
+    ).exclude(pk__in=raised)
+    if over.exists():
+        over.update(cleared_at=timezone.now())
 
 
 def _usual(agent: Agent, kind: str) -> float | None:
@@ -56,14 +75,27 @@ def _usual(agent: Agent, kind: str) -> float | None:
 
 
 @transaction.atomic
-def _raise(rule: AlertRule, agent: Agent, kind: str, **figures: Any) -> None:
+def _raise(rule: AlertRule, kind: str, agent: Agent | None = None, provider: str = "", **figures: Any) -> int:
     defaults = {**figures, "email_due_at": timezone.now() if rule.emails else None}
     alert, is_new = Alert.objects.get_or_create(
-        workspace_id=agent.workspace_id, agent=agent, kind=kind, cleared_at=None, defaults=defaults
+        workspace_id=rule.workspace_id,
+        agent=agent,
+        provider=provider,
+        kind=kind,
+        cleared_at=None,
+        defaults=defaults,
     )
     if is_new:
-        data = {"id": alert.pk, "kind": kind, "agent": agent.pk, "message": str(alert), "url": _url(alert)}
-        emit(agent.workspace_id, "alert.raised", data | figures, key=str(alert.pk), purpose=Call.Purpose.REAL)
+        data = {
+            "id": alert.pk,
+            "kind": kind,
+            "agent": alert.agent_id,
+            "message": str(alert),
+            "url": _url(alert),
+        }
+        data |= figures | ({"provider": provider} if provider else {})
+        emit(rule.workspace_id, "alert.raised", data, key=str(alert.pk), purpose=Call.Purpose.REAL)
+    return alert.pk
 
 
 def send_due_mail() -> None:
@@ -80,7 +112,7 @@ def _mail(alert: Alert) -> str:
     if not settings.CALLPATH_SENDS_EMAIL:
         return NO_MAIL_SERVER
     to = split_addresses(AlertRule.objects.get(workspace=alert.workspace_id).emails)
-    subject = " ".join(f"Callpath: {alert.get_kind_display()} jumped on {alert.agent}".split())
+    subject = " ".join(f"Callpath: {alert.headline}".split())
     try:
         send_mail(subject, f"{alert}.\n\nThe calls: {_url(alert)}\n", None, to)
     except (OSError, ValueError) as error:

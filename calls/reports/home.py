@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import F
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -74,7 +74,8 @@ def _troubles(user: Any, workspace: Workspace, agents: list[Agent]) -> Iterator[
             "This is a restored backup. Calls and webhooks are held until an admin releases them.",
             link,
         )
-    for alert in Alert.objects.filter(agent__in=agents, cleared_at=None).select_related("agent"):
+    own = Q(agent__in=agents) | Q(workspace=workspace, agent=None)
+    for alert in Alert.objects.filter(own, cleared_at=None).select_related("agent"):
         yield "bad", f"{alert}.", calls_behind(alert)
     if user.has_perm("campaigns.view_campaign"):
         for campaign in Campaign.objects.filter(agent__in=agents, status="paused")[:CAMPAIGNS]:

@@ -80,17 +80,20 @@ class AlertRule(models.Model):
 
 
 class Alert(models.Model):
-    """One spell of trouble. It is announced once, and stays open until the share has fallen back."""
+    """One spell of trouble. It is announced once, and stays open until the trouble is over."""
 
     class Kind(models.TextChoices):
         FAULT = "fault", "Failures"
         DOUBTFUL = "doubtful", "Doubtful decisions"
+        PROVIDER = "provider", "A provider is down"
 
     workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="+")
-    agent = models.ForeignKey("flows.Agent", models.CASCADE, related_name="+")
+    agent = models.ForeignKey("flows.Agent", models.CASCADE, related_name="+", null=True)
     kind = models.CharField(max_length=16, choices=Kind)
-    count = models.PositiveIntegerField()
-    calls = models.PositiveIntegerField()
+    provider = models.CharField(max_length=128, blank=True)
+    cause = models.TextField(blank=True)
+    count = models.PositiveIntegerField(default=0)
+    calls = models.PositiveIntegerField(default=0)
     usual = models.FloatField(null=True)
     created_at = models.DateTimeField("raised", auto_now_add=True)
     cleared_at = models.DateTimeField("cleared", null=True)
@@ -103,9 +106,22 @@ class Alert(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["agent", "kind"], condition=Q(cleared_at=None), name="one_open_alert"
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["workspace", "provider"],
+                condition=Q(cleared_at=None, kind="provider"),
+                name="one_open_outage",
+            ),
         ]
 
     def __str__(self) -> str:
+        if self.provider:
+            return f"{self.headline}. {self.cause.rstrip('.')}"
         usual = "" if self.usual is None else f", against {self.usual:.0%} in the week before"
-        return f"{self.get_kind_display()} jumped on {self.agent}: {self.count} of {self.calls} calls{usual}"
+        return f"{self.headline}: {self.count} of {self.calls} calls{usual}"
+
+    @property
+    def headline(self) -> str:
+        if self.provider:
+            return f"The provider {self.provider} keeps failing, so calls skip it"
+        return f"{self.get_kind_display()} jumped on {self.agent}"

@@ -2,6 +2,7 @@ import time
 
 from calls.reports import alerts, daily_sums
 from flows.base.jobs import SWEEP_SECONDS, sweep
+from integrations import outages
 
 
 @sweep
@@ -9,6 +10,12 @@ def count_calls() -> None:
     stop = time.monotonic() + SWEEP_SECONDS - 1
     while daily_sums.catch_up() and time.monotonic() < stop:
         time.sleep(0.05)  # SQLite has one writer, and live calls need their turn.
+
+
+@sweep
+def watch_providers() -> None:
+    if (down := outages.confirmed()) is not None:
+        alerts.look_at_providers(down)
 
 
 @sweep(every=30)

@@ -86,6 +86,7 @@ class ModelAnswer(Happening):
     ms: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    stood_in: str = ""  # who answered in place of the flow's first choice, and why
 
 
 @dataclass(frozen=True, kw_only=True)

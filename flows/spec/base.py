@@ -4,6 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, model_validator
 
+BUILTIN = "builtin"
+MOST_FALLBACKS = 5
+
 Flag = StrictBool
 # Some programs write every number with a point.
 WHOLE = BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)
@@ -37,14 +40,31 @@ class Part(BaseModel):
         return {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
 
 
-class Model(Part):
-    """A choice of model. What is left out follows the flow, then the install."""
-
+class ModelKeys(Part):
     provider: Name | None = None
     model: Name | None = None
     temperature: Annotated[float, Field(strict=True, ge=0, le=2)] | None = None
     max_tokens: Annotated[int, Field(strict=True, ge=1), WHOLE] | None = None
     effort: Name | None = None
+
+
+class Fallback(ModelKeys):
+    """A model that stands in. With no provider, it is another model of the first choice's."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_provider_alone(cls, given: Any) -> Any:
+        return {"provider": given} if isinstance(given, str) else given
+
+
+class Model(ModelKeys):
+    """A choice of model. What is left out follows the flow, then the install."""
+
+    fallback: Annotated[tuple[Fallback, ...], Field(max_length=MOST_FALLBACKS)] | None = Field(
+        None,
+        title="Fallbacks",
+        description="Who stands in if it fails, in order. The built-in model comes last, unless this is [].",
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -57,4 +77,14 @@ class Model(Part):
         if self.provider and other.provider and self.provider != other.provider:
             # A model's name means nothing to another provider.
             other = other.model_copy(update={"model": None})
-        return other.model_copy(update=self.model_dump(exclude_none=True))
+        return other.model_copy(update={key: value for key, value in self if value is not None})
+
+    @property
+    def stand_ins(self) -> "tuple[Model, ...]":
+        """In the order that they are tried."""
+        if self.fallback == ():
+            return ()
+        first = {"provider": self.provider, "temperature": self.temperature, "max_tokens": self.max_tokens}
+        listed = [Model(**first | each.model_dump(exclude_none=True)) for each in self.fallback or ()]
+        has_builtin = any(each.provider == BUILTIN for each in listed)
+        return (*listed, *([] if has_builtin else [Model(provider=BUILTIN)]))

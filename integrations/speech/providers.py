@@ -81,10 +81,10 @@ def _listens(choice: Model) -> tuple[SpeechProvider, str]:
 
 def _voice(chosen: str | dict[str, Any], language: str) -> Voice:
     own: dict[str, Any] = {"voice": chosen} if isinstance(chosen, str) else chosen
-    if unknown := sorted(own.keys() - {"provider", "voice", "model", "speed"}):
+    if unknown := sorted(own.keys() - {"provider", "voice", "model", "speed", "fallback"}):
         raise SpeechFailed(
             f'The voice for "{language}" has the unknown key "{unknown[0]}". '
-            "Use provider, voice, model or speed."
+            "Use provider, voice, model, speed or fallback."
         )
     speed = own.get("speed", 1)
     if not isinstance(speed, int | float) or not 0.5 <= speed <= 1.5:

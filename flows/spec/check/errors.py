@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from flows.spec.check.answers import answer_errors
+from flows.spec.check.fallbacks import fallback_errors
 from flows.spec.check.finding import Finding, Place, places
 from flows.spec.check.parts import part_errors
 from flows.spec.check.schedules import schedule_errors
@@ -47,6 +48,7 @@ def find_errors(flow: Flow) -> Iterator[Finding]:
             yield from map(place.says, _path_errors(flow, place))
         yield from _repeated_names(group, [] if group is shared else shared)
     yield from part_errors(flow)
+    yield from fallback_errors(flow)
     yield from _circle(flow)
 
 

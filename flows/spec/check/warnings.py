@@ -6,6 +6,7 @@ from typing import Any
 
 from flows.spec.base import Spoken
 from flows.spec.check.cards import card_warnings
+from flows.spec.check.fallbacks import fallback_warnings
 from flows.spec.check.finding import Finding, Place, places
 from flows.spec.check.messages import message_warnings
 from flows.spec.check.numbers import extension_warnings, number_warnings
@@ -39,6 +40,7 @@ def find_warnings(flow: Flow) -> Iterator[Finding]:
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", field.name):
             yield Finding(step_id, f'"{field.name}" is hard to use in text. Use letters, digits and _.')
     yield from card_warnings(flow)
+    yield from fallback_warnings(flow)
     known, overlaps = _known_names(flow), Overlaps(flow)
     for step in flow.steps:
         yield from (Finding(step.id, message) for message in _read_warnings(flow, step, known))
