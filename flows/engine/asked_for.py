@@ -66,7 +66,7 @@ def _fits(flow: Flow, field: Field, text: str) -> bool:
     # A pattern that takes any run of digits says nothing about which this is.
     if not field.pattern or field.accept(digits[:8]):
         return False
-    letters = "".join(word for word in re.findall(r"\w+", text) if len(word) <= 2 or not word.isalpha())
+    letters = "".join(word for word in re.findall(r"[\w'’]+", text) if len(word) <= 2 or not word.isalpha())
     return any(field.accept(each) for each in (digits, letters, text))
 
 

@@ -23,7 +23,8 @@ _ENDINGS = folded(*(words.name_endings for words in _WORDS))
 _RESPELLINGS = [(re.compile(spelling), sound) for spelling, sound in LETTERS.respellings]
 _VOWELS = f"{VOWELS}{VOWELS.upper()}@"
 _UNSTRESSED = re.compile(f"(?<=[^{_VOWELS}])(?:[{VOWELS}AIO](?=[^{_VOWELS}])|[ae]$|er$)")
-_NEAR = [set(pair) for pair in "pb td kg fv mn sS SC Cj Tt Tf vw bv iE uU ae ao aA eA".split()]  # noqa: SIM905
+_NEAR = [set(pair) for pair in "pb td kg fv mn sS SC Cj Tt Tf vw bv iE uU ae aA eA".split()]  # noqa: SIM905
+# Sounds that are made alike. In a short name, only the first kind may stand for one another.
 _KINDS = [set("pbtdkg"), set("fvsSTCj"), set("st")]
 
 
@@ -60,7 +61,7 @@ def sounds_like(heard: str, known: str, language: str = "en") -> bool:
         if (first := gap(word, name, True)) <= FIRST_NAME:
             later = (word for start, _, word in spans if end <= start <= end + max(1, len(names) - 2))
             if any(
-                gap(word, name, False) <= min(SURNAME, BOTH - first, max(1.1, 0.3 * len(sounds_of(name))))
+                gap(word, name, False) <= min(SURNAME, BOTH - first, 0.45 * len(sounds_of(name)))
                 for word, name in product(later, surnames)
             ):
                 return True
@@ -130,4 +131,4 @@ def _changed(a: str, b: str, first: bool, is_short: bool) -> float:
         return 0.4 if {a, b} in _NEAR and not (first and is_short) else FAR if first else 0.6
     if {a, b} in _NEAR and not (first and is_short):
         return 0.4
-    return 1 if not first or any({a, b} <= kind for kind in _KINDS) else FAR
+    return 1 if not first or any({a, b} <= kind for kind in _KINDS[: 1 if is_short else None]) else FAR

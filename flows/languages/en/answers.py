@@ -205,7 +205,8 @@ ANSWERS = answers.AnswerWords(
             "people": "party|group|travell?ers", "money": "much|amount|price|cost|budget|pay",
             "nights": "long", "years": "age|old", "spans": "long",
         },
-        more="more|other", minus="minus|negative", currency="dollars?|euros?|pounds?", cents="cents?|pence",
+        more="more|other", minus="minus|negative", currency="dollars?|euros?|pounds?",
+        cents="cents?|pence|penny|p",
         fractions={
             2: "half|halves", 3: "3th|thirds", 4: "quarters?|fourths|4th", 5: "5th|fifths", 8: "8th|eighths",
             10: "10th|tenths",

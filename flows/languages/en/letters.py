@@ -28,7 +28,7 @@ LETTERS = LetterWords(
     william yellow zebra""",
     as_in="as_in as_for for like like_in as",
     asides="capital capitals uppercase upper_case lowercase lower_case small big letter the_letter"
-    " the_number",
+    " the_number all_one_word one_word no_space no_spaces all_lowercase all_lower_case all_caps all_together",
     spelled="thats that_is its it_is spelled spelt spell spelling which_is you_spell_it",
     with_="with with_a with_an with_the",
     without="without without_a without_an without_the no with_no",

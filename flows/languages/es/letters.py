@@ -14,7 +14,7 @@ LETTERS = LetterWords(
     },
     sounds={"C": "se", "V": "be"},
     as_in="de como como_en",
-    asides="mayúscula mayúsculas minúscula minúsculas letra la_letra el_número",
+    asides="mayúscula mayúsculas minúscula minúsculas letra la_letra el_número todo_junto sin_espacios",
     spelled="se_escribe se_deletrea deletreado es o_sea",
     with_="con con_una",
     without="sin",

@@ -122,3 +122,20 @@ def test_decisions_are_played_with_the_engines_checks(model, evaluate):
     model.fills(*({"path": path, "confidence": confidence} for path, confidence in picks))
     found = evaluate(*(DECISION | {"expect": expect} for expect in ("yes", None, "yes", "yes")))
     assert found["decisions"]["with_checks"] == {"wrong": 0.25, "right": 0.5, "checked": 0.5}
+
+
+def test_an_answer_may_have_a_pattern_a_region_and_alternatives(evaluate):
+    code = {"type": "code", "pattern": r"[A-Z]{2}-\d\d", "reply": "bravo delta to three", "expect": "bd23"}
+    phone = {"type": "phone", "region": "gb", "reply": "020 7946 0000", "expect": "+442079460000"}
+    found = evaluate(code, phone, phone | {"alternatives": []}, phone | {"alternatives": ["020 7946 0001"]})
+    assert found["answers"]["all"]["right"] == 1
+    _, typed, heard, torn = (item["confidence"] for item in evaluate.out())
+    assert typed > heard > torn
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"), [({"pattern": "("}, "bad regex"), ({"region": "UK"}, "region: write it as a country")]
+)
+def test_a_bad_pattern_or_region_is_named(evaluate, keys, cause):
+    with pytest.raises(CommandError, match=cause):
+        evaluate({"type": "code", "reply": "A1"} | keys)

@@ -118,6 +118,19 @@ async def test_the_first_chunk_plays_before_the_last_is_made_and_the_answer_is_h
     assert [turn.hint.expects for turn in stream.turns] == ["yes_no"]
 
 
+async def test_the_listeners_other_guess_settles_an_answer(ring, stream, monkeypatch):
+    async def final(self, hint):
+        return Words("Heaven.", self.frames * 0.032, alternatives=("Seven.",))
+
+    monkeypatch.setattr(Turn, "final", final)
+    ask = {"id": "count", "kind": "ask", "line": "How many?", "answer": {"name": "count", "type": "number"}}
+    async with ring(ask, LISTEN, BYE) as caller:
+        await caller.hears(1)
+        await caller.say(0.2, "Good morning.")
+        await caller.hears(2)
+    assert caller.call.collected_fields == {"count": 7}
+
+
 async def test_partial_words_stop_a_sentence_that_is_still_being_made(ring, stream):
     stream.words = "I would like something else"
     async with ring(*sentence_after_a_key()) as caller:

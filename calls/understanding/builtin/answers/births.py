@@ -12,7 +12,7 @@ from flows.languages.dates import MONTHS
 
 from .dates import find_dates
 from .days import writes_day_first
-from .lexicon import CUES, DATE, NUMBER, NUMERAL, WORDS, key_of, pattern
+from .lexicon import CUES, DATE, NUMBER, NUMERAL, RAW, WORDS, key_of, pattern
 from .mentions import GUESSED, INFERRED, PLAIN, Mention, apart
 from .speech import Speech
 
@@ -20,7 +20,7 @@ OLDEST = 125
 _FIGURES = re.compile(r"(\d+(?:[-/.:]\d+)*)(th)?")
 _BETWEEN = pattern(
     f",|um|{DATE.of}|{WORDS.of}|{WORDS.the}|{DATE.on}|{WORDS.and_}|{DATE.marks_day}|{DATE.day}"
-    f"|{DATE.months[12]}|{DATE.before_birth_year}"
+    f"|{DATE.months[12]}|{DATE.before_birth_year}|{DATE.around_day}|{RAW.is_}"
 )
 _MOST = 9
 

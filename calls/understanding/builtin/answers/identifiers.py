@@ -1,12 +1,14 @@
 """Names, e-mail addresses, phone numbers and codes, for a field of that type or a text of that sort."""
 
+import re
 from dataclasses import replace
 from datetime import datetime
 
 from flows.languages.numbers import foreign_cardinals
+from flows.languages.text import fold
 from flows.spec import identifiers
 
-from .lexicon import ASIDES, NO_CONTENT
+from .lexicon import ASIDES, NO_CONTENT, NUMBER, any_in
 from .mentions import GUESSED, MUDDLED, NOTHING, PLAIN, Mention
 from .non_answers import aside, declined, is_question, no_answer
 from .sorts import sort_of
@@ -14,7 +16,6 @@ from .speech import Speech, quoted
 from .spelled.codes import find_codes, read_code
 from .spelled.emails import find_emails, read_email
 from .spelled.names import Spelling, name_in
-from .spelled.search import STRAY
 from .spelled.sounds import SLIP
 from .text import read_text
 from .types import Evidence, Parsed, Wanted
@@ -64,13 +65,16 @@ def read_identifier(wanted: Wanted, said: Speech, now: datetime) -> Parsed:
 
 def _is_only_talk(code: str, said: Speech, reading: Parsed) -> bool:
     """With no pattern, any word or number could be a code: the "one" of "one moment" isn't."""
-    if len(code) > 3 and not code.isalpha():
+    if (len(code) > 3 and not code.isalpha()) or (
+        len(code) > 2 and code in said.raw and not said.raw.isupper() and not code.isdecimal()
+    ):
         return False
     if declined(said) or aside(said) or is_question(said.words):
         return True
     others = [token for token in said.plain if token.text not in NO_CONTENT]
     if not code.isalpha():
-        return len(code) == 1 and len(others) > 1
+        counts = re.search(rf"\b{code} {any_in(NUMBER.units)}\b", said.text) if code.isdecimal() else None
+        return bool(counts) or (len(code) == 1 and len(others) > 1)
     is_a_word = code.lower() in said.words.split()
     is_alone = len(others) == 1 and not find_verdicts(said)
     return (
@@ -93,7 +97,7 @@ def _as_text(wanted: Wanted, kind: str, said: Speech, reading: Parsed) -> Parsed
         is_same = identifiers.compared_code(words.value, "") == identifiers.compared_code(reading.value, "")
     is_within = (
         reading.value in str(words.value).upper().split()
-        or reading.evidence.strain + reading.evidence.bent > STRAY / 2
+        or reading.evidence.strain + reading.evidence.bent > 0
     )
     if reading.value is None or (kind == "code" and words.value and is_within and not is_same):
         return words
@@ -114,8 +118,10 @@ def _read_name(wanted: Wanted, said: Speech) -> Parsed:
     if spelled is None:
         return Parsed(None, MUDDLED, f"The caller's spelling doesn't fit {quoted(' '.join(words))}.")
     # A word that the letters didn't change keeps its capitals, as in McDonald.
-    kept = {word.upper(): word for word in words if not word.islower()}
-    name: str | None = " ".join(word if word in words else kept.get(word, word.title()) for word in spelled)
+    kept = {fold(word): word for word in words if not word.islower()}
+    name: str | None = " ".join(
+        word if word in words else kept.get(fold(word), word.title()) for word in spelled
+    )
     if wanted.type == "name":
         name = identifiers.name(name)
     if not name or (

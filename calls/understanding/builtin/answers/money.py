@@ -1,10 +1,14 @@
 """Amounts of money: "forty dollars fifty", "75 cents", "a grand"."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from fractions import Fraction
 
-from .lexicon import DATE, NUMBER, NUMERAL, WORDS, any_in, any_of, pattern
+from flows.languages.numbers import SCALES
+from flows.languages.text import fold
+
+from .lexicon import DATE, NO_CONTENT, NUMBER, NUMERAL, WORDS, any_in, any_of, pattern
 from .mentions import INFERRED, PLAIN, Mention, apart
 from .numerals import amount
 from .speech import Speech
@@ -35,7 +39,16 @@ def find_money(said: Speech, asked: Speech, now: datetime, *, expected: bool = T
         Mention(None, *m.span(), rank=2, note="which isn't one amount") for m in _SEVERAL.finditer(said.text)
     )
     numbers = find_values("number", said, about, now, expected=expected)
-    return apart([*several, *_in_parts(said), *numbers])
+    return apart([*several, *_in_parts(said), *(_exact(mention, said) for mention in numbers)])
+
+
+def _exact(mention: Mention, said: Speech) -> Mention:
+    """ "A couple hundred" and "a few thousand" aren't one of them."""
+    before = said.before(mention.start).split()[-2:]
+    is_vague = len(before) == 2 and before[0] in WORDS.a and before[1] not in NO_CONTENT
+    if is_vague and fold(said.quote(mention.start, mention.end)) in SCALES:
+        return replace(mention, value=None, note="but not how many")
+    return mention
 
 
 def _in_parts(said: Speech) -> Iterator[Mention]:

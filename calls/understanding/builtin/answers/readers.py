@@ -78,6 +78,8 @@ def _read_mentioned(wanted: Wanted, said: Speech, now: datetime) -> Parsed:
         mentions = [mention for mention in mentions if mention.rank > 1]
     reading = settle(mentions, said, asked, "amount" if wanted.type == "money" else wanted.type)
     if reading.value is None:
+        if born:  # A day that can't be has been misheard, so another guess may have it.
+            reading = replace(reading, confidence=NOTHING)
         return (declined(said) if mentions else no_answer(said)) or reading
     heard = next((said.text[m.start : m.end] for m in reversed(mentions) if m.value == reading.value), "")
     reading = replace(reading, evidence=Evidence(digits=sum(map(str.isdecimal, heard))))

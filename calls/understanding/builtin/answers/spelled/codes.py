@@ -117,14 +117,17 @@ def _parsed(form: _Form, readings: dict[str, Stretch], reason: str) -> Parsed:
     value, best = next(iter(readings.items()))
     longer = (f"{best.characters[:at]}A{best.characters[at:]}" for at in range(len(best.characters) + 1))
     share = 1 / sum(math.exp(best.cost - each.cost) for each in readings.values())
+    slack = not value.lstrip("+").isdecimal() and any(
+        form.shape.can_end(form.shape.past(form.shape.start, c)) for c in longer
+    )
     evidence = Evidence(
-        strain=max(0, best.cost - best.own - best.outside + min(best.outside, SOUND)),
+        # Beside a code that could be no longer, or that has no pattern, a stray word is mostly only talk.
+        strain=max(0, best.cost - best.own - best.outside) * (1 if form.is_strict and slack else 0.2),
         bent=best.bent if best.end - best.first > 1 else min(best.bent, 0.3),  # A code may be one word.
         rivalry=1 - share,
         letters=best.letters,
         digits=sum(map(str.isdecimal, best.characters)),
-        slack=bool(best.letters)
-        and any(form.shape.can_end(form.shape.past(form.shape.start, c)) for c in longer),
+        slack=slack and bool(best.letters),
     )
     return Parsed(value, PLAIN, reason, evidence=evidence)
 

@@ -9,7 +9,7 @@ from ..lexicon import CUES, usual
 from ..mentions import INFERRED, NOTHING, PLAIN, Mention, settle
 from ..speech import Speech, quoted
 from ..types import Evidence, Parsed
-from .parts import Part, letters_at, respelled
+from .parts import Part, hint_at, hinted, letters_at, respelled
 from .sounds import Sounds
 
 _SIGNS = "@._-+"
@@ -23,7 +23,16 @@ class _Address:
     def _parts(self) -> Iterator[Part]:
         sounds, at = self.sounds, 0
         while at < len(sounds.pieces):
-            part = self._written(at) or self._sign(at) or self._digits(at) or letters_at(sounds, at)
+            if (past := sounds.past("asides", at)) > at + 1:
+                at = past
+                continue
+            part = (
+                self._written(at)
+                or self._sign(at)
+                or hint_at(sounds, at)
+                or self._digits(at)
+                or letters_at(sounds, at)
+            )
             if not part and (past := sounds.past("asides", at) or (at + 1) * sounds.is_hesitation(at)):
                 at = past
                 continue
@@ -68,6 +77,8 @@ class _Address:
         for at, part in enumerate(self.parts):
             if part.text != "@" or at < done or not (end := self._domain_end(at + 1)):
                 continue
+            if self._is_sign(end, "@") and self._domain_end(end + 1):
+                continue  # "Reach me at jo dot lee at example dot com".
             first = self._start(at, done)
             local, domain = self._joined(self.parts[first:at]), self._joined(self.parts[at + 1 : end])
             words, done = self._amended([*local, "@", *domain], end)
@@ -79,7 +90,11 @@ class _Address:
                 # Each word that isn't spelled may have another spelling, as a name may.
                 spoken = sum(each.kind == "word" and len(each.text) > 1 for each in self.parts[first:at])
                 letters = "".join(each.text for each in used if each.kind == "letters")
-                evidence = Evidence(letters=letters, names=min(spoken, 2) * (not letters))
+                evidence = Evidence(
+                    letters=letters,
+                    names=min(spoken, 2) * (not letters),
+                    rivalry=0.7 * self._may_start_sooner(first),
+                )
                 yield Mention(address, *span, PLAIN if is_written or done == end else INFERRED), evidence
 
     def is_begun(self) -> bool:
@@ -140,8 +155,14 @@ class _Address:
             first -= 1
         return first
 
+    def _may_start_sooner(self, first: int) -> bool:
+        """A listener may write "maya ortiz@example.com" for one address."""
+        before, sounds = self.parts[first - 1], self.sounds
+        is_talk = sounds.is_common(before.first) or sounds.is_listed("lead_in", before.first)
+        return first > 0 and not (is_talk or sounds.paused(self.parts[first].first))
+
     def _opens(self, at: int) -> bool:
-        """Whether "maya ortiz@example.com" is all one: a listener parts words that it knows."""
+        """Whether it is an initial that a listener has parted from the rest: "J smith@example.com"."""
         sounds, part = self.sounds, self.parts[at]
         is_first = at == 0 or sounds.is_listed("lead_in", self.parts[at - 1].first)
         return is_first and len(part.text) == 1 and not sounds.is_common(part.first)
@@ -149,6 +170,9 @@ class _Address:
     def _joined(self, parts: list[Part]) -> list[str]:
         words: list[str] = []
         for at, part in enumerate(parts):
+            if part.kind in ("with_", "without"):
+                words[-1:] = hinted(words[-1:], part.text.lower(), part.kind == "with_") or words[-1:]
+                continue
             is_next_spelled = at + 1 < len(parts) and parts[at + 1].kind == "letters"
             if words and is_next_spelled and self.sounds.past("spelled", part.first):
                 continue

@@ -2,12 +2,12 @@
 
 from itertools import pairwise
 
+from flows.languages.numbers import cardinals
 from flows.spec.identifiers import PARTICLES
-from flows.spec.sounds_like import sounds_of
 
 from ..lexicon import CUES, NO_CONTENT, RAW, WORDS, usual
 from ..speech import Speech
-from .parts import Part, letters_at, likeness, respelled
+from .parts import Part, hint_at, hinted, letters_at, respelled
 from .sounds import Sounds
 
 LONGEST = 80  # pieces
@@ -70,17 +70,10 @@ class Spelling:
         return run.text.split()
 
     def _hint(self, at: int) -> int:
-        sounds = self.sounds
-        for name in ("without", "with_"):
-            for start in range(sounds.past(name, at), at, -1) if at else ():
-                letters, end = "", start
-                while heard := [s for s in sounds.at[end] if s.characters.isalpha() and s.cost <= 0.6]:
-                    sound = max(heard, key=lambda sound: sound.end)
-                    letters, end = letters + sound.characters, sound.end
-                if 0 < len(letters) <= 2:
-                    self.hints.append((name == "with_", letters))
-                    return end
-        return 0
+        if not (hint := hint_at(self.sounds, at)):
+            return 0
+        self.hints.append((hint.kind == "with_", hint.text))
+        return hint.end
 
     def applied(self, words: list[str]) -> list[str] | None:
         """The spoken words with the spelling in them, in capitals. None if a hint fits none of them."""
@@ -95,9 +88,9 @@ class Spelling:
                 else:
                     words = [*words, letters]
         for wanted, letters in self.hints:
-            if not (hinted := _hinted(words, letters.lower(), wanted)):
+            if not (better := hinted(words, letters.lower(), wanted)):
                 return None
-            words = hinted
+            words = better
         return words
 
     def is_corrected(self, place: int) -> bool:
@@ -108,33 +101,14 @@ class Spelling:
         return bool(sounds.past("spelled", at) or CUES.correction.closes(before))
 
 
-def _hinted(words: list[str], letters: str, wanted: bool) -> list[str] | None:
-    """The least change that gives a word these letters, or takes them out, and sounds the same."""
-    ways = []
-    for at, word in enumerate(map(str.lower, words)):
-        if (letters in word) and wanted:
-            ways.append(
-                (0.0 if len(letters) > 1 or word[0] == letters or word[-1] == letters else 1.4, at, word)
-            )
-        for start in range(len(word) + 1):
-            for end in range(start, min(start + 2, len(word)) + 1):
-                if wanted or word[start:end] == letters:
-                    new = word[:start] + letters * wanted + word[end:]
-                    if new != word and new and sounds_of(new) == sounds_of(word):
-                        is_edge = start == 0 < end or end == len(word)
-                        cost = 2 - likeness(word, new) + (start == end) * 0.3 - is_edge * 0.4
-                        ways.append((cost + 2 * (wanted and letters in word and len(letters) == 1), at, new))
-    if not ways:
-        return None if wanted else words
-    _, at, word = min(ways)
-    return [*words[:at], word.upper(), *words[at + 1 :]]
-
-
 def name_in(words: str, language: str, *, titles: bool) -> list[str]:
     """The name at the start of some words, without a title or the talk that follows it."""
     sounds = Sounds(Speech(words, language))
     starts = [at for at, piece in enumerate(sounds.pieces) if not piece.joined]
     first = 0
+    while first + 1 < len(sounds.pieces) and sounds.is_listed("lead_in", first) and not words[:1].isupper():
+        first += 1
+    titled = first
     while (past := sounds.past("titles", first)) and past < len(sounds.pieces):
         first = past
     kept: list[str] = []
@@ -144,8 +118,11 @@ def name_in(words: str, language: str, *, titles: bool) -> list[str]:
         if kept and not (is_particle or is_initial):
             if sounds.past("after_name", at) or sounds.past("titles", at) or sounds.past("spelled", at):
                 break
-            if sounds.paused(at) and (len(kept) > 1 or usual(sounds.word(at)) in NO_CONTENT):
+            is_talk = usual(sounds.word(at)) in NO_CONTENT or sounds.word(at) in cardinals()
+            if sounds.paused(at) and (len(kept) > 1 or is_talk):
                 break
+            if sounds.paused(at) and sounds.word(at - 1) in map(sounds.word, range(at, at + 3)):
+                kept = []  # "Bond, James Bond"
         kept.append(words[sounds.pieces[at].start : sounds.pieces[end - 1].end])
-    title = words[: sounds.pieces[first].start].split() if titles and first else []
+    title = words[sounds.pieces[titled].start : sounds.pieces[first].start].split() if titles and kept else []
     return [*title, *kept]

@@ -1,13 +1,17 @@
 """A name or an address as its parts: words, and runs of letters that may spell one of those words."""
 
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from anyascii import anyascii
 
+from flows.languages.text import VOWELS
 from flows.spec.sounds_like import sounds_of
 
 from .sounds import LIKELY, SOUND, Sound, Sounds
+
+_SOFT = str.maketrans("TC", "tk")  # The H of Anthony and of Nicholas may be silent.
 
 
 class Part(NamedTuple):
@@ -96,3 +100,45 @@ def respelled(words: list[str], letters: str) -> list[str] | None:
         spelled.append(letters[:cut])
         letters = letters[cut:]
     return [*words[:first], *filter(None, [*spelled, letters]), *words[end:]]
+
+
+def hint_at(sounds: Sounds, at: int) -> Part | None:
+    """ "With an H", or "without the H". Its kind is the name of the list that it opens with."""
+    for name in ("without", "with_"):
+        for start in range(sounds.past(name, at), at, -1) if at else ():
+            letters, end = "", start
+            while heard := [s for s in sounds.at[end] if s.characters.isalpha() and s.cost <= 0.6]:
+                sound = max(heard, key=lambda sound: sound.end)
+                letters, end = letters + sound.characters, sound.end
+            if 0 < len(letters) <= 2:
+                return Part(name, letters, at, end)
+    return None
+
+
+def hinted(words: list[str], letters: str, wanted: bool) -> list[str] | None:
+    """The least change that gives a word these letters, or takes them out, and sounds the same."""
+    ways = [
+        (cost, at, new)
+        for at, word in enumerate(map(str.lower, words))
+        for cost, new in _changes(word, letters, wanted)
+        if new and sounds_of(new).translate(_SOFT) == sounds_of(word).translate(_SOFT)
+    ]
+    if not ways:
+        return None if wanted else words
+    _, at, word = min(ways)
+    return [*words[:at], word.upper(), *words[at + 1 :]]
+
+
+def _changes(word: str, letters: str, wanted: bool) -> Iterator[tuple[float, str]]:
+    if wanted and letters in word:
+        # "Catherine with a C" is as it stands, though "Steven with an E" may not be.
+        yield 0 if len(letters) > 1 or letters in (word[0], word[-1]) else 1.4, word
+    for start in range(min(len(word), 30) + 1):
+        for end in range(start, min(start + 2, len(word)) + 1):
+            new = word[:start] + letters * wanted + word[end:]
+            if new != word and (wanted or word[start:end] == letters):
+                cost = 2 - likeness(word, new) + 0.3 * (start == end) + 2 * (wanted and letters in word)
+                if wanted and letters == "h":  # It follows a vowel, as in Sarah, or makes a pair: Thomas.
+                    before = word[start - 1 : start] or "^"
+                    cost += 0 if before in "tc" else 0.2 if before in VOWELS else 1
+                yield cost - 0.4 * (start == 0 < end or end == len(word)), new

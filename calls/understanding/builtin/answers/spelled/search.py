@@ -5,7 +5,7 @@ from heapq import nsmallest
 from math import inf
 from typing import NamedTuple
 
-from flows.languages.numbers import LINKS
+from flows.languages.numbers import FILLERS, JOINERS, LINKS
 from flows.spec.code_shape import LONGEST, Place, Shape
 
 from ..lexicon import CUES, FILLER, TEXT, usual
@@ -140,6 +140,8 @@ class _Edges:
         if self._is_empty(at):
             return [*found, (at + 1, SURE)]
         word = sounds.word(at)
+        if word in JOINERS and len(word) == 1 and not sounds.said.is_english:
+            return [*found, (at + 1, 1.5 * LIKELY)]
         if word in LINKS and len(word) > 1:
             return [*found, (at + 1, LIKELY if self.least[at] > SOUND else 1.0)]
         if sounds.is_common(at) and len(word) > 1 and not CUES.correction.search(usual(word)):
@@ -176,6 +178,11 @@ class _Edges:
         if self.least[at] <= SOUND:
             return (LIKELY if in_a_phrase else STRAY) if sounds.is_common(at) and away < 0 else SLIP
         is_label = any(cue.search(sounds.word(at)) for cue in TEXT.sorts.values())
-        if is_label or sounds.past("asides", at) or sounds.is_listed("lead_in", at):
+        if (
+            is_label
+            or sounds.past("asides", at)
+            or sounds.is_listed("lead_in", at)
+            or sounds.word(at) in FILLERS
+        ):
             return SURE
         return STRAY / 2 if sounds.is_common(at) else STRAY

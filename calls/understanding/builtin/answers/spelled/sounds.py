@@ -75,6 +75,8 @@ class Lexicon:
         self.in_addresses = {
             fold(word): latin for words in self.parts for latin, word in words.in_addresses.items()
         }
+        english = " ".join(names for letter, names in LETTERS.names.items() if letter.isalpha())
+        self.borrowed = {phrase for phrase in _phrases(english) if phrase[0] in SMALL_WORDS}
         self.listed = cache(self._listed)
         self.near = lru_cache(maxsize=4096)(self._near)
 
@@ -226,6 +228,8 @@ class Sounds:
         for phrase, end in self._spans(place):
             # Written as a code is, it says what it means.
             is_written = self.is_compact(place) or (len(phrase[0]) > 1 and self.pieces[place].raw.isupper())
+            # An English letter's name may be the article of the call's language.
+            is_written = is_written or (phrase in self.lexicon.borrowed and self.said.language != "en")
             for characters, cost, way in self.lexicon.sounds.get(phrase, ()):
                 yield Sound(end, characters, max(cost, SLIP) if is_written else cost, way)
 

@@ -50,12 +50,15 @@ def check(wanted, value, reply):
     (CODE, "AB-1234", "AB-1234 | ab-1234. | A B dash one two three four | A B hyphen twelve thirty-four"),
     (CODE, "WLL007", "double U double L double oh seven | whiskey lima lima zero zero seven"),
     (CODE, "A102", "it's A one oh two | A 1 O 2 | Oh, it's A102"),
+    (CODE, "4567", "es: es el cuatro cinco seis y siete | order 4567"),
+    (CODE, "QWERTY", "my booking is QWERTY"),
     (CODE, "0042", "oh oh four two | it's 0042 | double zero forty two"),
     (CODE, "SUMMER", "summer | it's SUMMER | S U double M E R"),
     (CODE, "SAVE20", "SAVE20 | save20 | the code is S A V E twenty"),
     (CODE, None, """I don't have it | one moment | yes | no | okay | what code? | hello | thanks
         | AB12 or CD34
-        | I can't find the email | where do I find it? | ****1111 | I lost it | I need a new one
+        | I can't find the email | where do I find it? | ****1111 | It was 20 dollars | I lost it
+        | I need a new one
         | not sure"""),
     (ORDER, "AB-1234", """A B one two three four | ab 1234 | AB/1234 | a be one to three for | AB-1234
         | it's a B 1234 | A B dash 1 2 3 4 | AB1234, AB1234 | AB1235, sorry, 34
@@ -105,6 +108,8 @@ def test_a_phone_number(wanted, value, reply):
         | m a y a dot o r t i z at example dot c o m | maya dot ortiz at example dot org, sorry, dot com
         | maya at example dot com, no, maya dot ortiz at example dot com | maya.ortiz @ example.com
         | es: es maya punto ortiz arroba example punto com | um, maya dot, uh, ortiz at example dot com"""),
+    (EMAIL, "john.doe@example.com", """you can email me at john dot doe at example dot com
+        | jon with an h dot doe, all lower case, at example dot com"""),
     (EMAIL, "will_das84@gmail.com", "will underscore das eighty four at g mail dot com"),
     (EMAIL, "jsmith@my-firm.co.uk", """j smith at my dash firm dot co dot uk
         | J as in John, smith at my-firm.co.uk"""),
@@ -133,12 +138,15 @@ def test_an_address(wanted, value, reply):
     (NAME, "Jon", "John without the H | John, no H | Jon"),
     (NAME, "O'Brien", "O'Brien | o'brien | O apostrophe B R I E N"),
     (NAME, "Jo McDonald", "Jo McDonald, M C D O N A L D | jo mcdonald"),
+    (NAME, "James Bond", "Bond, James Bond | sure, it's under James Bond"),
+    (NAME, "Núñez", "es: Núñez, ene u eñe e zeta"),
     (NAME, "J K Rowling", "J K Rowling"),
     (NAME, "Victor Oscar King", "Victor Oscar King"),
     (NAME, "Will May", "Will May | I'm Will May"),
     (NAME, "José de la Cruz", "es: soy José de la Cruz | es: el señor José de la Cruz"),
     (NAME, "राहुल शर्मा", "hi: जी, मेरा नाम राहुल शर्मा है | hi: मैं राहुल शर्मा बोल रहा हूँ"),
-    (NAME, None, "yes | why do you need it? | I'd rather not say | 12345 | hold on | I want to book a table"),
+    (NAME, None, """yes | why do you need it? | I'd rather not say | 12345 | four | hold on
+        | I want to book a table"""),
 )  # fmt: skip
 def test_a_name(wanted, value, reply):
     check(wanted, value, reply)
@@ -148,14 +156,14 @@ def test_a_name(wanted, value, reply):
     (MONEY, 40.5, """forty dollars and fifty cents | forty dollars fifty | $40.50 | forty bucks fifty today
         | 40 pounds 50 | es: cuarenta con cincuenta | es: 40,50 euros | es: cuarenta euros con cincuenta
         | hi: चालीस रुपये पचास पैसे | forty and fifty cents"""),
-    (MONEY, 0.75, "seventy five cents | 75 pence | es: setenta y cinco centavos | hi: pachhattar paise"),
+    (MONEY, 0.75, "seventy five cents | 75p | es: setenta y cinco centavos | hi: pachhattar paise"),
     (MONEY, 1, "a dollar | one dollar"),
     (MONEY, 1.05, "a dollar and five cents | one dollar oh five"),
     (MONEY, 1500, """fifteen hundred | 1.5k | $1,500 | hi: डेढ़ हज़ार रुपये | es: mil quinientos pesos
         | ₹1500"""),
     (MONEY, 1000, "a grand | a thousand dollars on the 15th"),
     (MONEY, 50, "fifty dollars in 2 weeks | I can't do 200, maybe 50 | 40, no, 50 dollars"),
-    (MONEY, None, "two $300 checks | fifty or sixty | more than 20 dollars 50 | some of it"),
+    (MONEY, None, "two $300 checks | fifty or sixty | more than 20 dollars 50 | some of it | a few hundred"),
 )  # fmt: skip
 def test_money(wanted, value, reply):
     check(wanted, value, reply)
@@ -164,7 +172,8 @@ def test_money(wanted, value, reply):
 @each(
     (BORN, "1958-04-23", """April twenty third fifty eight | the 23rd of the 4th 1958 | 2304 1958 | 23041958
         | four twenty three fifty eight | 04/23/58 | 23 04 19 58 | 23rd of April 1950 8 | 1958-04-23
-        | in 1958, on the 23rd of April | April 1958 the 23rd | April 22nd, no, the 23rd, 1958
+        | in 1958, on the 23rd of April | April 23rd, it's 1958 | April 1958 the 23rd
+        | April 22nd, no, the 23rd, 1958
         | April 23rd 1959, sorry, 1958 | es: el 23 del 4 del 58 | hi: 23 अप्रैल सन् 58
         | April 23rd, 1958, I'm 68"""),
     (BORN, "2005-03-04", "March 4th oh five | the 4th of the 3rd 2005 | March 4, two thousand and five"),
