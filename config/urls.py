@@ -15,13 +15,26 @@ from config.health import healthz, readyz
 from config.metrics import metrics
 from flows.api import agents
 from flows.web.api.errors import no_such_route
+from integrations import api as credentials
 from integrations.knowledge import api as knowledge
 from integrations.telephony import api as telephony
 from integrations.webhooks import api as webhooks
 
 admin.autodiscover()
 
-ROUTERS = (agents, calls, campaigns, review, knowledge, telephony, webhooks, imports, do_not_call, records)
+ROUTERS = (
+    agents,
+    calls,
+    campaigns,
+    review,
+    knowledge,
+    telephony,
+    webhooks,
+    imports,
+    do_not_call,
+    records,
+    credentials,
+)
 
 api: list[Any] = [
     path("", RedirectView.as_view(pattern_name="api-docs")),

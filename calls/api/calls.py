@@ -2,7 +2,7 @@ import re
 from typing import Any
 
 import django_filters
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -39,7 +39,11 @@ class NoRoom(APIException):
 class CallFilter(django_filters.FilterSet):
     agent = django_filters.UUIDFilter("agent_id")
     campaign = django_filters.UUIDFilter("campaign_id")
-    to = django_filters.CharFilter(method="to_number")
+    contact = django_filters.NumberFilter("contact_id", decimal_places=0, min_value=0, max_value=2**62)
+    to = django_filters.CharFilter("to_number", method="with_number")
+    number = django_filters.CharFilter(
+        "to_number from_number", method="with_number", help_text="At either end."
+    )
     after = django_filters.IsoDateTimeFilter("created_at", "gte")
     before = django_filters.IsoDateTimeFilter("created_at", "lt")
     confidence_under = django_filters.NumberFilter("lowest_confidence", "lt")
@@ -48,9 +52,13 @@ class CallFilter(django_filters.FilterSet):
         model = Call
         fields = ["status", "outcome", "channel", "direction", "purpose", "external_id"]
 
-    def to_number(self, calls: QuerySet[Call], name: str, typed: str) -> QuerySet[Call]:
+    def with_number(self, calls: QuerySet[Call], columns: str, typed: str) -> QuerySet[Call]:
         # A + that wasn't escaped arrives as a space.
-        return calls.filter(to_number__in=[typed, "+" + re.sub(r"[\s().+-]", "", typed)])
+        spellings = [typed, "+" + re.sub(r"[\s().+-]", "", typed)]
+        return calls.filter(Q(*((f"{column}__in", spellings) for column in columns.split()), _connector=Q.OR))
+
+
+CallFilter.base_filters["from"] = django_filters.CharFilter("from_number", method="with_number")
 
 
 class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceViewSet):

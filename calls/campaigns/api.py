@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpResponseBase
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
@@ -17,11 +17,13 @@ from rest_framework.routers import Route, SimpleRouter
 
 from calls.campaigns import control, progress, results, roster
 from calls.campaigns.bodies import AddedSerializer, NewContactsSerializer, SummarySerializer, add_contacts
+from calls.campaigns.contact_edits import ContactEditSerializer, edit
 from calls.campaigns.imports.api import ImportSerializer, UploadSerializer, upload
 from calls.campaigns.models import Campaign, Contact
 from calls.campaigns.serializers import CampaignSerializer, ContactSerializer
 from flows.web.api.base import WorkspaceViewSet
 from flows.web.api.errors import Conflict
+from flows.web.api.filters import UPDATED_AFTER, updated_after
 from flows.web.api.parser import JSONParser
 
 CONTACT = r"contacts/(?P<contact_id>[0-9]{1,18})"
@@ -46,6 +48,9 @@ class CampaignViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
     serializer_class = CampaignSerializer
     filterset_class = CampaignFilter
     ordering: str | None = None
+
+    def get_serializer_class(self) -> Any:
+        return ContactSerializer if self.action == "edit_contact" else CampaignSerializer
 
     def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
         return super().filter_queryset(queryset) if self.action == "list" else queryset
@@ -96,7 +101,8 @@ class CampaignViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
         parameters=[
             OpenApiParameter(name, enum=[value for value, _ in kind.extra.get("choices", ())])
             for name, kind in ContactFilter.base_filters.items()
-        ],
+        ]
+        + [OpenApiParameter("updated_after", OpenApiTypes.DATETIME, description=UPDATED_AFTER)],
         responses=ContactSerializer(many=True),
         filters=False,
         operation_id="campaigns_contacts_list",
@@ -107,10 +113,10 @@ class CampaignViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
         found = ContactFilter(request.query_params, self._contacts())
         if not found.is_valid():
             raise ValidationError(found.errors)
-        self.ordering = "pk"
-        return self.get_paginated_response(
-            ContactSerializer(self.paginate_queryset(found.qs), many=True).data
-        )
+        self.ordering, rows = "pk", found.qs
+        if since := updated_after(request.query_params):  # A file's rows show only once it has landed.
+            rows = rows.filter(Q(updated_at__gt=since) | Q(batch__landed_at__gt=since))
+        return self.get_paginated_response(ContactSerializer(self.paginate_queryset(rows), many=True).data)
 
     @extend_schema(
         request={"application/json": NewContactsSerializer, "multipart/form-data": UploadSerializer},
@@ -136,6 +142,13 @@ class CampaignViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
     @action(["get"], detail=True, url_path=CONTACT)
     def contact(self, request: Request, pk: str, contact_id: int) -> Response:
         return Response(ContactSerializer(get_object_or_404(self._contacts(), pk=contact_id)).data)
+
+    @extend_schema(request=ContactEditSerializer, responses=ContactSerializer)
+    @contact.mapping.patch
+    def edit_contact(self, request: Request, pk: str, contact_id: int) -> Response:
+        """Changes a contact who is waiting."""
+        contact = get_object_or_404(self._contacts(), pk=contact_id)
+        return Response(ContactSerializer(edit(contact, self.validated(ContactEditSerializer))).data)
 
     @extend_schema(request=None, responses=ContactSerializer)
     @action(["post"], detail=True, url_path=f"{CONTACT}/cancel")

@@ -23,22 +23,7 @@ class NewContactSerializer(serializers.Serializer):
 
 
 class NewContactsSerializer(serializers.Serializer):
-    contacts = NewContactSerializer(many=True)
-
-    schema_rules = {
-        "properties": {
-            "contacts": {
-                "type": "array",
-                "maxItems": MOST_CONTACTS,
-                "items": {
-                    "anyOf": [
-                        {"$ref": "#/components/schemas/NewContactRequest"},
-                        {"description": "Anything else is listed in `rejected`, and the rest are added."},
-                    ]
-                },
-            }
-        }
-    }
+    contacts = NewContactSerializer(many=True, max_length=MOST_CONTACTS)  # type: ignore[call-arg]
 
 
 class HolderSerializer(serializers.Serializer):

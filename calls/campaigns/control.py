@@ -188,6 +188,7 @@ def finish(campaign: Campaign, contacts: Iterable[Contact], reason: str) -> None
             lambda contact=contact: AS_CLIENTS_SEE_IT.to_representation(contact),
             key=contact.event_key(contact.ring_backs),
             purpose=purpose,
+            agent=campaign.agent_id,
         )
 
 
@@ -219,4 +220,5 @@ def _announce(event: str, campaign: Campaign) -> None:
         lambda: CampaignSerializer(campaign).data,
         key=key,
         purpose=campaign.purpose,
+        agent=campaign.agent_id,
     )

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from calls.campaigns import control
 from calls.campaigns.models import Batch, Campaign, Contact, Lane
@@ -108,9 +109,9 @@ def _add(campaign_id: Any, entries: Sequence[Entry], zones: list[str]) -> list[t
 def land(batch: Batch) -> None:
     """Show all of a batch at once. Raises Closed."""
     check_open(campaign := Campaign.locked(batch.campaign_id))
-    Batch.objects.filter(pk=batch.pk).update(landed=True)
+    Batch.objects.filter(pk=batch.pk).update(landed=True, landed_at=timezone.now())
     batch.landed = True
-    _note_columns(campaign, Batch.objects.get(pk=batch.pk).columns)
+    note_columns(campaign, Batch.objects.get(pk=batch.pk).columns)
     control.contacts_came(campaign)
 
 
@@ -124,7 +125,7 @@ def _insert(campaign: Campaign, entries: Sequence[Entry], zones: Sequence[str]) 
     for names in dict.fromkeys(zones):
         if names not in lanes:
             lanes[names] = Lane.objects.create(campaign=campaign, zone_names=names).pk
-    _note_columns(campaign, (key for entry in entries for key in entry.data))
+    note_columns(campaign, (key for entry in entries for key in entry.data))
     flows = [version.flow for version in campaign.versions()]
     return Contact.objects.bulk_create(
         Contact(
@@ -141,7 +142,7 @@ def _insert(campaign: Campaign, entries: Sequence[Entry], zones: Sequence[str]) 
     )
 
 
-def _note_columns(campaign: Campaign, keys: Iterable[str]) -> None:
+def note_columns(campaign: Campaign, keys: Iterable[str]) -> None:
     if (columns := list(dict.fromkeys([*campaign.columns, *keys]))) != campaign.columns:
         campaign.columns = columns
         campaign.save(update_fields=["columns"])

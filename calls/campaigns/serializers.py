@@ -68,7 +68,9 @@ def _hours(days: dict[str, Any]) -> dict[str, Any]:
 
 @extend_schema_field(_hours({"items": {"type": "string", "enum": list(WEEKDAYS)}}))
 class HoursField(serializers.Field):
-    schema_rules = _hours({"nullable": True, "items": {"description": "A name, such as monday or mon."}}) | {
+    schema_rules = _hours(
+        {"nullable": True, "items": {"type": "string", "description": "A name, such as monday or mon."}}
+    ) | {
         "additionalProperties": False,
         "example": {"start": "10:00", "end": "20:00", "days": ["monday"]},
     }
@@ -88,7 +90,7 @@ class HoursField(serializers.Field):
 
 @extend_schema_field({"type": "array", "items": TEXT})
 class FromField(serializers.Field):
-    schema_rules = {"anyOf": [{"type": "array", "items": OUR_NUMBER, "minItems": 1}, OUR_NUMBER]}
+    schema_rules = {"type": "array", "items": OUR_NUMBER, "minItems": 1}
 
     def to_representation(self, numbers: Any) -> list[str]:
         return [number.number for number in numbers.all()]
@@ -153,7 +155,7 @@ class CampaignSerializer(WorkspaceSerializer):
         fields = [
             "id", "name", "agent", "status", "pause_reason", "region", "hours", "has_own_hours",
             "max_concurrent", "calls_per_second", "retry", "split", "goal", "send_timezone", "keep_open",
-            "start_at", "counts", "created_at", "started_at", "finished_at",
+            "start_at", "counts", "created_at", "started_at", "finished_at", "updated_at",
         ]  # fmt: skip
         extra_kwargs = {
             "has_own_hours": {"help_text": "Send false to go back to the workspace's."},
@@ -237,7 +239,7 @@ class ContactSerializer(serializers.ModelSerializer):
         fields = [
             "id", "campaign", "phone", "external_id", "data", "status", "reason", "outcome",
             "collected_fields", "attempts", "ring_backs", "calls", "version", "due_at", "not_before",
-            "expires_at", "finished_at",
+            "expires_at", "finished_at", "updated_at",
         ]  # fmt: skip
         extra_kwargs = {name: {"allow_null": True} for name in ("external_id", "reason", "outcome")}
 

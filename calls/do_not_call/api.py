@@ -55,6 +55,7 @@ class DoNotCallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Workspa
     queryset = DoNotCall.objects.all()
     serializer_class = DoNotCallSerializer
     filterset_class = DoNotCallFilter
+    changed_at = "created_at"
     ordering = "-pk"
     lookup_value_regex = "[0-9]{1,18}"
 

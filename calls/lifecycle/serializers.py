@@ -95,7 +95,7 @@ class CallSerializer(serializers.ModelSerializer):
             "campaign", "contact", "attempt", "created_at", "started_at", "ended_at", "status", "step",
             "language", "outcome", "opted_out", "transferred_to", "collected_fields", "lowest_confidence",
             "input_tokens", "output_tokens", "recording_url", "transcript", "decisions", "tool_calls",
-            "notes", "answers", "summary", "analysis", "cost",
+            "notes", "answers", "summary", "analysis", "cost", "updated_at",
         ]  # fmt: skip
 
     def get_fields(self) -> dict[str, Any]:

@@ -87,6 +87,7 @@ def ended(call_id: Any) -> None:
 
 
 def analysed(call: Call) -> None:
+    Call.objects.filter(pk=call.pk).update(updated_at=timezone.now())
     _announce("call.analysed", call)
 
 
@@ -110,11 +111,25 @@ def opted_out(call: Call, words: str) -> None:
         "campaign": call.campaign_id,
         "contact": call.contact_id,
     }
-    emit(call.workspace_id, "contact.opted_out", data, key=str(call.pk), purpose=call.purpose)
+    emit(
+        call.workspace_id,
+        "contact.opted_out",
+        data,
+        key=str(call.pk),
+        purpose=call.purpose,
+        agent=call.agent_id,
+    )
 
 
 def _announce(event: str, call: Call) -> None:
     def as_clients_see_it() -> Any:
         return CallSerializer(with_timeline(Call.objects.all()).get(pk=call.pk)).data
 
-    emit(call.workspace_id, event, as_clients_see_it, key=str(call.pk), purpose=call.purpose)
+    emit(
+        call.workspace_id,
+        event,
+        as_clients_see_it,
+        key=str(call.pk),
+        purpose=call.purpose,
+        agent=call.agent_id,
+    )

@@ -4,15 +4,16 @@ from django.db import models
 
 from flows.base.encryption import EncryptedField
 from flows.models.fields import DataField, DocumentField
+from flows.models.tracked import Tracked, TrackedQuerySet
 
 
 class CallManager(models.Manager["Call"]):
     def get_queryset(self) -> "models.QuerySet[Call]":
         # Only the call's own loop needs its state, and reading it means decrypting it.
-        return super().get_queryset().defer("state")
+        return TrackedQuerySet(self.model, using=self._db).defer("state")
 
 
-class Call(models.Model):
+class Call(Tracked):
     """A phone call, a browser call or a chat. Make one with `calls.lifecycle.transitions.create_call`."""
 
     class Channel(models.TextChoices):
@@ -82,11 +83,13 @@ class Call(models.Model):
     wake_at = models.DateTimeField(null=True, editable=False)
 
     objects = CallManager()
+    unseen = frozenset({"owner", "lease_until", "wake_at"})
 
     class Meta:
         indexes = [
             models.Index(fields=["-created_at"], name="calls_newest_first"),
             models.Index(fields=["workspace", "-created_at"]),
+            models.Index(fields=["workspace", "updated_at"], name="calls_by_change"),
             models.Index(fields=["agent", "-created_at"]),
             models.Index(fields=["status", "wake_at"]),
             models.Index(fields=["to_number", "-created_at"]),

@@ -58,9 +58,9 @@ class CarrierSwitchboard:
             "to_number": number.number,
         }
         if not (call := wired("ring_back")(number, fields["from_number"], **fields)):
-            if not number.agent or not number.agent.published:
+            if not (version := number.answering):
                 raise CallRefused("The number has no agent with a published version.")
-            call = create_call(number.agent.published, Call.Channel.PHONE, data=number.data, **fields)
+            call = create_call(version, Call.Channel.PHONE, data=number.data, **fields)
         now = timezone.now()
         Leg.objects.create(
             call=call,

@@ -26,6 +26,7 @@ class AuditViewSet(mixins.ListModelMixin, WorkspaceViewSet):
 
     queryset = AuditEntry.objects.all()
     serializer_class = AuditEntrySerializer
+    changed_at = "created_at"
     filterset_fields = ["action", "actor", "subject_id"]
 
 
@@ -42,10 +43,6 @@ class NewErasureSerializer(serializers.ModelSerializer):
         queryset=Call.objects.all(), required=False, help_text="Only this call goes."
     )
     dry_run = serializers.BooleanField(default=False, help_text="Say what would go, and erase nothing.")
-
-    schema_rules = {
-        "oneOf": [{"anyOf": [{"required": ["phone"]}, {"required": ["external_id"]}]}, {"required": ["call"]}]
-    }
 
     class Meta:
         model = Erasure
@@ -71,6 +68,7 @@ class DryRunSerializer(serializers.Serializer):
 class ErasureViewSet(mixins.ListModelMixin, WorkspaceViewSet):
     queryset = Erasure.objects.defer("plan")
     serializer_class = ErasureSerializer
+    changed_at = "created_at"
 
     @extend_schema(request=NewErasureSerializer, responses={200: DryRunSerializer, 201: ErasedSerializer})
     def create(self, request: Request) -> Response:

@@ -13,7 +13,6 @@ from flows.web.api.base import WorkspaceRelatedField
 from flows.web.api.fields import PhoneField
 
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
-INBOUND = {"type": "string", "pattern": "^inbound$"}
 
 
 class DataField(ObjectField):
@@ -38,16 +37,6 @@ class NewCallSerializer(serializers.Serializer):
     ignore_hours = serializers.BooleanField(
         help_text="Ring this one phone call outside the calling hours. It goes in the audit log.", **OPTIONAL
     )
-
-    schema_rules = {
-        "anyOf": [
-            {"properties": {"channel": {"type": "string", "pattern": "^(chat|web)$"}}},
-            {
-                "properties": {"to": {"type": "string", "minLength": 1}, "direction": {"not": INBOUND}},
-                "required": ["to"],
-            },
-        ]
-    }
 
     def get_fields(self) -> dict[str, Any]:
         return {

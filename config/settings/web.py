@@ -6,7 +6,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["flows.web.api.parser.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "flows.web.api.pagination.CursorPaging",
-    "DEFAULT_FILTER_BACKENDS": ["flows.web.api.filters.Filters"],
+    "DEFAULT_FILTER_BACKENDS": ["flows.web.api.filters.Filters", "flows.web.api.filters.UpdatedAfter"],
     "DEFAULT_SCHEMA_CLASS": "flows.web.api.schema.Schema",
     "EXCEPTION_HANDLER": "flows.web.api.errors.handle",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
@@ -21,6 +21,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "CarrierKindEnum": "integrations.telephony.api.KINDS",
+        "CredentialKindEnum": "integrations.models.Credential.Kind",
         "CampaignStatusEnum": "calls.campaigns.models.Campaign.Status",
         "ContactStatusEnum": "calls.campaigns.models.Contact.Status",
         "DeliveryStatusEnum": "integrations.webhooks.models.Delivery.Status",

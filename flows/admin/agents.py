@@ -22,6 +22,7 @@ PAGES: list[tuple[str, Callable[..., HttpResponse], str]] = [
     ("versions/", versions.listing, "versions"),
     ("versions/<key>/export/", versions.export, "export"),
     ("versions/<key>/restore/", versions.restore, "restore"),
+    ("versions/<key>/use/", versions.use, "use"),
 ]
 
 

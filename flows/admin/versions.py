@@ -69,6 +69,17 @@ def restore(request: HttpRequest, pk: Any, key: str) -> HttpResponse:
     return redirect("canvas", pk)
 
 
+@require_POST
+def use(request: HttpRequest, pk: Any, key: str) -> HttpResponse:
+    agent = agent_for(request, pk, to_change=True)
+    if not (version := _version(agent, key)).number:
+        raise Http404
+    agent.put_in_use(version)
+    log(request, agent, f"Put version {version.number} in use.")
+    messages.success(request, f"New calls use version {version.number}. The draft is as it was.")
+    return redirect("admin:flows_agent_versions", pk)
+
+
 def export(request: HttpRequest, pk: Any, key: str = DRAFT) -> HttpResponse:
     agent = agent_for(request, pk, to_change=False)
     name = (slugify(agent.name, allow_unicode=True) or "flow") + (f"-v{key}" if key.isdecimal() else "")

@@ -106,6 +106,13 @@ class PublishedSerializer(VersionSerializer):
 
 class PublishSerializer(serializers.Serializer):
     note = serializers.CharField(max_length=500, allow_blank=True, default="")
+    version = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=0,
+        max_value=10**9,
+        help_text="Go back to this version, and leave the draft as it is.",
+    )
     override = serializers.BooleanField(default=False, help_text="Publish though a test fails. It is logged.")
 
 
@@ -124,7 +131,6 @@ class AgentFilter(django_filters.FilterSet):
     name = django_filters.CharFilter(lookup_expr="icontains")
     slug = django_filters.CharFilter()
     published = django_filters.BooleanFilter(lookup_expr="isnull", exclude=True)
-    updated_after = django_filters.IsoDateTimeFilter("updated_at", "gt")
 
 
 @extend_schema_view(
@@ -168,7 +174,7 @@ class AgentViewSet(
         return Response(AgentSerializer(agent, context={"report": report}).data)
 
     @extend_schema(
-        summary="Freeze the draft for new calls",
+        summary="Freeze the draft for new calls, or go back to a version",
         request=PublishSerializer,
         responses={201: PublishedSerializer, 409: TestsFailSerializer},
     )
@@ -177,7 +183,12 @@ class AgentViewSet(
         agent, given = self.get_object(), self.validated(PublishSerializer)
         key: Any = request.auth
         try:
-            version: Any = wired("publish")(agent, given["note"], override=given["override"], key=key)
+            if (number := given.get("version")) is None:
+                version: Any = wired("publish")(agent, given["note"], override=given["override"], key=key)
+            elif version := agent.published_versions().filter(number=number).first():
+                agent.put_in_use(version)
+            else:
+                raise serializers.ValidationError({"version": [f"This agent has no version {number}."]})
         except TestsFail as error:
             detail = f'{error} To publish all the same, send {{"override": true}}.'
             return Response(TestsFailSerializer({"detail": detail, "tests": error.tests}).data, 409)

@@ -119,7 +119,7 @@ class Agent(models.Model):
                 if report.errors:
                     raise FlowError(report)
                 last = self.versions.aggregate(last=models.Max("number"))["last"] or 0
-                self.published = self.versions.create(
+                version = self.versions.create(
                     number=last + 1,
                     revision=self.revision,
                     document=document,
@@ -127,8 +127,14 @@ class Agent(models.Model):
                     note=note,
                     published_by=by,
                 )
-                self.save(update_fields=["published"])
+                self.put_in_use(version)
+                return version
             return self.published
+
+    def put_in_use(self, version: Version) -> None:
+        """New calls use this earlier version, or a later one again. The draft stays as it is."""
+        self.published, self.updated_at = version, timezone.now()
+        self.save(update_fields=["published", "updated_at"])
 
     def snapshot(self) -> Version:
         """The draft, frozen without a number, for a call that tries it out."""

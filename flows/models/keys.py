@@ -16,6 +16,7 @@ AREAS = {
     "campaigns": "Campaigns, contacts and do-not-call",
     "review": "Reviews, tests and replays",
     "telephony": "Carriers and numbers",
+    "credentials": "Tools' credentials",
     "webhooks": "Webhooks and deliveries",
     "records": "The audit log and erasure",
 }

@@ -70,7 +70,7 @@ class KnowledgeBaseSerializer(WorkspaceSerializer):
 
     class Meta:
         model = KnowledgeBase
-        fields = ["id", "name", "description", "created_at", "documents", "file"]
+        fields = ["id", "name", "description", "created_at", "updated_at", "documents", "file"]
 
     def validate_name(self, name: str) -> str:
         if any(base != self.instance for base in named(self.context["view"].workspace.pk, [name])):

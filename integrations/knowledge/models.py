@@ -3,8 +3,10 @@ import uuid
 from django.db import models
 from django.db.models.functions import Lower
 
+from flows.models.tracked import Tracked
 
-class KnowledgeBase(models.Model):
+
+class KnowledgeBase(Tracked):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="knowledge_bases")
     name = models.CharField(max_length=128, help_text="A flow or a step lists this name under “knowledge”.")

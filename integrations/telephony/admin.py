@@ -146,7 +146,7 @@ class NumberForm(forms.ModelForm):
 @admin.register(Number)
 class NumberAdmin(PhoneAdmin):
     form = NumberForm
-    fields = ["number", "carrier", "agent", "data"]
+    fields = ["number", "carrier", "agent", "version", "data"]
     list_display = ["number", "carrier", "answered_by"]
     list_select_related = ["carrier", "agent"]
     search_fields = ["number"]
@@ -155,7 +155,8 @@ class NumberAdmin(PhoneAdmin):
 
     @display(description="Answered by")
     def answered_by(self, number: Number) -> str:
-        return number.agent.name if number.agent else "Nobody"
+        pinned = f", version {number.version}" if number.version else ""
+        return number.agent.name + pinned if number.agent else "Nobody"
 
     def has_place_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("calls.add_call")
@@ -168,7 +169,7 @@ class NumberAdmin(PhoneAdmin):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> Any:
         if (number := context["original"]) and number.agent:
-            if not (version := number.agent.published):
+            if not (version := number.answering):
                 context["turned_away"] = "it has no published version"
             elif missing := missing_variables(version.flow, number.data):
                 context["turned_away"] = f"it requires {', '.join(missing)}, which this number's data lacks"

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -37,20 +37,6 @@ def _kinds_settings() -> dict[str, serializers.Field]:
     }
 
 
-def _needed_settings() -> dict[str, Any]:
-    """For the schema: what a new carrier of each kind must have."""
-    kinds = []
-    for kind, driver in drivers().items():
-        needed = [name for name, field in driver.form.base_fields.items() if field.required]
-        kinds.append(
-            {
-                "properties": {"kind": {"type": "string", "pattern": f"^{kind}$"}},
-                "required": ["kind", *needed],
-            }
-        )
-    return {"anyOf": kinds}
-
-
 class CarrierSerializer(WorkspaceSerializer):
     kind = serializers.ChoiceField(
         KINDS, error_messages={"invalid_choice": f"The kinds are {', '.join(KINDS)}."}
@@ -60,7 +46,7 @@ class CarrierSerializer(WorkspaceSerializer):
 
     class Meta:
         model = Carrier
-        fields = ["id", "name", "kind", *LIMITS, "price_per_minute", "created_at"]
+        fields = ["id", "name", "kind", *LIMITS, "price_per_minute", "created_at", "updated_at"]
         extra_kwargs = {name: {"allow_null": True} for name in LIMITS}
         extra_kwargs["price_per_minute"] = {"coerce_to_string": False}
 
@@ -91,10 +77,6 @@ class CarrierSerializer(WorkspaceSerializer):
         return given | defaults | {"options": carrier.options, "secrets": carrier.secrets}
 
 
-class NewCarrierSerializer(CarrierSerializer):
-    schema_rules = _needed_settings()
-
-
 class CarrierTestSerializer(serializers.Serializer):
     ok = serializers.BooleanField()
     detail = serializers.CharField()
@@ -109,7 +91,25 @@ class NumberSerializer(WorkspaceSerializer):
 
     class Meta:
         model = Number
-        fields = ["id", "number", "carrier", "agent", "data", "inbound_url", "created_at"]
+        fields = [
+            "id",
+            "number",
+            "carrier",
+            "agent",
+            "version",
+            "data",
+            "inbound_url",
+            "created_at",
+            "updated_at",
+        ]
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        was = self.instance if isinstance(self.instance, Number) else Number()
+        agent = given.get("agent", was.agent)
+        # Another agent's version of that number would be another flow.
+        given.setdefault("version", was.version if agent == was.agent else None)
+        Number(agent=agent, version=given["version"]).clean()
+        return given
 
     def validate_number(self, number: str) -> str:
         same = Number.objects.filter(workspace=self.context["view"].workspace, number=number)
@@ -126,7 +126,6 @@ class NumberSerializer(WorkspaceSerializer):
         return carrier
 
 
-@extend_schema_view(create=extend_schema(request=NewCarrierSerializer))
 class CarrierViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
     queryset = Carrier.objects.all()
     serializer_class = CarrierSerializer

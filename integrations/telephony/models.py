@@ -3,17 +3,20 @@ import uuid
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
 from flows.base.encryption import EncryptedField
+from flows.models import Version
 from flows.models.fields import DocumentField
+from flows.models.tracked import Tracked
 from integrations.models import price_field
 from integrations.telephony.driver import Driver, drivers, secret_names
 
 
-class Carrier(models.Model):
+class Carrier(Tracked):
     """An account or a server that places and takes phone calls."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -38,6 +41,8 @@ class Carrier(models.Model):
     secrets = EncryptedField(blank=True, editable=False)
     next_dial_at = models.DateTimeField(default=timezone.now, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    unseen = frozenset({"next_dial_at"})
 
     class Meta:
         ordering = ["name"]
@@ -85,7 +90,7 @@ class Carrier(models.Model):
         return f"{root}/ws/phone/{self.pk}/" + (f"{call_id}/" if call_id else "")
 
 
-class Number(models.Model):
+class Number(Tracked):
     """A phone number of ours, which calls come from and, when it has an agent, come in to."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -99,6 +104,9 @@ class Number(models.Model):
         blank=True,
         related_name="numbers",
         help_text="Its published version answers calls to this number. With none, they are turned away.",
+    )
+    version = models.PositiveIntegerField(
+        null=True, blank=True, help_text="The number of a version to stay on. Leave empty for the one in use."
     )
     data = DocumentField(default=dict, blank=True)  # for the calls that come in to it
     created_at = models.DateTimeField(auto_now_add=True)
@@ -115,6 +123,19 @@ class Number(models.Model):
 
     def __str__(self) -> str:
         return self.number if self.carrier.is_real else f"{self.number} (rehearsal: dials nobody)"
+
+    @property
+    def answering(self) -> Version | None:
+        if self.agent and self.version is not None:
+            return self.agent.published_versions().filter(number=self.version).first()
+        return self.agent.published if self.agent else None
+
+    def clean(self) -> None:
+        if self.version is not None and not self.answering:
+            whose = (
+                f"{self.agent} has no version {self.version}." if self.agent else "A version needs an agent."
+            )
+            raise ValidationError({"version": whose})
 
     @property
     def inbound_url(self) -> str | None:

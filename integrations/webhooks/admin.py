@@ -1,4 +1,5 @@
 import json
+from copy import deepcopy
 from typing import Any
 from uuid import UUID
 
@@ -13,8 +14,8 @@ from unfold.decorators import display
 from unfold.paginator import InfinitePaginator
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from flows.models import Workspace
-from flows.web.admin import WorkspaceAdmin, never
+from flows.models import Agent, Workspace
+from flows.web.admin import WorkspaceAdmin, never, visible
 from flows.web.pages import need
 from integrations.webhooks import events, filters
 from integrations.webhooks.models import EVENT_TYPES, Delivery, Event, Webhook
@@ -51,15 +52,30 @@ class WebhookForm(forms.ModelForm):
         widget=UnfoldAdminCheckboxSelectMultipleWidget,
         help_text="Tick none to get them all.",
     )
+    agents = forms.MultipleChoiceField(
+        required=False,
+        widget=UnfoldAdminCheckboxSelectMultipleWidget,
+        help_text="Tick none to hear of them all.",
+    )
 
 
 @admin.register(Webhook)
 class WebhookAdmin(ButtonsAdmin):
     form = WebhookForm
-    fields = ["url", "description", "events", "rehearsals", "enabled"]
+    fields = ["url", "description", "events", "agents", "rehearsals", "enabled"]
     list_display = ["__str__", "wants", "state", "pending", "failed"]
     change_form_outer_before_template = "webhooks/webhook.html"
     buttons = ["test", "rotate"]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change, **kwargs)
+        agents = visible(Agent.objects.filter(**{"workspace": obj.workspace_id} if obj else {}), request)
+        known = {str(pk): name for pk, name in agents.values_list("pk", "name")}
+        gone = {pk: "An agent that was deleted" for pk in (obj.agents if obj else []) if pk not in known}
+        if "agents" in form.base_fields:
+            form.base_fields["agents"] = field = deepcopy(form.base_fields["agents"])
+            field.choices = list((known | gone).items())
+        return form
 
     @display(description="Events")
     def wants(self, webhook: Webhook) -> str:

@@ -1,5 +1,6 @@
 import json
 from typing import Any
+from uuid import UUID
 
 import django_filters
 from drf_spectacular.utils import extend_schema
@@ -31,17 +32,23 @@ class WebhookSerializer(WorkspaceSerializer):
         help_text="Empty or absent for every type.",
     )
 
+    agents = serializers.ListField(
+        child=serializers.UUIDField(), required=False, help_text="Empty or absent for every agent."
+    )
+
     class Meta:
         model = Webhook
         fields = [
             "id",
             "url",
             "events",
+            "agents",
             "rehearsals",
             "description",
             "enabled",
             "disabled_reason",
             "created_at",
+            "updated_at",
         ]
 
     def build_standard_field(self, field_name: str, model_field: Any) -> Any:
@@ -50,6 +57,13 @@ class WebhookSerializer(WorkspaceSerializer):
 
     def validate_events(self, types: list[str]) -> list[str]:
         return list(dict.fromkeys(types))
+
+    def validate_agents(self, given: list[UUID]) -> list[str]:
+        known = {str(pk) for pk in self.context["view"].workspace.agents.values_list("pk", flat=True)}
+        ids, kept = list(dict.fromkeys(map(str, given))), getattr(self.instance, "agents", [])
+        if unknown := [pk for pk in ids if pk not in known and pk not in kept]:
+            raise serializers.ValidationError(f"There is no agent {unknown[0]}.")
+        return ids
 
     def update(self, instance: Webhook, validated_data: dict[str, Any]) -> Webhook:
         for name, value in validated_data.items():
@@ -87,6 +101,7 @@ class DeliverySerializer(WorkspaceSerializer):
             "status",
             "next_attempt_at",
             "created_at",
+            "updated_at",
             "attempts",
             "body",
         ]

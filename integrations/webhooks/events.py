@@ -20,11 +20,11 @@ IS_OFF = "This webhook is off. Turn it on first."
 AUDIENCES: dict[str, dict[str, bool]] = {"real": {}, "rehearsal": {"rehearsals": True}}
 
 
-def emit(workspace_id: int, type: str, data: Any, *, key: str, purpose: str) -> None:
+def emit(workspace_id: int, type: str, data: Any, *, key: str, purpose: str, agent: Any = None) -> None:
     """Call it in the transaction that records the cause. A type and key that came before are ignored.
 
     `data` may be a callable, which is called only when some webhook wants the type.
-    `purpose` is that of the call, or the calls, behind the event.
+    `purpose` is that of the call, or the calls, behind the event, and `agent` is their agent's id.
     """
     if type not in EVENT_TYPES:
         raise ValueError(f"{type} isn't a type of event.")
@@ -33,7 +33,11 @@ def emit(workspace_id: int, type: str, data: Any, *, key: str, purpose: str) -> 
     webhooks = Webhook.objects.filter(
         workspace_id=workspace_id, enabled=True, **AUDIENCES[purpose]
     ).order_by()
-    wanting = [pk for pk, types in webhooks.values_list("pk", "events") if not types or type in types]
+    wanting = [
+        pk
+        for pk, types, agents in webhooks.values_list("pk", "events", "agents")
+        if (not types or type in types) and (not agents or agent is None or str(agent) in agents)
+    ]
     if wanting:
         _queue(workspace_id, type, purpose, data, key, wanting)
 

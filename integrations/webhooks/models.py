@@ -9,6 +9,7 @@ from django.db import models
 from django.utils import timezone
 
 from flows.base.encryption import EncryptedField
+from flows.models.tracked import Tracked
 from integrations.http import client
 
 EVENT_TYPES = {
@@ -35,12 +36,14 @@ def validate_url(url: str) -> None:
         raise ValidationError(str(error)) from None
 
 
-class Webhook(models.Model):
+class Webhook(Tracked):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="webhooks")
     url = models.CharField("URL", max_length=2000, validators=[validate_url])
     description = models.CharField(max_length=200, blank=True)
     events = models.JSONField(default=list, blank=True)  # Empty for every type
+    # Ids, and no relation: one that lost its only agent would hear of them all.
+    agents = models.JSONField(default=list, blank=True)  # Empty for every agent
     rehearsals = models.BooleanField(
         default=False,
         help_text="Send it the events of rehearsals too. Their answers are made up.",
@@ -106,7 +109,7 @@ class Event(models.Model):
         return uuid.UUID(message_id[4:]) if re.fullmatch("msg_[0-9a-f]{32}", message_id) else None
 
 
-class Delivery(models.Model):
+class Delivery(Tracked):
     """One event on its way to one webhook."""
 
     class Status(models.TextChoices):

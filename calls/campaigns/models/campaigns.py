@@ -7,6 +7,7 @@ from django.db import models
 
 from calls.phone.calling_rules import CallingRules
 from flows.models import Version
+from flows.models.tracked import Tracked
 from flows.spec.hours import Hours
 
 
@@ -14,7 +15,7 @@ def usual_delays() -> dict[str, int]:
     return {"busy": 900, "no_answer": 3600, "voicemail": 14400, "failed": 1800, "not_now": 14400}
 
 
-class Campaign(models.Model):
+class Campaign(Tracked):
     """Its status changes only through `calls.campaigns.control`."""
 
     class Status(models.TextChoices):

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from calls.campaigns.models.campaigns import Campaign
 from flows.models.fields import DataField, DocumentField
+from flows.models.tracked import Tracked, TrackedQuerySet
 
 
 class Batch(models.Model):
@@ -11,6 +12,7 @@ class Batch(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="batches")
     landed = models.BooleanField(default=False)
+    landed_at = models.DateTimeField(null=True)
     awaited = models.BooleanField(default=False)  # it will land by itself, so the campaign waits for it
     columns = models.JSONField(default=list)  # the keys of its contacts' data
     # Staff ticked "ring them again" on a preview of this moment. It covers those who had finished by then.
@@ -50,12 +52,12 @@ class Lane(models.Model):
         return tuple(self.zone_names.split())
 
 
-class ContactQuerySet(models.QuerySet["Contact"]):
+class ContactQuerySet(TrackedQuerySet["Contact"]):
     def landed(self) -> "ContactQuerySet":
         return self.filter(LANDED)
 
 
-class Contact(models.Model):
+class Contact(Tracked):
     """Add them with `calls.campaigns.roster`, and read them through `landed()`."""
 
     class Status(models.TextChoices):

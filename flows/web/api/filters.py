@@ -1,8 +1,12 @@
+import re
 from typing import Any
 
 from django_filters import BooleanFilter
 from django_filters.rest_framework import DjangoFilterBackend
 from rest_framework import serializers
+from rest_framework.filters import BaseFilterBackend
+
+UPDATED_AFTER = "Only the rows that were added or changed after this time."
 
 
 class Filters(DjangoFilterBackend):
@@ -21,3 +25,29 @@ def read(query: Any, name: str, field: serializers.Field) -> Any:
         return field.run_validation(query[name])
     except serializers.ValidationError as error:
         raise serializers.ValidationError({name: error.detail}) from None
+
+
+class UpdatedAfter(BaseFilterBackend):
+    """For every list whose rows say when they last changed. A view's `changed_at` can name another column."""
+
+    def filter_queryset(self, request: Any, queryset: Any, view: Any) -> Any:
+        column, since = _changed_at(view), updated_after(request.query_params)
+        return queryset.filter(**{f"{column}__gt": since}) if column and since else queryset
+
+    def get_schema_operation_parameters(self, view: Any) -> list[Any]:
+        moment = {"type": "string", "format": "date-time"}
+        parameter = {"name": "updated_after", "in": "query", "schema": moment, "description": UPDATED_AFTER}
+        return [parameter] if _changed_at(view) else []
+
+
+def _changed_at(view: Any) -> str | None:
+    is_tracked = hasattr(getattr(view.queryset, "model", None), "updated_at")
+    return getattr(view, "changed_at", "updated_at" if is_tracked else None)
+
+
+def updated_after(query: Any) -> Any:
+    if not (given := query.get("updated_after", "").strip()):
+        return None
+    # A plus that wasn't escaped arrives as a space.
+    given = re.sub(r"(?<=:\d\d) (?=\d\d:?\d\d$)|(?<=\.\d{6}) (?=\d\d:?\d\d$)", "+", given)
+    return read({"updated_after": given}, "updated_after", serializers.DateTimeField())

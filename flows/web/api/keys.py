@@ -15,6 +15,7 @@ ROUTES = {
     "campaigns": ["campaigns", "contacts", "imports", "do-not-call"],
     "review": ["decisions", "reviews", "tests", "replay", "replays", "accuracy"],
     "telephony": ["carriers", "numbers"],
+    "credentials": ["credentials"],
     "webhooks": ["webhooks", "deliveries"],
     "records": ["audit", "erasures"],
 }

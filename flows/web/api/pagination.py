@@ -13,10 +13,6 @@ class CursorPaging(CursorPagination):
     max_page_size = 200
     page_size_query_description = "From 1 to 200. Anything but a whole number above 0 counts as 50."
 
-    def get_schema_operation_parameters(self, view: Any) -> list[Any]:
-        cursor, size = super().get_schema_operation_parameters(view)
-        return [cursor, {**size, "schema": {"anyOf": [{"type": "integer"}, {"type": "string"}]}}]
-
     def get_ordering(self, request: Any, queryset: Any, view: Any) -> tuple[str, ...]:
         if ordering := getattr(view, "ordering", None):
             return (ordering,) if isinstance(ordering, str) else tuple(ordering)

@@ -47,7 +47,7 @@ class KeyScheme(OpenApiAuthenticationExtension):
 
 
 class Schema(AutoSchema):
-    """Adds what every route has in common. A serializer's `schema_rules` are those that span its fields."""
+    """Adds what every route has in common."""
 
     def get_override_parameters(self) -> list[Any]:
         if not self._takes_idempotency_key():
@@ -80,10 +80,10 @@ class Schema(AutoSchema):
             for name in getattr(serializer, "not_always_shown", ()):
                 schema["required"].remove(name)
             return schema
-        properties, in_body = schema.get("properties", {}), self.method not in ("GET", "DELETE")
+        properties = schema.get("properties", {})
         for name in properties:
-            properties[name] = accepted(serializer.fields[name], properties[name], in_body=in_body)
-        return schema | {"additionalProperties": False} | getattr(serializer, "schema_rules", {})
+            properties[name] = accepted(serializer.fields[name], properties[name])
+        return schema | {"additionalProperties": False}
 
     def _get_request_for_media_type(self, serializer: Any, direction: Any = "request") -> Any:
         schema, required = super()._get_request_for_media_type(serializer, direction)
@@ -99,12 +99,6 @@ class Schema(AutoSchema):
         component = ResolvedComponent(name, ResolvedComponent.SCHEMA, body, object=name)
         self.registry.register_on_missing(component)
         return component.ref, required
-
-    def _get_request_body(self, direction: Any = "request") -> Any:
-        body = super()._get_request_body(direction)
-        if body and hasattr(self.get_request_serializer(), "schema_rules") and self.method != "PATCH":
-            body["required"] = True
-        return body
 
     def _get_response_bodies(self, direction: Any = "response") -> Json:
         responses = super()._get_response_bodies(direction)

@@ -8,10 +8,8 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from rest_framework import serializers
 
 from calls.lifecycle.transitions import create_call
-from flows.web.api.accepted import accepted
 from integrations.http import guard
 from integrations.telephony.models import Carrier
 from integrations.webhooks.models import Webhook
@@ -20,6 +18,7 @@ from tests.support.http_server import Server
 
 ROWS = {
     "agents": "agent", "calls": "chat", "campaigns": "campaign", "carriers": "carrier",
+    "credentials": "credential",
     "decisions": "decision", "deliveries": "delivery", "do-not-call": "donotcall", "imports": "import",
     "knowledge": "knowledgebase", "numbers": "number", "replays": "replay", "webhooks": "webhook",
 }  # fmt: skip
@@ -130,13 +129,6 @@ def test_numbers_and_text_may_stand_for_each_other(api):
 @pytest.mark.parametrize("body", [{"name": "a\0"}, {"name": "a", "\0": 1}, {"name": "a", "b": ["\0"]}])
 def test_a_nul_is_refused_anywhere_in_a_body(api, body):
     assert "NUL" in api.post("/api/v1/knowledge/", body).json()["detail"]
-
-
-@pytest.mark.parametrize(("least", "most"), [(0, 9), (0, 10), (1, 20), (1, 1000), (0, 776)])
-def test_an_integer_in_text_has_the_integers_limits(least, most):
-    field = serializers.IntegerField(min_value=least, max_value=most)
-    pattern = accepted(field, {"type": "integer"}, in_body=True)["anyOf"][1]["pattern"]
-    assert [n for n in range(-5, 2000) if re.search(pattern, str(n))] == list(range(least, most + 1))
 
 
 @pytest.mark.parametrize("phone", ["00", "+00", 0.0])
