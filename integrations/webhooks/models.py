@@ -20,7 +20,7 @@ EVENT_TYPES = {
     "contact.opted_out": "Someone asked not to be called",
     "campaign.paused": "A campaign was paused, or paused itself",
     "campaign.finished": "A campaign has nobody left to call",
-    "alert.raised": "Failures or doubtful decisions jumped",
+    "alert.raised": "Failures or doubtful decisions jumped, or a provider is down",
 }
 OLD_SECRET_LASTS = timedelta(hours=24)
 

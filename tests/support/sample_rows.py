@@ -123,7 +123,7 @@ def build(workspace):
     make(Document, base=make(KnowledgeBase, **own, name=OURS), name=WORDS, passage_count=1, status="failed")
     make(Provider, **own, name=OURS, base_url="https://llm.example.invalid/v1", model="small")
     make(WorkspaceValue, **own, name=OURS, value=WORDS)
-    make(Credential, **own, name=OURS, secret="sesame")
+    make(Credential, **own, name=OURS, secret="sesame", hosts="api.example.invalid")
     rows["delivery"] = send_test(make(Webhook, **own, url="https://hooks.example.invalid/", description=OURS))
     make(Membership, **own, user=make(User, username=OURS, is_staff=True), roles=["viewer"])
     make(Invitation, **own, name=OURS, roles=["viewer"], by=rows["user"], digest="none", expires_at=now)

@@ -8,6 +8,7 @@ from django.db.models import FloatField, QuerySet
 from rest_framework import serializers, viewsets
 
 from flows.models import Workspace
+from flows.models.tracked import Tracked
 from flows.web.api.idempotency import IdempotencyMixin
 from flows.web.api.known import KnownKeysMixin
 
@@ -72,3 +73,14 @@ class WorkspaceSerializer(serializers.ModelSerializer):
         **serializers.ModelSerializer.serializer_field_mapping,
         FloatField: FiniteField,
     }
+
+    def save(self, **more: Any) -> Any:
+        """A row that is sent back as it was hasn't changed, or two systems in step would echo for ever."""
+        if not isinstance(self.instance, Tracked):
+            return super().save(**more)
+        before, was = self.to_representation(self.instance), self.instance.updated_at
+        row = super().save(**more)
+        if self.to_representation(row) | {"updated_at": None} == before | {"updated_at": None}:
+            type(row).objects.filter(pk=row.pk, updated_at=row.updated_at).update(updated_at=was)
+            row.updated_at = was
+        return row
