@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from flows.engine.digits import joined, numbers_in, read_digits
 from flows.engine.state import State
-from flows.languages.text import words_in
+from flows.languages.text import straight, words_in
 from flows.spec.card_fields import CARD, SECURITY_CODE, WORDS, names_a_card, spaced
 from flows.spec.fields import Field
 from flows.spec.flow import Flow
@@ -66,7 +66,11 @@ def _fits(flow: Flow, field: Field, text: str) -> bool:
     # A pattern that takes any run of digits says nothing about which this is.
     if not field.pattern or field.accept(digits[:8]):
         return False
-    letters = "".join(word for word in re.findall(r"[\w'’]+", text) if len(word) <= 2 or not word.isalpha())
+    letters = "".join(
+        word
+        for word in re.findall(r"[\w']+", straight(text))
+        if len(word) <= 2 or not word.replace("'", "").isalpha()
+    )
     return any(field.accept(each) for each in (digits, letters, text))
 
 

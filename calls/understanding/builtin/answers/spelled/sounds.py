@@ -26,7 +26,7 @@ from ..speech import Speech
 from ..words import Token
 
 SURE, LIKELY, SOUND, SLIP, FAR = 0.0, 0.3, 1.2, 2.5, 4.0
-MOST_PIECES = 250
+MOST_PIECES = 150
 
 _PIECE = re.compile(
     rf"(?P<word>{LETTER}+(?:'{LETTER}+)*)|(?P<digits>\d+)|(?P<sign>[@_+#/*&]|(?<=\w)[-.](?=\w))"
@@ -218,7 +218,7 @@ class Sounds:
             if "O" in letters and len(letters) <= 3:
                 yield Sound(end, letters.replace("O", "0"), cost + SLIP, "run")
 
-    @property
+    @cached_property
     def _is_shouted(self) -> bool:
         return self.said.raw.isupper() and any(
             len(token.text) > 1 and token.text in SMALL_WORDS for token in self.said.plain
@@ -312,7 +312,7 @@ def _pieces(raw: str) -> list[Piece]:
     pieces: list[Piece] = []
     paused = False
     found = [match for match, _ in zip(_PIECE.finditer(straight(raw)), range(3 * MOST_PIECES), strict=False)]
-    separators = {at for chain in re.finditer(r"\w+(?:[-.]\w+)+", raw) for at in _separators(chain)}
+    separators = {at for chain in re.finditer(r"\b\w++(?:[-.]\w++)+", raw) for at in _separators(chain)}
     for match in found:
         if match.lastgroup == "pause":
             # The full stop of "B. D." is none.

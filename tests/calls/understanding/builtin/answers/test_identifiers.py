@@ -226,4 +226,4 @@ def test_each_is_found_in_a_sentence_about_other_things(wanted, words, value):
 @pytest.mark.parametrize("pattern", [r"(?:[A-Z0-9]*-?)*X", r"(?:.{0,8}){7}X", r"(?:A|AA|8|H)+(?:O|0)*X"])
 def test_a_pattern_with_many_ways_through_it_is_still_searched(pattern):
     wanted = Wanted("answer", "code", pattern=pattern)
-    assert read(wanted, "a eight oh to " * 60).value is None
+    assert read(wanted, "a eight oh to " * 30).value is None
