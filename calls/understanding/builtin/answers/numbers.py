@@ -64,6 +64,13 @@ def _phrases(said: Speech, asked: Speech, kinds: set[str]) -> Iterator[Mention]:
         yield Mention(_plain(amount(found[1] or found[2]) or Fraction(0)), *found.span(), rank=2)
     for found in _FRACTION.finditer(text):
         parts = key_of(NUMBER.fractions, found[3])
+        if (
+            "money" in kinds
+            and not found[1]
+            and _rank(_OF.sub("", said.after(found.end())), frozenset(), kinds) < 1
+        ):
+            yield Mention(None, *found.span(), note="which is a share, not an amount")
+            continue
         exact = int(found[1] or 0) + Fraction(int(found[2]) if found[2].isdecimal() else 1, parts)
         yield Mention(_plain(round(exact, 4)), *found.span(), INFERRED)
     for found in _POINT.finditer(text):

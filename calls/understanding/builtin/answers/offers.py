@@ -17,6 +17,7 @@ from .mentions import INFERRED, Mention, apart, is_refused
 from .numerals import amount
 from .speech import Speech, quoted
 from .times import both_ways, find_times
+from .values import find_values
 from .words import stem
 
 MOST_CHOICES = 200
@@ -118,7 +119,7 @@ def _traits(offers: Sequence[_Offer], said: Speech, now: datetime) -> list[_Trai
     """Those of the reply that can tell these choices apart, in the order spoken."""
     nothing = Speech("")
     known = {name for offer in offers for name in offer.facts if sum(name in o.facts for o in offers) > 1}
-    dates = find_dates(said, nothing, now)
+    dates = find_values("date", said, nothing, now)
     times = find_times(said, nothing, now, dates)
     found = [
         _Trait(f"order {name}", Mention(None, *match.span()))

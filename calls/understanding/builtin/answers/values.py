@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from .dates import find_dates
-from .lexicon import NUMBER, WORDS
+from .lexicon import NUMBER, TEXT, WORDS
 from .mentions import Mention, is_refused
 from .numbers import find_numbers
 from .speech import Speech
@@ -23,7 +23,9 @@ def find_values(
         return []
     dates = find_dates(said, asked, now)
     if kind == "date":
-        return dates
+        return [
+            day for day in dates if not TEXT.small_talk.opens(said.before(day.start))
+        ]  # "How are you today?"
     if kind == "time":
         return find_times(said, asked, now, dates, expected=expected)
     # "Around five" and "the 5" are numbers before they are a time or a day.

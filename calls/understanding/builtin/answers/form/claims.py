@@ -9,7 +9,6 @@ from functools import partial
 from ..births import find_births
 from ..choices import find_choices
 from ..clauses import lead, tail
-from ..dates import find_dates
 from ..lexicon import FORM, NO_CONTENT, NUMBER, TEXT, TIME, WORDS, YES_NO, form_words
 from ..mentions import GUESSED, Mention
 from ..money import find_money
@@ -46,12 +45,12 @@ def claims_of(slot: Slot, said: Speech, now: datetime) -> list[Claim]:
 
 def _dates(slot: Slot, said: Speech, now: datetime) -> Iterator[Claim]:
     long_ago = f"{now.year - 1}"
-    find = find_births if "birth" in slot.roles else find_dates
+    find = find_births if "birth" in slot.roles else partial(find_values, "date")
     for mention in find(said, slot.asked, now):
         is_old = bool(mention.value) and str(mention.value) < long_ago
         if "birth" in slot.roles:
             yield Claim(slot, mention, WORDING if is_old else BARE)
-        elif not TEXT.small_talk.opens(said.before(mention.start)):  # "How are you today?"
+        else:
             yield Claim(slot, mention, BARE if is_old else PLAIN_ENOUGH)
 
 

@@ -55,7 +55,8 @@ def _standing_alone(slot: Slot, said: Speech) -> Iterator[Claim]:
     starts = [at for at in said.starts if not lead(said, at)]
     for at in starts[: _MOST if slot.is_open else 1]:
         places = _run(said, at, True, False)
-        if places and _ends_clause(said, places[-1]) and _named(said, places, False) == places:
+        ends = places and (_ends_clause(said, places[-1]) or (slot.is_open and _leads_on(said, places[-1])))
+        if ends and _named(said, places, False) == places:
             end = said.starts[places[-1]] + len(said.tokens[places[-1]].text)
             start = said.starts[places[0]]
             yield Claim(slot, Mention(said.quote(start, end), start, end, INFERRED), BARE)
@@ -69,6 +70,11 @@ def _raw(said: Speech, place: int) -> str:
 def _ends_clause(said: Speech, place: int) -> bool:
     following = "".join(token.text for token in said.tokens[place + 1 : place + 2])
     return following in ",?" or following in form_words(said.languages).new_clause
+
+
+def _leads_on(said: Speech, place: int) -> bool:
+    """A listener may write no pause in "John I'd like Friday"."""
+    return said.tokens[place + 1].text in FORM.ends_phrase
 
 
 def _run(said: Speech, at: int, forward: bool, is_sure: bool) -> list[int]:

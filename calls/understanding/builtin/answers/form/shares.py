@@ -311,7 +311,7 @@ class _Sentence:
         others = [c for c in self.claims if first <= c.mention.start <= last and not c.overlaps(claim)]
         clause = f"{before} {after}"
         is_asked_for = self.words.offering.search(clause) or self.words.changing.search(clause)
-        return not (is_asked_for or self._is_idle(clause) or any(c.weight >= PLAIN_ENOUGH for c in others))
+        return not (is_asked_for or self._is_idle(clause) or any(self.shapes[c] > BARE for c in others))
 
     def _is_put_forward(self, claim: Claim) -> bool:
         said = self.said

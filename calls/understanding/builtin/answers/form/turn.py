@@ -200,7 +200,9 @@ class _Turn:
             return Parsed(None, INFERRED, "The caller spoke only of other things.")
         reading = self._read(slot, rest)
         name = str(reading.value) if is_named and not _SPELLING.search(rest) else ""
-        if _GREETING.fullmatch(Speech(name).words) or (said.is_english and is_talk(name)):
+        is_picked_out = bool(reading.value and name) and not own and len(said.plain) > len(name.split()) + 3
+        is_no_name = said.is_english and (is_talk(name) or (is_picked_out and is_name(name) is False))
+        if is_no_name or _GREETING.fullmatch(Speech(name).words):
             return Parsed(None, NOTHING, "No name was heard.")
         return reading
 
