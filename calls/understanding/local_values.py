@@ -16,6 +16,7 @@ def read(effect: Understand, language: str) -> tuple[Answer | None, dict[str, An
     others = [
         Slot(other.step, wanted(effect, other.field, other.question), stored=other.value)
         for other in effect.others
+        if other.field.type != "yes_no" or other.value is not None  # Consent is always asked for.
     ]
     if effect.reads:
         found = _at_read_back(effect, others, language)

@@ -15,6 +15,7 @@ _CONTRACTED = "do does did is are was were could would should have has had can"
 ANSWERS = answers.AnswerWords(
     rewrites={"&": "and", "👍": "yes", "👌": "ok", "👎": "no"}
     | dict.fromkeys(("mm hmm", "mm hm", "mmm hmm", "um hmm", "um hm", "um hum", "mmhmm", "mmhm"), "mhm")
+    | {"we'd": "id"}  # Without its apostrophe, it would be Wednesday.
     | {f"{verb} not": verb.removesuffix("n") + "nt" for verb in _CONTRACTED.split()},
     endings="ings?|ies|ed|es|(?<!s)s|e|y",
     month_first=True,
@@ -269,7 +270,7 @@ ANSWERS = answers.AnswerWords(
         },
         meals={"am": "breakfast|wake|alarm", "pm": "lunch|dinner|supper"}, greeting="good",
         hours={12: "noon|midday", 0: "midnight"}, minutes={15: "quarter", 30: "half"}, hour="hours?|hrs?|h",
-        minute=r"min\w*", clock_before="at|around|about|by", clock_after="oclock|hrs|h",
+        minute=r"min\w*", clock_before="at|@|around|about|by", clock_after="oclock|hrs|h",
         after_hour="oclock|hours|sharp|ish", before_part="in the|in|at|this|of the|tomorrow",
         after_part="at|around|about|by|say", past="past|after", to="to|before|until|(?<=quarter )of",
         half="half", or_stretch=r"5 to [6-9]|10 to 1[12]|(?:5|10) until \d+",

@@ -40,7 +40,7 @@ FORMS = FormWords(
     before_start="from|out of", before_end="until|through|thru", towards="to|into",
     between="between",
     before_count="for|party of|(?:we are|were|there (?:are|will be|ll be)|therell be|well be)"
-    "(?: about| around)?",
+    "(?: about| around)?|it will be|itll be",
     after_count=r"(?:\S+ ){0,2}(?:be there|show up|attend\w*|com(?:e|ing))|of them|in total",
     evening_out="table|drinks",
     asks_place="where|location|place|destination|origin|station|airport",
@@ -52,12 +52,12 @@ FORMS = FormWords(
     my_name="my (?:full |first |last )?names?(?: is)?|(?:^|(?<=, )|(?<=the ))names?(?: is)?(?! of)"
     r"|under the name(?: of)?|in the name of|the name (?:for|on) the \S+ is|(?:im|i am) called",
     i_am="im|i am|this is|call me|under|youre speaking (?:to|with)", it_is="its|it is",
-    booked_for="(?:it|its|is|be|that) for",
+    booked_for=r"(?:it|its|is|be|that|book\w*|reserv\w+) for",
     my_name_after="is (?:my|the) name", i_am_after="here|speaking|calling",
     before_other=r"with|for|see|meet|meeting|named|called|(?:his|her|their|\w+s) name is",
     before_place="at|in|near", being_at="(?:im|i am|were|we are)(?: \\S+)? (?:at|in|near)",
     going=r"go|going|get|getting|fly\w*|flights?|travel\w*|head\w*|ride|trip|(?:take|drive|bring) (?:me|us)"
-    r"|(?:deliver|send|ship)\w*(?: \S+)?|mov(?:e|ed|ing)|tickets?",
+    r"|(?:deliver|send|ship)\w*(?: \S+)?|mov(?:e|ed|ing)|tickets?|taken|driven|cab|taxi",
     ends_phrase="at|on|in|for|to|from|by|with|around|about|if|is|please|thanks|as|now|right|asap|i|im|id|we"
     "|instead",
     before_subject="for|about|regarding|because(?: of)?|to(?= discuss| talk| review| go over)",
@@ -70,5 +70,5 @@ FORMS = FormWords(
     },
     day_parts={"morning": "mornings?", "afternoon": "afternoons?", "evening": "evenings?|night|tonight"},
     day_after="the (?:day after(?: that)?|next day|following day)(?= ,|$)",
-    before_time="before", after_time="after",
+    same_day="same day", before_time="before", after_time="after",
 )  # fmt: skip

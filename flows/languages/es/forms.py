@@ -38,5 +38,5 @@ FORMS = FormWords(
     },
     day_parts={"morning": "(?<=la )manana", "afternoon": "(?<!mas )tarde", "evening": "noche"},
     day_after="(?:el|al) dia (?:siguiente|despues)(?= ,|$)", before_time="antes de(?: las?)?",
-    after_time="despues de(?: las?)?",
+    same_day="mismo dia", after_time="despues de(?: las?)?",
 )  # fmt: skip

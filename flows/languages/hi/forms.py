@@ -30,5 +30,5 @@ FORMS = FormWords(
         "most": r"meh?ng[aie]|महंग\S|bad[aie] wala|बड\S",
     },
     day_parts={"morning": "subah", "afternoon": "dopahar", "evening": "shaam|raat"},
-    day_after="(?:uske|उसके) agle din",
+    day_after="(?:uske|उसके) agle din", same_day="(?:usi|उसी) din",
 )  # fmt: skip

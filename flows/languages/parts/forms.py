@@ -68,5 +68,6 @@ class FormWords(Generic[P, W]):
     extremes: Mapping[str, P] = field(default_factory=dict)  # "first", "last", "least" and "most".
     day_parts: Mapping[str, P] = field(default_factory=dict)  # "morning", "afternoon" and "evening".
     day_after: P = NONE  # Counted from the date said just before.
+    same_day: P = NONE
     before_time: P = NONE  # Between a delay and the time that it is counted from.
     after_time: P = NONE

@@ -136,7 +136,9 @@ def _by_part(options: dict[str, Speech], said: Speech, rank: int) -> Iterator[Me
             yield Mention(None, start, end, rank=-1, note="which fits more than one choice")
         elif word in owners:
             choice, lead = owners[word], said.before(start).rpartition(" ")[2]
-            is_foreign = lead and lead not in NO_CONTENT and stem(lead) not in words[choice]
+            is_foreign = (
+                lead and lead not in NO_CONTENT and stem(lead) not in words[choice] and lead not in FORM.title
+            )
             if is_foreign and not options[choice].text.startswith(word):
                 continue  # "Medium size" is no part of "Full size".
             if _goes_on_otherwise(options[choice], word, said.after(end), uses):

@@ -41,6 +41,6 @@ def only_mentions(said: Speech, start: int, end: int, asked: Speech) -> bool:
         words.offering.search(told)
         or words.offering.search(after)
         or words.own_terms.search(told)
-        or topics(told) & topics(asked.raw)
+        or topics(told) & topics(asked.raw) - {"$"}
         or roles_in(told) & roles_in(asked.words)
     )

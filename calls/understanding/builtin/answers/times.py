@@ -54,7 +54,7 @@ _AND_ANOTHER = re.compile(rf"{WORDS.and_} (?:{CUES.before_end} )?\d")
 _EVENING_IF_UNCLEAR = "likely pm"
 _QUARTERS = {"¼": 15, "½": 30, "¾": 45}
 _CLOCK_AFTER = re.compile(rf" {TIME.clock_after}(?!\S)")
-_A_DAY = re.compile(rf" (?:, )?{any_in(DATE.near)}(?!\S)")
+_OTHER_TIME = re.compile(rf" (?:, )?(?:{any_in(DATE.near)}|{TIME.clock_before} {any_in(TIME.hours)})(?!\S)")
 _NOT_COUNTING = pattern(f"$|{TIME.not_counted}")
 
 
@@ -189,7 +189,12 @@ def _clock_times(said: Speech, part_meant: str, offered: Sequence[str], expected
             if shape is _TO_THE_HOUR and found["minute"] in ("5", "10") and CUES.from_.closes(lead):
                 continue  # "From 10 to 2" is a stretch.
             after = _PART_AFTER.match(text, end)
-            if after and FORM.before_count.closes(lead) and match[0].isdecimal() and _A_DAY.match(text, end):
+            if (
+                after
+                and FORM.before_count.closes(lead)
+                and match[0].isdecimal()
+                and _OTHER_TIME.match(text, end)
+            ):
                 after = None  # "A table for two tonight".
             if after:
                 part, end = after["part"], after.end()

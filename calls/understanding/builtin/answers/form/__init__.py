@@ -1,5 +1,6 @@
 """A turn that holds several values.
 
-Each field claims the words that could be its value (`claims`, `names`, `phrases`). Words that several fields
-claim go to the one that the wording favours, or to none (`shares`). `turn` reads each field from its share.
+Each field claims the words that could be its value (`claims`, `names`, `phrases`). The words around a claim
+add to its weight (`wording`, `changes`). Words go to the heaviest claim (`shares`), unless that is in doubt
+(`doubts`). `turn` reads each field from its share.
 """

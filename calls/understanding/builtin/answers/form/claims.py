@@ -67,6 +67,7 @@ def counted_word(said: Speech, end: int) -> str:
     after = tail(said, end)
     word = after.partition(" ")[0]
     is_talk = word in NO_CONTENT | FORM.idle or TIME.not_counted.opens(after) or FORM.after_count.opens(after)
+    is_talk = is_talk or TIME.remark.opens(after) or FORM.towards.opens(after)
     return "" if is_talk or not word.isalpha() or FORM.offering.opens(after) else word
 
 
@@ -77,7 +78,10 @@ def _counts(slot: Slot, said: Speech, now: datetime) -> Iterator[Claim]:
     for mention in find(said, slot.asked, now):
         before, after = lead(said, mention.start), tail(said, mention.end)
         has_unit = before.endswith("$") or any(unit.opens(after) for unit in NUMBER.units.values())
-        if mention.rank == 2 or any(age.opens(after) for age in ages):
+        is_money = before.endswith("$") or NUMBER.units["money"].opens(after)
+        if slot.kind == "money" and has_unit and not is_money:
+            weight = -WORDING
+        elif mention.rank == 2 or any(age.opens(after) for age in ages):
             weight = 2 * WORDING
         elif slot.counts_people and (
             NUMBER.children.opens(after) or (NUMBER.adults.opens(after) if ages else False)
@@ -96,7 +100,7 @@ def _counts(slot: Slot, said: Speech, now: datetime) -> Iterator[Claim]:
             weight = (
                 PLAIN_ENOUGH if is_party and not any(text in m for m in NUMBER.means.values()) else -WORDING
             )
-        elif has_unit:
+        elif has_unit and not NUMBER.units["people"].opens(after):
             weight = -PLAIN_ENOUGH
         elif slot.counts_people and not counted_word(said, mention.end):
             marked = words.before_count.closes(before) or words.after_count.opens(after)
@@ -122,6 +126,8 @@ def _choices(slot: Slot, said: Speech, now: datetime) -> Iterator[Claim]:
             weight = BARE if heard.isdecimal() else -WORDING
         elif re.fullmatch(r"\d+th", heard) and slot.is_dated and not is_a_day(mention):
             weight = -WORDING  # "First I need the price".
+        elif mention.rank < 2 and stem(heard) == stem(name.text) and len(heard) < len(name.text) - 1:
+            weight = -WORDING  # To "check" a balance is not "checking".
         elif WORDS.bare_no.closes(lead(said, mention.start)) and not slot.read_back:
             weight = -WORDING
         elif mention.rank == 2 or _is_most_of(name, heard, slot):
@@ -155,7 +161,8 @@ def _is_most_of(name: Speech, heard: str, slot: Slot) -> bool:
 
 def _volunteered(slot: Slot, said: Speech, now: datetime) -> Iterator[Claim]:
     """ "I don't have insurance", when nobody asked."""
-    subject = topics(slot.wanted.name) - TEXT.field_verbs
+    subjects = [topics(words) - TEXT.field_verbs for words in (slot.wanted.name, slot.wanted.meaning)]
+    subject = next((own for own in subjects if own and own <= topics(said.raw)), frozenset())
     for token, at in zip(said.tokens, said.starts, strict=True):
         if stem(token.text) not in subject:
             continue

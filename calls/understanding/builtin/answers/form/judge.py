@@ -29,8 +29,8 @@ def is_name(words: str, *, surely: bool = False) -> bool | None:
 
 
 def is_talk(words: str) -> bool:
-    """Whether several words are surely no name. A lone word may be one that the model has never met."""
-    odds = _odds([(words.title(), _A_NAME)]) if " " in words and words.isascii() else None
+    """Whether the words are surely no name."""
+    odds = _odds([(words.title(), _A_NAME)]) if words.isascii() else None
     return bool(odds and odds[0] < 2 * _ALONE)
 
 

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from flows.languages.dates import WEEKDAYS
+from flows.spec.identifiers import PARTICLES
 
 from ..clauses import lead
-from ..lexicon import FORM, NO_CONTENT, NUMBER, RAW, WORDS, YES_NO, Phrases, form_words
+from ..lexicon import FORM, NO_CONTENT, NUMBER, WORDS, YES_NO, Phrases, form_words
 from ..mentions import INFERRED, Mention
 from ..speech import Speech
 from .judge import is_name
 from .slots import BARE, PLAIN_ENOUGH, WORDING, Claim, Slot
 
 _NO_NAME = NO_CONTENT | FORM.idle | WORDS.negations | YES_NO.glue | frozenset(WEEKDAYS)
-_LONGEST = 4
+_LONGEST = 5
 _MOST = 6
 
 
@@ -43,7 +44,12 @@ def name_claims(slot: Slot, said: Speech) -> Iterator[Claim]:
             ):
                 continue
             places = _run(said, match.end() + 1 if follows else match.start() - 1, follows, is_sure)
-            if places and places[0] not in found and (places := _named(said, places, is_sure)):
+            # The model can't tell a name from a word in another language, where "I am" leads to many things.
+            is_foreign = places and not said.is_english and not _raw(said, places[0])[0].isupper()
+            if is_foreign and cue is words.i_am and not slot.is_open:
+                continue
+            sure = is_sure or bool(is_foreign and cue is words.i_am_after)
+            if places and places[0] not in found and (places := _named(said, places, sure)):
                 found[places[0]] = Claim(slot, _mention(said, places, slot), weight)
     if not found and (slot.is_open or slot.kind == "name"):
         yield from _standing_alone(slot, said)
@@ -90,7 +96,7 @@ def _run(said: Speech, at: int, forward: bool, is_sure: bool) -> list[int]:
             continue
         # "Will" and "May" are names too.
         is_proper = raw.istitle() and len(raw) > 2 and "'" not in raw and place > 0 and word not in WEEKDAYS
-        is_word = word in _NO_NAME and not (is_proper and forward and not places) and word not in RAW.particle
+        is_word = word in _NO_NAME and not (is_proper and forward and not places) and word not in PARTICLES
         ends = (words.new_clause, words.mending, words.changing, words.i_am_after, words.offering)
         is_word = is_word or (not is_proper and any(cue.opens(said.text, said.starts[place]) for cue in ends))
         if is_word or not word[0].isalpha():
@@ -100,7 +106,7 @@ def _run(said: Speech, at: int, forward: bool, is_sure: bool) -> list[int]:
         places.append(place)
         place += step
     places.sort()
-    while places and said.tokens[places[-1]].text in RAW.particle and _raw(said, places[-1]).islower():
+    while places and said.tokens[places[-1]].text in PARTICLES and _raw(said, places[-1]).islower():
         places.pop()
     return places
 
@@ -116,7 +122,7 @@ def _named(said: Speech, places: list[int], is_sure: bool) -> list[int]:
         return places
     for count, place in enumerate(places[1:], 1):
         raw = _raw(said, place)
-        if not (raw in RAW.particle or (raw[0].isupper() if is_proper else is_name(raw))):
+        if not (raw in PARTICLES or (raw[0].isupper() if is_proper else is_name(raw))):
             return places[:count]
     return places
 

@@ -48,6 +48,13 @@ def _phrase(said: Speech, start: int) -> str:
     """The words from a place up to whatever starts the next thing said."""
     words = form_words(said.languages)
     after = tail(said, start).split()
+    whole = said.after(start).split()
+    if after and whole[len(after) : len(after) + 1] and whole[len(after)] in WORDS.and_:
+        # A corner: "Forbes and Murray".
+        other = start + len(" ".join(whole[: len(after) + 1])) + 2
+        more = tail(said, other).split()
+        if more and len(more[0]) > 3 and said.quote(other, other + 1).istitle():
+            after = whole[: len(after) + 1] + more
     spoken = iter(" ".join(after[at:]) for at in range(len(after)))
     kept = takewhile(
         lambda rest: (
@@ -75,7 +82,8 @@ def place_claims(slot: Slot, said: Speech) -> Iterator[Claim]:
             is_led = cue is not words.towards or words.going.closes(lead(said, match.start()))
             is_led = is_led or any(end == match.start() - 1 for _, end in spans)
             start, end = match.end() + 1, match.end() + 1 + len(phrase)
-            if phrase and (is_led or WORDS.the.opens(phrase) or not said.quote(start, end).islower()):
+            is_led = is_led or not lead(said, match.start())
+            if phrase and (is_led or not said.quote(start, end).islower()):
                 spans.append((start, end))
     for cue in (words.towards, words.after_start, words.after_end, words.after_place):
         for match in cue.whole.finditer(said.text):

@@ -111,6 +111,7 @@ class Claim:
 
 # What each sign that words are a field's value is worth. Only their order and sums matter.
 BARE = 0.0
+EDGE = 0.1  # Breaks a tie, and outweighs no sign.
 PLAIN_ENOUGH = 1.0  # Its type or choice shows it.
 OPEN = 1.5
 WORDING = 2.0  # Its name, its unit or its role stands beside it.

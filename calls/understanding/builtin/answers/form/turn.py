@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
 from ..clauses import lead, tail
 from ..confidence import fitted
@@ -26,6 +26,7 @@ _LONGEST = 1_500
 _LETTERS = r"(?<![\w'’])(?:(?:[^\W\d][ ,.-]+){2,}[^\W\d](?![\w'’])|[B-HJ-Z] \w{2,4} \w)"
 _SPELLING = re.compile(rf"{_LETTERS}|\b{RAW.spelled}")
 _GREETING = re.compile(rf"{TIME.greeting} \S+")
+_DAY_OR_TIME = re.compile(r"^(?:\d{4}-\d\d-\d\d|\d\d:\d\d)$")
 _LOOSE_ENDS = re.compile(rf"^(?:{WORDS.and_}|{WORDS.but}) | (?:{WORDS.and_}|{FORM.ends_phrase})$", re.I)
 
 
@@ -139,7 +140,9 @@ class _Turn:
         for other, side in self.sides.items():
             if self.sides.get(slot) == "end" and side == "start" and other.wanted.type == slot.wanted.type:
                 values = [claim.mention.value for claim in self.shares.won.get(other, ())]
-                return str([other.stored, *values][-1] or "")
+                start = str([other.stored, *values][-1] or "")
+                # A private answer comes masked.
+                return start if _DAY_OR_TIME.fullmatch(start) else ""
         return ""
 
     def _in_context(self, claim: Claim) -> Mention:
@@ -150,7 +153,7 @@ class _Turn:
         start = self._start_of(slot)
         if slot.wanted.type == "date" and start:
             return replace(on_or_after(start, mention, self.said, self.now), rank=mention.rank)
-        known = start or str(slot.stored or "")
+        known = start or "".join(_DAY_OR_TIME.findall(str(slot.stored)))
         if slot.wanted.type != "time" or not known or len(times := both_ways(self.said, mention)) < 2:
             return mention
         time = min(
@@ -191,6 +194,14 @@ class _Turn:
             whole = read_words(slot.wanted, said.raw, language=said.language, now=self.now)
             # The listener's other guesses are of the whole reply.
             return self._read(slot, said.raw) if found.value in (None, whole.value) else found
+        if slot.wanted.type == "date" and not own and (start := self._start_of(slot)):
+            for days, cue in enumerate((FORM.same_day, FORM.day_after)):
+                if cue.search(said.words) and WORDS.negations.isdisjoint(said.words.split()):
+                    day = date.fromisoformat(start) + timedelta(days)
+                    reading = Parsed(
+                        str(day), INFERRED, f"The caller said {quoted(said.raw)}, which is {day}."
+                    )
+                    return fitted([reading], typed=slot.wanted.typed)
         keeps_words = slot.wanted.type == "text" and not slot.wanted.choices
         if own and slot.kind not in (*WORDED, *IDENTIFIERS) and not keeps_words:
             moved = [claim for claim in own if self._in_context(claim).value != claim.mention.value]
@@ -199,12 +210,26 @@ class _Turn:
         if shares.elsewhere and (not rest or (is_named and not (rest.istitle() and len(rest.split()) <= 3))):
             return Parsed(None, INFERRED, "The caller spoke only of other things.")
         reading = self._read(slot, rest)
-        name = str(reading.value) if is_named and not _SPELLING.search(rest) else ""
-        is_picked_out = bool(reading.value and name) and not own and len(said.plain) > len(name.split()) + 3
-        is_no_name = said.is_english and (is_talk(name) or (is_picked_out and is_name(name) is False))
-        if is_no_name or _GREETING.fullmatch(Speech(name).words):
+        if is_named and reading.value and not own and self._is_no_name(str(reading.value)):
             return Parsed(None, NOTHING, "No name was heard.")
         return reading
+
+    def _is_no_name(self, name: str) -> bool:
+        """Of what a name's reader made of words that nothing marks as one. A lone word may be any name."""
+        said, words = self.said, Speech(name).words
+        if _GREETING.fullmatch(words):
+            return True
+        if not said.is_english or len(said.words.strip(" ,?").split()) == 1 or _SPELLING.search(said.raw):
+            return False
+        before = said.words.partition(words)[0].strip(" ,")
+        if FORM.before_other.closes(FORM.title.whole.sub("", before).strip()) and not FORM.i_am.search(
+            before
+        ):
+            return True
+        if FORM.i_am.closes(before) and name in said.raw:
+            return False  # With its capital.
+        is_picked_out = len(said.plain) > len(name.split()) + 3
+        return is_name(name) is False if is_picked_out else is_talk(name)
 
     def _is_all_of(self, slot: Slot, own: list[Claim]) -> bool:
         """Whether its claim is the whole answer, as "Leeds" isn't of "12 Park Road, in Leeds"."""
