@@ -131,7 +131,7 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
         wait_for(inbox.end, call)
         return Response(self._as_it_is_now(call))
 
-    @extend_schema(responses={(200, "audio/wav"): OpenApiTypes.BINARY})
+    @extend_schema(responses={(200, "audio/wav", "application/octet-stream"): OpenApiTypes.BINARY})
     @action(["get"], detail=True)
     def recording(self, request: Request, pk: str) -> FileResponse:
         if not (recording := self.get_object().recording):

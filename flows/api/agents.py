@@ -16,6 +16,8 @@ from flows.models.parts import older_copies
 from flows.spec import CheckReport, Flow, check, limits
 from flows.web.api.base import WorkspaceViewSet
 
+ANY_OBJECT = {"type": "object", "additionalProperties": {}}
+
 
 class FindingSerializer(serializers.Serializer):
     step = serializers.CharField(allow_null=True)
@@ -38,8 +40,9 @@ class FlowField(serializers.JSONField):
         "properties": {
             "format": {"type": "integer", "enum": [1]},
             "name": {"type": "string", "minLength": 1, "maxLength": 200},
-            "steps": {"type": "array", "minItems": 1, "maxItems": limits.STEPS, "items": {"type": "object"}},
+            "steps": {"type": "array", "minItems": 1, "maxItems": limits.STEPS, "items": ANY_OBJECT},
         },
+        "additionalProperties": {},
         "example": {"format": 1, "name": "Hello", "steps": [{"id": "bye", "kind": "end", "line": "Bye."}]},
     }
 

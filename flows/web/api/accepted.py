@@ -1,5 +1,6 @@
 """A request's field in the schema's words: its one type, and the rules that its text is held to."""
 
+import json
 from typing import Any
 
 from rest_framework import serializers
@@ -17,8 +18,11 @@ def accepted(field: serializers.Field, schema: Json) -> Json:
     """A field's own `schema_rules` take the place of its kind's."""
     if field.read_only:
         return schema
-    if schema.get("default") == "" and schema.get("minLength"):
-        del schema["default"]  # It stands for absent, and can't be sent.
+    # In words, since openapi-typescript takes a field with a default for one that must be sent.
+    if (default := schema.pop("default", "")) != "":
+        schema["description"] = (
+            f"{schema.get('description', '')} The default is {json.dumps(default)}.".strip()
+        )
     if not isinstance(field, serializers.Serializer) and (rules := getattr(field, "schema_rules", None)):
         return schema | rules
     if isinstance(field, serializers.DictField) and schema["additionalProperties"]:

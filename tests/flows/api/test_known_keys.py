@@ -143,7 +143,7 @@ def test_a_row_can_be_sent_back_as_it_was_read(api, rows, settings):
         for method in {"put", "patch"} & set(route.methods):
             answer = getattr(api, method)(url, row)
             assert (answer.status_code, answer.json().keys()) == (200, row.keys()), (method, url)
-            assert answer.json()["created_at"] == row["created_at"]
+            assert answer.json().get("created_at") == row.get("created_at")
 
 
 def test_a_read_only_key_is_refused_where_it_would_seem_to_be_set(api, rows):
