@@ -25,9 +25,34 @@ _SETUP_LOCK = 0xCA11
 
 
 def examples() -> dict[str, dict[str, Any]]:
-    """The example flows by file name. Their scenarios are in the same folder."""
+    """The example flows by file name, which is their slug. Like an export, each holds its parts."""
     found = {path.stem: json.loads(path.read_bytes()) for path in sorted(EXAMPLES.glob("*.json"))}
+    for document in found.values():
+        for part in document.get("parts", {}).values():
+            part["flow"] = found[part["agent"]]
     return {name: document for name, document in found.items() if "steps" in document}
+
+
+@transaction.atomic
+def add_example(workspace: Workspace, document: dict[str, Any]) -> Agent:
+    """Add and publish it, after those of its parts that the workspace lacks."""
+    for part in document.get("parts", {}).values():
+        if not workspace.agents.filter(slug=part["agent"]).exists():
+            add_example(workspace, part["flow"])
+    agent = Agent(workspace=workspace)
+    agent.save_flow(document)
+    # An agent of the workspace's own that has a part's slug may be a draft, which isn't ours to publish.
+    if not agent.check_flow(agent.document(), to_publish=True).errors:
+        agent.publish("Example")
+    return agent
+
+
+def add_examples(workspace: Workspace) -> dict[str, Agent]:
+    """Every example's agent, added unless it is there."""
+    return {
+        slug: workspace.agents.filter(slug=slug).first() or add_example(workspace, document)
+        for slug, document in examples().items()
+    }
 
 
 def migrate() -> None:
@@ -45,10 +70,7 @@ def first_start() -> str | None:
         password = settings.CALLPATH_ADMIN_PASSWORD or get_random_string(20)
         admin, workspace = User.objects.create_superuser(ADMIN, password=password), Workspace.default()
         workspace.members.add(admin)
-        for document in examples().values():
-            agent = Agent(workspace=workspace)
-            agent.save_flow(document)
-            agent.publish("Example")
+        add_examples(workspace)
         return password
 
 

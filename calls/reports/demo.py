@@ -32,6 +32,18 @@ AWKWARD = {
         ["I suppose so", "Flat 4, 88 Mill Lane", "Whenever"],
         ["Sorry, what was that?", "Go on then", "7 Orchard Close", "Monday", "Yes"],
         ["Who is this?"],
+        [
+            "My sister ordered it",
+            "No, no, we do want it",
+            "Yes",
+            "9 Elm Street",
+            "Friday",
+            "No, Thursday",
+            "Yes",
+        ],
+    ],
+    "table-booking": [
+        ["Hi, I'm Ben, table for four at seven, no, eight. Is there parking?", "Tomorrow", "Yes"],
     ],
     "demo-booking": [
         ["Sort of, be quick", "Maybe, I'd have to ask my boss", "We'll see"],
@@ -71,6 +83,11 @@ Please stop calling me.
 # Unsure | share 2 | ends in 06
 I'd have to think.
 [hang up]
+
+# Screens their calls | share 1 | ends in 07
+Hi, if you record your name and reason for calling, I'll see if this person is available.
+Hello?
+[agree]
 """
 
 
@@ -78,15 +95,10 @@ I'd have to think.
 def prepare() -> tuple[Workspace, dict[str, Agent]]:
     Workspace.default()  # The first workspace is the real one, so it must be there before this.
     workspace, _ = Workspace.objects.get_or_create(is_demo=True, defaults={"name": NAME})
-    agents = {}
-    for key, document in setup.examples().items():
-        agent = Agent.objects.filter(workspace=workspace, name=document["name"]).first()
-        if agent is None:
-            agent = Agent(workspace=workspace)
-            agent.save_flow(document)
+    agents = setup.add_examples(workspace)
+    for agent in agents.values():
         if agent.published is None:
             agent.publish("Example")
-        agents[key] = agent
     return workspace, agents
 
 

@@ -84,7 +84,10 @@ def new_agent(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         agent = Agent(workspace=only_workspace(request) or form.cleaned_data["workspace"])
         try:
-            agent.save_flow(form.flow())
+            if form.cleaned_data["start"] == "example":
+                agent = setup.add_example(agent.workspace, form.flow())
+            else:
+                agent.save_flow(form.flow())
         except FlowError as error:
             form.add_error(None, str(error))
         else:

@@ -1,4 +1,7 @@
-"""Fernway, a made-up shop. It keeps nothing, so every demo starts the same and strangers can't fill it."""
+"""Fernway, a made-up shop with a cafe and a clinic.
+
+It keeps nothing, so every demo starts the same and strangers can't fill it.
+"""
 
 import json
 import threading
@@ -22,6 +25,10 @@ ORDERS = {
     "1002": ("a brass watering can", "shipped", 2),
     "1003": ("a pair of garden shears", "delivered", -3),
 }
+
+PATIENT = {"id": "p-17", "name": "Maya Ortiz", "dob": "1980-03-04", "insurer": "Fernway Mutual"}
+# The free times on each of the next working days.
+SLOTS = (("9:30 am", "2 pm"), ("4 pm",), ("8:15 am", "11 am"))
 
 
 @require_GET
@@ -50,11 +57,40 @@ def book_demo(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"result": "closed" if day.weekday() >= 5 else "ok"})
 
 
+@require_GET
+def patient(request: HttpRequest) -> JsonResponse:
+    """Every caller is the one patient, so that the demo works from any phone, but for a number in 99."""
+    return JsonResponse({"result": "not_found"} if request.GET.get("phone", "").endswith("99") else PATIENT)
+
+
+@require_GET
+def free_slots(request: HttpRequest) -> JsonResponse:
+    days = (timezone.localdate() + timedelta(ahead) for ahead in range(1, 7))
+    working = (day for day in days if day.weekday() < 5)
+    slots = [
+        {"id": f"{day} {time}", "day": f"{day:%A}", "time": time}
+        for day, times in zip(working, SLOTS, strict=False)
+        for time in times
+    ]
+    return JsonResponse({"slots": slots})
+
+
+@csrf_exempt
+@require_POST
+def accept(request: HttpRequest) -> JsonResponse:
+    return JsonResponse({"result": "ok"})
+
+
 urlpatterns = [
     path("demo-shop/orders/<number>", order),
     path("demo-shop/orders/<number>/address", change_order),
     path("demo-shop/orders/<number>/cancel", change_order),
     path("demo-shop/demos", book_demo),
+    path("demo-shop/plans", accept),
+    path("demo-shop/tables", accept),
+    path("demo-shop/clinic/patients", patient),
+    path("demo-shop/clinic/slots", free_slots),
+    path("demo-shop/clinic/appointments", accept),
 ]
 
 

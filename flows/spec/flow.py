@@ -221,9 +221,13 @@ class Flow(Part):
 
     @cached_property
     def opening_step(self) -> str:
-        """The first step that isn't a `set`, or the one that it begins with if it is a part."""
+        """The first step that isn't a `set` or a silent look-up, or the one that it begins with if a part."""
         at = self.first
-        while (step := self.by_id[at]).kind == "set" and step.falls_through and at in self.following:
+        while (
+            (step := self.by_id[at]).kind in ("set", "action") and step.falls_through and at in self.following
+        ):
+            if step.own_words:
+                break
             at = self.following[at]
         return self.flows[at].opening_step if at in self.flows else at
 

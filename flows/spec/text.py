@@ -59,9 +59,8 @@ def as_piece(value: Any, kind: str | None, language: str) -> Piece:
         value = truth
     if kind is None and isinstance(value, str) and read_date(value):
         kind = "date"
-    if kind == "money" and isinstance(value, float) and re.fullmatch(r"-?\d+\.\d", as_text(value)):
-        value = f"{value:.2f}"
-    return Piece(as_text(value, language), kind)
+    piece = Piece(as_text(value, language), kind)
+    return with_cents(piece) if kind == "money" else piece
 
 
 def as_truth(value: Any) -> bool | None:
@@ -99,7 +98,7 @@ def with_cents(piece: Piece) -> Piece:
 
 
 def _is_a_sum(name: str, scope: Scope, before: Piece, after: Piece) -> bool:
-    """Money that the call came by itself. What it was sent is said as it was written."""
+    """Money that the call came by itself, which no variable has typed."""
     flow = scope.flow
     is_answer = name in flow.given_names and flow.types.get(name) == "money"
     is_own = is_answer or any(name in step.expressions for step in flow.steps)

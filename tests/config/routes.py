@@ -22,6 +22,11 @@ PUBLIC = {
     "demo-shop/orders/<number>/address": 405,
     "demo-shop/orders/<number>/cancel": 405,
     "demo-shop/demos": 405,
+    "demo-shop/plans": 405,
+    "demo-shop/tables": 405,
+    "demo-shop/clinic/patients": 200,
+    "demo-shop/clinic/slots": 200,
+    "demo-shop/clinic/appointments": 405,
     "phone/<uuid:carrier_id>/<slug:event>/": (404, 405),
     "phone/<uuid:carrier_id>/<slug:event>/<uuid:call_id>/": (404, 405),
 }

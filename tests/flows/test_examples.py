@@ -26,7 +26,9 @@ async def test_the_scenarios_pass_scripted(flow, scenario):
 @pytest.mark.parametrize(("flow", "scenario"), CASES)
 async def test_the_scenarios_pass_on_the_built_in_models_with_only_the_tools_assumed(flow, scenario):
     turns = [
-        turn.model_copy(update={"assume": type(turn.assume)(tools=turn.assume.tools)})
+        turn.model_copy(
+            update={"assume": type(turn.assume)(**turn.assume.model_dump(include={"tools", "transfer"}))}
+        )
         for turn in scenario.turns
     ]
     assert (await play(flow, scenario.model_copy(update={"turns": turns}), Mind.standalone())).failures == []

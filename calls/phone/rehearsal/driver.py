@@ -27,7 +27,8 @@ class RehearsalForm(forms.Form):
         help_text=(
             "Each caller begins with # and a name, then has one line a turn, and hangs up when they run out. "
             "A number gets the caller whose digits it ends in, or else one drawn by share. Actions: [busy], "
-            "[no answer], [invalid number], [mailbox], [keys 12#], [silence], [hang up]."
+            "[no answer], [invalid number], [mailbox], [keys 12#], [silence], [hang up], and [agree], which "
+            "gives a fitting answer to every question that is left."
         ),
     )
 

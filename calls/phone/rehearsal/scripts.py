@@ -7,22 +7,14 @@ from dataclasses import dataclass, field
 from flows.spec.limits import TURN_CHARACTERS
 
 UNANSWERED = ("busy", "no answer", "invalid number")
-ACTIONS = (*UNANSWERED, "mailbox", "silence", "hang up")
+ACTIONS = (*UNANSWERED, "mailbox", "agree", "silence", "hang up")
 DEFAULT = """\
 # Agrees | share 10 | ends in 00
-Yes.
-Yes, that's right.
-Yes, please.
-Yes.
-Yes, that's fine.
-Yes.
-No, that's all, thank you.
+[agree]
 
 # Declines | share 2 | ends in 01
-Yes.
-No.
 No, thank you.
-Yes.
+No.
 No, that's all.
 
 # Busy | share 2 | ends in 02

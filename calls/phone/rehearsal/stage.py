@@ -17,6 +17,7 @@ from calls.phone import destinations
 from calls.phone.caller_id import written_in_full
 from calls.phone.calling_rules import CallingRules
 from calls.phone.carrier_status import take_report
+from calls.phone.rehearsal import willing
 from calls.phone.rehearsal.scripts import Caller, Turn
 from flows.engine import State, inputs
 from flows.engine.effects import Transfer
@@ -25,6 +26,7 @@ from integrations.telephony.base import Progress, Report
 logger = logging.getLogger(__name__)
 
 RING_SECONDS = 0.5
+AGREED_TURNS = 20  # so that a flow which goes in circles is hung up on
 NOT_PICKED_UP = {"busy": Progress.BUSY, "no answer": Progress.NO_ANSWER}
 
 _server_loop: asyncio.AbstractEventLoop | None = None
@@ -83,8 +85,11 @@ class ScriptedLine(ChatLine):
         if turns[0].kind == "mailbox":
             return self._post(inputs.MachineAnswered(ready=True))
         since = None
-        for turn in [*turns, Turn("hang up")]:
+        played = [turn for turn in turns for _ in range(AGREED_TURNS if turn.kind == "agree" else 1)]
+        for turn in [*played, Turn("hang up")]:
             since = await self._next_cue(since)
+            if turn.kind == "agree":
+                turn = await query(_agreeing, self._call_id)
             if turn.kind == "hang up":
                 return self._post(inputs.HungUp())
             if turn.kind == "say":
@@ -105,6 +110,17 @@ def _listening_since(call_id: UUID) -> float | None:
     stored = Call.objects.filter(pk=call_id).values_list("state", flat=True).first()
     state = State.from_json(json.loads(stored)) if stored else None
     return state.listening_since if state and not state.is_busy else None
+
+
+def _agreeing(call_id: UUID) -> Turn:
+    call = Call.objects.select_related("version").get(pk=call_id)
+    if not call.state:
+        return Turn("hang up")
+    flow, state = call.version.flow, State.from_json(json.loads(call.state))
+    words, step = willing.words_for(flow, state), flow.by_id[state.step]
+    if counts := step.digit_counts:
+        return Turn("keys", words if len(words) >= counts[-1] else words + getattr(step, "finish_key", ""))
+    return Turn("say", words)
 
 
 async def _play(call_id: UUID, caller: Caller) -> None:

@@ -79,8 +79,16 @@ def test_the_example_reads_its_sample_order_to_nobody(server, api, make_agent):
     agent = make_agent(examples()["order-verification"])
     refused = start(api, agent, order_id=" ", total="$48.00")
     assert (refused.status_code, "order_id" in refused.text) == (400, True)
-    said = heard(api, start(api, agent, order_id="1002", total="$48.00").json())
-    assert said[-1] == "It comes to 48.00 dollars. Do you still want it?"
+
+
+@pytest.mark.parametrize(
+    ("total", "sum_"), [("$48.00", "48.00"), ("48.5", "48.50"), (48.5, "48.50"), (" ", "")]
+)
+def test_the_example_states_only_a_total_that_it_was_given(server, api, make_agent, total, sum_):
+    said = heard(
+        api, start(api, make_agent(examples()["order-verification"]), order_id="1002", total=total).json()
+    )
+    assert said[1:] == [f"It comes to {sum_} dollars."] * bool(sum_) + ["Do you still want it?"]
 
 
 @pytest.mark.parametrize("use", ["none", "edited", "contacts with ids", "contacts without", "a number"])

@@ -4,6 +4,7 @@ import pytest
 
 from calls.models import Call, DoNotCall
 from calls.phone.rehearsal import scripts
+from flows.setup import examples
 from tests.calls.phone.helpers import BYE, CODE, READY, TRANSFER, ended, flow, line_is_freed, said
 
 FROM = {"from": "+12025550199"}
@@ -71,3 +72,26 @@ def test_a_script_reads_the_same_however_it_was_typed():
 def test_a_mistake_in_a_script_is_named(script, cause):
     with pytest.raises(ValueError, match=cause):
         scripts.read(script)
+
+
+@pytest.mark.parametrize(
+    ("example", "data", "outcomes"),
+    [
+        ("order-verification", {"order_id": "1001"}, ["confirmed", "cancelled"]),
+        (
+            "payment-plan",
+            {"name": "Li Wei", "dob": "1971-11-30", "account": "9", "balance": 1250},
+            ["plan_agreed"],
+        ),
+        ("table-booking", {}, ["booked"]),
+        ("clinic-receptionist", {}, ["booked"]),
+        ("demo-booking", {}, ["booked"]),
+    ],
+)
+def test_a_first_rehearsal_of_an_example_shows_success(rehearse, make_agent, place, example, data, outcomes):
+    rehearse()
+    agent = make_agent(examples()[example])
+    placed = [place(agent, f"+1202555010{ending}", data=data, **FROM) for ending in range(len(outcomes))]
+
+    calls = [ended(pk=pk) for pk in placed]
+    assert [call.outcome for call in calls] == outcomes, [said(call) for call in calls]

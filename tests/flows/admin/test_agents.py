@@ -30,6 +30,14 @@ def test_a_new_agent_starts_from_an_example_or_a_prompt(staff):
     assert [step["instructions"] for step in prompted.document()["steps"]] == ["Be kind.\nBe brief."]
 
 
+def test_an_example_is_published_after_its_part_which_is_added_once(staff):
+    for example in ("clinic-receptionist", "payment-plan", "payment-plan"):
+        staff.post(f"{AGENTS}add/", {"start": "example", "example": example})
+    slugs = ["clinic-receptionist", "payment-plan", "payment-plan-2", "verify-identity"]
+    assert [(agent.slug, agent.published.number) for agent in Agent.objects.all()] == [(s, 1) for s in slugs]
+    assert Agent.objects.first().document()["parts"] == {"verify": {"agent": "verify-identity"}}
+
+
 def test_an_export_imports_as_the_same_flow(staff, agent):
     file = SimpleUploadedFile("flow.json", staff.get(f"{agent.url}export/").text.encode("utf-16"))
     staff.post(f"{AGENTS}add/", {"start": "file", "file": file})
