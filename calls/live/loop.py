@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any, Protocol, cast
 
 from calls.live.head_starts import HeadStart, HeadStarts, HitCount
+from calls.live.late_reasons import LateReasons, for_the_engine
 from calls.live.line import Line
 from calls.understanding.mind import Mind
 from flows import engine
@@ -36,6 +37,10 @@ class TakenInput:
     def without(self, unsay: effects.Unsay) -> "TakenInput":
         happened, *wanted = (private.unsaid(each, unsay) for each in (self.happened, *self.effects))
         return replace(self, happened=happened, effects=wanted)
+
+    def mended(self, happened: inputs.Input | None, decisions: dict[int, effects.Decided]) -> "TakenInput":
+        wanted = [decisions[e.id] if isinstance(e, effects.Decided) else e for e in self.effects]
+        return replace(self, happened=happened or self.happened, effects=wanted)
 
 
 class Store(Protocol):
@@ -71,6 +76,8 @@ class CallLoop:
         self._timer: asyncio.TimerHandle | None = None
         self._unsaved: list[TakenInput] = []
         self._saving = asyncio.Lock()
+        self._reasons = LateReasons(flow)
+        self._may_be_private = False  # The latest words can't be written until they have been read.
 
     def post(self, happened: inputs.Input) -> None:
         self._queue.put_nowait(happened)
@@ -83,6 +90,8 @@ class CallLoop:
             async with asyncio.TaskGroup() as self._tasks:
                 while not self._is_done(until_idle):
                     await self._take(await self._queue.get())
+                    if self._is_done(until_idle):
+                        await self._reasons.wait()  # Meanwhile, more may come.
                 for task in self._models.values():
                     task.cancel()
                 self._head_starts.cancel()
@@ -102,7 +111,7 @@ class CallLoop:
         before = self.state
         happened = replace(happened, at=time.time(), played=self._line.played() if before.speech else "")
         try:
-            self.state, wanted = engine.advance(self.flow, before, happened)
+            self.state, wanted = engine.advance(self.flow, before, for_the_engine(happened))
         except Exception:
             logger.exception("The engine failed on call %s.", before.call.get("id"))
             if isinstance(happened, inputs.ToolAnswered):
@@ -112,6 +121,8 @@ class CallLoop:
             )
             self.state, wanted = engine.advance(self.flow, before, happened)
 
+        self._reasons.note(before, happened, wanted)
+        happened = for_the_engine(happened)
         stored = engine.redact(self.flow, before, happened)
         if isinstance(stored, inputs.ToolAnswered) and (tool := self._tools.pop(stored.id, None)):
             # By the tool's own secrets, since the call's are wiped if it has ended meanwhile.
@@ -141,10 +152,12 @@ class CallLoop:
             isinstance(effect, effects.Understand) and private.may_reveal(self.flow, effect)
             for effect in wanted
         ):
+            self._may_be_private = True
             return  # The words are written once it is known how much of them may be.
         if shows or happened.ref is not None or (before.is_busy and not self.state.is_busy):
             # Written behind: the caller doesn't wait for the database.
-            self._tasks.create_task(self._save(after=REQUESTS_FIRST if self._models else 0))
+            self._may_be_private = False
+            self._tasks.create_task(self._save_behind(REQUESTS_FIRST if self._models else 0))
 
     async def _carry_out(self, effect: effects.Effect) -> None:
         line = self._line
@@ -211,10 +224,20 @@ class CallLoop:
             later = asyncio.get_running_loop().call_later
             self._timer = later(max(0, at - time.time()), self.post, inputs.TimePassed())
 
-    async def _save(self, after: float = 0) -> None:
+    async def _save_behind(self, after: float) -> None:
         if after:
             await asyncio.sleep(after)
+        await self._reasons.wait()
+        if not self._may_be_private:
+            await self._save()
+
+    async def _save(self) -> None:
         async with self._saving:
+            if self._reasons.are_awaited:
+                await self._reasons.wait()
+                self.state, mended = self._reasons.mend(self.state)
+                for place, changes in enumerate(mended, len(self._unsaved) - len(mended)):
+                    self._unsaved[place] = self._unsaved[place].mended(*changes)
             entries, self._unsaved = self._unsaved, []
             if entries:
                 await self._store.save(self.state, entries)

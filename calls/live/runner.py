@@ -5,6 +5,7 @@ import contextlib
 import logging
 import time
 from collections.abc import AsyncIterator, Coroutine
+from dataclasses import replace
 from typing import Any
 
 from channels.layers import get_channel_layer
@@ -112,7 +113,7 @@ def _connected(call: Call) -> inputs.Connected:
 
 def _make_loop(lease: Lease, line: Line) -> CallLoop:
     call, flow = lease.call, lease.call.version.flow
-    mind = Mind.for_workspace(call.workspace)
+    mind = replace(Mind.for_workspace(call.workspace), streams=settings.CALLPATH_STREAM_DECISIONS)
 
     async def run_tool(effect: effects.CallTool) -> inputs.ToolAnswered:
         if effect.is_message:

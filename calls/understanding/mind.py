@@ -14,6 +14,7 @@ from channels.db import database_sync_to_async
 
 from calls.understanding import local, quoted_replies, readers, sop, threads
 from calls.understanding.llm import reply_writer
+from calls.understanding.llm.early_reading import EarlyReading
 from calls.understanding.providers import Providers
 from flows.engine.effects import Reply, Understand
 from flows.engine.inputs import Passage, Reading, Replied
@@ -36,6 +37,7 @@ class Mind:
     providers: Providers = field(default_factory=Providers)
     sop: Mapping[str, str] = field(default_factory=dict)
     workspace_id: int | None = None
+    streams: bool = False  # for a live call, whose loop can take an `EarlyReading`
 
     @classmethod
     def for_workspace(cls, workspace: Workspace) -> "Mind":
@@ -50,10 +52,11 @@ class Mind:
     async def understand(self, effect: Understand) -> Reading:
         started = time.monotonic()
         reading, provider = (
-            await readers.read(self.providers, effect),
+            await readers.read(self.providers, effect, streams=self.streams),
             self.providers.name_for(effect.model, "decision"),
         )
-        return _storable(replace(reading, provider=provider if reading.input_tokens else "", ms=_ms(started)))
+        has_spent = reading.input_tokens or isinstance(reading, EarlyReading)
+        return storable(replace(reading, provider=provider if has_spent else "", ms=_ms(started)))
 
     async def reply(self, effect: Reply, say: Callable[[Piece], None]) -> Replied:
         """`say` is called on this loop with each stretch of the reply. Their texts add up to its `text`."""
@@ -71,7 +74,7 @@ class Mind:
             replied = Replied(id=effect.id, failure=readers.cause_of(error))
         text, model = "".join(said).strip(), llm.model if llm else local.MODEL
         provider = self.providers.name_for(effect.model, "reply") if llm else ""
-        return _storable(replace(replied, text=text, model=model, provider=provider, ms=_ms(started)))
+        return storable(replace(replied, text=text, model=model, provider=provider, ms=_ms(started)))
 
     async def _write(self, effect: Reply, llm: Llm, speak: Callable[[Piece], None]) -> Replied:
         passages = await self._search(effect, only_answers=False)
@@ -142,16 +145,16 @@ def _ms(started: float) -> int:
     return round((time.monotonic() - started) * 1000)
 
 
-def _storable(value: Any) -> Any:
+def storable(value: Any) -> Any:
     """The same value with nothing in it that a database would refuse."""
     if isinstance(value, str):
         return UNSTORABLE.sub("", value)
     if isinstance(value, float):
         return value if math.isfinite(value) else 0.0
     if isinstance(value, dict):
-        return {_storable(key): _storable(item) for key, item in value.items()}
+        return {storable(key): storable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return type(value)(map(_storable, value))
+        return type(value)(map(storable, value))
     if is_dataclass(value) and not isinstance(value, type):
-        return replace(value, **{each.name: _storable(getattr(value, each.name)) for each in fields(value)})
+        return replace(value, **{each.name: storable(getattr(value, each.name)) for each in fields(value)})
     return value

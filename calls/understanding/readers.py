@@ -36,13 +36,14 @@ class Reader(Protocol):
 BUILT_IN: Reader = local.BuiltInReader()
 
 
-async def read(providers: Providers, effect: Understand) -> Reading:
+async def read(providers: Providers, effect: Understand, *, streams: bool = False) -> Reading:
+    """With `streams`, it may be an `EarlyReading`, which `replace` keeps and a new `Reading` would lose."""
     if not (llm := providers.llm_for(effect.model, "decision")):
         return await _with_requests(effect, await _safely(BUILT_IN.read(effect), effect))
 
     deadline = time.monotonic() + settings.CALLPATH_DECISION_SECONDS
     picks_only = providers.name_for(effect.model, "decision") == DECISIONS
-    reader: Reader = DecisionsReader(llm) if picks_only else ChatReader(llm)
+    reader: Reader = DecisionsReader(llm) if picks_only else ChatReader(llm, streams)
     asking = _safely(_ask(reader, llm, effect), effect, llm.model)
     if reader.reads_values or not effect.wants_values:
         found = await asking

@@ -34,6 +34,16 @@ def of_path(run: Run, path: AiPath, confidence: float) -> Verdict:
     return "take"
 
 
+def is_taken_anyway(run: Run, path_id: str) -> bool:
+    """Whether a pick of it is taken at any confidence, whatever values the turn brings."""
+    path, settings = path_with(run, path_id), run.flow.settings
+    if not isinstance(path, AiPath):
+        return False
+    if settings.min_confidence if path.min_confidence is None else path.min_confidence:
+        return False
+    return not settings.check_below or not (path.check or is_final(run, path.to, values_known=False))
+
+
 def likeliest(run: Run, offers: tuple[Offer, ...], choice: Choice) -> Choice:
     """A path that only just lost to "none of these" is worth a check too."""
     offer = max(offers, key=lambda offer: choice.chances.get(offer.id, 0))

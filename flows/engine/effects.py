@@ -134,6 +134,8 @@ class Understand:
     silent: bool = False
     # A rule on the answer may yet settle it, so a reader that would pay twice may leave the path until asked.
     path_can_wait: bool = False
+    # The offers that no floor or check could hold back, so that a pick needn't wait for its confidence.
+    taken_anyway: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def their_now(self) -> datetime:
@@ -193,6 +195,8 @@ class Expect:
     choices: tuple[str, ...]
     language: str
     secret: bool  # keep the caller's sound out of recordings and away from remote listeners
+    pattern: str = ""  # of a code
+    region: str = ""  # of a phone number
 
 
 @dataclass(frozen=True)

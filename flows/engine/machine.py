@@ -30,6 +30,7 @@ from flows.engine.state import State, Then, Wait
 from flows.engine.steps import action, part, transfer
 from flows.engine.understand import screen
 from flows.spec.flow import Flow
+from flows.spec.region import region_in
 from flows.spec.text import fill_field
 from flows.spec.values import find_zone, without_blanks
 from flows.spec.workspace_values import is_shadowed
@@ -269,7 +270,8 @@ def _expectation(run: Run) -> Expect:
         return Expect("yes_no", (), run.state.language, step.is_secret)
     if step.question:
         field = fill_field(step.question, run.scope())
-        return Expect(field.type, field.options, run.state.language, step.is_secret)
+        region = region_in(run.scope()) if field.type == "phone" else ""
+        return Expect(field.type, field.options, run.state.language, step.is_secret, field.pattern, region)
     # A recording would keep the tones of a private entry's keys.
     is_private = bool(step.digit_counts and veil.asked_privately(run.root, step.id))
     return Expect(step.expects, (), run.state.language, step.is_secret or is_private)

@@ -176,6 +176,7 @@ def to_decide(run: Run, way: Way) -> dict[str, Any]:
     always = _always(run, way)
     return {
         "offers": offers,
+        "taken_anyway": tuple(offer.id for offer in offers if checks.is_taken_anyway(run, offer.id)),
         "goal": fill((step.instructions if isinstance(step, ReplyStep) else "") or step.title, seen.scope),
         "guidance": fill(run.flow.guidance, seen.scope, missing="NULL"),
         "values": seen.values(),

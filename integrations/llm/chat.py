@@ -1,13 +1,15 @@
-"""Chat Completions: one whole answer in a JSON schema, or a stream of words."""
+"""Chat Completions: an answer in a JSON schema, whole or as it comes, or a stream of words."""
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Callable, Sequence
+from concurrent.futures import Future
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 from integrations.llm.logprobs import Logprob, tokens_in
-from integrations.llm.parameters import Llm, parameters, refused, without
+from integrations.llm.parameters import REFUSALS, Llm, blames_streaming, parameters, refused, without
 from integrations.llm.servers import (
     STALE_TRIES,
     ModelFailed,
@@ -17,16 +19,24 @@ from integrations.llm.servers import (
     explained,
     on_own_loop,
     quoted,
+    start,
 )
 from integrations.llm.wire import Usage, dig, events, parsed, whole
 
+T = TypeVar("T")
 Messages = Sequence[dict[str, Any]]
 
 STREAM_SECONDS = 60
 # After the last word, for the token counts and a clean end that lets the connection be used again.
 TAIL_SECONDS = 0.25
+CHARACTERS_A_TOKEN = 4
+STREAMED = {"stream": True, "stream_options": {"include_usage": True}}
 
 _refused: dict[tuple[Server, str], set[str]] = {}
+
+
+class NotStreamed(ModelFailed):
+    """The server refused to stream an answer in a schema, and may still give one whole."""
 
 
 @dataclass
@@ -61,6 +71,7 @@ class Completion:
         part = dig(choice, "delta", kind=dict) or dig(choice, "message", kind=dict)
         text = dig(part, "content", kind=str)
         self.text += text
+        self.tokens += tokens_in(answer)
         self.refusal += dig(part, "refusal", kind=str)
         self.finish = dig(choice, "finish_reason", kind=str) or self.finish
         if answer.get("usage"):
@@ -77,18 +88,78 @@ class Completion:
 
 async def complete(llm: Llm, messages: Messages, *, name: str, schema: dict[str, Any]) -> Completion:
     """One answer in `schema`, with logprobs if the server has them. The deadline is the caller's."""
-    shape = {"type": "json_schema", "json_schema": {"name": name, "strict": True, "schema": schema}}
-    request = {**parameters(llm, logprobs=True), "messages": messages, "response_format": shape}
+    request = _in_schema(llm, messages, name, schema)
 
     async def run() -> Completion:
         with explained(llm.server):
             async with AsyncExitStack() as stack:
                 answer = await whole((await _send(llm, request, stack)).iter_bytes())
-        completion = Completion(tokens=tokens_in(answer))
+        completion = Completion()
         completion.take(answer, llm.server)
         return completion
 
     return await on_own_loop(run())
+
+
+async def complete_early(
+    llm: Llm,
+    messages: Messages,
+    *,
+    name: str,
+    schema: dict[str, Any],
+    is_enough: Callable[[Completion], bool],
+    then: Callable[[Completion], T],
+    seconds: float,
+) -> tuple[Completion, Future[T] | None]:
+    """The same, streamed, and returned as soon as it `is_enough`. The first deadline is the caller's.
+
+    If more was to come, the future has `then` of all that did within `seconds` of the start, and never fails.
+    """
+    request = _in_schema(llm, messages, name, schema) | STREAMED
+    completion, first = Completion(), Future[Completion]()
+    first.set_running_or_notify_cancel()  # So that it can't be cancelled while the other loop sets it.
+    is_early = False
+
+    async def run() -> Any:
+        latest, deadline = asyncio.get_running_loop().time() + seconds, asyncio.timeout(None)
+
+        def look(text: str) -> None:
+            nonlocal is_early
+            if not (is_early or completion.finish or completion.refusal) and is_enough(completion):
+                is_early = True
+                first.set_result(replace(completion))
+                deadline.reschedule(latest)
+
+        try:
+            async with deadline:
+                await _stream(llm, request, look, STREAM_SECONDS, STREAM_SECONDS, completion)
+        except Exception as error:
+            if not is_early:
+                return first.set_exception(error)
+        if not is_early:
+            return first.set_result(completion)
+        if not completion.usage.input_tokens:  # The count comes last, and the tokens were still spent.
+            asked = json.dumps(messages, ensure_ascii=False)
+            completion.usage = Usage(*(len(text) // CHARACTERS_A_TOKEN for text in (asked, completion.text)))
+        return then(completion)
+
+    rest = start(run())
+    try:
+        return await asyncio.wrap_future(first), rest if is_early else None
+    except BaseException as error:
+        rest.cancel()
+        if isinstance(error, ModelFailed) and _may_be_the_stream(error, request):
+            raise NotStreamed(str(error), status=error.status) from None
+        raise
+
+
+def _may_be_the_stream(failure: ModelFailed, request: dict[str, Any]) -> bool:
+    return failure.status in (400, 422) or (failure.status in REFUSALS and blames_streaming(failure, request))
+
+
+def _in_schema(llm: Llm, messages: Messages, name: str, schema: dict[str, Any]) -> dict[str, Any]:
+    shape = {"type": "json_schema", "json_schema": {"name": name, "strict": True, "schema": schema}}
+    return {**parameters(llm, logprobs=True), "messages": messages, "response_format": shape}
 
 
 async def stream(
@@ -101,8 +172,7 @@ async def stream(
     stall_seconds: float,
 ) -> Completion:
     """Calls `on_text`, on the caller's own loop, with each stretch of text as it comes."""
-    request = {**parameters(llm, tools=bool(tools)), "messages": messages}
-    request |= {"stream": True, "stream_options": {"include_usage": True}}
+    request = {**parameters(llm, tools=bool(tools)), "messages": messages, **STREAMED}
     if tools:
         request |= {"tools": tools, "tool_choice": "auto", "parallel_tool_calls": False}
 
@@ -118,7 +188,8 @@ async def stream(
             task.exception()  # Or asyncio would log a failure that came after the caller left.
         texts.put_nowait(None)
 
-    reading = loop.create_task(on_own_loop(_stream(llm, request, pass_on, first_seconds, stall_seconds)))
+    streaming = _stream(llm, request, pass_on, first_seconds, stall_seconds, Completion())
+    reading = loop.create_task(on_own_loop(streaming))
     reading.add_done_callback(close)
     try:
         while (text := await texts.get()) is not None:
@@ -129,9 +200,14 @@ async def stream(
 
 
 async def _stream(
-    llm: Llm, request: dict[str, Any], pass_on: Callable[[str], None], first: float, stall: float
+    llm: Llm,
+    request: dict[str, Any],
+    pass_on: Callable[[str], None],
+    first: float,
+    stall: float,
+    completion: Completion,
 ) -> Completion:
-    completion, now, begun, finished = Completion(), asyncio.get_running_loop().time, False, False
+    now, begun, finished = asyncio.get_running_loop().time, False, False
     latest = now() + first + STREAM_SECONDS
     try:
         async with asyncio.timeout(first) as deadline, AsyncExitStack() as stack:

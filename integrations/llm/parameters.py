@@ -75,12 +75,19 @@ def _effort(wanted: str | None, lowest: str | None, tools: bool) -> str | None:
 
 def refused(failure: ModelFailed, request: dict[str, Any]) -> str | None:
     """The optional parameter that this failure blames."""
-    if failure.status not in REFUSALS:
+    if failure.status not in REFUSALS or (
+        "response_format" in request and blames_streaming(failure, request)
+    ):
         return None
     sent = [name for name in OPTIONAL if name in request]
     named = next((name for name in sent if re.search(OPTIONAL[name], str(failure), re.IGNORECASE)), None)
     # Some servers don't say, and logprobs are what they most often lack.
     return named or ("logprobs" if "logprobs" in sent and failure.status in (400, 422) else None)
+
+
+def blames_streaming(failure: ModelFailed, request: dict[str, Any]) -> bool:
+    """A schema or logprobs that are refused only in a stream are worth more than the stream."""
+    return bool(request.get("stream") and re.search(r"\bstream(ing|ed)?\b", str(failure), re.IGNORECASE))
 
 
 def without(request: dict[str, Any], names: set[str]) -> dict[str, Any]:

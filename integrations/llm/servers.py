@@ -68,7 +68,7 @@ def _loop(pid: int) -> asyncio.AbstractEventLoop:
     return loop
 
 
-def _start(work: Coroutine[Any, Any, T]) -> Future[T]:
+def start(work: Coroutine[Any, Any, T]) -> Future[T]:
     with _starting:
         loop = _loop(os.getpid())
     return asyncio.run_coroutine_threadsafe(work, loop)
@@ -76,7 +76,7 @@ def _start(work: Coroutine[Any, Any, T]) -> Future[T]:
 
 async def on_own_loop(work: Coroutine[Any, Any, T]) -> T:
     """Cancelling this cancels `work`, which closes its connection."""
-    return await asyncio.wrap_future(_start(work))
+    return await asyncio.wrap_future(start(work))
 
 
 async def connect(server: Server) -> None:
@@ -129,7 +129,7 @@ def _operators_door() -> httpx2.AsyncClient:
 
 def _close(door: httpx2.AsyncClient, pid: int) -> None:
     if pid == os.getpid():
-        _start(door.aclose()).result(5)
+        start(door.aclose()).result(5)
 
 
 async def _note_connecting(request: httpx2.Request) -> None:

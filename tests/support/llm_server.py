@@ -108,8 +108,15 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()
         self.send_delta({"role": "assistant", "content": "", "refusal": answer.refusal})
-        for text in answer.text if isinstance(answer.text, list) else re.findall(r"\s*\S+|\s+", answer.text):
-            self.send_delta({"content": text})
+        whole = self.completion(answer, body)["choices"][0]
+        texts = re.findall(r"\s*\S+|\s+", whole["message"]["content"])
+        if isinstance(answer.text, list):
+            texts = answer.text
+        if whole["logprobs"]:
+            texts = [token["token"] for token in whole["logprobs"]["content"]]
+        for index, text in enumerate(texts):
+            logprobs = whole["logprobs"] and {"content": [whole["logprobs"]["content"][index]]}
+            self.send_delta({"content": text}, logprobs=logprobs)
             self.wait(answer.pause)
         for index, (name, arguments) in enumerate(answer.tools):
             text = arguments if isinstance(arguments, str) else json.dumps(arguments)
@@ -130,8 +137,8 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.close_connection = True
 
-    def send_delta(self, delta, finish=None):
-        choice = {"index": 0, "delta": delta, "finish_reason": finish}
+    def send_delta(self, delta, finish=None, logprobs=None):
+        choice = {"index": 0, "delta": delta, "logprobs": logprobs, "finish_reason": finish}
         self.send_event(json.dumps({"object": "chat.completion.chunk", "choices": [choice]}))
 
     def send_event(self, data):
@@ -172,7 +179,8 @@ class LlmServer(ThreadingHTTPServer):
         self.received.append((handler.path, handler.headers, handler.client_address[1]))
         if refused := self.refuses & body.keys():
             return error(400, f"Unsupported parameter: '{min(refused)}'.")
-        waiting, usual = (self._replies, self.reply) if body.get("stream") else (self._forms, self.form)
+        is_a_reply = body.get("stream") and "response_format" not in body
+        waiting, usual = (self._replies, self.reply) if is_a_reply else (self._forms, self.form)
         answer = waiting.popleft() if waiting else usual
         answer = answer(body) if callable(answer) else answer
         if isinstance(answer, dict):

@@ -2,14 +2,29 @@
 
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from django.conf import settings
+
+from calls.understanding.llm.form_start import keys_in
 from flows.spec.fields import Field
 from flows.spec.text import as_truth
-from integrations.llm import Completion, Llm, ModelFailed, chances_of, complete
+from integrations.llm import (
+    Completion,
+    Llm,
+    ModelFailed,
+    NotStreamed,
+    Server,
+    chances_of,
+    complete,
+    complete_early,
+)
 from integrations.llm.wire import number
 
 Schema = dict[str, Any]
@@ -17,11 +32,16 @@ Schema = dict[str, Any]
 REASON_CHARACTERS = 600
 # What a model that gave no rating is taken to have said: enough to act on, and doubtful on the call page.
 UNRATED = 0.5
-WHY: dict[str, Schema] = {"reasoning": {"type": "string"}, "confidence": {"type": "number"}}
+NO_REASON = "The model gave no reason."
+WHY: dict[str, Schema] = {"confidence": {"type": "number"}, "reasoning": {"type": "string"}}
 EXPLAIN_WHY = (
-    '"reasoning": one short sentence in English that says why, for the staff who review this call.\n'
-    '"confidence": the chance, from 0 to 1, that you are right.'
+    '"confidence": the chance, from 0 to 1, that you are right.\n'
+    '"reasoning": one short sentence in English that says why, for the staff who review this call.'
 )
+# How long a model is asked for whole forms, once it has given one that it wouldn't stream.
+WHOLE_SECONDS = 600
+
+_whole_until: dict[tuple[Server, str], float] = {}
 
 
 def shape(properties: dict[str, Schema]) -> Schema:
@@ -82,12 +102,13 @@ class Filled:
     keys: dict[str, Any]
     completion: Completion
     model: str
+    rest: "Future[Filled] | None" = None  # the whole of a form that is still being written
 
     @property
     def reason(self) -> str:
         given = self.keys.get("reasoning") or self.keys.get("reason")
         text = " ".join(given.split())[:REASON_CHARACTERS] if isinstance(given, str) else ""
-        return text or "The model gave no reason."
+        return text or NO_REASON
 
     def field(self, field: Field, key: str, region: str = "") -> Any:
         nested = self.keys.get("fields")
@@ -112,7 +133,44 @@ class Filled:
 
 
 async def fill_in(llm: Llm, messages: list[dict[str, Any]], name: str, keys: dict[str, Schema]) -> Filled:
-    completion = await complete(llm, messages, name=name, schema=shape(keys))
+    return _read(await complete(llm, messages, name=name, schema=shape(keys)), llm)
+
+
+async def fill_in_early(
+    llm: Llm,
+    messages: list[dict[str, Any]],
+    name: str,
+    keys: dict[str, Schema],
+    is_enough: Callable[[Filled], bool],
+) -> Filled:
+    """As much of the form as `is_enough`, or all of it from a server that can't stream one."""
+    if time.monotonic() < _whole_until.get((llm.server, llm.model), 0):
+        return await fill_in(llm, messages, name, keys)
+
+    def so_far(completion: Completion) -> Filled:
+        return Filled(keys_in(completion.text), completion, llm.model)
+
+    with suppress(NotStreamed):
+        completion, rest = await complete_early(
+            llm,
+            messages,
+            name=name,
+            schema=shape(keys),
+            is_enough=lambda completion: is_enough(so_far(completion)),
+            then=so_far,
+            seconds=settings.CALLPATH_DECISION_SECONDS,
+        )
+        if rest:
+            return replace(so_far(completion), rest=rest)
+        # Some servers forget the schema when they stream.
+        if "{" in completion.text or completion.refusal or completion.finish not in ("stop", ""):
+            return _read(completion, llm)
+    filled = await fill_in(llm, messages, name, keys)
+    _whole_until[llm.server, llm.model] = time.monotonic() + WHOLE_SECONDS
+    return filled
+
+
+def _read(completion: Completion, llm: Llm) -> Filled:
     completion.check()
     # A server that ignores the schema may let its model think aloud, or put the object in a code block.
     text = completion.text

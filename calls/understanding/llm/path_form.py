@@ -21,7 +21,7 @@ DENIED = 'Words that deny a condition never meet it: "I don\'t have a lawyer" ta
 
 
 def keys(effect: Understand) -> dict[str, forms.Schema]:
-    return {"path": {"type": "string", "enum": _names(effect)}, **forms.WHY} if effect.offers else {}
+    return {"path": {"type": "string", "enum": _names(effect)}} if effect.offers else {}
 
 
 def choice(effect: Understand, filled: forms.Filled, wanted: dict[Field, str]) -> Choice:

@@ -36,7 +36,7 @@ async def test_one_request_at_temperature_zero_with_a_strict_schema(llm, mind):
     assert (sent["model"], sent["temperature"], sent["max_tokens"]) == ("small", 0, 77)
     assert sent["response_format"]["json_schema"]["strict"] is True
     assert schema["properties"]["path"]["enum"] == ["go_to_book", "go_to_bye", "none"]
-    assert schema["required"] == ["path", "reasoning", "confidence", "request", "caveat"]
+    assert schema["required"] == ["path", "request", "confidence", "caveat", "reasoning"]
     assert schema["additionalProperties"] is False
 
 

@@ -86,7 +86,7 @@ async def test_the_model_sees_a_pattern_and_the_other_guesses_as_data(llm, mind)
 async def test_a_yes_or_no_is_asked_for_with_no_key_that_it_cannot_use(llm, mind):
     llm.fills({"answer": True})
     await mind.understand(read("Yes.", answer=Field(name="agrees", type="yes_no"), requests=()))
-    assert schema_in(llm.requests[0])["required"] == ["answer", "declined", "reasoning", "confidence"]
+    assert schema_in(llm.requests[0])["required"] == ["answer", "confidence", "declined", "reasoning"]
 
 
 @pytest.mark.parametrize(
