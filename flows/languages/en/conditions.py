@@ -33,6 +33,10 @@ def cases(condition: str) -> list[str]:
     return [f"{case[:1].upper()}{case[1:]}." for case in found[:MOST] if case and " its " not in case]
 
 
+def gives_examples(condition: str) -> bool:
+    return bool(_LISTS.fullmatch(condition))
+
+
 def exception(condition: str) -> str | None:
     """ "The caller wants to cancel and not rebook" gives "The caller wants to rebook."."""
     found = _EXCEPTS.fullmatch(condition.strip().rstrip("."))

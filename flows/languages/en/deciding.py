@@ -28,7 +28,8 @@ DECIDING = DecidingWords(
         "unsure": "I don't know. | I'm not sure. | Maybe. | Hmm. | Um. | Let me think.",
         "greeting": "Hello? | Hi. | Good morning. | Are you there?",
     },
-    affirmed={"cant": "can", "cannot": "can", "wont": "will", "aint": "am"}
+    affirmed={"cant": "can", "cannot": "can", "wont": "will", "aint": "am", "no longer": ""}
+    | {"without": "with", "nothing": "something", "neither": "one", "none": "one"}
     | {f"{verb}nt": verb for verb in _VERBS.split()},
     cues={
         "negation": r"no|not|never|nope|nobody|cannot|dont|cant|wont|\w*n['’]t",
@@ -61,6 +62,7 @@ DECIDING = DecidingWords(
         "subject": "(?:the )?(?:caller|customer|user|client|patient|guest|tenant|candidate|member)",
         "for_questions": r"(?:ask|question|[ei]nquir|quer|know|hear|information|status|help)\w*"
         "|details? (?:of|about)",
+        "for_trouble": r"(?:problem|issue|fault|broke|fail|trouble|missing)\w*|down",
         "for_person": r"(?:(?:speak|talk)\w* (?:to|with)|(?:asks?|asking) for|requests?|wants?"
         r"|transfer\w* to) (?:an? )?(?:real |live |human )?(?:human|person|agent|representative|operator)"
         r"(?![^.]*\bor\b)",

@@ -13,6 +13,7 @@ DECIDING = DecidingWords(
         "unsure": "No sé. | Quizás.",
         "greeting": "Hola. | Buenas tardes.",
     },
+    affirmed={"sin": "con", "tampoco": ""},
     cues={
         "negation": "no|nunca|ni|nadie|ning[uú]n[oa]?",
         "joint": "y|pero|porque|adem[aá]s|tambi[eé]n|as[ií] que|aunque",

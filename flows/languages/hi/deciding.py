@@ -14,6 +14,7 @@ DECIDING = DecidingWords(
         "unsure": "मालूम नहीं | शायद",
         "greeting": "हेलो | नमस्ते",
     },
+    affirmed={"nahi": "", "nahin": ""},
     cues={
         "negation": r"नहीं|(?<!\S)(?:मत|ना?)(?!\S)",
         "joint": "aur|lekin|magar|kyunki|isliye|और|लेकिन|मगर|क्योंकि|इसलिए",

@@ -32,6 +32,7 @@ Cue = Literal[
     "for_questions",
     "for_answers",
     "for_person",
+    "for_trouble",
 ]
 #: Gives the words that the embedding model knows whole, commonest first.
 Vocabulary = Callable[[], Sequence[str]]
@@ -43,7 +44,7 @@ class DecidingWords:
     examples: Mapping[ReplyKind, str] = field(default_factory=dict)
     #: Regular expressions over whole words as they were typed, in any case.
     cues: Mapping[Cue, str] = field(default_factory=dict)
-    #: What is left of a word of `negation` without its "not", if anything. It has no apostrophe.
+    #: Words that deny, and what is left of each without its "not". They have no apostrophes.
     affirmed: Mapping[str, str] = field(default_factory=dict)
     #: Rewrites a text that is in this language, but in letters in which the models can't read it.
     respell: Callable[[str, Vocabulary], str] | None = None

@@ -6,23 +6,26 @@ from collections.abc import Sequence
 import numpy as np
 
 from flows.languages.en.conditions import exception
-from flows.languages.text import LETTER
+from flows.languages.text import LETTER, either
 from integrations.local import embedding, entailment
 
 from ..cues import DECIDING, cue, has_cue
+from ..requests.parts import is_bare
 from .reply import PreparedReply, said
 
-# The least nearness at which a clause is about a condition at all.
-RELATED = 0.3
-# In log-odds, how much better the condition must follow without the "not", if it still doesn't quite.
-BY = 3.5
-# With no entailment model for the language, how near the clause must come without its "not", and by how much.
-NEAR, NEARER = 0.62, 0.15
+# Without its "not", how near a clause must be to be about a condition, and for nearness to settle it.
+RELATED, NEAR = 0.3, 0.47
+# The embedding hardly hears some negations, but a clause that needs its "not" is clearly nearer with it.
+SLACK = 0.02
+# "It still doesn't work" is a problem, so only a far nearer clause denies one: "there's no problem".
+TROUBLE = 0.3
+# In log-odds: what follows this well isn't denied, and how much better it must follow without the "not".
+FOLLOWS, BETTER = -1, 2.5
 
-_NEGATION = re.compile(rf"(?<!{LETTER}){cue('negation')}(?!{LETTER})", re.I)
+_AFFIRMED = {word: plain for words in DECIDING for word, plain in words.affirmed.items()}
+_NEGATION = re.compile(rf"(?<!{LETTER})(?:{either(_AFFIRMED)}|{cue('negation')})(?!{LETTER})", re.I)
 # In "nahi sab theek hai", the no is an answer, and denies nothing after it.
 _OPENING = re.compile(f"^{cue('opening')} ", re.I)
-_AFFIRMED = {word: plain for words in DECIDING for word, plain in words.affirmed.items()}
 
 
 def affirmed(clause: str) -> str:
@@ -47,17 +50,17 @@ def denied(
     nearness = vectors @ reply.clause_vectors.T
     found = np.zeros(len(conditions), bool)
     for index, condition in enumerate(conditions):
-        clause, near = reply.clauses[nearness[index].argmax()], nearness[index].max()
-        clause = _OPENING.sub("", clause)
-        without = affirmed(clause)
-        if not has_cue("negation", clause) or has_cue("negation", condition) or " " not in without:
+        nearest = nearness[index].argmax()
+        clause, near = _OPENING.sub("", reply.clauses[nearest]), nearness[index, nearest]
+        if not _NEGATION.search(clause) or _NEGATION.search(condition) or is_bare(clause):
             continue
-        if reply.is_english:
-            if near >= RELATED and follows[index] <= 0:
-                found[index] = entailment.entail([(said(without), condition)])[0] > min(
-                    0, follows[index] + BY
-                )
-        # "My order hasn't come" is a reason to ask where it is.
-        elif not has_cue("for_questions", condition):
-            found[index] = embedding.embed([without])[0] @ vectors[index] > max(NEAR, near + NEARER)
+        if reply.is_english and follows[index] > FOLLOWS:
+            continue
+        without = affirmed(clause)
+        near_without = embedding.embed([without])[0] @ vectors[index]
+        # "My order hasn't come" is near to "asks where it is" either way, and is a reason to ask.
+        least = near + TROUBLE if has_cue("for_trouble", condition) else near - SLACK
+        found[index] = near_without > max(NEAR, least) and not has_cue("for_questions", condition)
+        if reply.is_english and not found[index] and max(near, near_without) >= RELATED:
+            found[index] = entailment.entail([(said(without), condition)])[0] > follows[index] + BETTER
     return found

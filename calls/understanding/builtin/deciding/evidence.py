@@ -1,34 +1,27 @@
 """What the models make of a reply: a row of numbers for each likely path, and one for no path."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from flows.languages.en import ENGLISH
-from flows.languages.en.conditions import cases
-from integrations.local import english, entailment
+from flows.languages.en.conditions import gives_examples
+from integrations.local import entailment
 
 from .. import concessions
-from ..cues import cue, has_cue, last_asked
+from ..cues import has_cue, last_asked
 from ..requests.plain_text import plain
 from ..requests.signs import hints_at, sayings, without_look_alikes
 from . import denial, examples, questions, remembered
-from .reply import READ, PreparedReply, prepare, said, tidy
-from .reply_kinds import ANSWERS, APPROVAL, GAVE_IN, NO, STALLS, YES, listed
+from .reply import PreparedReply, prepare, said, tidy
+from .reply_kinds import ANSWERS, APPROVAL, GAVE_IN, NO, SLIGHT, STALLS, YES, listed
+from .shortlist import FINALISTS, Near, condition_of, shortlist, topics
 from .types import Candidate
 
-# Each model is slower than the one before, and is given fewer paths.
-COMPARED = 12
-SHORTLIST = 4
-FINALISTS = 2
-# A path that is this far behind the best one isn't given to the next model.
-NEARNESS_LEAD = 0.6
+# A path that is this far behind the best one isn't read again.
 READING_LEAD = 6
 QUESTION = 160
-# A smaller share of a kind isn't worth the model's time.
-SLIGHT = 0.1
 # Nearness past this counts for more.
 CLOSE = {"nearness": 0.4, "english_nearness": 0.35}
 
@@ -54,8 +47,7 @@ FEATURES = (
     "none_asks",  # The log-odds that the caller asks a question.
     "none_stall",  # A "sorry?", "hold on" or "hello" that no condition suits.
 )
-
-_SUBJECT = re.compile(f"^{cue('subject')} ", re.IGNORECASE)
+_OF_NEARNESS = ("nearness", "english_nearness", "clause_nearness", "example")
 
 
 @dataclass(frozen=True)
@@ -75,104 +67,54 @@ class Evidence:
 def gather(
     question: str, words: str, candidates: Sequence[Candidate], language: str, wants_answer: bool = False
 ) -> Evidence:
-    # The entailment model is told what "the caller" says, and doubts that this is "the tenant".
-    conditions = [_SUBJECT.sub("The caller ", tidy(each.condition)[:READ]) for each in candidates]
-    # Every condition has much the same subject, which would make them all alike.
-    topics = [_SUBJECT.sub("", condition) for condition in conditions]
-    vectors = remembered.vectors(topics)
+    vectors = remembered.vectors(topics([condition_of(each) for each in candidates]))
     reply = prepare(words, language, vectors)
-    matches = [examples.nearest(reply, each.examples) for each in candidates]
     # An example in the same words is the flow's own ruling on them.
-    is_taught = any(match.is_exact for match in matches)
-    if gave_in := not is_taught and concessions.gives_in(question, reply.text):
+    if gave_in := concessions.gives_in(question, reply.text) and not any(
+        examples.nearest(reply, each.examples).is_exact for each in candidates
+    ):
         reply = prepare(GAVE_IN, ENGLISH.code, vectors)
-        matches = [examples.nearest(reply, each.examples) for each in candidates]
-    found = {
-        "nearness": vectors @ reply.vector,
-        "english_nearness": np.zeros(len(candidates)),
-        "clause_nearness": ((vectors @ reply.clause_vectors.T).max(axis=1) - vectors @ reply.vector).clip(0),
-        "example": np.array([max(match.nearness - examples.RELATED, 0) for match in matches]),
-    }
+    kept = shortlist(reply, candidates, vectors)
+    paths, conditions = [near.path for near in kept], [near.condition for near in kept]
+    claims = [near.claim for near in kept]
 
-    # Rough scores, in about the fitted proportions, that only choose which paths the next model reads.
-    promise = found["nearness"] + found["clause_nearness"] + 4 * found["example"]
-    kept = _likeliest(range(len(candidates)), promise, candidates, COMPARED)
-    meaning = english.embed([reply.text])[0] if reply.is_english else None
-    if meaning is not None:
-        found["english_nearness"][kept] = remembered.english_vectors([topics[i] for i in kept]) @ meaning
-    # The models read "A, B or C" badly, so they are given the one case that the reply is nearest to.
-    claims = list(conditions)
-    for index in kept:
-        if listed_cases := cases(conditions[index]):
-            claims[index], vectors[index], in_english = _nearest_case(listed_cases, reply, meaning)
-            found["nearness"][index] = max(found["nearness"][index], vectors[index] @ reply.vector)
-            found["english_nearness"][index] = max(found["english_nearness"][index], in_english)
-    promise = (
-        found["nearness"] + found["clause_nearness"] + 2 * found["english_nearness"] + 4 * found["example"]
-    )
-    # Nearness says little of an answer such as "sure", and the nearest path may be one that is denied.
-    is_of_a_kind = max(*reply.kinds.values(), *reply.opening_kinds.values()) >= 2 * SLIGHT
-    if not (is_of_a_kind or has_cue("negation", reply.text)):
-        least = min(promise.max() - NEARNESS_LEAD, *np.sort(promise[kept])[-FINALISTS:])
-        kept = [index for index in kept if candidates[index].is_urgent or promise[index] >= least]
-    kept = _likeliest(kept, promise, candidates, SHORTLIST)
-
-    found = {name: values[kept] for name, values in found.items()}
-    paths, shortlist = [candidates[i] for i in kept], [conditions[i] for i in kept]
+    found = {name: np.array([getattr(near, name) for near in kept]) for name in _OF_NEARNESS}
+    found |= {f"close_{name}": (found[name] - least).clip(0) for name, least in CLOSE.items()}
+    found |= questions.mismatches(tidy(question)[-QUESTION:], reply.text, paths)
+    found["no_person_named"] = _unasked_person(reply.text, conditions)
     # Where the step reads its own answer, a yes or a no is that answer, and no reason for a global path.
     aside = np.array([wants_answer and path.is_global for path in paths])
-    found |= dict.fromkeys(("answer_fits", "same_side"), np.zeros(len(paths)))
     if not aside.all():
-        found |= {name: values * ~aside for name, values in _as_an_answer(question, reply, shortlist).items()}
-    found |= questions.mismatches(tidy(question)[-QUESTION:], reply.text, paths)
+        found |= {
+            name: values * ~aside for name, values in _as_an_answer(question, reply, conditions).items()
+        }
 
-    text, claims = reply.text, [claims[i] for i in kept]
+    text = reply.text
     if not reply.is_english:  # A stock phrase can be read in English.
         text = (ANSWERS | STALLS).get(listed(text) or "", text)
-    pairs = [(said(text), claim) for claim in (*claims, "The caller asks a question.")]
-    follows = entailment.entail(pairs)
+    follows = entailment.entail([(said(text), claim) for claim in (*claims, "The caller asks a question.")])
     found["follows"] = follows[:-1]
-    promise = found["follows"] + 7 * promise[kept] + 10 * found["answer_fits"]
-    found["follows_question"] = _after_question(question, text, claims, shortlist, found["follows"], promise)
+    promise = follows[:-1] + 7 * np.array([near.promise for near in kept]) + 10 * found.get("answer_fits", 0)
+    found["follows_question"] = _after_question(question, text, kept, found["follows"], promise)
 
-    found |= {f"close_{name}": (found[name] - least).clip(0) for name, least in CLOSE.items()}
-    found["no_person_named"] = _unasked_person(reply.text, shortlist)
     surest = np.maximum(found["follows"], found["follows_question"])
     found["only_near"] = aside * (surest < 0) * (found["nearness"] + found["english_nearness"])
-    found["denied"] = denial.denied(reply, claims, vectors[kept], surest) | denial.excepted(reply, shortlist)
+    is_denied = denial.denied(reply, claims, np.array([near.vector for near in kept]), surest)
+    found["denied"] = is_denied | denial.excepted(reply, conditions)
+    for_none = {
+        "none": 1.0,
+        "none_opens": max(reply.opening_kinds["yes"], reply.opening_kinds["no"]),
+        "none_answers": aside.all(),
+        "none_asks": follows[-1],
+        "none_stall": _unmet_stall(question, reply, conditions),
+    }
 
     rows = np.zeros((len(kept) + 1, len(FEATURES)))
     for name, values in found.items():
         rows[:-1, FEATURES.index(name)] = values
-    for_none = {"none": 1.0, "none_asks": follows[-1], "none_stall": _unmet_stall(question, reply, shortlist)}
-    for_none |= {
-        "none_opens": max(reply.opening_kinds["yes"], reply.opening_kinds["no"]),
-        "none_answers": aside.all(),
-    }
     for name, value in for_none.items():
         rows[-1, FEATURES.index(name)] = value
-    return Evidence(reply, paths, [matches[i] for i in kept], rows, gave_in)
-
-
-def _nearest_case(
-    listed_cases: list[str], reply: PreparedReply, meaning: np.ndarray | None
-) -> tuple[str, np.ndarray, float]:
-    """The case, its vector, and its nearness to `meaning`, the English model's vector of the reply."""
-    topics = [_SUBJECT.sub("", case) for case in listed_cases]
-    vectors = remembered.vectors(topics)
-    in_english = np.zeros(len(topics)) if meaning is None else remembered.english_vectors(topics) @ meaning
-    nearness = (vectors @ np.vstack([reply.vector, reply.clause_vectors]).T).max(axis=1)
-    best = int((nearness + 2 * in_english).argmax())
-    return listed_cases[best], vectors[best], float(in_english[best])
-
-
-def _likeliest(
-    among: Sequence[int], promise: np.ndarray, candidates: Sequence[Candidate], count: int
-) -> list[int]:
-    """However many other paths are nearer, the likeliest urgent ones get their hearing."""
-    order = sorted(among, key=lambda index: -promise[index])
-    heard = [index for index in order if candidates[index].is_urgent][: count // 2]
-    return list(dict.fromkeys([*order[:count], *heard]))
+    return Evidence(reply, paths, [near.match for near in kept], rows, gave_in)
 
 
 def _replied(question: str, text: str) -> str:
@@ -217,20 +159,19 @@ def _fit(question: str, wording: str, conditions: list[str]) -> np.ndarray:
 
 
 def _after_question(
-    question: str,
-    text: str,
-    claims: list[str],
-    conditions: list[str],
-    follows: np.ndarray,
-    promise: np.ndarray,
+    question: str, text: str, kept: list[Near], follows: np.ndarray, promise: np.ndarray
 ) -> np.ndarray:
     """Reads the likeliest conditions again, with the question. The rest keep their first reading."""
     finalists = np.argsort(-promise, kind="stable")[:FINALISTS]
     finalists = finalists[promise[finalists] > promise.max() - READING_LEAD]
     premise = _replied(tidy(question)[-QUESTION:], text)
+    # One case is easier to mistake than the whole condition, but a whole list of examples seldom follows.
+    wordings = [
+        {near.condition, near.claim} if gives_examples(near.condition) else {near.condition}
+        for near in (kept[index] for index in finalists)
+    ]
+    claims = sorted(set().union(*wordings))
+    read = dict(zip(claims, entailment.entail([(premise, each) for each in claims]), strict=True))
     again = follows.copy()
-    # One case of a condition is easier to mistake than the whole, so both are read.
-    wordings = list(dict.fromkeys(each[index] for index in finalists for each in (claims, conditions)))
-    read = dict(zip(wordings, entailment.entail([(premise, each) for each in wordings]), strict=True))
-    again[finalists] = [(read[claims[index]] + read[conditions[index]]) / 2 for index in finalists]
+    again[finalists] = [np.mean([read[claim] for claim in each]) for each in wordings]
     return again

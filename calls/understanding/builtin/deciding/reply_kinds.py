@@ -44,6 +44,8 @@ SHARPNESS = 12
 # A reply that is no nearer than this to any wording is probably of no kind.
 NEAR = 0.55
 PLAINLY = 0.8
+# A smaller share of a kind isn't worth the model's time.
+SLIGHT = 0.1
 
 
 def listed(text: str) -> str | None:

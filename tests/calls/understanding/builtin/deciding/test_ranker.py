@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -176,3 +177,46 @@ def test_a_decision_does_not_wait_for_embedding_that_is_under_way():
         assert rank(DEMO, "sure", [AGREES]).choice == "yes"
         decided.set()
     assert waited == [True]
+
+
+@pytest.mark.parametrize(
+    ("condition", "reply", "language"),
+    [
+        ("The caller has a lawyer.", "I don't have a lawyer", "en"),
+        ("The caller has a lawyer.", "no tengo abogado", "es"),
+        ("The caller wants a refund.", "मुझे रिफंड नहीं चाहिए", "hi"),
+        ("The caller wants to cancel their order.", "No need to cancel", "en"),
+        ("The caller wants to cancel and not rebook.", "I need to cancel Friday and rebook", "en"),
+    ],
+)
+def test_a_path_is_not_taken_on_words_that_deny_it(condition, reply, language):
+    ranking = rank(HELP, reply, [Candidate("it", condition)], language)
+    assert (ranking.choice, ranking.chances["it"]) == (None, 0)
+    assert "The reply denied" in ranking.reason
+
+
+def test_a_not_that_the_condition_needs_denies_nothing():
+    down = Candidate("down", "The caller reports that the internet is down.")
+    assert rank(HELP, "The internet isn't working", [down, BILL]).choice == "down"
+
+
+@pytest.mark.parametrize("reply", ["no thanks", "how do I get my money back?", "I'd like an appointment"])
+def test_making_a_path_global_does_not_make_it_likelier(reply):
+    own = [DECLINES, REFUND, replace(PERSON, is_global=False)]
+    for made_global in own:
+        paths = [replace(path, is_global=path is made_global) for path in own]
+        assert rank(DEMO, reply, paths).chances == pytest.approx(rank(DEMO, reply, own).chances)
+
+
+def test_an_urgent_path_wins_when_both_fit():
+    gas = Candidate("gas", "The caller smells gas.", is_global=True, is_urgent=True)
+    ranking = rank(HELP, "I want a refund, and I can smell gas", [REFUND, gas])
+    assert ranking.choice == "gas"
+    assert "an urgent path comes first" in ranking.reason
+
+
+def test_any_case_that_a_condition_lists_takes_it():
+    query = Candidate(
+        "query", "The caller contests the bill: it isn't theirs, the price is wrong, or it is paid."
+    )
+    assert rank("Can you pay it today?", "That price is wrong, it was only 40", [query]).choice == "query"

@@ -1,0 +1,108 @@
+"""The few paths that are near enough to a reply to be worth the entailment model's time."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from flows.languages.en.conditions import cases
+from integrations.local import english
+
+from ..cues import cue, has_cue
+from . import examples, remembered
+from .reply import READ, PreparedReply, tidy
+from .reply_kinds import SLIGHT
+from .types import Candidate
+
+# Each model is slower than the one before, and is given fewer paths.
+COMPARED = 12
+SHORTLIST = 4
+FINALISTS = 2
+# A path that is this far behind the best one isn't given to the next model.
+NEARNESS_LEAD = 0.6
+
+_SUBJECT = re.compile(f"^{cue('subject')} ", re.IGNORECASE)
+
+
+@dataclass
+class Near:
+    """A path, and how near the reply is to it. `claim` is its condition, or the nearest case in that."""
+
+    path: Candidate
+    condition: str
+    claim: str
+    vector: np.ndarray
+    match: examples.Match
+    nearness: float
+    clause_nearness: float
+    english_nearness: float = 0
+
+    @property
+    def example(self) -> float:
+        return max(self.match.nearness - examples.RELATED, 0)
+
+    @property
+    def promise(self) -> float:
+        """A rough score, in about the fitted proportions, that only chooses what the next model reads."""
+        return self.nearness + self.clause_nearness + 2 * self.english_nearness + 4 * self.example
+
+
+def condition_of(path: Candidate) -> str:
+    """The entailment model is told what "the caller" says, and doubts that this is "the tenant"."""
+    return _SUBJECT.sub("The caller ", tidy(path.condition)[:READ])
+
+
+def topics(conditions: Sequence[str]) -> list[str]:
+    """Every condition has much the same subject, which would make them all alike."""
+    return [_SUBJECT.sub("", condition) for condition in conditions]
+
+
+def shortlist(reply: PreparedReply, paths: Sequence[Candidate], vectors: np.ndarray) -> list[Near]:
+    """`vectors` are those of the paths' topics."""
+    compared = []
+    for path, vector in zip(paths, vectors, strict=True):
+        condition, nearness = condition_of(path), float(vector @ reply.vector)
+        by_clause = max(float((reply.clause_vectors @ vector).max()) - nearness, 0)
+        match = examples.nearest(reply, path.examples)
+        compared.append(Near(path, condition, condition, vector, match, nearness, by_clause))
+    kept = _likeliest(compared, COMPARED)
+
+    meaning = english.embed([reply.text])[0] if reply.is_english else None
+    in_english = _english_nearness([near.condition for near in kept], meaning)
+    for near, nearness in zip(kept, in_english, strict=True):
+        near.english_nearness = float(nearness)
+        _narrow(near, reply, meaning)
+
+    # Nearness says little of an answer such as "sure", and the nearest path may be one that is denied.
+    is_of_a_kind = max(*reply.kinds.values(), *reply.opening_kinds.values()) >= 2 * SLIGHT
+    if not (is_of_a_kind or has_cue("negation", reply.text)):
+        promises = sorted(near.promise for near in kept)
+        least = min(promises[-1] - NEARNESS_LEAD, *promises[-FINALISTS:])
+        kept = [near for near in kept if near.path.is_urgent or near.promise >= least]
+    return _likeliest(kept, SHORTLIST)
+
+
+def _narrow(near: Near, reply: PreparedReply, meaning: np.ndarray | None) -> None:
+    """The models read "A, B or C" badly, so they are given the one case that the reply is nearest to."""
+    if not (listed := cases(near.condition)):
+        return
+    vectors, in_english = remembered.vectors(topics(listed)), _english_nearness(listed, meaning)
+    nearness = (vectors @ np.vstack([reply.vector, reply.clause_vectors]).T).max(axis=1)
+    best = int((nearness + 2 * in_english).argmax())
+    near.claim, near.vector = listed[best], vectors[best]
+    near.nearness = max(near.nearness, float(near.vector @ reply.vector))
+    near.english_nearness = max(near.english_nearness, float(in_english[best]))
+
+
+def _english_nearness(conditions: Sequence[str], meaning: np.ndarray | None) -> np.ndarray:
+    if meaning is None:
+        return np.zeros(len(conditions))
+    return remembered.english_vectors(topics(conditions)) @ meaning
+
+
+def _likeliest(among: list[Near], count: int) -> list[Near]:
+    """However many other paths are nearer, the likeliest urgent ones get their hearing."""
+    order = sorted(among, key=lambda near: -near.promise)
+    urgent = [place for place, near in enumerate(order) if near.path.is_urgent][: count // 2]
+    return [near for place, near in enumerate(order) if place < count or place in urgent]

@@ -1,0 +1,51 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from calls.understanding.builtin.answers import Wanted, read_answer
+
+ROBERT = "Hello, this is Brightside Dental. Am I speaking with Robert Hale?"
+LUCIA = "¿Hablo con Lucía Paz?"
+RAHUL = "क्या मैं राहुल शर्मा से बात कर रही हूँ?"
+
+
+def answer(question, reply, language="en"):
+    wanted = Wanted("answer", "yes_no", question=question)
+    return read_answer(wanted, reply, language=language, now=datetime(2026, 3, 6, tzinfo=UTC)).value
+
+
+@pytest.mark.parametrize(
+    ("question", "language", "value", "replies"),
+    [
+        (ROBERT, "en", True, "Speaking | This is he | Yes, this is Bob | yeah it's robert | This is Mr Hale"),
+        (ROBERT, "en", True, "Yes, my wife said you'd ring | yes it's fine go ahead | Yeah, I'm listening"),
+        (ROBERT, "en", False, "Yes, this is his wife | This is Mike | yes this is dave | It's Linda Hale"),
+        (ROBERT, "en", False, "Robert passed away | Yeah he lives here but he's at work | Sam speaking"),
+        (ROBERT, "en", None, "Sure, let me get him | Yes, he's here | Okay, what's this about?"),
+        (LUCIA, "es", True, "Sí, soy yo | Con ella habla | Sí, soy Lucía"),
+        (LUCIA, "es", False, "Sí, soy su hija | Sí, habla Pedro | No se encuentra"),
+        (RAHUL, "hi", True, "हाँ, मैं ही बोल रहा हूँ | haan main rahul bol raha hoon"),
+        (RAHUL, "hi", False, "हाँ, मैं उनकी पत्नी बोल रही हूँ | मैं सुरेश बोल रहा हूँ"),
+        ("Is this the account holder?", "en", True, "Yes, this is Mike"),
+        ("Am I speaking with Maria's mother?", "en", True, "Yes, this is her mother"),
+    ],
+)
+def test_who_is_speaking(question, language, value, replies):
+    got = {reply: answer(question, reply, language) for reply in replies.split(" | ")}
+    assert got == dict.fromkeys(got, value)
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "language", "value"),
+    [
+        ("Do you still own the car?", "Yes, I sold it last year", "en", None),
+        ("Do you agree to this call being recorded?", "Sure, but don't record me", "en", None),
+        ("¿Puede venir el viernes?", "Sí, pero no puedo venir", "es", None),
+        ("Will you be home on Friday?", "Yes, but I can't stay past three", "en", True),
+        ("Is that okay?", "yes... I said no onions", "en", True),
+        ("Shall I book that?", "Mm-hmm.", "en", True),
+        ("Shall I book that?", "Hmm, hmm", "en", None),
+    ],
+)
+def test_a_yes_counts_unless_the_rest_says_no(question, reply, language, value):
+    assert answer(question, reply, language) is value
