@@ -7,7 +7,7 @@ import pytest
 from calls.scenarios import play, read_file
 from calls.understanding.mind import Mind
 
-# The models' known misses, which docs/conversation.md counts. Each costs the caller a repeat or a vague answer.
+# The models' known misses, which docs/conversation.md counts. Each costs the caller another try.
 MISSES = {
     "legal: Send me proof that I owe this",
     "I need to see a doctor",

@@ -111,7 +111,7 @@ async def test_an_opt_out_goes_on_only_beside_other_business(mind, text, goes_on
 )
 async def test_a_message_is_the_answer_first(mind, text):
     got = await mind.understand(asked(text, MESSAGE, "text", "message"))
-    assert (got.asked, got.answer.value) == (None, text)
+    assert (got.asked, got.answer.value) == (None, text.rstrip("?"))
 
 
 @pytest.mark.parametrize(
