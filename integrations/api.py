@@ -10,7 +10,10 @@ from integrations.models import Credential, validate_secret
 
 class CredentialSerializer(WorkspaceSerializer):
     secret = serializers.CharField(
-        write_only=True, validators=[validate_secret], help_text="It is never shown."
+        write_only=True,
+        required=False,
+        validators=[validate_secret],
+        help_text="A new one needs it. It is never shown.",
     )
     hosts = serializers.ListField(
         source="host_list", child=serializers.CharField(), min_length=1, help_text="Where it may be sent."

@@ -49,6 +49,12 @@ class CampaignViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
     filterset_class = CampaignFilter
     ordering: str | None = None
 
+    def get_object(self) -> Any:
+        campaign = super().get_object()
+        if self.action != "edit_contact":
+            return campaign
+        return get_object_or_404(campaign.contacts.landed(), pk=self.kwargs["contact_id"])
+
     def get_serializer_class(self) -> Any:
         return ContactSerializer if self.action == "edit_contact" else CampaignSerializer
 
@@ -147,8 +153,9 @@ class CampaignViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
     @contact.mapping.patch
     def edit_contact(self, request: Request, pk: str, contact_id: int) -> Response:
         """Changes a contact who is waiting."""
-        contact = get_object_or_404(self._contacts(), pk=contact_id)
-        return Response(ContactSerializer(edit(contact, self.validated(ContactEditSerializer))).data)
+        return Response(
+            ContactSerializer(edit(self.get_object(), self.validated(ContactEditSerializer))).data
+        )
 
     @extend_schema(request=None, responses=ContactSerializer)
     @action(["post"], detail=True, url_path=f"{CONTACT}/cancel")

@@ -27,7 +27,7 @@ def question_of(version):
 
 def test_every_agent_has_a_slug_of_its_own(api, make_agent, outsider):
     slugs = [make_agent(flow_of(end(), name=name)).slug for name in ("Café Ann's", "Cafe Anns", "नमस्ते")]
-    assert slugs == ["cafe-anns", "cafe-anns-2", "agent"]
+    assert slugs == ["cafe-anns", "cafe-anns-2", "nmste"]
     agent = make_agent(verify())
     make_agent(verify(), workspace=outsider.workspace)
     assert [found["id"] for found in api.get(AGENTS, {"slug": "verify-identity"}).json()["results"]] == [
