@@ -16,6 +16,7 @@ from flows.base.wiring import wired
 from flows.canvas import history
 from flows.canvas.difference import difference
 from flows.canvas.merge import Merge
+from flows.canvas.outlines import outlines
 from flows.canvas.parts import Document, alike
 from flows.canvas.schema import flow_schema
 from flows.models import Agent, StaleRevision
@@ -52,6 +53,8 @@ def page(request: HttpRequest, pk: Any) -> HttpResponse:
         "flow": document,
         "revision": agent.revision,
         **agent.check_flow(document).as_json(),
+        "outlines": outlines(agent, document),
+        "slug": agent.slug,
         "canChange": admin.site.get_model_admin(Agent).has_change_permission(request),
         "csrf": get_token(request),
         "published": agent.published and agent.published.number,
@@ -72,6 +75,7 @@ def page(request: HttpRequest, pk: Any) -> HttpResponse:
             "knowledge": list(workspace.knowledge_bases.values_list("name", flat=True)),
             "credentials": list(workspace.credentials.values_list("name", flat=True)),
             "agents": list(workspace.agents.exclude(pk=agent.pk).values("slug", "name")),
+            "values": list(workspace.named_values.values_list("name", flat=True)),
             "providers": list(workspace.providers.values_list("name", flat=True)),
             "speech": list(settings.CALLPATH_SPEECH_PROVIDERS),
             "sop": workspace.sop,
@@ -133,7 +137,7 @@ def save(request: HttpRequest, agent: Agent, flow: Document, revision: int, held
         if agent.revision != revision:
             history.note_edit(agent, request.user)
     answer = {"status": status, "revision": agent.revision, **report.as_json()}
-    return answer | {"erased": erased.among(held, flow)}
+    return answer | {"erased": erased.among(held, flow), "outlines": outlines(agent, flow)}
 
 
 @takes(base=dict, flow=dict, choices=dict)

@@ -48,7 +48,7 @@ test("fields and variables are each offered the types that they can have", () =>
   deepEqual(
     [offers("field"), offers("variable")],
     [
-      ["date", "choice"],
+      ["date", "choice", "money"],
       ["date", "money"],
     ],
   );

@@ -37,6 +37,12 @@ class Builder:
     def select(self, label, option):
         self.box(label).select_option(label=option)
 
+    def tick(self, label):
+        self.panel.get_by_role("checkbox", name=label).last.click()
+
+    def unfold(self, title):
+        self.panel.locator("summary", has_text=title).click()
+
     def settings(self, section):
         if not self.panel.locator("nav").count():
             self.press("Settings")

@@ -1,8 +1,9 @@
 import { edit, useEditor, useValue } from "../editor/store";
 import { set, showValue } from "../flow/json";
 import type { At } from "../flow/types";
-import { type Bound, Box, type Choices, readNumber, Select } from "./inputs";
-import { Group, Pair } from "./layout";
+import { AddButton } from "./buttons";
+import { type Bound, Box, type Choices, readNumber, Select, Tick } from "./inputs";
+import { Card, Group, Pair } from "./layout";
 
 type Parts = Record<string, unknown>;
 
@@ -36,12 +37,55 @@ export function useProviders(usual: string, role?: string): Choices {
   ];
 }
 
-export function ModelForm({
-  at,
-  usual,
-  job,
-  ...labels
-}: Bound & { usual: string; job: "reply" | "decision" | "speech" }) {
+type Role = "reply" | "decision" | "speech";
+
+function StandIn({ at, main, job }: { at: At; main: string; job: Role }) {
+  const part = useParts(at, "provider");
+  return (
+    <Pair>
+      <Select label="Stand-in" choices={useProviders("The same provider", job)} {...part("provider")} />
+      <Box label={`Its ${main}`} placeholder="The usual one" {...part(main)} />
+    </Pair>
+  );
+}
+
+/** Who stands in for the model or voice at `at`. An empty list is nobody, and no list is the built-in one. */
+export function Fallbacks({ at, main, job }: { at: At; main: string; job: Role }) {
+  const value = useValue<string | Parts>(at);
+  const listed = useValue<unknown[]>([...at, "fallback"]);
+  const write = (next: unknown[] | undefined) =>
+    edit((flow) => {
+      if (typeof value === "string") set(flow, at, { [main]: value });
+      set(flow, [...at, "fallback"], next);
+    });
+  return (
+    <>
+      {listed?.map((_, index) => (
+        <Card
+          key={index}
+          name="this stand-in"
+          onRemove={() => write(listed.length > 1 ? listed.filter((_, other) => other !== index) : undefined)}
+        >
+          <StandIn at={[...at, "fallback", index]} main={main} job={job} />
+        </Card>
+      ))}
+      <div className="cv-line">
+        {listed?.length ? (
+          <small>They are tried in order, and then the built-in one.</small>
+        ) : (
+          <Tick
+            label="If it fails, the built-in one stands in"
+            checked={!listed}
+            onChange={(on) => write(on ? undefined : [])}
+          />
+        )}
+        <AddButton label="Add stand-in" onClick={() => write([...(listed ?? []), { provider: "builtin" }])} />
+      </div>
+    </>
+  );
+}
+
+export function ModelForm({ at, usual, job, ...labels }: Bound & { usual: string; job: Role }) {
   const part = useParts(at, "model");
   return (
     <Group {...labels}>
@@ -61,6 +105,7 @@ export function ModelForm({
           <Box label="Effort" placeholder="If it reasons" suggest={() => EFFORTS} {...part("effort")} />
         </Pair>
       )}
+      <Fallbacks at={at} main="model" job={job} />
     </Group>
   );
 }

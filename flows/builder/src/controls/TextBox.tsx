@@ -1,7 +1,8 @@
 import { type ChangeEvent, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { state, useEditor } from "../editor/store";
+import { beyondTheFlow, state, useEditor } from "../editor/store";
 import { knownValues, SENT } from "../flow/variables";
+import { FUNCTIONS } from "../flow/vocabulary";
 import { useOptions } from "./Options";
 
 type Box = HTMLInputElement & HTMLTextAreaElement;
@@ -17,13 +18,16 @@ export type TextBoxProps = {
   inputMode?: "decimal";
   /** Typing { offers the call's variables. */
   variables?: boolean;
+  /** Typing any name offers the variables and functions that an expression can use. */
+  expression?: boolean;
   /** Whole values to offer, each with a word about it. */
   suggest?: () => Iterable<string | [string, string]>;
 };
 
 const OPEN_VARIABLE = /\{([\p{L}\p{M}\p{N}_.]*)$/u;
+const OPEN_NAME = /(?<![\p{L}\p{M}\p{N}_.'"])(?!\d)[\p{L}\p{M}\p{N}_.]+$|^$/u;
 
-export function TextBox({ value, onChange, rows, variables, suggest, ...rest }: TextBoxProps) {
+export function TextBox({ value, onChange, rows, variables, expression, suggest, ...rest }: TextBoxProps) {
   const box = useRef<Box>(null);
   const flow = useEditor((now) => now.flow);
   // The flow may hold a tidied form of the text ("1." as 1), so what was typed shows until the flow next changes.
@@ -43,19 +47,30 @@ export function TextBox({ value, onChange, rows, variables, suggest, ...rest }: 
       [...all]
         .map((each) => (typeof each === "string" ? { label: each } : { label: each[0], about: each[1] }))
         .filter(({ label }) => label.toLowerCase().includes(part.toLowerCase()));
+    const known = () => knownValues(flow, beyondTheFlow());
+    const complete = (part: string, whole: string, rest: RegExp) => {
+      const before = text.slice(0, caret - part.length) + whole;
+      flushSync(() => write(before + text.slice(caret).replace(rest, "")));
+      box.current?.setSelectionRange(before.length, before.length);
+    };
+    if (expression) {
+      const word = text.slice(0, caret).match(OPEN_NAME)?.[0];
+      const found =
+        word === undefined
+          ? []
+          : matching([...known(), "today", ...FUNCTIONS.map((name) => `${name}(`)], word);
+      if (found.some(({ label }) => label === word)) return [];
+      return found.map((offer) => ({ ...offer, choose: () => complete(word ?? "", offer.label, /^[\w.]*/) }));
+    }
     if (begun === undefined) {
       const found = matching(suggest?.() ?? [], offering === "all" ? "" : text);
       const isDone = offering === "matches" && found.some(({ label }) => label === text);
       return isDone ? [] : found.map((offer) => ({ ...offer, choose: () => write(offer.label) }));
     }
-    const names = new Map([...knownValues(flow)].map(([name, about]) => [name.replace(SENT, ""), about]));
+    const names = new Map([...known()].map(([name, about]) => [name.replace(SENT, ""), about]));
     return matching(names, begun).map((offer) => ({
       ...offer,
-      choose() {
-        const before = `${text.slice(0, caret - begun.length)}${offer.label}}`;
-        flushSync(() => write(before + text.slice(caret).replace(/^[\w.]*\}/, "")));
-        box.current?.setSelectionRange(before.length, before.length);
-      },
+      choose: () => complete(begun, `${offer.label}}`, /^[\w.]*\}/),
     }));
   }
 
@@ -64,7 +79,7 @@ export function TextBox({ value, onChange, rows, variables, suggest, ...rest }: 
     ...rest,
     ...input,
     ref: box,
-    className: "cv-input",
+    className: expression ? "cv-input cv-expression" : "cv-input",
     dir: "auto",
     autoComplete: "off",
     value: text,

@@ -156,6 +156,9 @@ export function useStepChoices(wanted: (step: Step) => boolean = () => true): Ch
 
 type NameProps = Labels & {
   value: string;
+  placeholder?: string;
+  /** An emptied box takes the name away, where otherwise it would come back. */
+  optional?: boolean;
   tidy?: (text: string) => string;
   free: (text: string) => string;
   onRename: (name: string) => void;
@@ -167,11 +170,13 @@ export function Name({
   tidy = (text) => text.replace(/\s/g, "_"),
   free,
   onRename,
+  placeholder,
+  optional,
   label,
   about,
 }: NameProps) {
   const [typed, setTyped] = useState<string | null>(null);
-  const name = typed && typed !== value ? free(typed) : value;
+  const name = typed && typed !== value ? free(typed) : optional && typed === "" ? "" : value;
   function commit() {
     if (name !== value) onRename(name);
     setTyped(null);
@@ -187,6 +192,7 @@ export function Name({
           className="cv-input"
           autoComplete="off"
           spellCheck={false}
+          placeholder={placeholder}
           data-own-undo={typed ?? undefined}
           value={typed ?? value}
           onChange={(event) => setTyped(tidy(event.target.value))}

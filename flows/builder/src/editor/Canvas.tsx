@@ -2,7 +2,7 @@ import { type OnConnectEnd, Panel, useReactFlow } from "@xyflow/react";
 import { useCallback, useEffect, useRef, useState } from "react";
 import { Button } from "../controls/buttons";
 import { kindItems, Menu, MenuList } from "../controls/Menu";
-import { findPath, findStep } from "../flow/queries";
+import { findPath, findStep, outermost } from "../flow/queries";
 import type { Kind, Point } from "../flow/types";
 import { Graph } from "../graph/Graph";
 import { arrange, below, positionOf, WIDTH } from "../graph/layout";
@@ -32,7 +32,7 @@ export function Canvas() {
   const chosen = picked.length === 1 ? picked[0] : path && (path.from ?? findPath(flow, path)?.to);
   const reveal = useCallback(
     (id: string | null | undefined) => {
-      const step = findStep(state().flow, id);
+      const step = findStep(state().flow, outermost(id ?? ""));
       const position = step && positionOf(step);
       if (isOpen && position) view.reveal(position);
     },

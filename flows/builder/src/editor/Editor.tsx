@@ -9,10 +9,10 @@ import { Conflict } from "./Conflict";
 import { removeSteps } from "./commands";
 import { KEYS, onKey } from "./keys";
 import { Playground } from "./Playground";
-import { state, update, useEditor } from "./store";
+import { state, undo, update, useEditor } from "./store";
 import { counted, Toolbar } from "./Toolbar";
 
-const NOTICE_MS = 7000;
+const NOTICE_MS = 12_000;
 const close = () => update({ dialog: null });
 
 export function Editor() {
@@ -70,6 +70,7 @@ function Trouble() {
 
 function Notice() {
   const notice = useEditor((now) => now.notice);
+  const canUndo = useEditor((now) => now.noticed === now.flow);
   useEffect(() => {
     const timer = setTimeout(() => notice && update({ notice: "" }), NOTICE_MS);
     return () => clearTimeout(timer);
@@ -77,7 +78,12 @@ function Notice() {
   if (!notice) return null;
   return (
     <div className="cv-notice" role="status">
-      {notice}
+      <span>{notice}</span>
+      {canUndo && (
+        <button type="button" className="cv-take-back" aria-label="Undo this" onClick={undo}>
+          Undo
+        </button>
+      )}
       <IconButton icon="close" label="Dismiss" onClick={() => update({ notice: "" })} />
     </div>
   );

@@ -14,6 +14,7 @@ type Answer = {
   errors: Finding[];
   warnings: Finding[];
   erased: string[];
+  outlines: Page["outlines"];
 };
 
 const PAUSE_MS = 500;
@@ -45,7 +46,7 @@ async function send(): Promise<void> {
     if (status === "saved") update({ saved: flow, revision: answer.revision });
     if (status === "conflict" && before !== "conflict") update({ dialog: "conflict" });
     const isBehind = state().flow !== flow && status !== "conflict";
-    update({ status: isBehind ? "saving" : status, errors, warnings });
+    update({ status: isBehind ? "saving" : status, errors, warnings, outlines: answer.outlines });
     forget(answer.erased);
   } catch (error) {
     update({ status: "failed", failure: (error as Error).message });
@@ -104,6 +105,7 @@ export function begin(page: Page): void {
     failure: "",
     errors: page.errors,
     warnings: page.warnings,
+    outlines: page.outlines,
     panel: location.hash === "#check" ? "check" : null,
     fresh: null,
     language: "",

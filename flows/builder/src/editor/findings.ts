@@ -1,7 +1,7 @@
 /** Check's findings, in the words that the panels use. Check itself speaks of the flow's keys. */
 
 import { useMemo } from "react";
-import { findPath, pathLabel, stepName } from "../flow/queries";
+import { findPath, outermost, pathLabel, stepName } from "../flow/queries";
 import type { Flow } from "../flow/types";
 import { type Finding, openPanel, openPath, pick, useEditor } from "./store";
 
@@ -17,6 +17,24 @@ const WORDING: [RegExp, string][] = [
   [/^"reads" is missing.*/, "Nothing is read back. Choose at least one Ask step."],
   [/^"(answer|answer\.name|save_as)" is missing.*/, "The answer has no name to be saved under. Give it one."],
   [/^"line" is (empty|missing).*/, "There is no question yet. Write one."],
+  [/^"part" is missing.*/, "No agent is chosen. Choose the one to run."],
+  [/^"(text|subject|to)" is empty/, "“$1” is empty"],
+  [/^“text”/, "The message"],
+  [/^“subject”/, "The subject"],
+  [/^“to”/, "“To”"],
+  [/^"schedules\.([^".]+)\.(?:hours\.)?(\w+)":?/, "The hours “$1”, $2:"],
+  [
+    /^"settings.handover_schedule" names ("[^"]*").*/,
+    "Handing over keeps to the hours $1, which aren't there. Choose others.",
+  ],
+  [/^In "after_call": /, ""],
+  [/^"after_call.fields\[\d+\]\.name".*/, "A field has no name. Give it one."],
+  [/^"slug".*/, "The slug can have only small letters, digits, - and _."],
+  [/^"on_request.opt_out"/, "The step after an opt-out"],
+  [/"values\.([^"]+)"/, "The value $1"],
+  [/"(?:settings\.)?check_below"/, "“Ask first below”"],
+  [/"choices_from"/, "“Choices from a list”"],
+  [/^"tries"/, "“Tries”"],
   [/^"name" is missing.*/, "The agent has no name. Give it one."],
   [/a rule path for _result eq "error"/, "a Rule path where _result is error"],
   [/ not_exists\./, " “is missing”."],
@@ -41,6 +59,10 @@ const WORDING: [RegExp, string][] = [
 
 const SECTIONS: [RegExp, string][] = [
   [/^The tool|^"tools/, "tools"],
+  [/^(In )?"after_call/, "after"],
+  [/^"schedules/, "hours"],
+  [/handover_/, "requests"],
+  [/check_below/, "models"],
   [/"variables/, "variables"],
   [/request/, "requests"],
   [/^The phrase|^"phrases/, "phrases"],
@@ -67,7 +89,9 @@ export function placeOf(flow: Flow, { step, path_index: index }: Finding): strin
 }
 
 export function goTo(finding: Finding): void {
-  if (finding.path_index !== null) openPath({ from: finding.step, index: finding.path_index });
+  // A step inside a part is edited in that agent.
+  if (finding.step?.includes(".")) pick(outermost(finding.step));
+  else if (finding.path_index !== null) openPath({ from: finding.step, index: finding.path_index });
   else if (finding.step !== null) pick(finding.step);
   else openPanel(sectionOf(finding) ?? "general");
 }

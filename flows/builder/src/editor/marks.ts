@@ -1,7 +1,7 @@
 /** What the editor draws over the flow: Check's findings, and the route of the call being tried. */
 
 import { useMemo } from "react";
-import { pathsOf } from "../flow/queries";
+import { outermost, pathsOf } from "../flow/queries";
 import type { Flow } from "../flow/types";
 import type { Mark, Marks } from "../graph/elements";
 import { type Problem, plainly, useProblems } from "./findings";
@@ -20,8 +20,8 @@ function flagged(problems: Problem[]): Mark | undefined {
 }
 
 function took(flow: Flow, decision: Decision, from: string | null, index: number | undefined): boolean {
-  if (from !== null && decision.from !== from) return false;
-  if (index === undefined) return decision.by === "next";
+  if (from !== null && outermost(decision.from) !== from) return false;
+  if (index === undefined) return decision.by === "next" && outermost(decision.to ?? "") !== from;
   const path = pathsOf(flow, from)[index];
   // A path typed into the raw flow has its id only on the server.
   return path?.id ? path.id === decision.path : decision.path !== null && path?.to === decision.to;
@@ -37,8 +37,13 @@ export function useMarks(flow: Flow): Marks {
     const latest = decisions.at(-1);
     return {
       step(id) {
-        if (trial?.step === id) return { tone: "live", badge: "Call is here" };
-        return about(id, null) ?? (decisions.some(({ from }) => from === id) ? { tone: "taken" } : undefined);
+        if (trial && outermost(trial.step) === id)
+          return { tone: "live", badge: "Call is here", title: trial.step };
+        const own = problems.filter(({ step, path_index }) =>
+          step === id ? path_index === null : outermost(step ?? "") === id,
+        );
+        const wasHere = decisions.some(({ from }) => outermost(from) === id);
+        return flagged(own) ?? (wasHere ? { tone: "taken" } : undefined);
       },
       path(from, index) {
         const taken = decisions.findLast((decision) => took(flow, decision, from, index));

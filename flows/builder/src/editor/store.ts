@@ -3,7 +3,7 @@
 import { produce } from "immer";
 import { create } from "zustand";
 import { get, set } from "../flow/json";
-import type { At, Flow, PathPlace } from "../flow/types";
+import type { At, Flow, Outline, PathPlace } from "../flow/types";
 
 export type Finding = { step: string | null; message: string; path_index: number | null };
 export type Decision = {
@@ -22,6 +22,8 @@ export type Page = {
   revision: number;
   errors: Finding[];
   warnings: Finding[];
+  outlines: Record<string, Outline>;
+  slug: string;
   canChange: boolean;
   csrf: string;
   published: number | null;
@@ -41,7 +43,8 @@ export type Page = {
     | "schema",
     string
   >;
-  install: Record<"knowledge" | "credentials" | "providers" | "speech", string[]> & {
+  install: Record<"knowledge" | "credentials" | "providers" | "speech" | "values", string[]> & {
+    agents: { slug: string; name: string }[];
     sop: Record<string, string>;
     phrases: Record<string, Record<string, string>>;
   };
@@ -61,6 +64,7 @@ export type State = Moment & {
   failure: string;
   errors: Finding[];
   warnings: Finding[];
+  outlines: Record<string, Outline>;
   /** "check", or a section of the settings. It covers the selection's panel. */
   panel: string | null;
   /** A step just added, whose id still follows its title. */
@@ -72,6 +76,8 @@ export type State = Moment & {
   playing: boolean;
   trial: { step: string; decisions: Decision[] } | null;
   notice: string;
+  /** The flow as the edit that the notice tells of left it. */
+  noticed?: Flow;
 };
 
 const MOST_UNDOS = 200;
@@ -101,6 +107,15 @@ export function edit(change: (flow: Flow) => unknown, run = ""): void {
   );
 }
 
+/** An edit that does more than meets the eye. It answers with a notice of that, which comes with Undo. */
+export function editAndTell(change: (flow: Flow) => string): void {
+  let notice = "";
+  edit((flow) => {
+    notice = change(flow);
+  });
+  if (notice) update({ notice, noticed: state().flow });
+}
+
 export const put = (at: At, value: unknown) => edit((flow) => set(flow, at, value));
 export const type = (at: At, value: unknown) => edit((flow) => set(flow, at, value), at.join("/"));
 
@@ -124,3 +139,6 @@ export const redo = () => travel("future", "past");
 export const pick = (...picked: string[]) => update({ picked, path: null, panel: null, fresh: null });
 export const openPath = (path: PathPlace) => update({ picked: [], path, panel: null, fresh: null });
 export const openPanel = (panel: string) => update({ picked: [], path: null, panel, fresh: null });
+
+/** The names that the flow can read and doesn't itself hold. */
+export const beyondTheFlow = () => ({ workspace: state().page.install.values, outlines: state().outlines });

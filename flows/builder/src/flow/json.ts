@@ -38,9 +38,10 @@ export function set(root: object, at: At, value: unknown): void {
   } else {
     if (Array.isArray(parent)) parent.splice(Number(key), 1);
     else delete (parent as Box)[key];
-    // A row of a list, a variable or a parameter is there even while nothing is said about it.
+    // A row of a list, a variable, a parameter or a schedule is there even while nothing is said about it.
     const isRow =
-      typeof above.at(-1) === "number" || ["variables", "properties"].includes(String(above.at(-2)));
+      typeof above.at(-1) === "number" ||
+      ["variables", "properties", "schedules"].includes(String(above.at(-2)));
     if (above.length && !isRow && !Object.keys(parent as Box).length) set(root, above, undefined);
   }
 }

@@ -13,9 +13,10 @@ export const newPathId = (flow: Flow, from: string | null, to: string) =>
   );
 
 function likelyRule(step: Step | undefined): Rule {
-  if (step?.kind === "action" || step?.kind === "transfer")
+  if (step?.kind === "action" || step?.kind === "transfer" || step?.kind === "send")
     return { field: "_result", op: "eq", value: "error" };
-  const field = step?.answer?.name ?? step?.save_as;
+  if (step?.kind === "part") return { field: "_result", op: "eq" };
+  const field = step?.answer?.name ?? step?.save_as ?? Object.keys(step?.values ?? {}).at(-1);
   return field ? { field, op: "eq" } : { op: "eq" };
 }
 
@@ -36,7 +37,7 @@ export function changeWhen(flow: Flow, place: PathPlace, when: When): void {
   const path = findPath(flow, place);
   if (!path || path.when === when) return;
   const rivals = pathsOf(flow, place.from).filter((other) => other.when === when);
-  for (const key of PATH_KEYS[path.when]) set(path, [key], undefined);
+  for (const key of PATH_KEYS[path.when]) if (!PATH_KEYS[when].includes(key)) set(path, [key], undefined);
   path.when = when;
   if (when !== "rule") return;
   path.rules = [likelyRule(findStep(flow, place.from))];

@@ -2,7 +2,7 @@
 
 import { showValue } from "./json";
 import type { At, Flow, Path, PathPlace, Rule, Spoken, Step } from "./types";
-import { KINDS, OPS } from "./vocabulary";
+import { KINDS, OPS, REQUESTS } from "./vocabulary";
 
 const ENGLISH = ["en"];
 const LANGUAGE_NAMES = new Intl.DisplayNames("en", { type: "language" });
@@ -26,9 +26,17 @@ export const allPaths = (flow: Flow) => [
   ...flow.steps.flatMap((step) => step.paths ?? []),
 ];
 
+export const allowedRequests = (flow: Flow) =>
+  flow.requests ??
+  (flow.steps.some((step) => step.kind === "ask") ? Object.keys(REQUESTS) : ["opt_out", "language"]);
+
+/** The step on the canvas that is this one, or holds it: a step inside a part is named `who.STEP`. */
+export const outermost = (id: string) => id.split(".")[0] ?? id;
+
 export function stepName(flow: Flow, id: string): string {
-  const step = findStep(flow, id);
-  return step ? titleOf(step) : id;
+  const [outer = "", ...inner] = id.split(".");
+  const step = findStep(flow, outer);
+  return step ? [titleOf(step), ...inner].join(" › ") : id;
 }
 
 export function languageName(code: string): string {
@@ -53,6 +61,10 @@ export function wording(flow: Flow, spoken: Spoken | undefined): string {
 
 export function stepWords(flow: Flow, step: Step): string {
   if (step.kind === "action" && step.tool) return `Calls ${step.tool}`;
+  if (step.kind === "set") return Object.keys(step.values ?? {}).join(", ");
+  if (step.kind === "part") return step.part ? `Runs ${step.part}` : "";
+  if (step.kind === "send")
+    return `${step.by === "email" ? "E-mails" : "Texts"}: ${wording(flow, step.text)}`;
   const words = step.instructions || wording(flow, step.line) || wording(flow, step.samples);
   if (words) return words;
   if (step.kind === "confirm" && step.reads)

@@ -13,6 +13,7 @@ import {
   wording,
 } from "./queries";
 import type { Flow, Kind, PathPlace, Point, Step } from "./types";
+import { storedNames } from "./valueEdits";
 import { COMMON_KEYS, KINDS } from "./vocabulary";
 
 /** What was typed, as an id can be written. */
@@ -29,11 +30,14 @@ export const freeId = (flow: Flow, wanted: string, own?: string) =>
 
 /** Gives a step what its kind can't do without, where there is an obvious choice. */
 function complete(flow: Flow, step: Step): void {
-  const taken = flow.steps.flatMap((other) => [other.answer?.name, other.save_as]);
+  const taken = storedNames(flow);
   if (step.kind === "ask") {
     step.line ??= "";
     step.answer ??= { name: unused("answer", taken) };
+    if (step.answer.type !== "yes_no") step.skip_if_answered = true;
   }
+  if (step.kind === "set") step.values ??= { [unused("value", taken)]: "" };
+  if (step.kind === "send") Object.assign(step, { to: "{call.person}", text: step.text ?? "" });
   if (step.kind === "keypad") step.save_as ??= unused("digits", taken);
   if (step.kind === "action" && flow.tools?.length === 1) step.tool ??= flow.tools[0]?.name;
   const asks = flow.steps.filter((other) => other.kind === "ask").map((other) => other.id);
@@ -110,6 +114,22 @@ export function renameStep(flow: Flow, old: string, id: string): void {
   for (const [request, to] of Object.entries(flow.on_request ?? {}))
     set(flow, ["on_request", request], swap(to));
   if (flow.start === old) flow.start = id;
+}
+
+/** `chosen` is one of the flow's parts, or an agent that becomes one. */
+export function choosePart(flow: Flow, id: string, chosen: string | { agent: string }): void {
+  const step = findStep(flow, id);
+  if (!step) return;
+  const was = step.part;
+  step.part = typeof chosen === "string" ? chosen : unused(chosen.agent, Object.keys(flow.parts ?? {}), 128);
+  if (typeof chosen !== "string") set(flow, ["parts", step.part], chosen);
+  releasePart(flow, was);
+}
+
+/** A part that no step runs would still have to be published. One written in place is someone's work, and stays. */
+function releasePart(flow: Flow, name: string | undefined): void {
+  const isRun = flow.steps.some((step) => step.part === name);
+  if (name && !isRun && flow.parts?.[name]?.agent) set(flow, ["parts", name], undefined);
 }
 
 export function changeKind(flow: Flow, step: Step, kind: Kind): void {

@@ -22,11 +22,19 @@ export type Point = { x: number; y: number };
 export type Spoken = Under<CallpathFlow, "welcome">;
 export type Field = Draft<Under<FormatStep, "answer">>;
 export type Rule = Part<Item<FormatPath, "rules">, "op", { value?: unknown }>;
-export type Path = Part<FormatPath, "to" | "when", { rules?: Rule[] }>;
+export type Path = Part<FormatPath, "to" | "when", { rules?: Rule[]; check?: Spoken }>;
 export type Step = Part<
   FormatStep,
   "id" | "kind",
-  { paths?: Path[]; position?: Partial<Point> | [number, number]; line?: Spoken; samples?: Spoken }
+  {
+    values?: Json;
+    inputs?: Json;
+    paths?: Path[];
+    position?: Partial<Point> | [number, number];
+    line?: Spoken;
+    samples?: Spoken;
+    text?: Spoken;
+  }
 >;
 export type Kind = Step["kind"];
 export type When = Path["when"];
@@ -41,11 +49,23 @@ export type Tool = Part<
     parameters?: { type?: string; properties?: Record<string, Parameter>; required?: string[] };
   }
 >;
+export type Schedule = { hours?: Record<string, string | string[]>; holidays?: string };
 export type Flow = Part<
   CallpathFlow,
   never,
-  { steps: Step[]; global_paths?: Path[]; tools?: Tool[]; on_request?: Record<string, string> }
+  {
+    steps: Step[];
+    global_paths?: Path[];
+    tools?: Tool[];
+    on_request?: Record<string, string>;
+    requests?: string[];
+    schedules?: Record<string, Schedule>;
+    parts?: Record<string, { agent?: string; name?: string }>;
+  }
 >;
+
+/** What the server has read in a part's own flow. */
+export type Outline = Record<"inputs" | "outcomes" | "values", string[]>;
 
 /** Where a path stands. A global one is from no step. */
 export type PathPlace = { from: string | null; index: number };

@@ -2,16 +2,21 @@
 
 import { commaList } from "./json";
 import { allPaths, languagesOf, titleOf } from "./queries";
-import type { Field, Flow } from "./types";
+import type { Field, Flow, Outline, Step } from "./types";
 import { VALUE_TYPES } from "./vocabulary";
 
 export const SENT = "recipient_data.";
-const WORD = "[\\p{L}\\p{M}\\p{N}_]";
+export const WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split(" ");
+export const WORD = "[\\p{L}\\p{M}\\p{N}_]";
 const VARIABLE = new RegExp(`(?<!\\\\[pP])\\{((?!\\d)${WORD}+(?:[.-]${WORD}+)*)\\}`, "gu");
 
 const KEPT: [string, string][] = [
   ["_message", "The caller's latest words"],
-  ["_result", "The last action's result, or error"],
+  ["_result", "The last action's result or part's outcome, or error"],
+  ["_status", "The last tool's HTTP status, such as 409"],
+  ["_error", "What the last tool answered when it failed"],
+  ["_choices", "The choices on offer, on an Ask step"],
+  ["_global_from", "The step that a global path last left"],
   ["_step_turns", "Turns on this step"],
   ["_total_turns", "Turns in the call"],
   ["_silence_repeats", "Repeats after silence on this step"],
@@ -35,20 +40,35 @@ export const namesIn = (value: unknown) => [
   ...new Set([...JSON.stringify(value ?? "").matchAll(VARIABLE)].map((found) => found[1] ?? "")),
 ];
 
-const fieldsOf = (flow: Flow): Field[] => [
+export const fieldsOf = (flow: Flow): Field[] => [
   ...allPaths(flow).flatMap((path) => path.collect ?? []),
   ...flow.steps.flatMap((step) => [...(step.extract ?? []), ...(step.answer ? [step.answer] : [])]),
 ];
 
+type Beyond = { workspace: string[]; outlines: Record<string, Outline> };
+const NOTHING: Beyond = { workspace: [], outlines: {} };
+
 /** Full names, each with where it comes from: the flow's own first. */
-export function knownValues(flow: Flow): Map<string, string> {
+export function knownValues(flow: Flow, { workspace, outlines } = NOTHING): Map<string, string> {
   const own = new Map<string, string>();
   for (const name of Object.keys(flow.variables ?? {})) own.set(name, "In Settings › Variables");
   for (const field of fieldsOf(flow)) if (field.name) own.set(field.name, field.meaning || "From the caller");
-  for (const step of flow.steps) if (step.save_as) own.set(step.save_as, `From “${titleOf(step)}”`);
+  for (const step of flow.steps) {
+    const keys = step.keep ?? outlines[step.part ?? ""]?.values ?? [];
+    const saved = step.save_as ? [step.save_as, ...keys.map((key) => `${step.save_as}.${key}`)] : [];
+    for (const name of [...saved, ...Object.keys(step.values ?? {})])
+      own.set(name, `From “${titleOf(step)}”`);
+  }
   const kept = new Map(KEPT);
+  for (const name of Object.keys(flow.schedules ?? {})) {
+    own.set(`_schedule.${name}.open`, "Yes or no, by the live clock");
+    own.set(`_schedule.${name}.next_open`, "The day and time that it next opens");
+  }
+  for (const name of workspace) own.set(`workspace.${name}`, "A workspace value");
   // A tool's address can name its own arguments, which aren't call data.
-  for (const name of namesIn({ ...flow, tools: null })) {
+  for (const name of namesIn({ ...flow, tools: null, parts: null })) {
+    // A label's {item.day} is a key of each choice.
+    if (/^(_|workspace\.|today$)/.test(name) || (/^item\b/.test(name) && !own.has("item"))) continue;
     const full = name.startsWith(SENT) ? name : SENT + name;
     if (own.has(name.split(".")[0] ?? "")) own.set(name, own.get(name) ?? "Part of a tool's answer");
     else if (![name, full].some((each) => own.has(each) || kept.has(each)))
@@ -61,14 +81,16 @@ export function knownValues(flow: Flow): Map<string, string> {
 export const undeclared = (flow: Flow) =>
   [...knownValues(flow)].filter(([, from]) => from === "Sent with the call").map(([name]) => name);
 
-export function likelyValues(flow: Flow, name: string | undefined): string[] {
-  if (name === "_result") return ["ok", "error"];
+/** `step` is the one whose rule reads the value. */
+export function likelyValues(flow: Flow, name = "", step?: Step, { outlines } = NOTHING): string[] {
+  if (name === "_result") return outlines[step?.part ?? ""]?.outcomes ?? ["ok", "error"];
+  if (name === "_status") return ["200", "404", "409", "500"];
+  if (name === "_global_from") return flow.steps.map(({ id }) => id);
+  if (/^_schedule\..*\.open$/.test(name)) return ["yes", "no"];
   if (name === "detected_language") return languagesOf(flow);
   if (name === "_last_event") return allPaths(flow).flatMap((path) => path.event ?? []);
-  if (name === `${SENT}current_weekday`)
-    return "monday tuesday wednesday thursday friday saturday sunday".split(" ");
+  if (name === `${SENT}current_weekday`) return WEEKDAYS;
   const field = fieldsOf(flow).find((each) => each.name === name);
-  if (VALUE_TYPES[(field ?? flow.variables?.[name ?? ""])?.type ?? ""]?.json === "boolean")
-    return ["yes", "no"];
+  if (VALUE_TYPES[(field ?? flow.variables?.[name])?.type ?? ""]?.json === "boolean") return ["yes", "no"];
   return typeof field?.choices === "string" ? commaList(field.choices) : (field?.choices ?? []);
 }

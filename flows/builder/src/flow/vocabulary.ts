@@ -1,4 +1,4 @@
-/** The kinds, ops and types of value, which `flows/canvas/schema.py` puts in the page. */
+/** The format's kinds, ops, types of value, phrases and requests, which `flows/canvas/schema.py` puts in the page. */
 
 import type { Kind, Rule, When } from "./types";
 
@@ -22,12 +22,32 @@ type Vocabulary = {
   COMMON_KEYS: string[];
   PATH_KEYS: Record<When, string[]>;
   OPS: Record<Rule["op"], { name: string; needsValue: boolean }>;
-  VALUE_TYPES: Record<string, { name: string; json: string; field: boolean; variable: boolean }>;
+  VALUE_TYPES: Record<
+    string,
+    { name: string; json: string; field: boolean; variable: boolean; ordered: boolean }
+  >;
+  PHRASES: Record<string, string>;
+  REQUESTS: Record<string, [label: string, about: string]>;
+  /** The requests that a step can handle. */
+  HANDLED: Record<string, [label: string, tag: string]>;
+  FUNCTIONS: string[];
+  RESERVED_NAMES: string[];
+  COUNTRIES: string[];
 };
 
-export const { KINDS, COMMON_KEYS, PATH_KEYS, OPS, VALUE_TYPES }: Vocabulary = JSON.parse(
-  document.getElementById("canvas-vocabulary")?.textContent ?? "",
-);
+export const {
+  KINDS,
+  COMMON_KEYS,
+  PATH_KEYS,
+  OPS,
+  VALUE_TYPES,
+  PHRASES,
+  REQUESTS,
+  HANDLED,
+  FUNCTIONS,
+  RESERVED_NAMES,
+  COUNTRIES,
+}: Vocabulary = JSON.parse(document.getElementById("canvas-vocabulary")?.textContent ?? "");
 export const ALL_KINDS = Object.keys(KINDS) as Kind[];
 
 export const WHENS: Record<When, Named> = {
@@ -39,6 +59,11 @@ export const WHENS: Record<When, Named> = {
 
 export const typesFor = (use: "field" | "variable") =>
   Object.entries(VALUE_TYPES).flatMap(([type, own]) => (own[use] ? [[type, own.name] as const] : []));
+
+export function countries(): [code: string, name: string][] {
+  const names = new Intl.DisplayNames("en", { type: "region" });
+  return COUNTRIES.map((code) => [code, names.of(code) ?? code]);
+}
 
 /** What a key holds, such as "string", "Field[]" or "string|object". */
 export function holds(shape: Shape): string {

@@ -2,13 +2,12 @@ import { Handle, type NodeProps, Position } from "@xyflow/react";
 import { type CSSProperties, createContext, memo, useContext } from "react";
 import { Icon } from "../controls/buttons";
 import type { PathPlace } from "../flow/types";
-import { KINDS } from "../flow/vocabulary";
+import { HANDLED, KINDS } from "../flow/vocabulary";
 import { Badge, toneOf } from "./Badge";
 import type { StepElement } from "./elements";
 
 export const OpenPath = createContext<((place: PathPlace) => void) | undefined>(undefined);
 
-const REQUESTS: Record<string, string> = { person: "Asks for a person", not_now: "Can't talk now" };
 const usesInWords = (uses: string) =>
   uses === "end_call" ? "hangs up" : uses === "transfer" ? "transfers" : uses;
 
@@ -25,7 +24,7 @@ export const StepNode = memo(({ data, isConnectable }: NodeProps<StepElement>) =
         {data.isFirst && <span className="cv-entry is-first">First step</span>}
         {data.requests.map((name) => (
           <span key={name} className="cv-entry">
-            <Icon name="record_voice_over" /> {REQUESTS[name]}
+            <Icon name="record_voice_over" /> {HANDLED[name]?.[1]}
           </span>
         ))}
         {data.entries.map(({ index, label, mark, selected }) => (

@@ -7,6 +7,7 @@ import {
   Choice,
   type Choices,
   Flag,
+  List,
   Select,
   Several,
   Text,
@@ -19,7 +20,9 @@ import { SpokenText, VARIABLES } from "../controls/SpokenText";
 import { edit, openPanel, put, useFlow, useValue } from "../editor/store";
 import { set } from "../flow/json";
 import type { At, Step } from "../flow/types";
+import { PartForm } from "./PartForm";
 import { SchemaForm } from "./SchemaForm";
+import { SetForm } from "./SetForm";
 
 type Props = { step: Step; at: At };
 
@@ -61,8 +64,15 @@ export function KindForm({ step, at, onKind }: Props & { onKind: (kind: string) 
           <Flag
             at={[...at, "required"]}
             label="The call can't go on without it"
-            about="After two unclear answers the call ends, unless a rule path holds."
+            about="When the tries run out the call ends, unless a rule path holds."
           />
+          {step.answer?.type !== "yes_no" && (
+            <Flag
+              at={[...at, "skip_if_answered"]}
+              label="Skip it if they have already said"
+              about="The answer may come in any earlier turn."
+            />
+          )}
         </>
       );
     case "confirm":
@@ -102,11 +112,29 @@ export function KindForm({ step, at, onKind }: Props & { onKind: (kind: string) 
           {line("What it says meanwhile", "Optional, such as: One moment.")}
         </>
       );
+    case "set":
+      return <SetForm step={step} at={at} />;
+    case "part":
+      return <PartForm step={step} at={at} />;
+    case "send":
+      return (
+        <>
+          <Message step={step} at={at} />
+          {line("What it says meanwhile", "Optional, such as: I'm sending that now.")}
+        </>
+      );
     case "transfer":
       return (
         <>
           {line("What it says first")}
           <TransferNumber at={at} />
+          <Text
+            at={[...at, "extension"]}
+            label="Extension"
+            variables
+            about="Optional. Keyed once the number answers. A comma waits a second."
+          />
+          <Brief at={[...at, "brief"]} />
         </>
       );
     case "end":
@@ -114,6 +142,11 @@ export function KindForm({ step, at, onKind }: Props & { onKind: (kind: string) 
         <>
           {line("What it says before hanging up")}
           <Outcome at={at} />
+          <Flag
+            at={[...at, "do_not_call"]}
+            label="Never call this number again"
+            about="It joins the do-not-call list before the line is said."
+          />
         </>
       );
     default:
@@ -130,6 +163,56 @@ const Outcome = ({ at }: { at: At }) => (
     suggest={() => OUTCOMES}
   />
 );
+
+export const Brief = ({ at }: { at: At }) => (
+  <SpokenText
+    at={at}
+    label="Brief for whoever picks up"
+    placeholder="{name} is calling about a payment plan."
+    about="Optional. The caller doesn't hear it. They press 1 to take the call, so a mailbox can't."
+  />
+);
+
+function Message({ step, at }: Props) {
+  const isMail = step.by === "email";
+  const sendBy = (by: string) =>
+    edit((flow) => {
+      set(flow, [...at, "by"], by);
+      if (by === "email" && step.to === "{call.person}") set(flow, [...at, "to"], "");
+      if (by === "sms" && !step.to) set(flow, [...at, "to"], "{call.person}");
+    });
+  return (
+    <>
+      <Pair>
+        <Select
+          label="Send"
+          value={step.by ?? "sms"}
+          choices={[
+            ["sms", "A text message"],
+            ["email", "An e-mail"],
+          ]}
+          onChange={sendBy}
+        />
+        <Text
+          at={[...at, "to"]}
+          label="To"
+          required
+          variables
+          placeholder={isMail ? "{email}" : "{call.person}"}
+        />
+      </Pair>
+      {isMail && <SpokenText at={[...at, "subject"]} label="Subject" rows={1} />}
+      <SpokenText at={[...at, "text"]} label="The message" rows={3} required about={VARIABLES} />
+      <Text
+        at={[...at, "from"]}
+        label={isMail ? "Replies go to" : "From"}
+        variables
+        placeholder={isMail ? "Optional" : "The call's own number"}
+        about={isMail ? undefined : "One of your Twilio numbers. A chat has none of its own."}
+      />
+    </>
+  );
+}
 
 function TransferNumber({ at }: { at: At }) {
   const usual = useValue<string>(["settings", "handover_number"]);
@@ -212,9 +295,26 @@ function Action({ step, at }: Props) {
       <ValueName
         at={[...at, "save_as"]}
         label="Save its answer as"
+        optional
         placeholder="order"
         about="Optional. Later steps can then say {order.status}. Rules can always test _result."
       />
+      {(step.save_as || step.keep || step.private) && (
+        <Pair>
+          <List
+            at={[...at, "keep"]}
+            label="Keep only"
+            placeholder="name, slots"
+            about="Keys of its answer. Empty keeps all."
+          />
+          <List
+            at={[...at, "private"]}
+            label="Private keys"
+            placeholder="notes.diagnosis"
+            about="Records and the AI get ****."
+          />
+        </Pair>
+      )}
     </>
   );
 }

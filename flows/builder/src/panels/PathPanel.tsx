@@ -4,6 +4,7 @@ import { Fields } from "../controls/Fields";
 import { Amount, Flag, List, Select, Text, useStepChoices } from "../controls/inputs";
 import { Folded, Labelled, Pair, Section } from "../controls/layout";
 import { kindItems, Menu } from "../controls/Menu";
+import { SpokenText } from "../controls/SpokenText";
 import { insert, removePath } from "../editor/commands";
 import { useProblems } from "../editor/findings";
 import { edit, openPanel, pick, useFlow, useValue } from "../editor/store";
@@ -17,9 +18,10 @@ import {
   pathsAt,
   pathsOf,
   stepName,
+  wording,
 } from "../flow/queries";
 import type { At, Flow, Path, PathPlace, When } from "../flow/types";
-import { WHENS } from "../flow/vocabulary";
+import { PATH_KEYS, WHENS } from "../flow/vocabulary";
 import { Panel } from "./Panel";
 import { Rules } from "./Rules";
 
@@ -99,7 +101,7 @@ export function PathPanel({ place, path }: { place: PathPlace; path: Path }) {
         </div>
         <div id="path-when">
           <Taking path={path} at={at} />
-          {from === null && path.when === "rule" && (
+          {from === null && PATH_KEYS[path.when].includes("urgent") && (
             <Flag
               at={[...at, "urgent"]}
               label="Urgent"
@@ -116,6 +118,19 @@ export function PathPanel({ place, path }: { place: PathPlace; path: Path }) {
           )}
         </div>
       </Section>
+      {PATH_KEYS[path.when].includes("check") && (
+        <Folded
+          title="Asking first"
+          summary={wording(flow, path.check) || "Only in doubt, before what can't be undone"}
+        >
+          <SpokenText
+            at={[...at, "check"]}
+            label="Question to check with"
+            placeholder="Just to check, you'd like to cancel the order?"
+            about="A yes-or-no question, asked whenever the agent is in doubt about this path. Left empty, one is worded for you, and asked only before what can't be undone."
+          />
+        </Folded>
+      )}
       {path.when === "ai" && <Naming path={path} at={at} />}
       <div className="cv-section cv-ends">
         <Menu label="Insert step" icon="add" items={kindItems((kind) => insert(kind, place))} />

@@ -1,7 +1,7 @@
 import { AddButton } from "../controls/buttons";
 import { Box, Choice, Select, Text } from "../controls/inputs";
 import { Card, Pair } from "../controls/layout";
-import { edit, put, type, useFlow } from "../editor/store";
+import { beyondTheFlow, edit, put, type, useFlow } from "../editor/store";
 import { commaList, readValue, set } from "../flow/json";
 import { ruleValue } from "../flow/queries";
 import type { At, Path, Rule } from "../flow/types";
@@ -14,13 +14,14 @@ const isList = (op: string) => op === "in" || op === "not_in";
 
 function read(op: string, text: string): unknown {
   if (!text || !needsValue(op)) return undefined;
-  if (op === "regex" || op === "contains") return text;
+  if (["regex", "contains", "sounds_like"].includes(op)) return text;
   // A variable alone may itself hold the list.
   return isList(op) && !/^\{[^{}]+\}$/.test(text.trim()) ? commaList(text).map(readValue) : readValue(text);
 }
 
 function RuleForm({ rule, at }: { rule: Rule; at: At }) {
   const flow = useFlow();
+  const step = at[0] === "steps" ? flow.steps[Number(at[1])] : undefined;
   const compare = (op: string) =>
     edit((draft) => {
       set(draft, [...at, "op"], op);
@@ -33,7 +34,7 @@ function RuleForm({ rule, at }: { rule: Rule; at: At }) {
         at={[...at, "field"]}
         label="Field"
         placeholder="Choose, or type a name"
-        suggest={() => knownValues(flow)}
+        suggest={() => knownValues(flow, beyondTheFlow())}
       />
       <Pair>
         <Select label="Comparison" value={rule.op} choices={COMPARISONS} onChange={compare} />
@@ -41,8 +42,12 @@ function RuleForm({ rule, at }: { rule: Rule; at: At }) {
           <Box
             label="Value"
             variables
-            placeholder={isList(rule.op) ? "gold, silver" : ""}
-            suggest={isList(rule.op) ? undefined : () => likelyValues(flow, rule.field)}
+            placeholder={
+              isList(rule.op) ? "gold, silver" : rule.op === "sounds_like" ? "{recipient_data.name}" : ""
+            }
+            suggest={
+              isList(rule.op) ? undefined : () => likelyValues(flow, rule.field, step, beyondTheFlow())
+            }
             value={ruleValue(rule.value)}
             onChange={(text) => type([...at, "value"], read(rule.op, text))}
           />

@@ -5,7 +5,7 @@ import { Menu } from "../controls/Menu";
 import { askToDelete, duplicate, rename, retitle } from "../editor/commands";
 import { useProblems } from "../editor/findings";
 import { edit, put, state, type, useFlow } from "../editor/store";
-import { findStep, firstStep } from "../flow/queries";
+import { findStep, firstStep, outermost } from "../flow/queries";
 import { asId, changeKind, freeId } from "../flow/stepEdits";
 import type { At, Kind, Step } from "../flow/types";
 import { ALL_KINDS, KINDS } from "../flow/vocabulary";
@@ -13,6 +13,8 @@ import { FineTuning } from "./FineTuning";
 import { KindForm } from "./KindForm";
 import { Panel } from "./Panel";
 import { StepPaths } from "./PathList";
+import { Retries } from "./Retries";
+import { rowOf } from "./SetForm";
 
 export function StepPanel({ step, at }: { step: Step; at: At }) {
   const flow = useFlow();
@@ -50,8 +52,11 @@ export function StepPanel({ step, at }: { step: Step; at: At }) {
       className={`kind-${step.kind}`}
       beside={isFirst && <span className="cp-tag cp-good">First step</span>}
       menu={<Menu label="Step menu" icon="more_horiz" iconOnly items={items} />}
-      problems={useProblems().filter((problem) => problem.step === step.id)}
-      isElsewhere={(problem) => problem.path_index !== null}
+      problems={useProblems().filter(
+        (problem) =>
+          outermost(problem.step ?? "") === step.id && (problem.step !== step.id || !rowOf(problem)),
+      )}
+      isElsewhere={(problem) => problem.path_index !== null || problem.step !== step.id}
     >
       <Section title="What this step does">
         <Box
@@ -82,6 +87,7 @@ export function StepPanel({ step, at }: { step: Step; at: At }) {
         <KindForm step={step} at={at} onKind={switchKind} />
       </Section>
       {step.kind !== "end" && <StepPaths step={step} />}
+      {step.kind === "ask" && <Retries step={step} at={at} />}
       <FineTuning step={step} at={at} />
     </Panel>
   );

@@ -3,7 +3,7 @@ import { Button, IconButton } from "../controls/buttons";
 import { Box, Choice, Text } from "../controls/inputs";
 import { Section } from "../controls/layout";
 import { SpokenText } from "../controls/SpokenText";
-import { put, useFlow } from "../editor/store";
+import { put, useEditor, useFlow } from "../editor/store";
 import { languageName, languagesOf } from "../flow/queries";
 
 const COMMON = "en hi es ar bn de fr gu id it ja kn ko ml mr nl pa pl pt ru sw ta te th tr uk ur vi zh".split(
@@ -59,6 +59,13 @@ export function General() {
     <>
       <Section title="The agent">
         <Text at={["name"]} label="Name" maxLength={200} />
+        <Text
+          at={["slug"]}
+          label="Slug"
+          maxLength={64}
+          placeholder={useEditor((now) => now.page.slug)}
+          about="What files and other agents know this one by: small letters, digits and dashes. An agent that runs this one as a part must choose it again after a change."
+        />
         <SpokenText
           at={["welcome"]}
           label="Welcome"

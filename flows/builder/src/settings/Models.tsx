@@ -1,6 +1,6 @@
-import { Amount, Box, readNumber, Select, Text } from "../controls/inputs";
+import { Amount, Box, List, readNumber, Select, Text } from "../controls/inputs";
 import { Group, Pair, Section } from "../controls/layout";
-import { ModelForm, useParts, useProviders } from "../controls/ModelForm";
+import { Fallbacks, ModelForm, useParts, useProviders } from "../controls/ModelForm";
 import { useFlow, useValue } from "../editor/store";
 import { languageName, languagesOf } from "../flow/queries";
 
@@ -18,6 +18,7 @@ function Voice({ language }: { language: string }) {
         <Box label="Model" placeholder={USUAL} {...part("model")} />
         <Box label="Speed" placeholder="0.5 to 1.5" inputMode="decimal" {...part("speed", readNumber)} />
       </Pair>
+      <Fallbacks at={["models", "voices", language]} main="voice" job="speech" />
     </Group>
   );
 }
@@ -40,6 +41,12 @@ export function Models() {
           usual={0}
           about="From 0 to 1. When the AI is less sure than this, it takes no path. A path can set its own."
         />
+        <Amount
+          at={["settings", "check_below"]}
+          label="Ask first below"
+          usual={0.8}
+          about="From 0 to 1. When it is less sure than this, the agent asks before a move that can't be undone. 0 is never."
+        />
         <ModelForm at={["models", "decision"]} job="decision" label="Decision model" usual={USUAL} />
       </Section>
       <Section title="Replying">
@@ -47,6 +54,12 @@ export function Models() {
       </Section>
       <Section title="Listening and speaking">
         <ModelForm at={["models", "listen"]} job="speech" label="Listening model" usual={USUAL} />
+        <List
+          at={["key_terms"]}
+          label="Words to listen for"
+          rows={2}
+          about="Names and rare words that callers say, one on each line, the most important first."
+        />
         {[...voiced].map((language) => (
           <Voice key={language} language={language} />
         ))}

@@ -2,6 +2,7 @@ import { Amount, Flag, Select, Text } from "../controls/inputs";
 import { Pair, Section } from "../controls/layout";
 import { SpokenText } from "../controls/SpokenText";
 import { put, useValue } from "../editor/store";
+import { countries } from "../flow/vocabulary";
 
 const at = (...keys: string[]) => ["settings", ...keys];
 
@@ -68,13 +69,23 @@ export const OnTheCall = () => (
       <Flag at={at("hang_up_when_done")} label="Let the AI hang up when the conversation is over" />
       <Voicemail />
     </Section>
-    <Section title="Time and recording">
+    <Section title="Place and recording">
       <Text
         at={at("timezone")}
         label="Time zone"
         placeholder="The server's"
         suggest={() => Intl.supportedValuesOf("timeZone")}
         about="For dates and times, unless a call is sent its own."
+      />
+      <Select
+        label="Country of phone numbers"
+        value={useValue<string>(at("region"))?.trim().toUpperCase() ?? ""}
+        choices={[
+          ["", "That of the call's numbers"],
+          ...countries().sort(([, a], [, b]) => a.localeCompare(b)),
+        ]}
+        onChange={(code) => put(at("region"), code || undefined)}
+        about="For a number that a caller gives with no country code."
       />
       <Flag at={at("record")} label="Record calls" />
     </Section>

@@ -2,19 +2,7 @@ import { Section } from "../controls/layout";
 import { SpokenText } from "../controls/SpokenText";
 import { useEditor } from "../editor/store";
 import { languagesOf } from "../flow/queries";
-
-const PHRASES = {
-  still_there: "When the caller has gone quiet",
-  take_your_time: "When they ask for a moment",
-  no_answer: "When their question has no answer",
-  handover: "Before handing over to a person",
-  no_person: "When no person is free",
-  not_now: "When it's a bad time",
-  opt_out: "When they ask not to be called",
-  unclear: "When it gives up on an answer",
-  trouble: "When something goes wrong",
-  goodbye: "When silence or the time limit ends the call",
-};
+import { PHRASES } from "../flow/vocabulary";
 
 export function Phrases() {
   const { page, flow, language } = useEditor();

@@ -4,21 +4,10 @@ import { Button } from "../controls/buttons";
 import { Choice, Text, Tick, useStepChoices } from "../controls/inputs";
 import { Section } from "../controls/layout";
 import { put, useFlow } from "../editor/store";
+import { allowedRequests } from "../flow/queries";
+import { HANDLED, REQUESTS } from "../flow/vocabulary";
+import { Brief } from "../panels/KindForm";
 import { AddPath, PathList } from "../panels/PathList";
-
-const REQUESTS = [
-  ["opt_out", "Ask not to be called again", "Always on. The number joins the do-not-call list."],
-  ["language", "Change language", "To another of the agent's languages."],
-  ["person", "Ask for a person", "The call is transferred to the handover number."],
-  ["not_now", "Say it's a bad time, or a wrong number", "The call ends, and notes any time to call back."],
-  [
-    "question",
-    "Ask a question off the path",
-    "It is answered from the SOP and the knowledge, and the step carries on.",
-  ],
-  ["repeat", "Ask to hear it again", "The step speaks again."],
-  ["wait", "Ask for a moment", "The agent waits a minute longer."],
-] as const;
 
 export function Requests() {
   const flow = useFlow();
@@ -26,10 +15,10 @@ export function Requests() {
     ["", "Handle it the usual way"] as const,
     ...useStepChoices().map(([id, name]) => [id, `Go to ${name}`] as const),
   ];
-  const usual = flow.steps.some((step) => step.kind === "ask")
-    ? REQUESTS.map(([name]) => name)
-    : ["opt_out", "language"];
-  const allowed: string[] = flow.requests ?? usual;
+  const allowed = allowedRequests(flow);
+  const schedules = Object.keys(flow.schedules ?? {}).map(
+    (name) => [name, `Only in the hours “${name}”`] as const,
+  );
   return (
     <>
       <Section
@@ -38,7 +27,7 @@ export function Requests() {
           flow.requests && <Button label="Use the usual ones" onClick={() => put(["requests"], undefined)} />
         }
       >
-        {REQUESTS.map(([name, label, about]) => (
+        {Object.entries(REQUESTS).map(([name, [label, about]]) => (
           <Tick
             key={name}
             label={label}
@@ -51,15 +40,31 @@ export function Requests() {
           />
         ))}
       </Section>
-      <Section title="Your own handling">
+      <Section title="Handing over">
         <Text
           at={["settings", "handover_number"]}
           label="Handover number"
           variables
           about="With its country code. With none, the agent says that nobody is free."
         />
-        <Choice at={["on_request", "person"]} label="When they ask for a person" choices={steps} />
-        <Choice at={["on_request", "not_now"]} label="When it's a bad time" choices={steps} />
+        <Choice
+          at={["settings", "handover_schedule"]}
+          label="When people are there"
+          choices={[["", "At any time"], ...schedules]}
+          about="Add hours under Opening hours. Outside them, the agent says that nobody is free."
+        />
+        <Brief at={["settings", "handover_brief"]} />
+      </Section>
+      <Section title="Your own handling">
+        {Object.entries(HANDLED).map(([name, [label]]) => (
+          <Choice
+            key={name}
+            at={["on_request", name]}
+            label={label}
+            choices={steps}
+            about={name === "opt_out" && "The number is barred first. No step that listens may follow."}
+          />
+        ))}
       </Section>
     </>
   );

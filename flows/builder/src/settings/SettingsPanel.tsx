@@ -2,6 +2,7 @@ import type { ComponentType } from "react";
 import { sectionOf, useProblems } from "../editor/findings";
 import { openPanel } from "../editor/store";
 import { Panel } from "../panels/Panel";
+import { AfterTheCall } from "./AfterTheCall";
 import { General } from "./General";
 import { Knowledge } from "./Knowledge";
 import { Models } from "./Models";
@@ -9,6 +10,7 @@ import { OnTheCall } from "./OnTheCall";
 import { Phrases } from "./Phrases";
 import { RawFlow } from "./RawFlow";
 import { GlobalPaths, Requests } from "./Requests";
+import { Schedules } from "./Schedules";
 import { Sop } from "./Sop";
 import { Tools } from "./Tools";
 import { Variables } from "./Variables";
@@ -18,12 +20,14 @@ const SECTIONS: Record<string, [string, ComponentType]> = {
   variables: ["Variables", Variables],
   global: ["Global paths", GlobalPaths],
   requests: ["Requests", Requests],
+  hours: ["Opening hours", Schedules],
   tools: ["Tools", Tools],
   knowledge: ["Knowledge", Knowledge],
   sop: ["SOP", Sop],
   phrases: ["Phrases", Phrases],
   models: ["Models", Models],
   call: ["On the call", OnTheCall],
+  after: ["After the call", AfterTheCall],
   raw: ["Raw flow", RawFlow],
 };
 

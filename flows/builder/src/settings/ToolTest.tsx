@@ -21,7 +21,9 @@ export function ToolTest({ tool }: { tool: Tool }) {
   const sent = [...Object.keys(parameters), ...byActions].filter(
     (name) => !Object.hasOwn(tool.fixed ?? {}, name),
   );
-  const named = namesIn([tool.url, tool.headers, tool.fixed]);
+  const named = namesIn([tool.url, tool.headers, tool.fixed]).filter(
+    (name) => !name.startsWith("workspace."),
+  );
 
   async function test() {
     const read = (name: string, text: string) =>

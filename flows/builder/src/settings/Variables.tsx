@@ -1,8 +1,10 @@
 import { AddButton } from "../controls/buttons";
+import { Private } from "../controls/Fields";
 import { Box, Choice, type Choices, Flag, Name, Tick } from "../controls/inputs";
 import { Card, Pair, Section } from "../controls/layout";
-import { put, type, useFlow } from "../editor/store";
-import { readValue, renamed, showValue, unused } from "../flow/json";
+import { editAndTell, put, type, useFlow } from "../editor/store";
+import { readValue, showValue, unused } from "../flow/json";
+import { renameVariable } from "../flow/valueEdits";
 import { SENT, undeclared } from "../flow/variables";
 import { typesFor } from "../flow/vocabulary";
 
@@ -17,7 +19,7 @@ export function Variables() {
   const flow = useFlow();
   const variables = flow.variables ?? {};
   const names = Object.keys(variables);
-  const rename = (old: string, name: string) => put(["variables"], renamed(variables, old, name));
+  const rename = (old: string, name: string) => editAndTell((draft) => renameVariable(draft, old, name));
   return (
     <Section title="Variables">
       <p className="cp-quiet">
@@ -51,6 +53,7 @@ export function Variables() {
               />
               <Flag at={[...at, "required"]} label="Refuse calls without it" />
             </Pair>
+            <Private at={[...at, "private"]} />
           </Card>
         );
       })}
