@@ -34,15 +34,31 @@ def price_field(label: str, about: str = "") -> Any:
     )
 
 
+def speech_origin(url: str) -> str:
+    """A speech provider's base URL, from the ways in which its docs write one."""
+    url = re.sub(r"(/v\d(/listen|/text-to-speech)?)?/*([?#].*)?$", "", url.strip(), count=1)
+    return re.sub(r"^ws", "http", url) if "://" in url else url and f"https://{url}"
+
+
 class Provider(models.Model):
-    """A server that speaks OpenAI's Chat Completions."""
+    """A server that speaks OpenAI's Chat Completions, or an account with a provider of speech."""
+
+    class Kind(models.TextChoices):
+        LLM = "llm", "An LLM, to decide and reply"
+        DEEPGRAM = "deepgram", "Deepgram, to listen"
+        ELEVENLABS = "elevenlabs", "ElevenLabs, to speak"
 
     workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="providers")
     name = models.CharField(
         max_length=128, validators=[validate_name], help_text="What a flow gives as its provider."
     )
+    kind = models.CharField(max_length=16, choices=Kind, default=Kind.LLM, db_default=Kind.LLM)
     base_url = models.CharField(
-        "base URL", max_length=500, help_text="Such as https://api.groq.com/openai/v1."
+        "base URL",
+        max_length=500,
+        blank=True,
+        help_text="Such as https://api.groq.com/openai/v1. For speech, only for a regional host, such as "
+        "https://api.eu.deepgram.com.",
     )
     api_key = EncryptedField(
         "API key",
@@ -50,14 +66,31 @@ class Provider(models.Model):
         validators=[RegexValidator(r"\A[!-~]+\Z", "A key has no spaces or accents. Paste it again.")],
         help_text="Stored encrypted, and never shown again.",
     )
-    model = models.CharField(max_length=128, help_text="The model to use where a flow names none.")
+    model = models.CharField(
+        max_length=128,
+        blank=True,
+        help_text="The model to use where a flow names none. For speech, empty picks one that suits calls.",
+    )
+    voice = models.CharField(
+        "voice ID",
+        max_length=128,
+        blank=True,
+        db_default="",
+        default="",
+        validators=[RegexValidator(r"\A[A-Za-z0-9_-]+\Z", "Give the voice's ID, and not its name or link.")],
+        help_text="The voice to use where a flow names none.",
+    )
     is_default = models.BooleanField(
-        "default", default=False, help_text="Decide and reply with it in flows that name no provider."
+        "default", default=False, help_text="Use it in flows that name no provider for its job."
     )
     input_price = price_field(
         "price of a million input tokens", "For each call's cost, in your own currency."
     )
     output_price = price_field("price of a million output tokens")
+    minute_price = price_field("price of a minute of sound", "For each call's cost, in your own currency.")
+    character_price = price_field(
+        "price of a thousand characters", "For each call's cost, in your own currency."
+    )
 
     class Meta:
         ordering = ["name"]
@@ -68,7 +101,7 @@ class Provider(models.Model):
                 violation_error_message="A provider already has this name.",
             ),
             models.UniqueConstraint(
-                fields=["workspace"],
+                fields=["workspace", "kind"],
                 condition=models.Q(is_default=True),
                 name="one_default_provider",
                 violation_error_message="Another provider is the default. Turn that off first.",
@@ -82,6 +115,8 @@ class Provider(models.Model):
         if self.name in BUILT_IN_PROVIDERS:
             raise ValidationError({"name": "A built-in provider has this name. Choose another."})
         self.base_url = self.base_url.rstrip("/").removesuffix("/chat/completions")
+        if self.kind != self.Kind.LLM:
+            self.base_url = speech_origin(self.base_url)
         if not self.base_url:
             return
         try:

@@ -12,6 +12,8 @@ atexit.register(shutil.rmtree, _home, ignore_errors=True)
 # Tests never reach a developer's own accounts.
 for _name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "CALLPATH_PUBLIC_URL", "CALLPATH_ALLOWED_NETWORKS"):
     os.environ.pop(_name, None)
+for _name in [name for name in os.environ if name.startswith(("DEEPGRAM_", "ELEVENLABS_"))]:
+    del os.environ[_name]
 os.environ["CALLPATH_HOME"] = _home
 # Tests that run side by side would take each other's tasks from one queue.
 if (_worker := os.environ.get("PYTEST_XDIST_WORKER")) and (_redis := os.environ.get("REDIS_URL")):

@@ -18,13 +18,47 @@ from integrations.models import Provider
 
 class ProviderForm(SecretStaysPut):
     secret_field, address_field = "api_key", "base_url"
+    needs = {"llm": ["base_url", "model"], "deepgram": ["api_key"], "elevenlabs": ["api_key", "voice"]}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if "kind" in self.fields:
+            self.fields["kind"].required = False
+            # A saved one keeps its kind, or its key would go to another company.
+            self.fields["kind"].disabled = not self.instance._state.adding
+
+    def clean(self) -> Any:
+        kind = self.cleaned_data["kind"] = self.cleaned_data.get("kind") or Provider.Kind.LLM
+        for name in self.needs[kind]:
+            if name not in self.errors and not self.cleaned_data.get(name):
+                self.add_error(name, self.fields[name].error_messages["required"])
+        return super().clean()
 
 
 @admin.register(Provider)
 class ProviderAdmin(WorkspaceAdmin):
     form = ProviderForm
-    fields = ["name", "base_url", "api_key", "model", "is_default", "input_price", "output_price"]
-    list_display = ["name", "base_url", "model", "is_default"]
+    fields = [
+        "name",
+        "kind",
+        "base_url",
+        "api_key",
+        "model",
+        "voice",
+        "is_default",
+        "input_price",
+        "output_price",
+        "minute_price",
+        "character_price",
+    ]
+    conditional_fields = {
+        "voice": "kind == 'elevenlabs'",
+        "input_price": "kind == 'llm'",
+        "output_price": "kind == 'llm'",
+        "minute_price": "kind == 'deepgram'",
+        "character_price": "kind == 'elevenlabs'",
+    }
+    list_display = ["name", "kind", "base_url", "model", "is_default"]
     actions_submit_line = ["test"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:

@@ -29,7 +29,7 @@ class Providers:
     @classmethod
     def of(cls, workspace: Workspace) -> "Providers":
         added, default = {}, ""
-        for row in Provider.objects.filter(workspace=workspace).defer("api_key"):
+        for row in Provider.objects.filter(workspace=workspace, kind=Provider.Kind.LLM).defer("api_key"):
             default = row.name if row.is_default else default
             try:
                 added[row.name] = (Server(row.base_url, row.api_key), row.model)

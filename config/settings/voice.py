@@ -14,6 +14,11 @@ CALLPATH_SPEECH_BASE_URL = _own_server or env.str("OPENAI_BASE_URL", default="")
 CALLPATH_SPEECH_API_KEY = env.str(
     "CALLPATH_SPEECH_API_KEY", default="" if _own_server else env.str("OPENAI_API_KEY", default="")
 )
+DEEPGRAM_API_KEY = env.str("DEEPGRAM_API_KEY", default="").strip()
+DEEPGRAM_BASE_URL = env.str("DEEPGRAM_BASE_URL", default="")
+ELEVENLABS_API_KEY = env.str("ELEVENLABS_API_KEY", default="").strip()
+ELEVENLABS_BASE_URL = env.str("ELEVENLABS_BASE_URL", default="")
+ELEVENLABS_VOICE_ID = env.str("ELEVENLABS_VOICE_ID", default="").strip()
 CALLPATH_SPEECH_TIMEOUT = env.float("CALLPATH_SPEECH_TIMEOUT", default=8.0)
 
 # The seconds of quiet that end a caller's turn.

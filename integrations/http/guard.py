@@ -73,6 +73,13 @@ async def resolve(host: str, port: int) -> list[str]:
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
 
+async def reachable_addresses(host: str, port: int) -> list[str]:
+    """Connect to one of these, and not to the name, which may point elsewhere by then."""
+    if addresses := [address for address in await resolve(host, port) if _may_reach(address)]:
+        return addresses
+    raise _not_public(host)
+
+
 class _CheckingBackend(httpcore2.AsyncNetworkBackend):
     """Resolves a name once and connects to the address that it checked. TLS still verifies the name."""
 
@@ -87,9 +94,7 @@ class _CheckingBackend(httpcore2.AsyncNetworkBackend):
         local_address: str | None = None,
         socket_options: Any = None,
     ) -> httpcore2.AsyncNetworkStream:
-        addresses = [address for address in await resolve(host, port) if _may_reach(address)]
-        if not addresses:
-            raise _not_public(host)
+        addresses = await reachable_addresses(host, port)
         for address in addresses[:-1]:
             try:
                 return await self._sockets.connect_tcp(address, port, FALLBACK_SECONDS)
@@ -99,7 +104,7 @@ class _CheckingBackend(httpcore2.AsyncNetworkBackend):
 
 
 class GuardedTransport(httpx2.AsyncHTTPTransport):
-    def __init__(self) -> None:
+    def __init__(self, keep_alive: float = KEEP_ALIVE_SECONDS) -> None:
         trusted = httpx2.create_ssl_context()
         limits = httpx2.Limits(keepalive_expiry=KEEP_ALIVE_SECONDS)
         self._demo_shop = httpx2.AsyncHTTPTransport(verify=trusted, limits=limits)
@@ -108,7 +113,7 @@ class GuardedTransport(httpx2.AsyncHTTPTransport):
             ssl_context=trusted,
             max_connections=None,
             max_keepalive_connections=50,
-            keepalive_expiry=KEEP_ALIVE_SECONDS,
+            keepalive_expiry=keep_alive,
             network_backend=_CheckingBackend(),
         )
 
