@@ -68,3 +68,9 @@ def test_letters_are_surer_with_their_words():
     alone, explained = read(ORDER, "S F 1 2 3 4"), read(ORDER, "S as in sugar, F as in fox, 1 2 3 4")
     assert alone.value == explained.value == "SF-1234"
     assert alone.confidence < 0.8 < explained.confidence
+
+
+def test_a_long_code_said_cleanly_is_read_back_and_not_refused():
+    reading = read(Wanted("a", "code"), "A S C O I K 4")
+    assert reading.value == "ASCOIK4"
+    assert 0.4 < reading.confidence < 0.7
