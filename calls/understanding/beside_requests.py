@@ -86,7 +86,7 @@ def _with_question(effect: Understand, found: Reading, turn: Exchange) -> Readin
         return found
 
     beside = _with_values_of(effect, found, rest, "question")
-    if _value(beside.answer) is not None:
+    if _value(beside.answer) is not None or beside.others:
         return replace(beside, asked=None, question=question)
     choice = whole if is_on_path else _path_of(effect, rest, found)
     return replace(found, asked=None, choice=choice, question=question) if choice else found

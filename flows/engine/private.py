@@ -270,7 +270,7 @@ def _request(run: Run, effect: effects.Understand, new: Hidden) -> effects.Under
     if not veil.asked_privately(run.root, effect.step):
         spared = {sort for field in _fields(effect) for sort in _may_answer(run, effect, field)}
         seen = replace(
-            state, hidden=tuple(each for each in state.hidden if echoes.sort_of(each) not in spared)
+            state, hidden=tuple(each for each in state.hidden if _sort_of(run, each) not in spared)
         )
         text = veil.shown_text(seen, effect.text)
         guesses = tuple(veil.shown_text(seen, each) for each in effect.alternatives)
@@ -278,6 +278,13 @@ def _request(run: Run, effect: effects.Understand, new: Hidden) -> effects.Under
     if conversation and conversation[-1].speaker == "caller" and MASK in conversation[-1].text:
         return replace(effect, conversation=(*conversation[:-1], replace(conversation[-1], text=effect.text)))
     return effect
+
+
+def _sort_of(run: Run, value: echoes.Scalar) -> str:
+    """Money is kept as it was written, and is a number all the same."""
+    scope = run.scope("line")
+    sums = (scope.exact(name) for name in run.flow.private_names if run.flow.type_of(name) == "money")
+    return "number" if isinstance(value, str) and value in sums else echoes.sort_of(value)
 
 
 def _fields(effect: effects.Understand) -> Iterator[Field]:
