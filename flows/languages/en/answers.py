@@ -203,7 +203,8 @@ ANSWERS = answers.AnswerWords(
             "spans": "weeks?|months?|hours?|minutes?",
         },
         asks={
-            "people": "party|group|travell?ers", "money": "much|amount|price|cost|budget|pay",
+            "people": "party|group|travell?ers|players|riders|diners|visitors|attendees|participants",
+            "money": "much|amount|price|cost|budget|pay",
             "nights": "long", "years": "age|old", "spans": "long",
         },
         more="more|other", minus="minus|negative", currency="dollars?|euros?|pounds?",
@@ -305,7 +306,7 @@ ANSWERS = answers.AnswerWords(
         not_yes_no=r"wh\w*|how\w*",
         open_question="what|whats|which|who|where|why|how|when|tell|give|have your|get your|spell",
         asks_opinion="how|think", invites_question="question|ask|help", field_verbs="has want need",
-        without="without", small_talk="(?:how|why|who)(?= (?!about))",
+        without="without", small_talk="(?:how|why|who)(?= (?!about|not))",
         other_talk="i (?:want|need|have|just)|dont|not",
         not_a_name="^(?:busy|driving|calling|looking|interested|sorry|here|at|in|on|just|not|a|the|very"
         "|still|ridiculous)|i would|id like",

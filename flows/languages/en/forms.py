@@ -16,9 +16,9 @@ FORMS = FormWords(
     own_terms=r"budget|limit|max\w*|offer|choice|pick|best|ideal|favou?rite|group|party|family|team|guess"
     "|answer|availability",
     telling="(?:i|we) (?:only |just |still )?(?:make|earn|owe|spend|work|get paid)|(?:im|i am) working|since"
-    "|(?:rent|salary|balance|bill|income) is|last time|turn(?:s|ing)"
+    "|(?:rent|salary|balance|bill|income) is|i only get|last time|turn(?:s|ing)"
     "|got (?:laid|paid|fired|promoted)|(?:i|we) (?:called|rang|came|went|had|lost|sent|tried)",
-    telling_after="in (?:the bank|my account)",
+    telling_after=r"(?:\S+ ){0,4}(?:in (?:the bank|my account)|last (?:week|month|year|time))",
     concluding="(?<!or )so(?! (?:is|does|would|do|much|far))",
     enquiring="(?:are|is|do|does) (?:you|it|they) (?:open|close|closed|shut)|why|who (?:do|is|should|will)"
     "|what(?! about| i| we)"
@@ -54,7 +54,7 @@ FORMS = FormWords(
     i_am="im|i am|this is|call me|under|youre speaking (?:to|with)", it_is="its|it is",
     booked_for=r"(?:it|its|is|be|that|book\w*|reserv\w+) for",
     my_name_after="is (?:my|the) name", i_am_after="here|speaking|calling",
-    before_other=r"with|for|see|meet|meeting|named|called|(?:his|her|their|\w+s) name is",
+    their_name=r"(?:his|her|their|\w+s) name is", before_other="with|for|see|meet|meeting|named|called",
     before_place="at|in|near", being_at="(?:im|i am|were|we are)(?: \\S+)? (?:at|in|near)",
     going=r"go|going|get|getting|fly\w*|flights?|travel\w*|head\w*|ride|trip|(?:take|drive|bring) (?:me|us)"
     r"|(?:deliver|send|ship)\w*(?: \S+)?|mov(?:e|ed|ing)|tickets?|taken|driven|cab|taxi",

@@ -23,7 +23,7 @@ FORMS = FormWords(
     asks_own="aapka (?:\\S+ )?naam", asks_other="kisse|किससे|uska|unka|उसका|उनका",
     my_name="mera (?:poora |पूरा )?naam(?: hai)?", i_am="main", my_name_after="ke naam (?:se|par)",
     i_am_after="(?:bol|बोल) raha", after_other="se (?:milna|मिलना)|ke (?:saath|साथ|liye)",
-    after_place="mein|par",
+    their_name="(?:uska|unka|उसका|उनका) naam", after_place="mein|par",
     extremes={
         "first": "(?:sabse|सबसे) (?:pehle|jaldi|जल्दी)|(?:jaldi|जल्दी) wala",
         "last": "(?:sabse|सबसे) (?:baad|der|देर)|baad wala", "least": r"sast[aie]|सस्त\S|chhot[aie]|छोट\S",

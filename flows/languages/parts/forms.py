@@ -55,7 +55,8 @@ class FormWords(Generic[P, W]):
     booked_for: P = NONE  # The same, but only when the name was asked for.
     my_name_after: P = NONE
     i_am_after: P = NONE
-    before_other: P = NONE  # Before another person's.
+    their_name: P = NONE  # Before another's, whatever follows.
+    before_other: P = NONE  # The same, if what follows is like a name.
     after_other: P = NONE
     before_place: P = NONE
     being_at: P = NONE  # Before where a journey starts.

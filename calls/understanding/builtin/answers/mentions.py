@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from flows.spec.value_types import Value
 
-from .clauses import only_mentions
-from .lexicon import CUES, FORM, WORDS, pattern
+from .clauses import lead, only_mentions, tail
+from .lexicon import CUES, FORM, NO_CONTENT, WORDS, YES_NO, pattern
 from .speech import Speech, quoted
 from .types import Parsed
 
@@ -93,7 +93,7 @@ def settle(mentions: Sequence[Mention], said: Speech, asked: Speech, noun: str) 
 
     chosen, confidence = live[-1], live[-1].confidence
     if rival := next((mention for mention in live if mention.value != chosen.value), None):
-        end = _end_of_range(said, asked, live, noun) or _concluded(said, live)
+        end = _end_of_range(said, asked, live, noun) or _concluded(said, live) or _said_first(said, live)
         if end is None:
             return Parsed(None, MUDDLED, f"The caller said both {words(rival)} and {words(chosen)}.")
         chosen, confidence = end, min(end.confidence, INFERRED)
@@ -127,6 +127,16 @@ def _concluded(said: Speech, live: Sequence[Mention]) -> Mention | None:
     return live[-1] if FORM.concluding.search(between) and len(between) < 60 else None
 
 
+def _said_first(said: Speech, live: Sequence[Mention]) -> Mention | None:
+    """The two of "two, we have three cats": it stands alone, and the others are in a remark."""
+    first, remark = live[0], said.text[live[0].end : live[-1].start]
+    is_alone = not tail(said, first.end) and set(said.text[: first.start].split()) <= NO_CONTENT
+    in_remark = all(len(lead(said, other.start).split()) > 1 for other in live[1:_MOST])
+    hedges = (CUES.or_, WORDS.but, WORDS.and_, FORM.offering, FORM.changing, YES_NO.guess)
+    wavers = any(cue.search(f"{remark} {tail(said, live[-1].end)}") for cue in hedges)
+    return first if is_alone and in_remark and not wavers else None
+
+
 def _offered_with(said: Speech, mention: Mention, others: Sequence[Mention]) -> bool:
     """Whether it is half of "two or three tickets", where only the other half is tied to the question."""
     joint = said.text[mention.end : mention.end + 12].split()[:1]
@@ -140,10 +150,12 @@ def _end_of_range(said: Speech, asked: Speech, live: Sequence[Mention], noun: st
     if len(live) != 2:
         return None
     first, last = live
-    lead = said.before(last.start)
+    before = said.before(last.start)
     if CUES.or_.search(said.text[first.end : last.start]):
         return None
-    if not (_UNTIL.search(lead) or _LEAD_TO_END.search(lead) or CUES.until_after.opens(said.after(last.end))):
+    if not (
+        _UNTIL.search(before) or _LEAD_TO_END.search(before) or CUES.until_after.opens(said.after(last.end))
+    ):
         return None
     if CUES.asks_end.search(asked.words):
         return last

@@ -55,7 +55,7 @@ _EVENING_IF_UNCLEAR = "likely pm"
 _QUARTERS = {"¼": 15, "½": 30, "¾": 45}
 _CLOCK_AFTER = re.compile(rf" {TIME.clock_after}(?!\S)")
 _OTHER_TIME = re.compile(rf" (?:, )?(?:{any_in(DATE.near)}|{TIME.clock_before} {any_in(TIME.hours)})(?!\S)")
-_NOT_COUNTING = pattern(f"$|{TIME.not_counted}")
+_NOT_COUNTING = pattern(f"$|{TIME.not_counted}|{CUES.until}")
 
 
 def find_times(

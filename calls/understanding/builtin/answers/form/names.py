@@ -21,6 +21,7 @@ def name_claims(slot: Slot, said: Speech) -> Iterator[Claim]:
     words = form_words(said.languages)
     # Each cue, whether the name follows it, whether anything there is a name, and its weight.
     cues: list[tuple[Phrases, bool, bool, float]] = [
+        (words.their_name, True, True, PLAIN_ENOUGH + WORDING),
         (words.before_other, True, False, PLAIN_ENOUGH),
         (words.after_other, False, False, PLAIN_ENOUGH),
         (words.title, True, False, PLAIN_ENOUGH),
@@ -58,11 +59,13 @@ def name_claims(slot: Slot, said: Speech) -> Iterator[Claim]:
 
 def _standing_alone(slot: Slot, said: Speech) -> Iterator[Claim]:
     """ "John. I'd like Friday", where a clause is a name and nothing else."""
-    starts = [at for at in said.starts if not lead(said, at)]
+    starts = [
+        at for at in said.starts if not lead(said, at) and not FORM.title.closes(said.text[:at].rstrip(" ,"))
+    ]
     for at in starts[: _MOST if slot.is_open else 1]:
         places = _run(said, at, True, False)
         ends = places and (_ends_clause(said, places[-1]) or (slot.is_open and _leads_on(said, places[-1])))
-        if ends and _named(said, places, False) == places:
+        if ends and _named(said, places, bool(FORM.title.opens(said.text, at))) == places:
             end = said.starts[places[-1]] + len(said.tokens[places[-1]].text)
             start = said.starts[places[0]]
             yield Claim(slot, Mention(said.quote(start, end), start, end, INFERRED), BARE)

@@ -15,7 +15,7 @@ from ..speech import Speech
 from ..stated import find_stated
 from ..words import topics
 from .judge import fit_as_text, is_place
-from .slots import BARE, PLAIN_ENOUGH, WORDING, Claim, Slot
+from .slots import BARE, EDGE, PLAIN_ENOUGH, WORDING, Claim, Slot
 
 _A_DAY = pattern(f"{any_in(DATE.near)}|{any_in(DATE.either_way)}|{DATE.next}|{DATE.this}")
 _MOST = 6
@@ -35,8 +35,7 @@ def identifier_claims(slot: Slot, said: Speech) -> Iterator[Claim]:
     """A code with no pattern could be any number, so it needs its label."""
     has_shape = slot.kind != "code" or slot.wanted.pattern
     for mention in find_identifiers(slot.wanted, said):
-        is_own = slot.is_open and not has_shape
-        yield Claim(slot, mention, WORDING if has_shape else PLAIN_ENOUGH if is_own else -PLAIN_ENOUGH / 2)
+        yield Claim(slot, mention, WORDING if has_shape else BARE if slot.is_open else -2 * EDGE)
 
 
 def stated_claims(slot: Slot, said: Speech) -> Iterator[Claim]:

@@ -93,6 +93,8 @@ def _best(sentence: Sentence, rivals: list[Claim]) -> list[Claim]:
     best = [claim for claim in rivals if math.isclose(claim.weight, top, abs_tol=0.01)]
     longest = max(claim.mention.end - claim.mention.start for claim in best)
     best = [claim for claim in best if claim.mention.end - claim.mention.start == longest]
+    if {claim.slot.kind for claim in best} == {"choice", "person"}:
+        best = [claim for claim in best if claim.slot.kind == "choice"]
     if len(best) > 1 and all(claim.slot.stored is not None for claim in best):
         return likeliest_change(sentence, best)
     if len(best) == 2 and {sentence.sides.get(claim.slot) for claim in best} == {"start", "end"}:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 
+from flows.languages.text import unmarked
+
 from ..clauses import lead, tail
 from ..confidence import fitted
 from ..dates import names_only_a_month, on_or_after
@@ -217,7 +219,10 @@ class _Turn:
     def _is_no_name(self, name: str) -> bool:
         """Of what a name's reader made of words that nothing marks as one. A lone word may be any name."""
         said, words = self.said, Speech(name).words
-        if _GREETING.fullmatch(words):
+        if _GREETING.fullmatch(words) or (" " in words and FORM.someone_elses.opens(words)):
+            return True
+        is_long = len(words.split()) > 2 and not _SPELLING.search(said.raw)
+        if is_long and (words.split()[-1] in NO_CONTENT or is_talk(unmarked(name))):
             return True
         if not said.is_english or len(said.words.strip(" ,?").split()) == 1 or _SPELLING.search(said.raw):
             return False
