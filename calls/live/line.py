@@ -4,8 +4,11 @@ from collections.abc import Callable
 
 from flows.engine import State
 from flows.engine.effects import Ended, Expect, Transfer
-from flows.engine.inputs import Input, Played
+from flows.engine.inputs import Heard, Input, Played
 from flows.spec.text import Piece
+
+# Takes the pieces of a speech that may come next, and then None.
+Rehearsal = Callable[[Piece | None], None]
 
 
 class Line:
@@ -40,6 +43,14 @@ class Line:
 
     async def hang_up(self, ended: Ended) -> None:
         """The outcome is stored by now."""
+
+    def if_it_ended(self, text: str) -> Heard | None:
+        """What would be posted if these words so far proved to be all. None while more are being said."""
+        return Heard(text=text)
+
+    def rehearse(self, language: str, *, fixed: bool, is_a_guess: bool) -> Rehearsal:
+        """Get ready for a speech, in silence. A guess is one of several."""
+        return lambda piece: None
 
     def look_ahead(self, state: State) -> None:
         """The call has come to another step."""

@@ -88,6 +88,7 @@ class CallLoop:
         self._set_timer(self.state.wake_at)
         try:
             async with asyncio.TaskGroup() as self._tasks:
+                self._head_starts.open(self._line, self._tasks)
                 while not self._is_done(until_idle):
                     await self._take(await self._queue.get())
                     if self._is_done(until_idle):
@@ -143,7 +144,7 @@ class CallLoop:
 
         for effect in wanted:
             await self._carry_out(effect)
-        self._head_starts.follow(happened, self.state, wanted, self._tasks)
+        self._head_starts.follow(happened, self.state, wanted)
         has_begun = before.started_at is None
         if (has_begun or self.state.step != before.step) and not self.state.outcome:
             self._line.look_ahead(self.state)

@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 from django.conf import settings
 
-from calls.live.line import Line
-from calls.voice import fixed_lines
+from calls.live.line import Line, Rehearsal
+from calls.voice import fixed_lines, whole_answers
 from calls.voice.detector import NO_FRAMES
+from calls.voice.early_sound import EarlySound
 from calls.voice.mailbox import Mailbox
 from calls.voice.playback import Playback, Speech
 from calls.voice.recording import Recording
@@ -28,7 +29,7 @@ from flows.spec import Flow
 from flows.spec.text import Piece
 from integrations.speech import transport as wire
 from integrations.speech.base import Hint, Listener, SpeechFailed, Urgency
-from integrations.speech.providers import listener_for
+from integrations.speech.providers import listener_for, provider, voice_for
 from integrations.speech.saying import Splitter
 from integrations.speech.voices import Voices
 
@@ -53,6 +54,8 @@ class VoiceLine(Line):
         self.recording = Recording(transport.rate) if flow.settings.record else None
         self._flow, self._first_state, self._transport = flow, state, transport
         self._voices = Voices(flow, transport.rate)
+        self._early_sound = EarlySound(self._voices, self._start)
+        self._expected = Expect(None, (), state.language, secret=False)
         self._listeners: dict[bool, Listener] = {}
         self._mailbox = Mailbox(may_be_mailbox and flow.settings.voicemail != "off")
         self._turns = TurnTaker(
@@ -101,11 +104,13 @@ class VoiceLine(Line):
         stand_in, self._voice_failed, self._owes_an_answer = self._voice_failed, False, False
 
         def synthesise(text: str, urgency: Urgency) -> AsyncIterator[np.ndarray]:
+            if urgency == Urgency.NOW and (made := self._early_sound.take(text, language)):
+                return made
             if stand_in:
                 return self._voices.say_without_provider(text, language)
             return self._voices.say(text, language, keep=fixed and not begun.is_private, urgency=urgency)
 
-        self._speech = begun = Speech(speech, Splitter(language), synthesise)
+        self._speech = begun = Speech(speech, Splitter(language, is_streamed=not fixed), synthesise)
         self._speaking = self._start(self._speak(self._speech))
 
     def say(self, speech: int, piece: Piece) -> None:
@@ -135,13 +140,24 @@ class VoiceLine(Line):
 
     def expect(self, expected: Expect) -> None:
         self.hint = Hint(expected.language, expected.type, expected.choices)
-        self.secret = expected.secret
+        self._expected, self.secret = expected, expected.secret
         if self.secret and self.recording and self._turns.began:
             self.recording.erase_caller(self._turns.began)
 
     def erase_sound(self, seconds: float) -> None:
         if self.recording:
             self.recording.erase_caller(min(self._last_words_began, time.monotonic() - seconds))
+
+    def if_it_ended(self, text: str) -> inputs.Heard | None:
+        paused = self._turns.paused
+        return self._as_heard(paused) if paused and paused.text == text else None
+
+    def rehearse(self, language: str, *, fixed: bool, is_a_guess: bool) -> Rehearsal:
+        with suppress(SpeechFailed):  # It is told when the speech is said.
+            # On this machine, a wrong guess would take the processor from the right one.
+            if not (is_a_guess and provider(voice_for(self._flow, language).provider).is_local):
+                return self._early_sound.rehearse(language, fixed=fixed)
+        return super().rehearse(language, fixed=fixed, is_a_guess=is_a_guess)
 
     def look_ahead(self, state: State) -> None:
         if self._looking_ahead:
@@ -165,18 +181,30 @@ class VoiceLine(Line):
     def is_speaking(self) -> bool:
         return bool(self._speaking and not self._speaking.done())
 
+    def is_whole(self, text: str) -> bool:
+        wanted = self._expected
+        return whole_answers.is_whole(text, wanted.language, wanted.type, wanted.pattern, wanted.region)
+
     def talking(self, text: str) -> None:
         self._post(inputs.Talking(text=text))
 
     def heard(self, utterance: Utterance) -> None:
-        speech, timing = self._speech, None
+        speech, heard = self._speech, self._as_heard(utterance)
         self._last_words_began = utterance.began
-        if speech and (utterance.began < speech.ends or self.is_speaking):
-            timing = speech.timing_of(utterance.began, utterance.ended)
-        if utterance.text and not self.is_speaking and (timing in (None, "end") or (speech and speech.cut)):
+        if (
+            utterance.text
+            and not self.is_speaking
+            and (heard.timing in (None, "end") or (speech and speech.cut))
+        ):
             self._stopwatch.turn(utterance.ended, utterance.closed, time.monotonic())
         self._owes_an_answer = self._owes_an_answer or bool(utterance.text)
-        self._post(inputs.Heard(text=utterance.text, timing=timing, alternatives=utterance.alternatives))
+        self._post(heard)
+
+    def _as_heard(self, utterance: Utterance) -> inputs.Heard:
+        speech, timing = self._speech, None
+        if speech and (utterance.began < speech.ends or self.is_speaking):
+            timing = speech.timing_of(utterance.began, utterance.ended)
+        return inputs.Heard(text=utterance.text, timing=timing, alternatives=utterance.alternatives)
 
     def machine(self, ready: bool) -> None:
         self._post(inputs.MachineAnswered(ready=ready))

@@ -20,11 +20,15 @@ CODE = re.compile(_WORDS.asks_for_a_code)
 ORDINARY_WORDS = {word for word in HOMONYMS if not re.fullmatch(_WORDS.last_digits, word)}
 
 
-def patience(text: str, hint: Hint) -> float:
+def patience(text: str, hint: Hint, *, is_whole: bool = False) -> float:
+    """`is_whole` when the words hold all of the phone number or the code that was asked for."""
     words = words_in(text)
     said = " ".join(words)
     if not words:
         return 1
+    if is_whole and not _leads_on(text, said):
+        # "Twenty" may yet become "twenty-three", which is no longer.
+        return MID_NUMBER if _may_be_round(words[-1]) else 1
     if hint.expects in ("code", "email", "name") and len(words[-1]) == 1:
         return MID_DIGITS if hint.expects == "code" else MID_NUMBER  # They are spelling.
     if digits := _trailing_digits(words):
@@ -34,11 +38,19 @@ def patience(text: str, hint: Hint) -> float:
         whole = digits == 2 and hint.expects in ("number", "money") and re.fullmatch(r"[1-9]{2}", words[-1])
         short = digits == 1 or whole or hint.expects == "time" or (digits == 2 and hint.expects == "date")
         return SHORT_NUMBER if short else MID_NUMBER
-    if text.rstrip().endswith(("...", "…", ",", "-")) or (
-        UNFINISHED.search(said) and not _is_whole(text, said)
-    ):
-        return MID_SENTENCE
-    return 1
+    return MID_SENTENCE if _leads_on(text, said) else 1
+
+
+def _leads_on(text: str, said: str) -> bool:
+    trails_off = text.rstrip().endswith(("...", "…", ",", "-"))
+    return trails_off or bool(UNFINISHED.search(said) and not _is_whole(text, said))
+
+
+def _may_be_round(word: str) -> bool:
+    if word.isdecimal():
+        return bool(re.search("[2-9]0$|00$", word))
+    value = digit_words().get(fold(word), 0)
+    return fold(word) in DIGIT_SCALES or (value >= 20 and value % 10 == 0)
 
 
 def _is_whole(text: str, said: str) -> bool:

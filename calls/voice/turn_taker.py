@@ -13,7 +13,7 @@ from calls.voice.mailbox import Mailbox
 from calls.voice.patience import MID_SENTENCE, patience
 from flows.engine.digits import mask_digits
 from integrations.speech.activity import TAIL_FRAMES, Stretch
-from integrations.speech.base import Hint, Listener, Session, SpeechFailed, Words
+from integrations.speech.base import Ending, Hint, Listener, Session, SpeechFailed, Words
 from integrations.speech.silero import FRAME_SECONDS
 
 PAUSE = TAIL_FRAMES * FRAME_SECONDS
@@ -21,6 +21,7 @@ PAUSE = TAIL_FRAMES * FRAME_SECONDS
 # and otherwise, to rule out a steady noise.
 OVER_THE_AGENT, IN_DOUBT, OTHERWISE = 0.25, 0.75, 3.0
 LONG_TURN, LONGEST_TURN = 6, 60
+FADING = 0.1  # seconds after a last word that the detector still takes for speech
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Audience(Protocol):
     @property
     def is_speaking(self) -> bool: ...
 
+    def is_whole(self, text: str) -> bool: ...
+
     def talking(self, text: str) -> None: ...
 
     def heard(self, utterance: Utterance) -> None: ...
@@ -57,6 +60,7 @@ class TurnTaker:
 
     began: float | None  # when the turn under way began
     secret: bool  # whether any of it was spoken on a secret step
+    paused: Utterance | None  # the turn, if this pause proves to be its end
 
     def __init__(
         self,
@@ -73,6 +77,7 @@ class TurnTaker:
         self._detector = Detector(rate)
         self._stretch = Stretch()
         self._session: Session | SpeechFailed | None = None
+        self._follows_turns = False  # Its partials say when the words are all in.
         self._passed_on = 0  # the frames that it has had
         self._partials: asyncio.Task[None] | None = None
         self._whole: asyncio.Task[Words | SpeechFailed] | None = None
@@ -110,9 +115,9 @@ class TurnTaker:
                 self._audience.talking("")
 
         if not stretch.quiet:
-            self._ended = at
+            self._ended, self.paused, self._is_over = at, None, False
             self._drop_whole()
-        if stretch.seconds >= LONGEST_TURN or self._only_noise:
+        if stretch.seconds >= LONGEST_TURN or self._only_noise or self._is_over:
             self._end_turn(await self._all_words(), at)
         elif stretch.quiet >= self._usual_pause:
             words = await self._all_words()
@@ -120,7 +125,7 @@ class TurnTaker:
                 words.text
             ):
                 self._end_turn(words, at)
-        elif stretch.quiet >= PAUSE * (1 if stretch.seconds < LONG_TURN else 2):
+        elif not self._follows_turns and stretch.quiet >= PAUSE * (1 if stretch.seconds < LONG_TURN else 2):
             # So the words are usually known by the time the pause proves to be the end.
             self._all_words()
 
@@ -130,7 +135,9 @@ class TurnTaker:
             self._drop_session()
             self.secret = self._audience.secret
             try:
-                self._session = self._listener(self.secret).listen(self._audience.hint, self._pace)
+                listener = self._listener(self.secret)
+                self._session = listener.listen(self._audience.hint, self._pace)
+                self._follows_turns = listener.follows_turns
                 self._partials = asyncio.create_task(self._follow(self._session))
             except SpeechFailed as failure:  # It is told when the turn ends.
                 self._session = failure
@@ -140,7 +147,8 @@ class TurnTaker:
             self._passed_on = len(self._stretch.frames)
 
     def _patience(self, words: str) -> float:
-        return max(patience(words, self._audience.hint), MID_SENTENCE if self._mailbox.suspects(words) else 0)
+        usual = patience(words, self._audience.hint, is_whole=self._audience.is_whole(words))
+        return max(usual, MID_SENTENCE if self._mailbox.suspects(words) else 0)
 
     def _pace(self) -> float:
         if self._audience.is_speaking and not self._mailbox.found:
@@ -152,14 +160,19 @@ class TurnTaker:
             async for words in session.partials():
                 if not (self._whole and self._whole.done()):
                     self._only_noise = not words.text and words.seconds > OTHERWISE
-                    self._tell(words)
+                    has_caught_up = (
+                        not self._follows_turns and words.seconds >= self._stretch.seconds - FADING
+                    )
+                    told = self._tell(words, are_all=bool(words.ending) or has_caught_up)
+                    is_sure = bool(self.paused) and words.ending == Ending.SURE
+                    self._is_over = is_sure and self._patience(told.text) == 1
 
     def _all_words(self) -> asyncio.Task[Words | SpeechFailed]:
         async def listen(session: Session | SpeechFailed) -> Words | SpeechFailed:
             if isinstance(session, SpeechFailed):
                 return session
             try:
-                return self._tell(await session.final(self._audience.hint))
+                return self._tell(await session.final(self._audience.hint), are_all=True)
             except SpeechFailed as failure:
                 return failure
 
@@ -167,13 +180,16 @@ class TurnTaker:
         self._whole = self._whole or asyncio.create_task(listen(self._session))
         return self._whole
 
-    def _tell(self, words: Words) -> Words:
+    def _tell(self, words: Words, *, are_all: bool) -> Words:
         # The call may have left the secret step by the time these words reach it. Another guess may hold
         # the same digits as words that no mask would find, so there are none.
         words = Words(mask_digits(words.text), words.seconds) if self.secret else words
         text = words.text
         if self._mailbox.recognises(text, whole=False):
             self._audience.machine(ready=False)
+        self.paused = (
+            self._utterance(words, self._ended) if text and are_all and self._stretch.quiet else None
+        )
         if text:
             self._noisy = False
             self._audience.talking(text)
@@ -186,8 +202,11 @@ class TurnTaker:
             if self._mailbox.recognises(words.text, whole=True):
                 self._audience.machine(ready=False)
             self._noisy = not words.text
-            self._audience.heard(Utterance(words.text, self.began or at, self._ended, at, words.alternatives))
+            self._audience.heard(self._utterance(words, at))
         self._forget()
+
+    def _utterance(self, words: Words, at: float) -> Utterance:
+        return Utterance(words.text, self.began or at, self._ended, at, words.alternatives)
 
     def _drop_whole(self) -> None:
         if self._whole:
@@ -203,6 +222,6 @@ class TurnTaker:
         self._drop_session()
         self._drop_whole()
         self._stretch.reset()
-        self.began, self.secret = None, False
+        self.began, self.secret, self.paused = None, False, None
         self._ended = 0.0
-        self._only_noise = False
+        self._only_noise = self._is_over = False

@@ -18,6 +18,8 @@ ABBREVIATION = re.compile(rf"\W*(?:{_SHORTENED}|(?:\w\.)*[^\W\d])\.\s+", re.I)
 CLAUSE = re.compile(r"[,;:—]\s+$")
 # The caller waits for the whole of the first sentence to be made, so a long one is cut at a comma.
 FIRST_CLAUSE, CLAUSE_LENGTH, LONGEST = 30, 120, 250
+# They wait for a model to write it too. This much lasts about as long as the next takes to write and make.
+FIRST_STREAMED_CLAUSE = 10
 MAY_BREAK = re.compile(r"[.!?…।॥。！？؟,;:—\n]|^.{100}")
 UNSPOKEN = re.compile("[*_`\U0001f000-\U0001faff\u2600-\u27bf\ufe0f\ud800-\udfff]+")
 
@@ -49,16 +51,16 @@ class Sentence:
 
 
 def sentences(pieces: Sequence[Piece], language: str, today: date | None = None) -> list[Sentence]:
-    return _group(list(_words(pieces, language, today or date.today())), first=True)
+    return _group(list(_words(pieces, language, today or date.today())), FIRST_CLAUSE)
 
 
 class Splitter:
     """Gives a reply's sentences while it is still being written."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, *, is_streamed: bool = False) -> None:
         self._language = language
         self._pieces: list[Piece] = []
-        self._first = True
+        self._first = FIRST_STREAMED_CLAUSE if is_streamed else FIRST_CLAUSE
 
     def feed(self, piece: Piece) -> list[Sentence]:
         self._pieces.append(piece)
@@ -72,7 +74,7 @@ class Splitter:
             if len(text) > used:
                 self._pieces.insert(0, Piece(text[used:], kind))
             used = max(0, used - len(text))
-        self._first = self._first and not found
+        self._first = CLAUSE_LENGTH if found else self._first
         return found
 
     def finish(self) -> list[Sentence]:
@@ -99,12 +101,13 @@ def _ends(word: Word) -> bool:
     return bool(ENDING.search(word.written)) and not ABBREVIATION.fullmatch(word.written)
 
 
-def _group(words: list[Word], first: bool) -> list[Sentence]:
+def _group(words: list[Word], first: int) -> list[Sentence]:
+    """`first` is how long the first clause must be to stand alone."""
     found: list[Sentence] = []
     start, length = 0, 0
     for end, word in enumerate(words, 1):
         length += len(word.said)
-        enough = FIRST_CLAUSE if first and not found else CLAUSE_LENGTH
+        enough = CLAUSE_LENGTH if found else first
         at_clause = length >= enough and CLAUSE.search(word.written)
         if _ends(word) or at_clause or length >= LONGEST or end == len(words):
             found.append(Sentence(tuple(words[start:end])))
