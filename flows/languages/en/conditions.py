@@ -12,6 +12,7 @@ _BETWEEN = re.compile(r",? or |[,;] ", re.I)
 _OPENS_CLAUSE = re.compile(
     r"(?:it|they|he|she|there) \w|(?:the|their) \w+ (?:is|are|was|were|has|have)\b", re.I
 )
+_ARTICLE = re.compile(r"\ban? ")
 _FINITE = re.compile(r"(?:is|are|was|has|have|will|can|cannot|\w+n['’]t|(?!its )\w+[^su]s(?= \w))\b", re.I)
 _LEADS_TO_OBJECT = re.compile(r".*\b(?:to|about|is|are|has|have|for|another|with|of|an?|says|asks) ", re.I)
 
@@ -59,5 +60,7 @@ def _in_place(first: str, other: str) -> str:
     if _FINITE.match(other) or (re.fullmatch(r"\w+[^su]s", other) and not first.endswith("s")):
         return f"{subject[0]} {other}"
     other = other.removeprefix("to ")
+    if _ARTICLE.match(other) and (articles := list(_ARTICLE.finditer(first))):
+        return first[: articles[-1].start()] + other
     lead = _LEADS_TO_OBJECT.match(first)
     return f"{lead[0] if lead else first.rpartition(' ')[0] + ' '}{other}"

@@ -63,6 +63,8 @@ DECIDING = DecidingWords(
         "for_questions": r"(?:ask|question|[ei]nquir|quer|know|hear|information|status|help)\w*"
         "|details? (?:of|about)",
         "for_trouble": r"(?:problem|issue|fault|broke|fail|trouble|missing)\w*|down",
+        "for_value": r"(?:giv|gave|nam|provid|stat|suggest|propos|offer|pick|choos)\w* (?:\w+ ){0,2}"
+        "(?:day|date|time|number|amount)",
         "for_person": r"(?:(?:speak|talk)\w* (?:to|with)|(?:asks?|asking) for|requests?|wants?"
         r"|transfer\w* to) (?:an? )?(?:real |live |human )?(?:human|person|agent|representative|operator)"
         r"(?![^.]*\bor\b)",

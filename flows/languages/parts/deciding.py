@@ -32,6 +32,7 @@ Cue = Literal[
     "for_questions",
     "for_answers",
     "for_person",
+    "for_value",  # of giving a day, a time or a number
     "for_trouble",
 ]
 #: Gives the words that the embedding model knows whole, commonest first.

@@ -12,7 +12,7 @@ from integrations.local import entailment
 from .. import concessions
 from ..cues import has_cue, last_asked
 from ..requests.plain_text import plain
-from ..requests.signs import hints_at, sayings, without_look_alikes
+from ..requests.signs import hints_at, sayings, shows, without_look_alikes
 from . import denial, examples, questions, remembered
 from .reply import PreparedReply, prepare, said, tidy
 from .reply_kinds import ANSWERS, APPROVAL, GAVE_IN, NO, SLIGHT, STALLS, YES, listed
@@ -38,6 +38,7 @@ FEATURES = (
     "asks_not_answers",  # The caller asks, and the condition is of agreeing, refusing or giving something.
     "asks_about_offer",  # The caller asks about what the agent said, and the condition isn't of asking.
     "no_person_named",  # The condition is of asking for a person, and the reply speaks of none.
+    "gives_value",  # The condition is of giving a day, a time or a number, and the reply has one.
     "example",
     "denied",  # The reply would fit, but for a "not". It rules the path out.
     "only_near",  # Beside a typed answer: the reply is on the condition's topic, but it doesn't follow.
@@ -82,6 +83,8 @@ def gather(
     found |= {f"close_{name}": (found[name] - least).clip(0) for name, least in CLOSE.items()}
     found |= questions.mismatches(tidy(question)[-QUESTION:], reply.text, paths)
     found["no_person_named"] = _unasked_person(reply.text, conditions)
+    has_value = shows("answer", plain(reply.text))
+    found["gives_value"] = np.array([has_value and has_cue("for_value", each) for each in conditions])
     # Where the step reads its own answer, a yes or a no is that answer, and no reason for a global path.
     aside = np.array([wants_answer and path.is_global for path in paths])
     if not aside.all():

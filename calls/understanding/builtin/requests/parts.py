@@ -49,7 +49,8 @@ def _questions(said: list[str], turn: Exchange) -> list[bool]:
 
 
 def _requests(kind: str, said: list[str], turn: Exchange) -> list[bool]:
-    makes, asks_for_call = [], False
+    makes: list[bool] = []
+    asks_for_call = False
     for clause in said:
         text = plain(clause)
         is_related = hints_at(kind, text) and not (shows("wish", text) or is_worded_question(clause))
