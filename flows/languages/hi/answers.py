@@ -72,7 +72,7 @@ ANSWERS = answers.AnswerWords(
     ),
     number=answers.CountWords(
         units={
-            "people": "log|टिकट", "money": "rupees", "nights": "din|raat", "rooms": "bhk|kamre|कमरे",
+            "people": "log|टिकट|सीट", "money": "rupees", "nights": "din|raat", "rooms": "bhk|kamre|कमरे",
             "years": "saal", "spans": "hafte|mahine|ghante",
         },
         asks={"years": "umar|उम्र"}, currency="rupees", cents="paise|paisa|पैसे|पैसा",

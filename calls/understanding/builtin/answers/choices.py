@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from flows.languages.dates import MONTHS, WEEKDAYS
 
 from .by_meaning import read_by_meaning
-from .lexicon import CHOICE, DATE, FORM, NO_CONTENT, SMALL_WORDS, WORDS, YES_NO, any_in, pattern
+from .lexicon import CHOICE, DATE, FORM, NO_CONTENT, SMALL_WORDS, TIME, WORDS, YES_NO, any_in, pattern
 from .mentions import GUESSED, INFERRED, NOTHING, PLAIN, Mention, apart, settle
 from .non_answers import is_question, no_answer
 from .offers import by_traits
@@ -28,6 +28,7 @@ _PLACE = pattern(
 _NO_PART = NO_CONTENT | WORDS.negations
 _AROUND_A_CHOICE = _NO_PART | FORM.idle | YES_NO.glue | YES_NO.agrees | {*MONTHS, *WEEKDAYS}
 _NEAR_DAY = pattern(f"{any_in(DATE.near)}|{any_in(DATE.either_way)}|{DATE.next}|{FORM.new_clause}")
+_GREETING = pattern(f"{TIME.greeting} {any_in(FORM.day_parts)}")
 _MOST_WORDS = 200
 
 
@@ -39,8 +40,11 @@ def find_choices(choices: Sequence[str], said: Speech, now: datetime) -> list[Me
         longer = {choice: option for choice, option in options.items() if " " in option.text}
         near = [m for m in _by_sound(longer, said) if all(m.value != exact.value for exact in named)]
         named = sorted([*named, *near, *described], key=lambda mention: mention.start - mention.end)
-        return apart([*named, *_by_part(options, said, rank=0)])
-    return apart([*described, *_by_part(options, said, rank=1), *_by_sound(options, said)])
+        found = apart([*named, *_by_part(options, said, rank=0)])
+    else:
+        found = apart([*described, *_by_part(options, said, rank=1), *_by_sound(options, said)])
+    greetings = {match.end() for match in _GREETING.finditer(said.text)}
+    return [mention for mention in found if mention.end not in greetings]
 
 
 def read_choice(

@@ -2,7 +2,7 @@
 
 import re
 
-from .lexicon import DATE, FILLER, FORM, any_of, form_words
+from .lexicon import DATE, FILLER, FORM, RAW, any_of, form_words
 from .speech import Speech
 from .words import topics
 
@@ -37,10 +37,13 @@ def only_mentions(said: Speech, start: int, end: int, asked: Speech) -> bool:
     if not cues:
         return False
     told = before[max(cue.start() for cue in cues) :]
+    # Of "my neighbour borrowed", only the neighbour says what it is about.
+    is_owned = words.someone_elses.opens(told) and not RAW.is_.search(told)
+    about = topics(" ".join(told.split()[:2]) if is_owned else told)
     return not (
         words.offering.search(told)
         or words.offering.search(after)
         or words.own_terms.search(told)
-        or topics(told) & topics(asked.raw) - {"$"}
+        or about & topics(asked.raw) - {"$"}
         or roles_in(told) & roles_in(asked.words)
     )

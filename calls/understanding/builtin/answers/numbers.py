@@ -109,9 +109,11 @@ def _numerals(said: Speech, about: frozenset[str], kinds: set[str]) -> Iterator[
             continue
         if not rank and "people" in kinds and NUMBER.party_of.closes(before):
             rank = 1
+        # "Over 24 months" is no limit when the question was "Over how many months?".
+        limit = NUMBER.limit_before.closes(before.removesuffix(" $"))
         if value is None or value >= 10**15:
             yield Mention(None, *found.span(), rank=rank, note="which can't be read as one number")
-        elif NUMBER.limit_before.closes(before.removesuffix(" $")) or NUMBER.limit_after.opens(after):
+        elif (limit and not (rank == 2 and stem(limit[0]) in about)) or NUMBER.limit_after.opens(after):
             yield Mention(None, *found.span(), rank=rank, note="but as a limit, not the number itself")
         elif value == 1 and said.quote(*found.span()).lower() in NUMBER.article and not rank:
             if not (NUMBER.before_article.closes(before) or NUMBER.after_article.opens(after)):
@@ -122,7 +124,7 @@ def _numerals(said: Speech, about: frozenset[str], kinds: set[str]) -> Iterator[
             yield Mention(_plain(-value if found["minus"] else value), *found.span(), PLAIN, rank)
     for found in _ONE_OR_NONE.finditer(said.text):
         named = stem(found[2]) in about and _rank(found[2], about, kinds) > 0
-        if named and any(units.match(found[2]) for units in _COUNTED.values()):
+        if named and (not found[1] or any(units.match(found[2]) for units in _COUNTED.values())):
             count = int(bool(found[1]))
             yield Mention(count, *found.span(), GUESSED, -2, f"which means {count}")
 
@@ -130,7 +132,7 @@ def _numerals(said: Speech, about: frozenset[str], kinds: set[str]) -> Iterator[
 def _rank(after: str, about: frozenset[str], kinds: set[str]) -> int:
     """2 when the words after a number name what was asked for, 1 when something like it, -1 when not it."""
     for word in after.split()[:2]:
-        if word in SMALL_WORDS or word[0].isdecimal():
+        if word in SMALL_WORDS or word[0].isdecimal() or word in NUMBER.limit_before:
             break
         if stem(word) in about:
             return 2

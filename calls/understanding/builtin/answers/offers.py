@@ -56,6 +56,9 @@ def by_traits(choices: Sequence[str], said: Speech, now: datetime) -> Iterator[M
         if len(fits) > 1 and earlier:  # "Tuesday at two, no, at four" is still on Tuesday.
             kept = [old for old in earlier if all(old.kind != new.kind for new in traits)]
             fits = _fitting(offers, [*kept, *traits]) or fits
+        plain = [trait for trait in traits if not trait.kind.startswith("order")]
+        if plain and _fitting(offers, plain) == fits:
+            traits = plain  # "The latest" may be another field's.
         start, end = traits[0].at.start, traits[-1].at.end
         earlier = [] if is_refused(Mention(None, start, end), said) else traits
         spoken = sum(len(re.findall(r"\d+", said.text[t.at.start : t.at.end])) for t in traits)

@@ -55,6 +55,7 @@ _EVENING_IF_UNCLEAR = "likely pm"
 _QUARTERS = {"¼": 15, "½": 30, "¾": 45}
 _CLOCK_AFTER = re.compile(rf" {TIME.clock_after}(?!\S)")
 _OTHER_TIME = re.compile(rf" (?:, )?(?:{any_in(DATE.near)}|{TIME.clock_before} {any_in(TIME.hours)})(?!\S)")
+_OWN_HOUR = re.compile(rf"(?!am|pm)\S+ (?:\d\S* {TIME.clock_after}|{TIME.clock_before} \d)")
 _NOT_COUNTING = pattern(f"$|{TIME.not_counted}|{CUES.until}")
 
 
@@ -196,6 +197,8 @@ def _clock_times(said: Speech, part_meant: str, offered: Sequence[str], expected
                 and _OTHER_TIME.match(text, end)
             ):
                 after = None  # "A table for two tonight".
+            if after and _OWN_HOUR.match(text, after.start("part")):
+                after = None  # "Two, tonight at eight".
             if after:
                 part, end = after["part"], after.end()
             elif clock := _CLOCK_AFTER.match(text, end):

@@ -94,6 +94,8 @@ def _counts(slot: Slot, said: Speech, now: datetime) -> Iterator[Claim]:
                 WORDING if has_unit or NUMBER.party_of.closes(before) or "makes" in mention.note else BARE
             )
             weight += PLAIN_ENOUGH if weight else 0
+        elif mention.rank == -2 and mention.value == 0:  # "No car".
+            weight = PLAIN_ENOUGH
         elif mention.rank < 0:
             is_party = slot.counts_people and mention.note and mention.rank == -1
             text = said.text[mention.start : mention.end]
@@ -120,7 +122,9 @@ def _choices(slot: Slot, said: Speech, now: datetime) -> Iterator[Claim]:
 
     for mention in _as_one(find_choices(choices, said, now), said):
         name, heard = Speech(str(mention.value or "")), said.text[mention.start : mention.end]
-        if mention.value is None:
+        if heard.isdecimal() and slot.is_dated and TIME.clock_before.closes(lead(said, mention.start)):
+            weight = PLAIN_ENOUGH
+        elif mention.value is None:
             weight = PLAIN_ENOUGH if mention.rank == 2 and not heard.isdecimal() else -WORDING
         elif heard.isdecimal() or name.words in NO_CONTENT or find_verdicts(name):
             weight = BARE if heard.isdecimal() else -WORDING

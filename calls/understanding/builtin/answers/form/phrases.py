@@ -78,7 +78,7 @@ def place_claims(slot: Slot, said: Speech) -> Iterator[Claim]:
     for cue in (words.before_start, words.towards, words.before_place, FORM.it_is):
         for match in cue.whole.finditer(said.text):
             phrase = _phrase(said, match.end())
-            is_led = cue is not words.towards or words.going.closes(lead(said, match.start()))
+            is_led = cue is not words.towards or bool(words.going.closes(lead(said, match.start())))
             is_led = is_led or any(end == match.start() - 1 for _, end in spans)
             start, end = match.end() + 1, match.end() + 1 + len(phrase)
             is_led = is_led or not lead(said, match.start())

@@ -221,8 +221,13 @@ class _Turn:
         said, words = self.said, Speech(name).words
         if _GREETING.fullmatch(words) or (" " in words and FORM.someone_elses.opens(words)):
             return True
-        is_long = len(words.split()) > 2 and not _SPELLING.search(said.raw)
-        if is_long and (words.split()[-1] in NO_CONTENT or is_talk(unmarked(name))):
+        is_long = len(said.plain) > 2 and not _SPELLING.search(said.raw)
+        is_cut = (
+            words.rpartition(" ")[2] in NO_CONTENT
+            and len(words.rpartition(" ")[2]) > 1
+            and name not in said.raw
+        )
+        if is_long and (is_cut or (len(words.split()) > 2 and is_talk(unmarked(name)))):
             return True
         if not said.is_english or len(said.words.strip(" ,?").split()) == 1 or _SPELLING.search(said.raw):
             return False
