@@ -103,9 +103,8 @@ def _own_name(said: Speech, guess: bool) -> tuple[list[str], bool]:
             is_name = found["surely"] or _is_capital(said, words[0])
             if is_name or (guess and said.raw[1:].islower() and _gives_a_name(said)):
                 return [token.text for token in words], bool(found["title"])
-    if found := _SIGNS_OFF.search(said.words):
-        words = [t.text for t in _tokens(said, *found.span("name")) if _could_be_name(t.text)]
-        return words, bool(found["title"])
+    if last := _SIGNS_OFF.search(said.words):
+        return list(filter(_could_be_name, last["name"].split())), bool(last["title"])
     return [], False
 
 

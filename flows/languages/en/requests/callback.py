@@ -33,7 +33,7 @@ CALLBACK: dict[CallbackTerm, str] = {
     "place": "road street avenue lane drive places",
     "from": "from",
     "between": "between",
-    "hour_to": r"(?<!\b5_)(?<!10_)(?<!20_)to",  # "Ten to five" is one time.
+    "hour_to": r"through (?<!\b5_)(?<!10_)(?<!20_)to",  # "Ten to five" is one time.
     "oclock": "[ap]m oclock",
     "night": "tonight night",
     "evening": "evening after_work after_dinner",
