@@ -17,7 +17,7 @@ from .words import MAX_CHARACTERS, Token, tokenise
 # Callers mix languages, whichever one the call is in.
 _SIGNS_OF = {code: vocabulary(words.signs) for code, words in BY_LANGUAGE.items()}
 _WINDOW = 60
-_THROUGH = "through"
+THROUGH = "through"
 _TWO_ENDS = re.compile(r"\d+th \d+th |(?:[ap]m|1?\d) 1?\d(?::\d\d)? [ap]m$")
 
 
@@ -84,12 +84,12 @@ def _with_ranges(tokens: list[Token], raw: str) -> Iterator[Token]:
             if is_hours or (MONTHS.keys() & {before, after} and ":" not in token.text):
                 dash = token.start + len(ends[1])
                 yield Token(ends[1], token.start, dash)
-                yield Token(_THROUGH, dash, dash + 1)
+                yield Token(THROUGH, dash, dash + 1)
                 yield Token(ends[2] + (ends[3] or ""), dash + 1, token.end)
                 continue
         is_dashed = place and raw[tokens[place - 1].end : token.start].strip() == "-"
         if is_dashed and _TWO_ENDS.match(f"{before} {token.text} {after}"):
-            yield Token(_THROUGH, tokens[place - 1].end, token.start)
+            yield Token(THROUGH, tokens[place - 1].end, token.start)
         yield token
 
 

@@ -211,6 +211,7 @@ def _clock_times(said: Speech, part_meant: str, offered: Sequence[str], expected
             ):
                 continue  # "The morning one".
             counts = end == match.end() and not _NOT_COUNTING.match(said.after(end))
+            counts = counts and not _OTHER_TIME.match(text, end)
             counts = counts and not (at_clock and TIME.remark.opens(said.after(end)))
             if (
                 not part

@@ -7,7 +7,7 @@ from flows.languages.en.requests.callback import BETWEEN, IN
 
 from ..answers.lexicon import DATE, NUMERAL, TIME, WORDS, any_in
 from ..answers.numerals import amount
-from ..answers.speech import Speech
+from ..answers.speech import THROUGH, Speech
 from .signs import term, terms
 
 _UNITS = {
@@ -32,7 +32,8 @@ _STRETCH = re.compile(
 _OPENS_DELAY = re.compile(rf"(?:^|\b{term('opens_delay')})$")
 _AT = re.compile(rf"\b{term('at')}$")
 _HOURS = re.compile(
-    rf"(?<!\S)(?:{term('from')} )?(?P<low>1?\d|2[0-3])(?:-(?=(?:\d|1[012]) )| {term('hour_to')} )"
+    rf"(?<!\S)(?:{term('from')} )?(?P<low>1?\d|2[0-3])(?:-(?=(?:\d|1[012]) )"
+    rf"| (?:{term('hour_to')}|{THROUGH}) )"
     rf"(?P<high>[12]?\d)(?= {term('oclock', 'hours_or_oclock')}\b)"
 )
 
