@@ -80,6 +80,18 @@ class Provider(models.Model):
         validators=[RegexValidator(r"\A[A-Za-z0-9_-]+\Z", "Give the voice's ID, and not its name or link.")],
         help_text="The voice to use where a flow names none.",
     )
+    effort = models.CharField(
+        max_length=32,
+        blank=True,
+        validators=[validate_name],
+        help_text="How much the model may think, such as none or low. Save and test finds one that works.",
+    )
+    starts_thinking = models.BooleanField(
+        "hold replies until </think>",
+        default=False,
+        help_text="For a model whose reasoning has no opening tag. Save and test sets it.",
+    )
+    tool_fault = models.TextField(blank=True, editable=False)  # why its model took no tool in the last test
     is_default = models.BooleanField(
         "default", default=False, help_text="Use it in flows that name no provider for its job."
     )

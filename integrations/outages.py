@@ -10,8 +10,9 @@ import logging
 import os
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Coroutine
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from functools import cache
 from itertools import chain, repeat
 from typing import Any
@@ -36,7 +37,9 @@ KEY = "callpath:outages"
 class Outage:
     why: str
     no_credit: bool = False
+    silent: bool = False  # it hangs, so finding out costs a whole deadline
     confirmed: bool = False  # a try in the background has failed too
+    began: float = field(default_factory=time.time)
     wanted_at: float = field(default_factory=time.time)
 
 
@@ -55,11 +58,26 @@ class Service:
             own.wanted_at = time.time()
         return own or _others.get(self)
 
+    def silence_nearby(self) -> Outage | None:
+        """While this one has no outage, that of another use of its provider's, which hangs."""
+        down = _others | _own
+        near = (each for other, each in down.items() if each.silent and replace(other, use=self.use) == self)
+        return None if self in down else next(near, None)
+
     def worked(self) -> None:
         _worked_at[self] = time.monotonic()
         _own.pop(self, None)
+        _relapses.pop(self, None)
 
-    def failed(self, why: str, retry: Retry, *, since: float | None = None, no_credit: bool = False) -> None:
+    def failed(
+        self,
+        why: str,
+        retry: Retry,
+        *,
+        since: float | None = None,
+        no_credit: bool = False,
+        silent: bool = False,
+    ) -> None:
         """For a fault of the provider's, and not of one request. It is skipped until `retry` returns.
 
         `retry` runs on another thread and loop. `since` is when the failed request began, on the monotonic
@@ -68,7 +86,8 @@ class Service:
         if since is not None and _worked_at.get(self, 0) > since and not no_credit:
             return
         start()
-        outage = Outage(why, no_credit, confirmed=no_credit)
+        began = time.time() - (time.monotonic() - since if since else 0)
+        outage = Outage(why, no_credit, silent, confirmed=no_credit or _relapses[self] >= 2, began=began)
         if _own.setdefault(self, outage) is outage:
             logger.warning("%s (%s) is skipped until it answers again. %s", self.provider, self.use, why)
             threading.Thread(target=_retry, args=(self, outage, retry), name="outage", daemon=True).start()
@@ -77,6 +96,8 @@ class Service:
 _own: dict[Service, Outage] = {}
 _others: dict[Service, Outage] = {}
 _worked_at: dict[Service, float] = {}
+# Outages with no real request served between them: it passes the small tries, and fails callers.
+_relapses: Counter[Service] = Counter()
 _sharing = threading.Lock()
 
 
@@ -94,12 +115,13 @@ def start() -> None:
 
 
 def forget() -> None:
-    for known in (_own, _others, _worked_at):
+    for known in (_own, _others, _worked_at, _relapses):
         known.clear()
 
 
 def _retry(service: Service, outage: Outage, retry: Retry) -> None:
-    for pause in chain(PAUSES, repeat(PAUSES[-1])):
+    _relapses[service] += 1
+    for pause in chain(PAUSES[2 * (_relapses[service] - 1) :], repeat(PAUSES[-1])):
         time.sleep(pause)
         if _own.get(service) is not outage or time.time() > outage.wanted_at + FORGET_SECONDS:
             break
@@ -109,6 +131,7 @@ def _retry(service: Service, outage: Outage, retry: Retry) -> None:
             outage.confirmed = True
             outage.no_credit |= getattr(error, "no_credit", False)
         else:
+            _worked_at[service] = time.monotonic()
             break
         finally:
             connections.close_all()

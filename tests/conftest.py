@@ -75,7 +75,9 @@ def shared():
 
 
 @pytest.fixture(autouse=True)
-def no_outages():
+def no_outages(monkeypatch):
+    """A try in the background would take the answer that a test has queued for the next turn."""
+    monkeypatch.setattr(outages, "PAUSES", (3600,))
     yield
     outages.forget()
 

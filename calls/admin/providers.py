@@ -32,6 +32,8 @@ class ProviderForm(SecretStaysPut):
         for name in self.needs[kind]:
             if name not in self.errors and not self.cleaned_data.get(name):
                 self.add_error(name, self.fields[name].error_messages["required"])
+        if {"model", "base_url"} & set(self.changed_data):
+            self.instance.tool_fault = ""
         return super().clean()
 
 
@@ -44,6 +46,8 @@ class ProviderAdmin(WorkspaceAdmin):
         "base_url",
         "api_key",
         "model",
+        "effort",
+        "starts_thinking",
         "voice",
         "is_default",
         "input_price",
@@ -53,6 +57,8 @@ class ProviderAdmin(WorkspaceAdmin):
     ]
     conditional_fields = {
         "voice": "kind == 'elevenlabs'",
+        "effort": "kind == 'llm'",
+        "starts_thinking": "kind == 'llm'",
         "input_price": "kind == 'llm'",
         "output_price": "kind == 'llm'",
         "minute_price": "kind == 'deepgram'",
@@ -74,7 +80,9 @@ class ProviderAdmin(WorkspaceAdmin):
         if not (provider := vars(request).get("provider_to_test")):
             return response
         mind = Mind.for_workspace(provider.workspace)
-        for went_well, report in wait_for(try_provider, mind, provider.name):
+        trial = wait_for(try_provider, mind, provider.name)
+        Provider.objects.filter(pk=provider.pk, model=provider.model).update(**trial.found)
+        for went_well, report in trial.reports:
             messages.add_message(request, messages.SUCCESS if went_well else messages.ERROR, report)
         return redirect("admin:integrations_provider_change", provider.pk)
 

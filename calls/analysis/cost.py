@@ -35,6 +35,7 @@ def _tokens(call: Call, providers: Providers, on_analysis: list[Spent]) -> Itera
     prices = {name: rest for name, *rest in priced.values_list("name", "input_price", "output_price")}
     bodies = call.inputs.values_list("body", flat=True) if prices else []
     spent = [(b.get("provider"), b.get("input_tokens", 0), b.get("output_tokens", 0)) for b in bodies]
+    spent += [each for body in bodies for each in body.get("also_spent", ())]
     # A draft that went unused was nearly all prompt.
     drafts = [(providers.name_for(call.version.flow.models.reply, "reply"), call.draft_tokens, 0)]
     for name, *tokens in [*spent, *on_analysis, *(drafts if call.draft_tokens else [])]:

@@ -18,8 +18,8 @@ from calls.lifecycle.answers import answers_of
 from calls.lifecycle.serializers import with_timeline
 from calls.models import Analysis, Call, Utterance
 from calls.understanding import local
+from calls.understanding.failover import cause_of
 from calls.understanding.providers import Providers
-from calls.understanding.readers import cause_of
 from flows.base.leases import Lease, Leases
 from flows.spec.fields import Field
 from flows.spec.text import fill_field
@@ -58,14 +58,14 @@ class Job:
         return call.created_at.astimezone(zone or ZoneInfo(call.workspace.zone))
 
     @property
-    def llm(self) -> tuple[str, Llm] | None:
-        """The provider's name, and its model. A call in which nobody spoke has nothing for it to read."""
+    def llms(self) -> list[tuple[str, Llm]]:
+        """As many as a lease has time for. A call in which nobody spoke has nothing for them to read."""
         flow = self.call.version.flow
         choice = flow.after_call.model.over(flow.models.reply)
-        if not (self.replies and (llm := self.providers.llm_for(choice, "reply"))):
-            return None
-        most = max(llm.max_tokens, LEAST_TOKENS)
-        return self.providers.name_for(choice, "reply"), replace(llm, temperature=0, max_tokens=most)
+        return [
+            (each.name, replace(each.llm, temperature=0, max_tokens=max(each.llm.max_tokens, LEAST_TOKENS)))
+            for each in (self.providers.candidates(choice, "reply")[:3] if self.replies else ())
+        ]
 
 
 def analyse_some() -> bool:
@@ -80,7 +80,7 @@ def analyse_some() -> bool:
     jobs = [Job(call, providers_of(call.workspace)) for call in calls]
     for job in jobs:
         job.summary, job.found = summarise(job.call), dict.fromkeys(each.name for each in job.fields)
-    if asked := [(job, *llm) for job in jobs if (llm := job.llm)]:
+    if asked := [(job, llms) for job in jobs if (llms := job.llms)]:
         async_to_sync(_ask_all)(asked)
     for job in jobs:
         if not job.model:
@@ -89,8 +89,13 @@ def analyse_some() -> bool:
     return True
 
 
-async def _ask_all(asked: list[tuple[Job, str, Llm]]) -> None:
-    await asyncio.gather(*(_ask(*each) for each in asked))
+async def _ask_all(asked: list[tuple[Job, list[tuple[str, Llm]]]]) -> None:
+    async def in_order(job: Job, llms: list[tuple[str, Llm]]) -> None:
+        for each in llms:
+            if not job.model:
+                await _ask(job, *each)
+
+    await asyncio.gather(*(in_order(*each) for each in asked))
 
 
 async def _ask(job: Job, provider: str, llm: Llm) -> None:

@@ -94,7 +94,14 @@ def _raise(rule: AlertRule, kind: str, agent: Agent | None = None, provider: str
             "url": _url(alert),
         }
         data |= figures | ({"provider": provider} if provider else {})
-        emit(rule.workspace_id, "alert.raised", data, key=str(alert.pk), purpose=Call.Purpose.REAL)
+        emit(
+            rule.workspace_id,
+            "alert.raised",
+            data,
+            key=str(alert.pk),
+            purpose=Call.Purpose.REAL,
+            agent=alert.agent_id,
+        )
     return alert.pk
 
 

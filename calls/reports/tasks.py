@@ -1,5 +1,6 @@
 import time
 
+from calls.campaigns import no_credit
 from calls.reports import alerts, daily_sums
 from flows.base.jobs import SWEEP_SECONDS, sweep
 from integrations import outages
@@ -16,6 +17,7 @@ def count_calls() -> None:
 def watch_providers() -> None:
     if (down := outages.confirmed()) is not None:
         alerts.look_at_providers(down)
+        no_credit.pause_campaigns(down)
 
 
 @sweep(every=30)

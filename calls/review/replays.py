@@ -69,7 +69,7 @@ def work_on(replay_id: Any, seconds: float) -> bool:
     lease = LEASES.claim(Replay.objects.filter(pk=replay_id), Q(status=Replay.Status.RUNNING))
     if not (lease and (replay := lease.rows.select_related("version", "workspace").first())):
         return False
-    mind, until = Mind.for_workspace(replay.workspace), time.monotonic() + seconds
+    mind, until = Mind.for_workspace(replay.workspace).alone(), time.monotonic() + seconds
     waiting = replay.rows.filter(result=Result.WAITING)
     while rows := list(waiting.prefetch_related("call__version", "call__workspace")[:BATCH]):
         async_to_sync(Batch(rows, replay.version, mind).run)(lease)

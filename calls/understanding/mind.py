@@ -11,8 +11,10 @@ from functools import partial
 from typing import Any
 
 from channels.db import database_sync_to_async
+from django.conf import settings
 
 from calls.understanding import local, quoted_replies, readers, sop, threads
+from calls.understanding.failover import Attempt, Failover, cause_of
 from calls.understanding.llm import reply_writer
 from calls.understanding.llm.early_reading import EarlyReading
 from calls.understanding.providers import Providers
@@ -23,13 +25,16 @@ from flows.models import Workspace
 from flows.spec.base import Model
 from flows.spec.limits import UNSTORABLE
 from flows.spec.text import Piece
+from integrations import outages
 from integrations.knowledge.search import search
-from integrations.llm import Llm, connect
+from integrations.llm import connect
 
 logger = logging.getLogger(__name__)
 
 PASSAGES = 4
 SEARCH_SECONDS = 10
+LEAST_SHARE = 1 / 3  # of a reply's deadline
+SAMPLE = "The step's sample"
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ class Mind:
     sop: Mapping[str, str] = field(default_factory=dict)
     workspace_id: int | None = None
     streams: bool = False  # for a live call, whose loop can take an `EarlyReading`
+    _lost: dict[str, float] = field(default_factory=dict, compare=False)  # seconds, by the turn's words
+    _signatures: reply_writer.Signatures = field(default_factory=dict, compare=False)
 
     @classmethod
     def for_workspace(cls, workspace: Workspace) -> "Mind":
@@ -49,19 +56,23 @@ class Mind:
         """For commands on files: the environment's models, with no database and no knowledge."""
         return cls()
 
+    def alone(self) -> "Mind":
+        """For measuring or trying a model, where a stand-in's answer would pass for its own."""
+        return replace(self, providers=replace(self.providers, alone=True))
+
     async def understand(self, effect: Understand) -> Reading:
         started = time.monotonic()
-        reading, provider = (
-            await readers.read(self.providers, effect, streams=self.streams),
-            self.providers.name_for(effect.model, "decision"),
-        )
+        reading = await readers.read(self.providers, effect, streams=self.streams)
+        self._lost.clear()
+        if reading.failure or reading.stood_in:
+            self._lost[effect.text] = time.monotonic() - started
         has_spent = reading.input_tokens or isinstance(reading, EarlyReading)
-        return storable(replace(reading, provider=provider if has_spent else "", ms=_ms(started)))
+        return storable(replace(reading, provider=reading.provider if has_spent else "", ms=_ms(started)))
 
     async def reply(self, effect: Reply, say: Callable[[Piece], None]) -> Replied:
         """`say` is called on this loop with each stretch of the reply. Their texts add up to its `text`."""
         started, said = time.monotonic(), []
-        llm = self.providers.llm_for(effect.model, "reply")
+        failover = Failover[Replied](self.providers, effect.model, "reply")
 
         def speak(piece: Piece) -> None:
             if text := UNSTORABLE.sub("", piece.text):
@@ -69,17 +80,48 @@ class Mind:
                 say(Piece(text, piece.type))
 
         try:
-            replied = await (self._write(effect, llm, speak) if llm else self._quote(effect, speak))
+            replied = await (
+                self._write(effect, failover, speak) if failover.attempts else self._quote(effect, speak)
+            )
         except Exception as error:
-            replied = Replied(id=effect.id, failure=readers.cause_of(error))
-        text, model = "".join(said).strip(), llm.model if llm else local.MODEL
-        provider = self.providers.name_for(effect.model, "reply") if llm else ""
-        return storable(replace(replied, text=text, model=model, provider=provider, ms=_ms(started)))
+            replied = Replied(id=effect.id, failure=cause_of(error))
+        text = "".join(said).strip()
+        return storable(replace(replied, text=text, model=replied.model or local.MODEL, ms=_ms(started)))
 
-    async def _write(self, effect: Reply, llm: Llm, speak: Callable[[Piece], None]) -> Replied:
+    async def _write(
+        self, effect: Reply, failover: Failover[Replied], speak: Callable[[Piece], None]
+    ) -> Replied:
         passages = await self._search(effect, only_answers=False)
-        await connect(llm.server)
-        return await reply_writer.write(llm, effect, sop.merged(self.sop, effect.sop), passages, speak)
+        merged = sop.merged(self.sop, effect.sop)
+
+        async def write(attempt: Attempt[Replied]) -> Replied:
+            held: list[Piece] = []
+
+            def pass_on(*pieces: Piece) -> None:
+                held.extend(pieces)
+                while held and failover.leader is attempt:
+                    attempt.begun = True
+                    speak(held.pop(0))
+
+            attempt.on_lead, llm = pass_on, attempt.candidate.llm
+            written = await reply_writer.write(llm, effect, merged, passages, pass_on, self._signatures)
+            return replace(written, model=llm.model)
+
+        # What the turn's decision lost comes off the reply's time, so that the caller waits out one deadline.
+        whole = settings.CALLPATH_FIRST_TOKEN_SECONDS
+        seconds = max(whole - round(self._lost.get(effect.latest, 0), 1), whole * LEAST_SHARE)
+        replied = await failover.run(write, seconds)
+        if replied and not replied.failure:
+            return failover.account(replied)
+        failed = Replied(id=effect.id, failure=failover.cause, model=failover.attempts[0].candidate.llm.model)
+        if not failover.has_builtin:
+            return failover.account(failed)
+        if failover.leader and failover.leader.begun:
+            # The engine cuts off what was begun, and says the sample as a line of its own.
+            return failover.account(failed, SAMPLE if quoted_replies.has_sample(effect) else "")
+        if (quoted := await self._quote(effect, speak)).no_answer:
+            return failover.account(failed)
+        return failover.account(quoted, "A passage" if quoted.passages else SAMPLE)
 
     async def _quote(self, effect: Reply, speak: Callable[[Piece], None]) -> Replied:
         passages: tuple[Passage, ...] = ()
@@ -118,8 +160,8 @@ def warm_up() -> None:
     decider = providers.llm_for(Model(), "decision")
     for llm in filter(None, [decider, providers.llm_for(Model(), "reply")]):
         asyncio.run(connect(llm.server))
-    if decider is None:
-        threads.load()
+    outages.start()
+    threads.load()  # With an LLM too, as it stands in for that.
     turn = Understand(
         text="Yes, that suits me.",
         requests=("opt_out", "language"),
@@ -137,7 +179,7 @@ async def _or_none(finding: Awaitable[Any], seconds: float | None = None) -> tup
         async with asyncio.timeout(seconds):
             return tuple(await finding)
     except Exception as error:
-        logger.warning("No passages could be looked up. %s", readers.cause_of(error))
+        logger.warning("No passages could be looked up. %s", cause_of(error))
         return ()
 
 

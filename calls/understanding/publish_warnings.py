@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from calls.understanding.providers import BUILTIN, DECISIONS, OPENAI, Job, Providers
+from django.utils import timezone
+
+from calls.understanding.providers import DECISIONS, OPENAI, Job, Providers, choices_in
 from flows.models import Workspace, WorkspaceValue
 from flows.spec.base import Model
 from flows.spec.check.finding import Finding
@@ -10,14 +12,20 @@ from flows.spec.flow import Flow
 from flows.spec.steps import ReplyStep
 from flows.spec.workspace_values import is_shadowed, names_in_origin, names_read, split, with_origin
 from integrations.http.client import check_url
-from integrations.models import Credential
+from integrations.llm.parameters import takes_no_tools
+from integrations.llm.sending import NO_TOOLS
+from integrations.llm.shutdowns import shutdown_warning
+from integrations.models import Credential, Provider
 
 
 def warnings(flow: Flow, workspace: Workspace) -> Iterator[Finding]:
     providers = Providers.of(workspace)
     yield from _missing_providers(flow, providers)
+    yield from _unfit_models(flow, providers, workspace)
     for step in flow.steps:
-        if isinstance(step, ReplyStep) and not providers.llm_for(step.model.over(flow.models.reply), "reply"):
+        if isinstance(step, ReplyStep) and not providers.candidates(
+            step.model.over(flow.models.reply), "reply"
+        ):
             yield from _without_llm(flow, step)
 
     values = WorkspaceValue.of(workspace.pk)
@@ -62,15 +70,37 @@ def _missing_providers(flow: Flow, providers: Providers) -> Iterator[Finding]:
         if isinstance(step, ReplyStep):
             choices.append((step.id, step.model.over(flow.models.reply), "reply"))
 
-    told = {BUILTIN}
-    for step_id, choice, job in choices:
-        name = providers.name_for(choice, job)
-        if name not in told and not providers.llm_for(choice, job):
-            told.add(name)
-            is_openai = name in (OPENAI, DECISIONS)
-            mend = "Set OPENAI_API_KEY or OPENAI_BASE_URL." if is_openai else "Add it under Providers."
-            message = f"The provider “{name}” isn't set up, so the built-in models will stand in. {mend}"
-            yield Finding(step_id, message)
+    told: set[str | None] = set()
+    for step_id, first, job in choices:
+        for place, choice in enumerate(providers.chain(first, job)):
+            if (name := choice.provider) not in told and not providers.llm_for(choice, job):
+                told.add(name)
+                is_openai = name in (OPENAI, DECISIONS)
+                mend = "Set OPENAI_API_KEY or OPENAI_BASE_URL." if is_openai else "Add it under Providers."
+                so = "its fallback" if providers.candidates(first, job) else "the built-in models"
+                so = "it is no fallback" if place else f"{so} will stand in"
+                yield Finding(step_id, f"The provider “{name}” isn't set up, so {so}. {mend}")
+
+
+def _unfit_models(flow: Flow, providers: Providers, workspace: Workspace) -> Iterator[Finding]:
+    tested = Provider.objects.filter(workspace=workspace).exclude(tool_fault="")
+    no_tools = {(name, model): why for name, model, why in tested.values_list("name", "model", "tool_fault")}
+    used = [
+        (step, each, job)
+        for step, choice, job in choices_in(flow)
+        for each in providers.candidates(choice, job)
+    ]
+    after = providers.candidates(flow.after_call.model.over(flow.models.reply), "reply")
+    llms = [each.llm for each in (*(each for _, each, _ in used), *after)]
+    for model in dict.fromkeys(llm.model for llm in llms):
+        if warning := shutdown_warning(model, timezone.localdate()):
+            yield Finding(None, warning)
+    for step, each, job in used:
+        own = flow.at(step.id)
+        if job == "reply" and (any(own.tools_for(step)) or own.settings.hang_up_when_done):
+            why = NO_TOOLS if takes_no_tools(each.llm) else no_tools.get((each.name, each.llm.model))
+            if why:
+                yield Finding(step.id, f"This step has tools, so {each} can't write its replies. {why}")
 
 
 def _without_llm(flow: Flow, step: ReplyStep) -> Iterator[Finding]:

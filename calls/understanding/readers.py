@@ -12,18 +12,18 @@ from django.conf import settings
 
 from calls.understanding import local, threads
 from calls.understanding.beside_requests import read_beside
+from calls.understanding.failover import BUILT_IN_NAME, Attempt, Failover, cause_of
 from calls.understanding.llm.chat_reader import ChatReader
 from calls.understanding.llm.decisions_reader import DecisionsReader
 from calls.understanding.providers import DECISIONS, Providers
 from flows.engine.effects import Understand
 from flows.engine.inputs import Choice, Reading
-from integrations.llm import Llm, ModelFailed, connect
-from integrations.local.hub import ModelUnavailable
 
 logger = logging.getLogger(__name__)
 
 # After an LLM has used up its deadline, how long a local model still has to look for requests.
 LATE_SECONDS = 0.5
+SURE_ENOUGH = 0.9
 
 
 class Reader(Protocol):
@@ -38,40 +38,66 @@ BUILT_IN: Reader = local.BuiltInReader()
 
 async def read(providers: Providers, effect: Understand, *, streams: bool = False) -> Reading:
     """With `streams`, it may be an `EarlyReading`, which `replace` keeps and a new `Reading` would lose."""
-    if not (llm := providers.llm_for(effect.model, "decision")):
+    failover = Failover[Reading](providers, effect.model, "decision")
+    if not failover.attempts:
         return await _with_requests(effect, await _safely(BUILT_IN.read(effect), effect))
 
-    deadline = time.monotonic() + settings.CALLPATH_DECISION_SECONDS
-    picks_only = providers.name_for(effect.model, "decision") == DECISIONS
-    reader: Reader = DecisionsReader(llm) if picks_only else ChatReader(llm, streams)
-    asking = _safely(_ask(reader, llm, effect), effect, llm.model)
-    if reader.reads_values or not effect.wants_values:
-        found = await asking
+    def reader_for(attempt: Attempt[Reading]) -> Reader:
+        llm = attempt.candidate.llm
+        return DecisionsReader(llm) if attempt.candidate.name == DECISIONS else ChatReader(llm, streams)
+
+    async def ask() -> Reading:
+        if not await _is_needed(first, effect):
+            return Reading(id=effect.id, model=local.MODEL)
+        found = await failover.run(lambda each: reader_for(each).read(effect), seconds, _fault_in)
+        model = failover.attempts[0].candidate.llm.model
+        return found or Reading(id=effect.id, model=model, failure=failover.cause)
+
+    seconds, first = settings.CALLPATH_DECISION_SECONDS, reader_for(failover.attempts[0])
+    deadline, values = time.monotonic() + seconds, None
+    if first.reads_values or not effect.wants_values:
+        found = await _safely(ask(), effect)
     else:
-        found = _with_values(*await asyncio.gather(asking, _read_values(effect)))
+        found, values = await asyncio.gather(_safely(ask(), effect), _read_values(effect))
+    has_failed, picks_only = bool(_fault_in(found)), not first.reads_values
+    if found.provider:
+        picks_only = found.provider == DECISIONS
     if found.failure and effect.path_can_wait and not found.choice:
         # The caller has waited for this model once already.
         found = replace(found, choice=Choice(failure=found.failure))
     elif effect.needs_path and found.choice and found.choice.failure:
         found = replace(found, choice=None, failure=found.choice.failure)
-    if found.failure and effect.wants_values and reader.reads_values:
+    if effect.wants_values and picks_only:
+        found = _with_values(found, values or await _read_values(effect))
+    elif effect.wants_values and found.failure and failover.has_builtin:
         found = replace(_with_values(found, await _read_values(effect)), model=local.MODEL)
+    stand_in = BUILT_IN_NAME if has_failed and failover.has_builtin else ""
+    if stand_in and effect.offers and (not found.choice or found.choice.failure):
+        found = await _with_sure_path(effect, found)
+    elif stand_in and found.choice:
+        found = replace(found, failure="")  # Only the values were lacking.
+    if failover.leader:
+        found = failover.account(found, stand_in)
     judged = found.judged
     found = await _with_requests(effect, found, max(deadline - time.monotonic(), LATE_SECONDS))
     # The values are the built-in readers', which took the request's own words for an answer too.
     return await _beside(effect, found) if judged and picks_only and effect.wants_values else found
 
 
-async def _ask(reader: Reader, llm: Llm, effect: Understand) -> Reading:
-    if not await _is_needed(reader, effect):
-        return Reading(id=effect.id, model=local.MODEL)
-    await connect(llm.server)
-    seconds = settings.CALLPATH_DECISION_SECONDS
+def _fault_in(found: Reading) -> str:
+    return found.failure or (found.choice.failure if found.choice else "")
+
+
+async def _with_sure_path(effect: Understand, found: Reading) -> Reading:
+    """The flow was written for an LLM, so the built-in model moves the call only when it is very sure."""
     try:
-        async with asyncio.timeout(seconds):
-            return await reader.read(effect)
-    except TimeoutError:
-        raise ModelFailed(f"The model didn't answer within {seconds:g} s.") from None
+        choice = await threads.run(partial(local.decide, effect), seconds=threads.SECONDS)
+    except Exception as error:
+        logger.warning("The built-in model couldn't stand in. %s", cause_of(error))
+        return found
+    if not choice.path or choice.confidence < SURE_ENOUGH:
+        return found
+    return replace(found, choice=choice, failure="", model=local.MODEL)
 
 
 async def _is_needed(reader: Reader, effect: Understand) -> bool:
@@ -146,10 +172,3 @@ async def _safely(work: Awaitable[Reading], effect: Understand, model: str = loc
         return await work
     except Exception as error:
         return Reading(id=effect.id, model=model, failure=cause_of(error))
-
-
-def cause_of(error: Exception) -> str:
-    if isinstance(error, ModelFailed | ModelUnavailable):
-        return str(error)
-    logger.error("A model request failed.", exc_info=error)
-    return f"The model request failed with {type(error).__name__}. The server's log has the details."

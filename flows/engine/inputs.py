@@ -87,6 +87,8 @@ class ModelAnswer(Happening):
     input_tokens: int = 0
     output_tokens: int = 0
     stood_in: str = ""  # who answered in place of the flow's first choice, and why
+    remark: str = ""  # a fault that didn't stop the answer
+    also_spent: tuple[tuple[str, int, int], ...] = ()  # a provider and its tokens, on an answer that failed
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -109,6 +109,9 @@ def _matters(state: State, happened: inputs.Input) -> bool:
 
 def _take(run: Run, happened: inputs.Input) -> None:
     state = run.state
+    if isinstance(happened, inputs.ModelAnswer):
+        for fault in filter(None, (happened.remark, happened.stood_in)):
+            run.note("fault", fault)
     match happened:
         case inputs.Connected():
             state.started_at, state.cause, state.then = run.now, happened.ref, "welcome"

@@ -14,7 +14,7 @@ from flows.engine.withheld_values import ForModels
 from flows.spec.base import Model
 from flows.spec.fields import Field
 from flows.spec.flow import SopChange
-from flows.spec.limits import weight
+from flows.spec.limits import data_fault, weight
 from flows.spec.masks import MASK
 from flows.spec.phrases import Phrase, built_in
 from flows.spec.steps import ReplyStep
@@ -89,6 +89,9 @@ def replied(run: Run, reply: Replied) -> None:
         return
     purpose, text = written.purpose, reply.text.strip()
     wanted = reply.tool if purpose in ("reply", "answer") else None
+    if reply.failure and reply.stood_in:
+        speech.cut(run)
+        return _fall_back(run, purpose)
     if reply.failure or not (text or wanted or reply.no_answer):
         return _fail(run, purpose, reply.failure or "The model returned no words.")
     if wanted and state.visit.tool_rounds > TOOL_ROUNDS:
@@ -113,7 +116,15 @@ def tool_answered(run: Run, wait: Wait, answered: ToolAnswered) -> None:
             run.forget(wait.name)
         else:
             tools.store_answer(run, wait.name, answered.answer)
-    remember_tool(run, wait.name, wait.arguments, {"error": failure} if failure else answered.answer)
+    remember_tool(run, wait.name, wait.arguments, _failed(answered, failure) if failure else answered.answer)
+
+
+def _failed(answered: ToolAnswered, failure: str) -> dict[str, Any]:
+    """With what the tool said of it, whose keys stay where a private value's name finds them."""
+    said = answered.answer if answered.failure and not data_fault(answered.answer) else None
+    if not isinstance(said, dict):
+        return {"error": failure}
+    return {"failure" if "error" in said else "error": failure} | said
 
 
 def remember_tool(run: Run, name: str, arguments: dict[str, Any], answer: Any) -> None:

@@ -119,7 +119,7 @@ def _apply(run: Run, reading: Reading, way: Way | None) -> None:
     if not state.wait or state.wait.id != reading.id:
         return
     state.wait = None
-    if not way and reading.failure:
+    if not way and reading.failure and not reading.stood_in:
         run.note("fault", f"Reading the caller's words failed: {reading.failure}")
     if state.awaits_yes_or_no:
         return check_replies.take(run, reading)

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from integrations.llm.logprobs import Logprob, tokens_in
-from integrations.llm.parameters import REFUSALS, Llm, blames_streaming, parameters, refused, without
+from integrations.llm.parameters import REFUSALS, Llm, blames_streaming, parameters
+from integrations.llm.schemas import within_limits
+from integrations.llm.sending import send
 from integrations.llm.servers import (
-    STALE_TRIES,
     ModelFailed,
     Server,
-    StaleConnection,
-    client_for,
+    ServerDown,
     explained,
     on_own_loop,
     quoted,
@@ -32,8 +32,6 @@ TAIL_SECONDS = 0.25
 CHARACTERS_A_TOKEN = 4
 STREAMED = {"stream": True, "stream_options": {"include_usage": True}}
 
-_refused: dict[tuple[Server, str], set[str]] = {}
-
 
 class NotStreamed(ModelFailed):
     """The server refused to stream an answer in a schema, and may still give one whole."""
@@ -43,6 +41,9 @@ class NotStreamed(ModelFailed):
 class FunctionCall:
     name: str = ""
     arguments: str = ""
+    extra: dict[str, Any] = field(default_factory=dict)  # the server's own, which it wants back with the call
+    index: int = 0
+    id: str = ""
 
 
 @dataclass
@@ -66,23 +67,32 @@ class Completion:
     def take(self, answer: dict[str, Any], server: Server) -> str:
         """Adds a whole answer or a chunk of one, and returns its text."""
         if error := answer.get("error"):
-            raise ModelFailed(f"The model server reported an error. {quoted(error, server)}".strip())
+            raise ServerDown(f"The model server reported an error. {quoted(error, server)}".strip())
         choice = dig(answer, "choices", 0, kind=dict)
         part = dig(choice, "delta", kind=dict) or dig(choice, "message", kind=dict)
-        text = dig(part, "content", kind=str)
+        text = dig(part, "content", kind=str) or "".join(
+            dig(each, "text", kind=str)
+            for each in dig(part, "content", kind=list)
+            if dig(each, "type", kind=str) in ("text", "output_text") and not dig(each, "thought", kind=bool)
+        )
         self.text += text
         self.tokens += tokens_in(answer)
         self.refusal += dig(part, "refusal", kind=str)
         self.finish = dig(choice, "finish_reason", kind=str) or self.finish
         if answer.get("usage"):
             self.usage = Usage.of(answer)
-        for call in dig(part, "tool_calls", kind=list)[:1]:
-            name = dig(call, "function", "name", kind=str)
-            self.tool = self.tool or FunctionCall()
+        for call in dig(part, "tool_calls", kind=list):
+            name, index = dig(call, "function", "name", kind=str), dig(call, "index", kind=int)
+            call_id = dig(call, "id", kind=str)
+            tool = self.tool = self.tool or FunctionCall(index=index, id=call_id)
             # One tool runs at a time: the model can ask for the next once it has this one's answer.
-            if not dig(call, "index", kind=int):
-                self.tool.name = self.tool.name or name
-                self.tool.arguments += dig(call, "function", "arguments", kind=str)
+            if name and tool.name and tool.arguments.endswith("}") and call_id != tool.id:
+                tool.index = -1  # Some servers number all calls alike.
+            if index == tool.index:
+                parsed_arguments = dig(call, "function", "arguments", kind=dict)
+                tool.name, tool.extra = tool.name or name, tool.extra or dig(call, "extra_content", kind=dict)
+                tool.arguments += dig(call, "function", "arguments", kind=str)
+                tool.arguments += json.dumps(parsed_arguments) if parsed_arguments else ""
         return text
 
 
@@ -93,7 +103,7 @@ async def complete(llm: Llm, messages: Messages, *, name: str, schema: dict[str,
     async def run() -> Completion:
         with explained(llm.server):
             async with AsyncExitStack() as stack:
-                answer = await whole((await _send(llm, request, stack)).iter_bytes())
+                answer = await whole((await send(llm, request, stack)).iter_bytes())
         completion = Completion()
         completion.take(answer, llm.server)
         return completion
@@ -154,11 +164,16 @@ async def complete_early(
 
 
 def _may_be_the_stream(failure: ModelFailed, request: dict[str, Any]) -> bool:
+    if failure.no_credit:
+        return False
     return failure.status in (400, 422) or (failure.status in REFUSALS and blames_streaming(failure, request))
 
 
 def _in_schema(llm: Llm, messages: Messages, name: str, schema: dict[str, Any]) -> dict[str, Any]:
-    shape = {"type": "json_schema", "json_schema": {"name": name, "strict": True, "schema": schema}}
+    shape = {
+        "type": "json_schema",
+        "json_schema": {"name": name, "strict": True, "schema": within_limits(schema)},
+    }
     return {**parameters(llm, logprobs=True), "messages": messages, "response_format": shape}
 
 
@@ -212,7 +227,7 @@ async def _stream(
     try:
         async with asyncio.timeout(first) as deadline, AsyncExitStack() as stack:
             with explained(llm.server):
-                async for chunk in _chunks(await _send(llm, request, stack)):
+                async for chunk in _chunks(await send(llm, request, stack)):
                     if text := completion.take(chunk or {}, llm.server):
                         pass_on(text)
                     if not finished and (chunk is None or completion.finish):
@@ -227,12 +242,12 @@ async def _stream(
             late = (
                 "stalled halfway through its reply" if begun else f"didn't begin its reply within {first:g} s"
             )
-            raise ModelFailed(f"The model {late}.") from None
+            raise ServerDown(f"The model {late}.") from None
     except ModelFailed:
         if not finished:
             raise
     if not finished:
-        raise ModelFailed("The model server's answer broke off.")
+        raise ServerDown("The model server's answer broke off.")
     return completion
 
 
@@ -248,27 +263,3 @@ async def _chunks(response: Any) -> AsyncIterator[dict[str, Any] | None]:
         return
     async for data in events(response.iter_bytes()):
         yield None if data == b"[DONE]" else parsed(data)
-
-
-async def _send(llm: Llm, request: dict[str, Any], stack: AsyncExitStack) -> Any:
-    """Opens the response. A parameter that the server refuses is left out, now and from then on."""
-    create = client_for(llm.server).chat.completions.with_streaming_response.create
-    dropped = set(_refused.get((llm.server, llm.model), ()))
-    stale = 0
-    while True:
-        sent = without(request, dropped)
-        # As `extra_body`, the SDK doesn't walk the conversation for type annotations on every request.
-        opening = create(model=llm.model, messages=[], stream=bool(sent.get("stream")), extra_body=sent)
-        try:
-            with explained(llm.server):
-                response = await stack.enter_async_context(opening)
-        except StaleConnection:
-            if (stale := stale + 1) > STALE_TRIES:
-                raise
-        except ModelFailed as failure:
-            if (name := refused(failure, sent)) is None or name in dropped:
-                raise
-            dropped.add(name)
-        else:
-            _refused[llm.server, llm.model] = dropped
-            return response

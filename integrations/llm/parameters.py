@@ -1,18 +1,21 @@
 """Which parameters a model takes: known for OpenAI's families, and learned from refusals for the rest."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from integrations.llm.servers import OPENAI_URL, ModelFailed, Server
 
+NEVER_STOPS = r"gpt-6[\d.]*-astra|gpt-6\.[12]-sol"
 # The lowest effort of each family, the first match winning. None: the family doesn't reason.
 FAMILIES = (
     (r"gpt-[34]|chatgpt|gpt-5[\d.]*-chat", None),
-    (r"o\d|gpt-6[\d.]*-astra|gpt-6\.[12]-sol", "low"),
+    (rf"o\d|{NEVER_STOPS}", "low"),
     (r"gpt-5($|-)", "minimal"),
     (r"gpt-\d", "none"),
 )
+# Open models that think for seconds unless they are told not to, and the least that each takes.
+THINKERS = ((r"gpt-oss", "low"), (r"qwen-?3(?!.*(instruct|coder|thinking))", "none"))
 # `max_completion_tokens` counts the reasoning too.
 ROOM_TO_REASON = 2000
 TOP_LOGPROBS = 5
@@ -42,12 +45,17 @@ class Llm:
     temperature: float | None = None
     max_tokens: int = 400
     effort: str | None = None
+    starts_thinking: bool = False  # its reasoning has only a closing tag
+    # What staff should know of a request that was still answered.
+    remarks: list[str] = field(default_factory=list, compare=False, init=False)
 
 
 def parameters(llm: Llm, *, logprobs: bool = False, tools: bool = False) -> dict[str, Any]:
     name = llm.model.lower().removeprefix("ft:").removeprefix("openai/")
     family = [lowest for pattern, lowest in FAMILIES if re.match(pattern, name)]
     effort = _effort(llm.effort, family[0], tools) if family else llm.effort
+    if not family and not effort:
+        effort = next((least for pattern, least in THINKERS if re.search(pattern, name)), None)
     reasons = effort not in (None, "none")
     is_openai = bool(family) or llm.server.url.startswith(OPENAI_URL)
 
@@ -66,6 +74,11 @@ def parameters(llm: Llm, *, logprobs: bool = False, tools: bool = False) -> dict
     return found
 
 
+def takes_no_tools(llm: Llm) -> bool:
+    """Chat Completions allows these models' tools only at an effort that they don't have."""
+    return bool(re.match(NEVER_STOPS, llm.model.lower()))
+
+
 def _effort(wanted: str | None, lowest: str | None, tools: bool) -> str | None:
     # On Chat Completions the models that can stop reasoning must, to be given tools.
     if lowest is None or wanted is None or (tools and lowest == "none"):
@@ -80,9 +93,7 @@ def refused(failure: ModelFailed, request: dict[str, Any]) -> str | None:
     ):
         return None
     sent = [name for name in OPTIONAL if name in request]
-    named = next((name for name in sent if re.search(OPTIONAL[name], str(failure), re.IGNORECASE)), None)
-    # Some servers don't say, and logprobs are what they most often lack.
-    return named or ("logprobs" if "logprobs" in sent and failure.status in (400, 422) else None)
+    return next((name for name in sent if re.search(OPTIONAL[name], str(failure), re.IGNORECASE)), None)
 
 
 def blames_streaming(failure: ModelFailed, request: dict[str, Any]) -> bool:

@@ -7,11 +7,12 @@ every call and command shares them, and the audio loop never waits for either.
 import asyncio
 import atexit
 import os
+import re
 import threading
 import time
 from collections.abc import Coroutine, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -31,6 +32,11 @@ OPENAI_URL = "https://api.openai.com/v1"
 # Longer than a turn, so that the next one doesn't wait for a handshake.
 KEEP_ALIVE_SECONDS = 50
 STALE_TRIES = 3
+OUTAGES = (401, 404, 408, 429)
+# Most servers send it as a 429, like a rate limit, but no wait mends it.
+NO_CREDIT = re.compile(
+    r"insufficient[_ ](quota|balance|credit)|credit.balance|(spend|usage|billing_hard)_limit", re.IGNORECASE
+)
 # The SDK adds the install's organisation and custom headers, which a server that staff added must not see.
 PLAIN_HEADERS = {
     "host", "accept", "accept-encoding", "content-type", "content-length", "user-agent",
@@ -44,9 +50,21 @@ class ModelFailed(Exception):
     def __init__(self, message: str, *, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
+        self.no_credit = False
+        self.retry_after: float | None = None
+
+    @property
+    def is_outage(self) -> bool:
+        """Whether the next request, whatever it holds, would likely fail too."""
+        status = self.status or 0
+        return isinstance(self, ServerDown) or self.no_credit or status in OUTAGES or status >= 500
 
 
-class StaleConnection(ModelFailed):
+class ServerDown(ModelFailed):
+    """It can't be reached, hangs, or stopped in mid-answer."""
+
+
+class StaleConnection(ServerDown):
     """The server closed an idle connection just as it was used again, as llama.cpp does after a stream."""
 
 
@@ -163,16 +181,35 @@ def explained(server: Server) -> Iterator[None]:
         # A refusal of the key often quotes a part of it.
         said = "It refused the key." if error.status_code == 401 else quoted(error.body, server)
         message = f"The model server answered {error.status_code}. {said}".strip()
-        raise ModelFailed(message, status=error.status_code) from None
+        refusal = ModelFailed(message, status=error.status_code)
+        refusal.no_credit = error.status_code == 402 or (
+            error.status_code in (400, 403, 429) and bool(NO_CREDIT.search(_codes(error.body)))
+        )
+        refusal.retry_after = _retry_after(error.response.headers)
+        raise refusal from None
     except openai.APIConnectionError as error:
         cause = error.__cause__
         why = str(cause) if isinstance(cause, guard.Refused) else "Check its address, and that it is running."
-        failure = StaleConnection if may_be_stale(error) else ModelFailed
+        failure = StaleConnection if may_be_stale(error) else ServerDown
         raise failure(f"The model server couldn't be reached. {why}") from None
     except (httpx2.HTTPError, OSError):
-        raise ModelFailed("The model server's answer broke off.") from None
+        raise ServerDown("The model server's answer broke off.") from None
     except (openai.OpenAIError, httpx2.InvalidURL, UnicodeError):
         raise ModelFailed("The model server's address or key can't be sent as written.") from None
+
+
+def _codes(error: Any) -> str:
+    """A message may quote the request, so only its start counts."""
+    if not isinstance(error, dict):
+        return ""
+    return f"{error.get('code')} {error.get('type')} {str(error.get('message'))[:25]}"
+
+
+def _retry_after(headers: httpx2.Headers) -> float | None:
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            return max(0.0, float(headers[name]) * unit)
+    return None
 
 
 def quoted(error: Any, server: Server) -> str:

@@ -1,9 +1,14 @@
 import pytest
 from django.db import connection
 
+from calls.understanding.providers import Providers
+from calls.understanding.publish_warnings import warnings
+from flows.spec import load
+from flows.spec.base import Model
 from integrations.models import Credential, Provider
 from tests.support.http_server import Server
-from tests.support.llm_server import LlmServer, error
+from tests.support.llm_server import Answer, LlmServer, error
+from tests.support.stepped_call import flow_of, reply
 
 PROVIDERS, CREDENTIALS = "/admin/integrations/provider/", "/admin/integrations/credential/"
 KEY = "gsk-own-key-123"
@@ -38,10 +43,10 @@ def test_a_providers_key_is_stored_encrypted_and_never_shown(staff, theirs):
 
 
 def test_the_test_button_decides_and_replies_with_the_stored_key(staff, workspace, theirs):
-    theirs.form, theirs.reply = {"path": "go_to_book"}, "<b>Which day?</b>"
+    theirs.form, theirs.reply = {"path": "go_to_book"}, "<3 Which day?"
     page = staff.post(add(workspace, theirs.url), form(theirs.url) | TEST, follow=True).text
     assert ("It decided rightly" in page, "self-rated" in page) == (True, True)
-    assert "&lt;b&gt;Which day?" in page
+    assert "&lt;3 Which day?" in page
     assert [headers["Authorization"] for _, headers, _ in theirs.received] == [f"Bearer {KEY}"] * 2
 
 
@@ -49,6 +54,36 @@ def test_the_test_button_shows_why_it_failed(staff, workspace, theirs):
     theirs.form = theirs.reply = error(404, "No such model.")
     page = staff.post(add(workspace, theirs.url), form(theirs.url) | TEST, follow=True).text
     assert "Deciding failed. The model server answered 404. It said: No such model." in page
+
+
+def test_the_test_button_finds_an_effort_that_answers_in_time(staff, workspace, theirs, settings):
+    def thinks(body):
+        if body.get("reasoning_effort") in ("none", "minimal"):
+            return error(400, "`reasoning_effort` must be one of `low`, `medium`, or `high`")
+        return Answer(keys={"path": "go_to_book"}, finish="stop" if "reasoning_effort" in body else "length")
+
+    theirs.form = thinks
+    page = staff.post(add(workspace, theirs.url), form(theirs.url) | TEST, follow=True).text
+    assert ("its effort has been set to low" in page, Provider.objects.get().effort) == (True, "low")
+    assert Providers.of(workspace).llm_for(Model(provider="groq"), "reply").effort == "low"
+
+
+def test_the_test_button_finds_reasoning_that_has_only_a_closing_tag(staff, workspace, theirs):
+    theirs.form, theirs.reply = {"path": "go_to_book"}, "They owe us money.\n</think>\n\nWhich day?"
+    page = staff.post(add(workspace, theirs.url), form(theirs.url) | TEST, follow=True).text
+    assert ("“Which day?”" in page, "owe us" in page) == (True, False)
+    assert Providers.of(workspace).llm_for(Model(provider="groq"), "reply").starts_thinking
+
+
+def test_the_test_button_and_publish_say_that_a_model_takes_no_tools(staff, workspace, theirs):
+    theirs.form = {"path": "go_to_book"}
+    theirs.reply = lambda body: error(400, "llama does not support tools") if "tools" in body else "Monday?"
+    page = staff.post(add(workspace, theirs.url), form(theirs.url) | TEST, follow=True).text
+    assert ("reply on a step that has tools" in page, "“Monday?”" in page) == (True, True)
+    tools = [{"name": "stock", "url": "https://shop.example/stock"}]
+    flow = load(flow_of(reply("talk"), tools=tools, models={"reply": {"provider": "groq"}}))
+    [warning] = warnings(flow, workspace)
+    assert "does not support tools" in warning.message
 
 
 def test_a_providers_redirect_takes_its_key_nowhere(staff, workspace, theirs):

@@ -35,6 +35,8 @@ class Answer:
     # After the text: "done", "die", "close" (cleanly, but early), "stall" or "blanks". "drop" sends nothing.
     then: str = "done"
     status: int = 200
+    headers: dict = field(default_factory=dict)
+    deltas: list[dict] = field(default_factory=list)  # streamed as they are, before the text
     body: bytes | dict | None = None  # sent in place of a completion
 
 
@@ -70,7 +72,7 @@ class Handler(BaseHTTPRequestHandler):
         if answer.then == "drop":
             self.close_connection = True
         elif answer.body is not None:
-            self.send_whole(answer.status, answer.body)
+            self.send_whole(answer.status, answer.body, answer.headers)
         elif body.get("stream"):
             self.send_stream(answer, body)
         else:
@@ -81,9 +83,11 @@ class Handler(BaseHTTPRequestHandler):
             self.server.hung_up.set()
             raise ConnectionError
 
-    def send_whole(self, status, body):
+    def send_whole(self, status, body, headers=None):
         data = body if isinstance(body, bytes) else json.dumps(body).encode()
         self.send_response(status)
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
@@ -108,6 +112,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()
         self.send_delta({"role": "assistant", "content": "", "refusal": answer.refusal})
+        for delta in answer.deltas:
+            self.send_delta(delta)
         whole = self.completion(answer, body)["choices"][0]
         texts = re.findall(r"\s*\S+|\s+", whole["message"]["content"])
         if isinstance(answer.text, list):

@@ -34,7 +34,7 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="Print the figures as JSON.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        file, mind = options["file"], Mind.standalone()
+        file, mind = options["file"], Mind.standalone().alone()
         try:
             listed = read_items(file)
         except FileError as error:

@@ -8,16 +8,16 @@ from typing import Any
 from django.conf import settings
 
 from calls.understanding.llm import conversation
+from calls.understanding.llm.spoken_part import NO_ANSWER, SpokenPart
+from calls.understanding.llm.written_calls import read_call
 from calls.understanding.sop import HEADINGS
 from flows.engine.effects import Reply, ToolOffer
 from flows.engine.inputs import Passage, Replied, ToolWanted
 from flows.spec.flow import SopSection
-from flows.spec.limits import TURN_CHARACTERS, UNSTORABLE, data_fault
+from flows.spec.limits import data_fault
 from flows.spec.text import Piece
 from integrations.llm import FunctionCall, Llm, ModelFailed, stream
-
-NO_ANSWER = "NO_ANSWER"
-THINKING, THOUGHT = "<think>", "</think>"
+from integrations.llm.sending import habits_of
 
 MANNER = (
     "You are the agent in a live conversation, and all that you write is said to the caller. Keep it to a "
@@ -38,43 +38,8 @@ PURPOSES = {
 }
 
 
-class SpokenPart:
-    """Passes on what is meant for the caller, holding back what may yet turn out not to be."""
-
-    def __init__(self, say: Callable[[Piece], None]) -> None:
-        self.say = say
-        self.held = ""
-        self.spoken = 0
-        self.gave_up = False
-
-    def add(self, text: str) -> None:
-        if self.gave_up:
-            return
-        self.held += UNSTORABLE.sub("", text)
-        if not self.spoken:
-            self.held = self.held.lstrip()
-            # Open models think aloud before they answer, unless their server takes that out.
-            if self.held.startswith(THINKING) and THOUGHT in self.held:
-                self.held = self.held.partition(THOUGHT)[2].lstrip()
-            if self.held[: len(THINKING)] == THINKING[: len(self.held)]:
-                return
-        words, marker, _ = self.held.partition(NO_ANSWER)
-        self.gave_up = bool(marker)
-        doubtful = next((n for n in range(len(NO_ANSWER), 0, -1) if words.endswith(NO_ANSWER[:n])), 0)
-        cut = len(words) - doubtful
-        self.held = "" if marker else words[cut:]
-        self._speak(words[:cut])
-
-    def finish(self) -> None:
-        if not self.held.startswith(THINKING):
-            self._speak(self.held)
-
-    def _speak(self, text: str) -> None:
-        if self.spoken + len(text) > TURN_CHARACTERS:
-            raise ModelFailed(f"The model's reply ran past {TURN_CHARACTERS:,} characters.")
-        if text:
-            self.spoken += len(text)
-            self.say(Piece(text))
+# What a server sent with a call and wants back with it, by `_place`.
+Signatures = dict[tuple[Any, ...], dict[str, Any]]
 
 
 async def write(
@@ -83,29 +48,56 @@ async def write(
     sop: Mapping[SopSection, str],
     passages: tuple[Passage, ...],
     say: Callable[[Piece], None],
+    signatures: Signatures,
 ) -> Replied:
-    words = SpokenPart(say)
+    habits = habits_of(llm)
+    names = [*(tool.name for tool in effect.tools), *(m.tool for m in effect.conversation if m.tool)]
+    words = SpokenPart(say, names, starts_thinking=llm.starts_thinking or habits.starts_thinking)
+    messages = conversation.messages(_system(effect, sop), effect.conversation, *_notes(effect, passages))
+    for index, message in enumerate(messages):
+        for call in message.get("tool_calls", ()):
+            if extra := signatures.get(_place(llm, messages[:index], call["function"]["name"])):
+                call["extra_content"] = extra
     completion = await stream(
         llm,
-        conversation.messages(_system(effect, sop), effect.conversation, *_notes(effect, passages)),
+        messages,
         [_function(tool) for tool in effect.tools],
         words.add,
         first_seconds=settings.CALLPATH_FIRST_TOKEN_SECONDS,
         stall_seconds=settings.CALLPATH_STALL_SECONDS,
     )
-    words.finish()
+    words.finish(cut_off=completion.finish == "length")
+    # One stray tag, which a caller can ask for, mustn't slow every later reply.
+    habits.starts_thinking = words.closed_a_thought
     spent = asdict(completion.usage)
     try:
         completion.check()
-        tool = _wanted(completion.tool) if completion.tool else None
+        written = (read_call(text, effect.tools) for text in words.calls)
+        if not (called := completion.tool or next(filter(None, written), None)) and words.calls:
+            if not words.spoken or any(name in text for name in names for text in words.calls):
+                raise ModelFailed("The model wrote a tool call as text, and it can't be run.")
+            llm.remarks.append("The model wrote data or a tool call in its reply, which wasn't said.")
+        tool = _wanted(called) if called else None
         if not (words.spoken or words.gave_up or tool):
             raise ModelFailed("The model's answer was blank.")
     except ModelFailed as failure:
         return Replied(id=effect.id, failure=str(failure), **spent)
+    if called and called.extra:
+        signatures[_place(llm, messages, called.name)] = called.extra
     no_answer = not (words.spoken or tool)
     return Replied(
         id=effect.id, tool=tool, no_answer=no_answer, passages=() if no_answer else passages, **spent
     )
+
+
+def _place(llm: Llm, before: list[dict[str, Any]], tool: str) -> tuple[Any, ...]:
+    """A call is known by the caller's last words, and the number of tools that have answered since."""
+    rounds = 0
+    for message in reversed(before):
+        if message["role"] == "user" and not message["content"].startswith("<note>"):
+            return llm.server, llm.model, tool, message["content"], rounds
+        rounds += message["role"] == "tool"
+    return llm.server, llm.model, tool, "", rounds
 
 
 def _system(effect: Reply, sop: Mapping[SopSection, str]) -> list[str]:

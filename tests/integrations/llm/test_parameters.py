@@ -34,7 +34,13 @@ def test_each_openai_family_gets_only_what_it_takes(model, wanted, tools, effort
     assert sent["max_completion_tokens"] == (400 if samples else 2400)
 
 
-@pytest.mark.parametrize("model", ["llama3.2", "gpt-oss-20b", "olmo2"])
+@pytest.mark.parametrize(("model", "effort"), [("qwen3:8b", "none"), ("openai/gpt-oss-20b", "low")])
+def test_open_models_that_think_are_told_to_think_least(model, effort):
+    assert parameters(Llm(SERVER, model))["reasoning_effort"] == effort
+    assert parameters(Llm(SERVER, model, effort="high"))["reasoning_effort"] == "high"
+
+
+@pytest.mark.parametrize("model", ["llama3.2", "qwen3-coder:30b", "olmo2"])
 def test_other_models_get_the_portable_parameters(model):
     assert parameters(Llm(SERVER, model, temperature=0)) == {
         "model": model,

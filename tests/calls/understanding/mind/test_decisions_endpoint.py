@@ -45,7 +45,8 @@ async def test_tool_calls_are_sent_in_the_endpoints_own_shape(llm, mind):
 
 async def test_a_refusal_fails_safe_and_the_request_still_counts(llm, mind):
     llm.fills(answers(REFUSAL, picks(**{"language:hi": 0.9})))
-    got = await mind.understand(decide(model=MODEL, requests=("opt_out", "language"), languages=("en", "hi")))
+    effect = decide(model=MODEL, requests=("opt_out", "language"), languages=("en", "hi"))
+    got = await mind.alone().understand(effect)
     assert ("refused" in got.failure, got.choice) == (True, None)
     assert (got.asked.request, got.language) == ("language", "hi")
 

@@ -122,15 +122,14 @@ async def test_a_loosely_filled_form_is_read(llm, mind, text, path, confidence):
         (Answer(body={"choices": [7]}), "blank"),
         (Answer(body={"error": {"message": "Overloaded"}}), "Overloaded"),
         (Answer(body=b" " * 5_000_000), "too large"),
-        (error(429, "Slow down."), "429. It said: Slow down."),
-        (error(500, "Oops."), "500"),
+        (replace(error(429, "Slow down."), headers={"Retry-After": "20"}), "429. It said: Slow down."),
         (error(401, "Incorrect API key: sk-te***1234"), "401. It refused the key."),
     ],
     ids=lambda value: str(value)[:30],
 )
 async def test_rubbish_fails_safe_and_isnt_retried(llm, mind, answer, cause):
     llm.fills(answer)
-    got = await mind.understand(decide())
+    got = await mind.understand(decide(model=Model(fallback=())))
     assert cause in got.failure
     assert (got.choice, len(llm.requests)) == (None, 1)
 
@@ -149,12 +148,12 @@ async def test_a_server_that_is_down_fails_safe(mind, settings):
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         settings.OPENAI_BASE_URL = f"http://127.0.0.1:{held.getsockname()[1]}/v1"
-        assert "couldn't be reached" in (await mind.understand(decide())).failure
+        assert "couldn't be reached" in (await mind.alone().understand(decide())).failure
 
 
 async def test_a_key_that_the_server_echoes_is_hidden(llm, mind, settings):
     llm.fills(error(403, f"{settings.OPENAI_API_KEY} is blocked"))
-    assert (await mind.understand(decide())).failure.endswith("It said: **** is blocked")
+    assert (await mind.alone().understand(decide())).failure.endswith("It said: **** is blocked")
 
 
 async def test_decisions_share_one_connection(llm, mind):
@@ -165,7 +164,7 @@ async def test_decisions_share_one_connection(llm, mind):
 
 async def test_only_a_kept_connection_that_closes_unanswered_is_tried_again(llm, mind):
     llm.fills(Answer(then="drop"), {}, Answer(then="drop"), {"path": "go_to_book"})
-    on_a_new_one, _, on_a_kept_one = [await mind.understand(decide()) for _ in range(3)]
+    on_a_new_one, _, on_a_kept_one = [await mind.alone().understand(decide()) for _ in range(3)]
     assert "couldn't be reached" in on_a_new_one.failure
     assert (on_a_kept_one.choice.path, len(llm.requests)) == ("p_book", 4)
 
@@ -199,7 +198,7 @@ async def test_refused_logprobs_are_dropped_and_not_sent_again(llm, mind):
 
 async def test_a_refusal_that_wasnt_about_logprobs_doesnt_turn_them_off(llm, mind):
     llm.fills(error(400, "Too long."), error(400, "Too long."))
-    assert "Too long." in (await mind.understand(decide())).failure
+    assert "Too long." in (await mind.understand(decide())).stood_in
     await mind.understand(decide())
     assert llm.requests[-1]["logprobs"] is True
 
@@ -254,7 +253,7 @@ async def test_a_request_that_isnt_allowed_is_ignored(llm, mind):
 async def test_an_opt_out_counts_beside_a_bad_pick(llm, mind):
     llm.fills(json.dumps({"path": "?", "request": "opt_out"}))
     got = await mind.understand(decide("I'm done with you lot."))
-    assert (bool(got.failure), got.asked.request) == (True, "opt_out")
+    assert (bool(got.stood_in), got.asked.request) == (True, "opt_out")
 
 
 @pytest.mark.parametrize(

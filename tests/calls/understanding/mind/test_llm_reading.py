@@ -64,7 +64,7 @@ async def test_extract_keeps_what_was_given(llm, mind):
 
 @pytest.mark.parametrize("answer", [error(503, "Busy."), "{}"])
 async def test_the_built_in_reader_stands_in_for_a_failed_llm(llm, mind, answer):
-    llm.fills(answer)
+    llm.form = answer
     got = await mind.understand(read("Yes.", answer=WANTS))
     assert (bool(got.failure), got.answer.value, got.model) == (True, True, "builtin")
 

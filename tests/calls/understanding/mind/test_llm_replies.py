@@ -98,7 +98,7 @@ async def test_the_last_message_is_never_the_agents_own(llm, mind, silent, note)
         (Answer(body=b"\xff\xfe rubbish"), "isn't in OpenAI's format", ""),
         (Answer(tools=[("lookup", '{"id": ')]), "arguments can't be read", ""),
         (Answer(tools=[("lookup", '{"id": NaN}')]), "arguments can't be read", ""),
-        (error(503, "Busy."), "503", ""),
+        (error(404, "No such model."), "404", ""),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -111,7 +111,7 @@ async def test_the_caller_can_ask_for_other_choices_than_those_that_were_said(ll
 
 
 async def test_the_built_in_reader_gives_the_values_when_the_llm_fails(llm, mind):
-    llm.fills(error(503, "Busy."))
+    llm.form = error(503, "Busy.")
     got = await mind.understand(read("Four, and make it the terrace.", answer=SIZE, others=(SEAT,)))
     assert (got.answer.value, values(got)) == (4, {"ask_seat": "Terrace"})
 

@@ -79,7 +79,7 @@ async def test_a_path_collects_beside_an_extracted_field_of_the_same_name(llm, m
     )
 
 
-@pytest.mark.parametrize("answer", [error(503, "Busy."), {"answer": True, "path": "made_up"}])
+@pytest.mark.parametrize("answer", [error(404, "No such model."), {"answer": True, "path": "made_up"}])
 async def test_a_failed_pick_is_not_asked_for_again_and_the_answer_is_kept(llm, mind, answer):
     llm.fills(answer)
     chat = Chat(mind, ask("paid"))

@@ -33,7 +33,7 @@ def test_an_added_server_sees_nothing_of_the_installs_account(llm, mind, theirs,
 
 def test_an_added_server_passes_the_address_guard(theirs, workspace, settings):
     settings.CALLPATH_ALLOWED_NETWORKS = []
-    assert "isn't a public address" in decided(workspace, provider="onprem").failure
+    assert "isn't a public address" in decided(workspace, provider="onprem").stood_in
     assert theirs.requests == []
 
 

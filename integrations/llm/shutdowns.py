@@ -1,0 +1,29 @@
+"""OpenAI's last day for each model that has one."""
+
+import re
+from datetime import date
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+# Those that the SDK doesn't list.
+ANNOUNCED = {"gpt-realtime": date(2027, 1, 20), "gpt-realtime-mini": date(2027, 1, 20)}
+ENTRY = re.compile(r'((?:"[^"\s]+",?\s*)+):\s+Announced\s+shutdown\s+date:\s+(\d{4}-\d\d-\d\d)')
+
+
+@cache
+def _last_days() -> dict[str, date]:
+    """The SDK has them only as a string below its list of models, and importing it takes a second."""
+    sdk = find_spec("openai")
+    source = Path(sdk.origin if sdk and sdk.origin else "").parent / "types/shared/chat_model.py"
+    entries = ENTRY.findall(source.read_text(encoding="utf-8")) if source.is_file() else []
+    listed = {name: day for names, day in entries for name in re.findall(r'"([^"\s]+)"', names)}
+    return ANNOUNCED | {name: date.fromisoformat(day) for name, day in listed.items()}
+
+
+def shutdown_warning(model: str, today: date) -> str:
+    name = model.removeprefix("ft:").partition(":")[0]
+    days = _last_days()
+    if not (day := days.get(name) or days.get(re.sub(r"-\d{4}-\d\d-\d\d$", "", name))):
+        return ""
+    return f"OpenAI's last day for {model} {'was' if day < today else 'is'} {day}. Choose another model."
