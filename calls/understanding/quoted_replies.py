@@ -50,6 +50,10 @@ def is_due(effect: Reply) -> bool:
 
 def from_sop(sop: Mapping[SopSection, str], question: str) -> Sequence[Passage]:
     texts = [sop[section] for section in QUOTABLE if section in sop]
+    # A search goes by words that carry a topic, and "Who's this?" has none.
+    for passage in (each.strip() for text in texts for each in text.split("\n\n")):
+        if (opening := OPENING.fullmatch(passage)) and _is_same(opening["question"] or "", question):
+            return [Passage(text=passage, source="SOP")]
     found = best(texts, question) if texts else None
     return [Passage(text=found.text, source="SOP")] if found else ()
 
@@ -61,9 +65,12 @@ def as_answer(passage: str, asked: str) -> str:
     rest = found["rest"]
     stands_alone = len(rest.split()) >= SENTENCE_WORDS and not (rest[0].islower() or LEANS_BACK.match(rest))
     if found["question"]:
-        is_same = fuzz.ratio(found["question"], asked, processor=utils.default_process) >= SAME_QUESTION
-        is_same = is_same and set(terms(found["question"])) == set(terms(asked))
-        return rest if stands_alone or is_same else passage
+        return rest if stands_alone or _is_same(found["question"], asked) else passage
     # "Sundays: We are closed" is false without its heading, unless that is what the caller asked about.
     is_known = set(terms(found["heading"])) <= set(terms(f"{asked} {rest}"))
     return as_answer(rest, asked) if is_known and (stands_alone or OPENING.fullmatch(rest)) else passage
+
+
+def _is_same(question: str, asked: str) -> bool:
+    is_alike = fuzz.ratio(question, asked, processor=utils.default_process) >= SAME_QUESTION
+    return is_alike and set(terms(question)) == set(terms(asked))

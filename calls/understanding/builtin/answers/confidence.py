@@ -117,5 +117,7 @@ def fitted(readings: Sequence[Parsed], *, typed: bool) -> Parsed:
         return Parsed(
             None, 1 - confidence, f"{reason} That is too unsure to keep.", partial=readings[0].partial
         )
+    if reading.evidence.measured:
+        return replace(reading, confidence=min(confidence, reading.confidence), reason=reason)
     # The fit saw no long runs of letters. Said cleanly, one must be sure enough to be read back.
     return replace(reading, confidence=confidence * max(1, LEAST / at_best), reason=reason)

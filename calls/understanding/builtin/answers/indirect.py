@@ -9,7 +9,7 @@ from integrations.local.hub import ModelUnavailable
 
 from ..clauses import clauses, joined
 from .speech import last_question, quoted
-from .types import Parsed
+from .types import Evidence, Parsed
 
 # A row for each of `evidence`'s numbers and a column each for yes, no and neither,
 # from `benchmarks/answers.py --fit`.
@@ -80,4 +80,9 @@ def read_indirect(question: str, reply: str) -> Parsed:
     if max(yes, no) < SURE_ENOUGH:
         return Parsed(None, round(neither, 3), "The reply doesn't clearly imply yes or no.")
     meaning = "yes" if yes > no else "no"
-    return Parsed(yes > no, round(max(yes, no), 3), f"The caller implied a {meaning}: {quoted(reply)}")
+    return Parsed(
+        yes > no,
+        round(max(yes, no), 3),
+        f"The caller implied a {meaning}: {quoted(reply)}",
+        evidence=Evidence(measured=True),
+    )

@@ -30,6 +30,7 @@ class Evidence:
     digits: int = 0
     names: int = 0
     slack: bool = False  # a letter could have been lost, and the rest would still fit
+    measured: bool = False  # the reader's own confidence comes from a fit, which no other may raise
 
 
 @dataclass(frozen=True)
