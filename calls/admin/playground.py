@@ -15,11 +15,13 @@ from calls.lifecycle import outcomes
 from calls.lifecycle.transitions import CallRefused, create_call
 from calls.live import inbox, tokens
 from calls.models import Call, InboxItem
+from calls.understanding.providers import Providers
 from calls.web.call_data import CallDataForm, EventForm, MessageForm
 from calls.web.timeline import Timeline
 from flows import engine
 from flows.engine.inputs import Event, Heard, Pressed
 from flows.spec import Flow
+from flows.spec.steps import ReplyStep
 from flows.web.api.waits import wait_for
 from flows.web.pages import agent_for, agent_page
 from integrations.speech.base import NOT_INSTALLED, is_installed
@@ -44,9 +46,21 @@ def page(request: HttpRequest, agent_id: Any) -> HttpResponse:
         "event_form": EventForm(label_suffix=""),
         "events": flow.events,
         "keys": KEYS,
+        "need_llm": _needing_an_llm(flow, Providers.of(agent.workspace)),
         "no_voice": "" if is_installed() else NOT_INSTALLED,
     }
     return agent_page(request, "calls/playground.html", agent, **context)
+
+
+def _needing_an_llm(flow: Flow, providers: Providers) -> list[str]:
+    """The steps that have nothing to say on this install."""
+    return [
+        step.title or step.id
+        for each in flow.flows.values()
+        for step in each.steps
+        if isinstance(step, ReplyStep) and not (step.samples or step.irreversible)
+        if not providers.llm_for(step.model.over(each.models.reply), "reply")
+    ]
 
 
 @require_POST

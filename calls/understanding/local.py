@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from calls.understanding import local_values, threads
+from calls.understanding import local_values, threads, tool_answers
 from calls.understanding.builtin import answers, deciding, requests
 from calls.understanding.builtin.requests.callback import callback_time
 from calls.understanding.builtin.requests.parts import is_bare
@@ -92,6 +92,8 @@ def callback_at(effect: Understand) -> str | None:
 
 
 def decide(effect: Understand) -> Choice:
+    if by_tool := tool_answers.decide(effect):
+        return by_tool
     if effect.silent or not effect.text.strip():
         return Choice(reason="The caller said nothing, and the built-in model decides on words alone.")
     offers, wants_answer = effect.offers, bool(effect.answer or effect.reads)

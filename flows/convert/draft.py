@@ -17,6 +17,8 @@ Json = dict[str, Any]
 
 LISTENS = ("reply", "line")
 LABEL_LENGTH = 60
+KEY_TERMS = 100
+HANGS_UP = "hung_up_inside"  # what a part returns when its source ended the whole call
 
 
 def tidy(**parts: Any) -> Json:
@@ -38,13 +40,15 @@ def describe(path: Json) -> str:
 
 
 class Draft:
-    def __init__(self, notes: Notes, dialect: Dialect, name: str) -> None:
+    def __init__(self, notes: Notes, dialect: Dialect, name: str, *, is_part: bool = False) -> None:
         self.notes = notes
+        self.is_part = is_part
         self.dialect = dialect
         self.flow: Json = {"format": 1, "name": name, "languages": [], "opening": "speak"}
         self.steps: dict[str, Json] = {}
         self.global_paths: list[Json] = []
         self.tools: dict[str, Json] = {}
+        self.parts: dict[str, Json] = {}
         self.settings: Json = {}
         self.phrases: Json = {}
         self.defaults: Json = {}
@@ -109,6 +113,14 @@ class Draft:
         for name in names:
             self.notes.add("", f'An export holds no documents. Make a knowledge base called "{name[:128]}".')
         return [name[:128] for name in names]
+
+    def favour(self, terms: list[str]) -> None:
+        """Words for the listener, less a boost such as the 2 of "Fernway:2"."""
+        plain = (re.sub(r":\s*-?[\d.]+$", "", term).strip()[:100] for term in terms)
+        listed = list(dict.fromkeys(filter(None, (*self.flow.get("key_terms", []), *plain))))
+        if len(listed) > KEY_TERMS:
+            self.notes.add("", f"Only the first {KEY_TERMS} keywords were kept.")
+        self.flow["key_terms"] = listed[:KEY_TERMS]
 
     def new_id(self, name: str) -> str:
         if len(self._ids) >= limits.STEPS:

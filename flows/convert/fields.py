@@ -1,16 +1,18 @@
 """Fields, from the ways in which the platforms describe a value to extract."""
 
+import re
 from typing import Any
 
 from flows.convert.draft import Draft, Json, tidy
 from flows.convert.source import Source
-from flows.convert.source_text import value_name
+from flows.convert.source_text import WORDS, value_name
 
 TYPES = {
     "string": "text", "str": "text", "text": "text", "enum": "text", "": "text",
     "number": "number", "integer": "number", "int": "number", "float": "number",
     "boolean": "yes_no", "bool": "yes_no", "date": "date", "time": "time",
 }  # fmt: skip
+OTHER_FORM = re.compile(r"HH:MM(?::SS| ?\(?AM)|YYYY-MM-DD[T ]HH", re.I)
 
 
 def type_of(schema: Any) -> str | None:
@@ -25,10 +27,12 @@ def read_field(draft: Draft, name: str, source: Source) -> Json:
     kind = type_of({"type": source.raw("type") or ""})
     if kind is None:
         source.note(f"A field holds one plain value, so {name} is kept as text.")
-    if source.data.get("format") in ("date", "time"):
+    if source.data.get("format") in ("date", "time", "email"):
         kind = source.text("format")
     choices = [choice for key in ("enum", "choices", "allowed_values") for choice in source.texts(key)]
     meaning = [draft.words(source, "description"), draft.words(source, "conditional_prompt")]
+    if kind == "text" and not choices:
+        kind = _described_type(name, meaning[0], source)
     if examples := source.texts("examples"):
         meaning.append(f"For example: {', '.join(examples)}.")
     if value_name(name) != name:
@@ -39,6 +43,24 @@ def read_field(draft: Draft, name: str, source: Source) -> Json:
         meaning=" ".join(filter(None, meaning)),
         choices=draft.translate(choices, source),
     )
+
+
+def _described_type(name: str, description: str, source: Source) -> str:
+    """A source's model was told in words what form a text should take."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower().strip()
+    is_date, is_time = (form in description.upper() for form in ("YYYY-MM-DD", "HH:MM"))
+    if is_date != is_time and not OTHER_FORM.search(description):
+        return "date" if is_date else "time"
+    if re.search(WORDS.date_part, words) and re.search(WORDS.in_figures, description, re.I):
+        source.note(
+            f"{name} is a part of a date, and needs an LLM. Without one, ask for a date field instead."
+        )
+        return "number"
+    if re.search(WORDS.email, words):
+        return "email"
+    # A phone field is stored with its country code, which isn't the "10 digits" that a tool may want.
+    is_phone = re.search(WORDS.phone, words) and not re.search(WORDS.in_figures, description, re.I)
+    return "phone" if is_phone else "text"
 
 
 def listed_fields(draft: Draft, items: list[Source], key: str) -> list[Json]:

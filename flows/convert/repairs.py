@@ -5,7 +5,7 @@ import re
 from graphlib import CycleError, TopologicalSorter
 
 from flows.convert.conditions import NOT_CONTAINS, judged_by_model
-from flows.convert.draft import Draft, Json, always, describe, on_failure, tidy
+from flows.convert.draft import HANGS_UP, Draft, Json, always, describe, on_failure, tidy
 from flows.convert.extraction import gather_wanted
 from flows.convert.samples import add_samples
 from flows.convert.source import Source
@@ -47,6 +47,7 @@ def finish(draft: Draft, *, one_namespace: bool) -> Json:
         **draft.flow,
         variables=dict(draft.variables),
         global_paths=draft.global_paths,
+        parts=draft.parts,
         tools=[tidy(**tool) for tool in draft.tools.values()],
         phrases=tidy(**draft.phrases),
         settings=draft.settings,
@@ -73,12 +74,14 @@ def _close_last_words(draft: Draft, step: Json) -> None:
         step["uses"] = "end_call"
     else:
         return
+    if draft.is_part:
+        step["outcome"] = HANGS_UP
     draft.note(step, "Its node had last words and no way out, so it now hangs up after them.")
 
 
 def _route_failure(draft: Draft, step: Json) -> None:
     """After a failed tool only a rule path is taken, so an edge worded for failure gets a rule too."""
-    if step["kind"] not in ("action", "transfer"):
+    if step["kind"] not in ("action", "send", "transfer"):
         return
     for path in step["paths"]:
         words = path.get("condition", "")
@@ -93,7 +96,7 @@ def _route_failure(draft: Draft, step: Json) -> None:
 
 def _give_way_on(draft: Draft, step: Json) -> None:
     """Without an always path the call would drop into whichever step is listed next."""
-    if step["kind"] not in ("say", "branch", "action") or _has(step, "always"):
+    if step["kind"] not in ("say", "branch", "action", "send", "part") or _has(step, "always"):
         return
     if step["kind"] == "say":
         step["kind"] = "line"

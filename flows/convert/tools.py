@@ -204,13 +204,13 @@ def call_tool(draft: Draft, step_id: str, tool: Json, line: str | dict[str, str]
         step = draft.add(step_id, "action", line=line, tool=tool["name"], save_as=tool["name"])
         for name, part in properties.items():
             field = read_field(draft, name, Source(part if isinstance(part, dict) else {}, Notes()))
-            if name in required or (type_of(part) == "text" and field["type"] == "text"):
+            if type_of(part):
                 step.setdefault("arguments", {})[name] = f"{{{field['name']}}}"
                 draft.wanted[step_id].append((field, name in required))
+                if name not in required:
+                    step.setdefault("optional", []).append(name)
             else:
-                draft.note(
-                    step, f"The optional argument {name} isn't sent. Add it if the call always has it."
-                )
+                draft.note(step, f"The optional argument {name} is a list or an object, so it isn't sent.")
     if "steps" in tool:
         allow(tool, step)
     return step

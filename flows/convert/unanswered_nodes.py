@@ -48,6 +48,7 @@ def _pass_on(draft: Draft, step: Json) -> None:
     words = sample_for(draft, step) or (draft.writer.statement(prompt) if draft.writer else "")
     paths, to = _next_to_speak(draft, step)
     takes_prompt = to["kind"] in ("reply", "line", *CLOSES) and isinstance(to.get("line", ""), str)
+    takes_prompt = takes_prompt and not (to.get("brief") or to.get("extension"))  # A reply has neither.
     has_fixed_words = bool(to.get("line"))
 
     spoken = {key: step.pop(key) for key in list(step) if key not in ("id", "title", "position", "paths")}

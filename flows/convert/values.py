@@ -17,7 +17,7 @@ def own_names(draft: Draft) -> set[str]:
     """The names that the flow itself sets."""
     fields = [field for path in all_paths(draft) for field in path.get("collect", [])]
     fields += [field for step in draft.steps.values() for field in step.get("extract", [])]
-    return {field["name"] for field in fields} | set(draft.tools)
+    return {field["name"] for field in fields} | set(draft.tools) | set(draft.parts)
 
 
 def settle_names(draft: Draft, *, one_namespace: bool) -> None:
@@ -46,12 +46,12 @@ def settle_names(draft: Draft, *, one_namespace: bool) -> None:
 
 
 def _send_blanks(draft: Draft, tested: set[str]) -> None:
-    """An action with a missing value ends the call, where the source sent the rest and went on."""
+    """An action with a missing `fixed` value ends the call, where the source sent the rest and went on."""
     required = {field["name"] for wanted in draft.wanted.values() for field, needed in wanted if needed}
     for step in draft.steps.values():
         if step["kind"] != "action":
             continue
-        for name in dict.fromkeys(names_in([step.get("arguments"), draft.tools[step["tool"]].get("fixed")])):
+        for name in dict.fromkeys(names_in(draft.tools[step["tool"]].get("fixed"))):
             full = f"recipient_data.{name}"
             given = name in draft.defaults or name in CLOCK_NAMES or is_reserved(name)
             if not given and name not in required and full not in tested:

@@ -60,6 +60,6 @@ def action_needing(flow: Flow, step: Step, name: str | None) -> ActionStep | Sen
 
 def _sends(flow: Flow, action: ActionStep | SendStep, name: str) -> bool:
     tool = flow.tools_by_name.get(action.tool_name or "")
-    own = action.message if isinstance(action, SendStep) else action.arguments
+    own = action.message if isinstance(action, SendStep) else action.needed
     sent = names_in([own, *((tool.fixed, tool.url, tool.headers) if tool else ())])
     return any(used == name or used.startswith(f"{name}.") for used in sent)

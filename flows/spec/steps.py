@@ -328,6 +328,10 @@ class ActionStep(SpeakingStep):
     line: Spoken = ""
     tool: Name
     arguments: dict[str, JsonValue] = {}
+    optional: Annotated[
+        tuple[str, ...],
+        pydantic.Field(title="Optional", description="Arguments that are left out when they have no value."),
+    ] = ()
     save_as: Name | None = None
     keep: Annotated[
         tuple[Name, ...] | None,
@@ -345,6 +349,15 @@ class ActionStep(SpeakingStep):
     @property
     def tool_name(self) -> str:
         return self.tool
+
+    @property
+    def needed(self) -> dict[str, JsonValue]:
+        return {name: value for name, value in self.arguments.items() if name not in self.optional}
+
+    def faults(self) -> Iterator[str]:
+        for name in self.optional:
+            if name not in self.arguments:
+                yield f'"optional" names "{name}", which isn\'t one of its arguments. Add it, or remove it.'
 
 
 class SendStep(SpeakingStep):

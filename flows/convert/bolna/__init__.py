@@ -1,5 +1,6 @@
 """Bolna: a whole agent, or the graph from inside one."""
 
+from flows.convert import analysis
 from flows.convert.bolna.graph import read_graph, read_knowledge, read_model
 from flows.convert.bolna.tools import BolnaTools
 from flows.convert.draft import Draft, Json, tidy
@@ -39,6 +40,8 @@ def read(draft: Draft, source: Source) -> None:
     draft.name(agent.text("agent_name", "name"))
     if welcome := draft.spoken(agent, "agent_welcome_message"):
         draft.flow |= {"welcome": welcome, "opening": "wait"}
+    for owner in dict.fromkeys((source, agent)):
+        analysis.read_bolna_dispositions(draft, owner)
     if "nodes" in agent.data:
         read_graph(draft, agent, BolnaTools(draft, agent.child("api_tools")))
         return
@@ -47,9 +50,9 @@ def read(draft: Draft, source: Source) -> None:
     talk = next((task for task in tasks if task.text("task_type") in ("conversation", "")), None)
     for task in tasks:
         if task is not talk:
-            task.note(
-                f"This {task.text('task_type')} task runs outside the conversation, and wasn't carried over."
-            )
+            if not analysis.read_bolna_task(draft, task):
+                kind = task.text("task_type")
+                task.note(f"This {kind} task runs outside the conversation, and wasn't carried over.")
             task.skip_rest()
     if talk is None:
         raise ConvertError("This Bolna agent has no conversation task, so there is nothing to convert.")
@@ -106,6 +109,8 @@ def _agents(draft: Draft, config: Source, prompts: Source) -> None:
 
 
 def _languages(draft: Draft, transcriber: Source) -> None:
+    listed = isinstance(transcriber.data.get("keywords"), list)
+    draft.favour(transcriber.texts("keywords") if listed else transcriber.text("keywords").split(","))
     language = transcriber.text("language")
     # "multi-hi" is English mixed with Hindi.
     mixed = ["en", language.removeprefix("multi-")] if language.startswith("multi-") else [language]

@@ -1,5 +1,6 @@
 """Retell: a conversation flow or a Retell LLM, alone or inside an exported agent."""
 
+from flows.convert import analysis
 from flows.convert.draft import Draft, Json, tidy
 from flows.convert.fields import schema_fields
 from flows.convert.retell.edges import read_model
@@ -23,6 +24,7 @@ ENGINES = ("conversationFlow", "conversation_flow", "retellLlmData", "retell_llm
 RECORD_KEYS = (
     "agent_id", "conversation_flow_id", "llm_id", "version", "version_title", "is_published", "channel",
     "last_modification_timestamp", "begin_tag_display_position", "response_engine",
+    "conversation_flow_component_id",
 )  # fmt: skip
 
 
@@ -87,6 +89,8 @@ def _agent(draft: Draft, agent: Source) -> None:
         hang_up_after_silence=agent.number("end_call_after_silence_ms", per=1000),
         welcome_pause=agent.number("begin_message_delay_ms", per=1000),
     )
+    draft.favour([term for term in agent.texts("boosted_keywords") if "{{" not in term])
+    analysis.read_retell(draft, agent)
     action = agent.child("voicemail_option").child("action")
     if action or agent.flag("enable_voicemail_detection"):
         kind = action.text("type")

@@ -1,7 +1,10 @@
 """The nodes of a Retell conversation flow, or of a component inside one."""
 
-from flows.convert.draft import LISTENS, Draft, Json, always, on_failure, tidy
+from flows.convert import messages
+from flows.convert.draft import HANGS_UP, LISTENS, Draft, Json, always, on_failure, tidy
 from flows.convert.fields import listed_fields
+from flows.convert.parts import part_step
+from flows.convert.retell.components import stands_alone
 from flows.convert.retell.edges import condition_paths, read_model, said_by
 from flows.convert.retell.tools import BEYOND_US, RetellTools, closing_step, destination
 from flows.convert.source import Source
@@ -52,15 +55,23 @@ class RetellFlow:
         match kind:
             case "conversation" | "subagent" | "":
                 return self._conversation(step_id, node)
-            case "end" if self.exit and not ENDS_CALL.search(node.text("name").replace(" ", "_")):
+            case "end" if (self.exit or draft.is_part) and not ENDS_CALL.search(
+                node.text("name").replace(" ", "_")
+            ):
+                if draft.is_part:
+                    return draft.add(step_id, "end")
                 step = draft.add(step_id, "branch")
                 draft.link(step, self.exit, always(), node)
                 return step
             case "end":
-                return closing_step(draft, step_id, "end_call", *self._while_working(node))
+                outcome = HANGS_UP if draft.is_part else ""
+                return closing_step(draft, step_id, "end_call", *self._while_working(node), outcome=outcome)
+            case "sms":
+                text, fixed = self._instruction(node)
+                return messages.send_step(draft, step_id, node, text, fixed=fixed)
             case "transfer_call":
                 return closing_step(
-                    draft, step_id, "transfer", *self._while_working(node), destination(draft, node)
+                    draft, step_id, "transfer", *self._while_working(node), **destination(draft, node)
                 )
             case "branch" | "logic_split":
                 return draft.add(step_id, "branch")
@@ -141,6 +152,11 @@ class RetellFlow:
             usable = source not in self.within and len(self.within) < COMPONENT_LEVELS
             if wanted in filter(None, names) and usable and source.children("nodes", "Node"):
                 source.skip("begin_tag_display_position")
+                if stands_alone(source.data, node.data, self.within[0].data) and len(self.within) == 1:
+                    return self._part(step_id, node, source)
+                node.note(
+                    "Its component shares more with this flow than a part can, so its steps were drawn in."
+                )
                 step = self.draft.add(step_id, "branch")
                 leaving = self.draft.extra(f"{step_id}_done", "branch")
                 inner = RetellFlow(self.draft, source, self.tools, self)
@@ -150,7 +166,23 @@ class RetellFlow:
                     # A component's positions belong to a canvas of its own.
                     self.draft.steps[inner_id].pop("position", None)
                 return leaving
-        return self.draft.stand_in(step_id, node, f'find the component "{wanted}"', "Draw its steps here.")
+        return self.draft.stand_in(
+            step_id,
+            node,
+            f'find the component "{wanted}"',
+            "Import it as an agent, and make this a part step.",
+        )
+
+    def _part(self, step_id: str, node: Source, component: Source) -> Json:
+        draft = self.draft
+        inner = Draft(draft.notes, draft.dialect, (component.text("name") or step_id)[:200], is_part=True)
+        inner.defaults = dict(draft.defaults)
+        inner.flow["start"] = RetellFlow(inner, component, RetellTools(inner)).read_all()
+        step = part_step(draft, step_id, inner)
+        if any(each.get("outcome") == HANGS_UP for each in inner.steps.values()):
+            ended = {"when": "rule", "rules": [{"field": "_result", "op": "eq", "value": HANGS_UP}]}
+            draft.link(step, draft.extra(f"{step_id}_ended", "end")["id"], ended, node)
+        return step
 
     def _edges(self, step: Json, node: Source) -> None:
         draft = self.draft
@@ -180,10 +212,7 @@ class RetellFlow:
                 label = edge.child("transition_condition").text("prompt")
                 edge.skip("id", "condition")
                 edge.child("transition_condition").skip("type")
-                path = on_failure(label) if transfers else always(label)
-                if key == "success_edge":
-                    # Nothing is sent until the step is given a tool, so it mustn't claim success.
-                    path = on_failure(label) | {"rules": [{"field": "_result", "op": "eq", "value": "sent"}]}
+                path = on_failure(label) if transfers or key == "failed_edge" else always(label)
                 target = edge.text("destination_node_id")
                 draft.link(step, self.by_name.get(target), tidy(**path), node, target)
 

@@ -3,42 +3,52 @@
 import re
 from urllib.parse import quote
 
-from flows.convert.draft import Draft, Json
+from flows.convert import messages
+from flows.convert.draft import HANGS_UP, Draft, Json
 from flows.convert.fields import add_extract, listed_fields
+from flows.convert.samples import sample_for
 from flows.convert.source import Source
 from flows.convert.tools import add_tool, allow, keep_answer, missing_tool
+from flows.spec.phrases import built_in
 
 BEYOND_US = {
-    "sms": "send a text message",
-    "send_sms": "send a text message",
     "code": "run JavaScript",
     "mcp": "call an MCP server",
     "press_digit": "press keys on a call",
     "agent_swap": "hand a call to another agent",
-    "bridge_transfer": "take part in a warm transfer",
-    "cancel_transfer": "take part in a warm transfer",
+    "bridge_transfer": "answer another agent's transfer",
+    "cancel_transfer": "answer another agent's transfer",
     "check_availability_cal": "call Cal.com by itself",
     "book_appointment_cal": "call Cal.com by itself",
     "integration_app": "use Retell's connected apps",
 }
-NOT_HTTP = ("end_call", "transfer_call", "extract_dynamic_variable", "press_digit", "agent_swap")
+NOT_HTTP = ("end_call", "transfer_call", "extract_dynamic_variable", "press_digit", "agent_swap", "send_sms")
 
 
-def closing_step(draft: Draft, step_id: str, uses: str, text: str, fixed: bool, number: str = "") -> Json:
+def closing_step(draft: Draft, step_id: str, uses: str, text: str, fixed: bool, **keys: str) -> Json:
     """A step that speaks and then hangs up or transfers."""
-    if fixed or not text:
-        return draft.add(step_id, "end" if uses == "end_call" else "transfer", line=text, number=number)
-    return draft.add(step_id, "reply", instructions=text, uses=uses, number=number)
+    if text and not fixed and not (keys.get("brief") or keys.get("extension")):
+        return draft.add(step_id, "reply", instructions=text, uses=uses, **keys)
+    line = text if fixed or not text else sample_for(draft, {"instructions": text})
+    step = draft.add(step_id, "end" if uses == "end_call" else "transfer", line=line, **keys)
+    if text and not fixed:
+        step["line"] = line or built_in("handover", *draft.flow["languages"][:1], "en")
+        draft.note(step, f'With a brief or an extension its line is fixed, so write one for "{text}".')
+    return step
 
 
-def destination(draft: Draft, source: Source) -> str:
+def destination(draft: Draft, source: Source) -> dict[str, str]:
+    """A transfer step's keys."""
     to, option = source.child("transfer_destination"), source.child("transfer_option")
-    if option.text("type") not in ("cold_transfer", ""):
-        source.note("A warm transfer is now a plain one: nobody is briefed first.")
-        option.skip_rest()
     if to.text("type") == "inferred":
         source.note(f'A model chose the number: "{to.text("prompt")}"')
-    return draft.phone_number(source, to.text("number") or source.text("number"))
+    number = draft.phone_number(source, to.text("number") or source.text("number"))
+    keys = {"number": number, "extension": messages.extension(draft, to)}
+    if option.text("type") not in ("cold_transfer", ""):
+        told = option.child("private_handoff_option") or option.child("public_handoff_option")
+        is_fixed = told.text("type") != "prompt"
+        keys["brief"] = messages.brief(source, draft.words(told, "message") * is_fixed, told.text("prompt"))
+    return keys
 
 
 class RetellTools:
@@ -78,6 +88,14 @@ class RetellTools:
             fields = listed_fields(draft, source.children("variables"), "name")
             for owner in [step] if step else draft.steps.values():
                 add_extract(owner, fields if owner["kind"] == "reply" and "uses" not in owner else [])
+        elif kind == "send_sms":
+            content = source.child("sms_content")
+            fixed = content.text("type") != "inferred"
+            text = draft.words(content, "content" if fixed else "prompt")
+            for owner in [step] if step else self._listening():
+                step_id = draft.new_id(source.text("name") or kind)
+                send = messages.send_step(draft, step_id, source, text, fixed=fixed)
+                messages.offer_send(draft, owner, send, draft.words(source, "description"), source)
         elif kind in BEYOND_US:
             source.note(
                 f'Callpath can\'t {BEYOND_US[kind]}, so this was left out: "{source.text("description")}"'
@@ -88,7 +106,7 @@ class RetellTools:
             fallback = "The conversation is over" if ends else "The caller asks for a person"
             path = {"when": "ai", "condition": draft.words(source, "description") or fallback}
             # A global path beats a step's own, which is too eager for "the conversation is over".
-            listening = [s for s in draft.steps.values() if s["kind"] == "reply" and "uses" not in s]
+            listening = self._listening()
             closing = self._closing(source)
             for owner_or_all in [step] if step or not ends else listening:
                 draft.link(owner_or_all, closing["id"], path, source)
@@ -96,7 +114,7 @@ class RetellTools:
     def offer_mentioned(self) -> None:
         """A flow's own tools go to the steps whose instructions name them."""
         draft = self.draft
-        replies = [step for step in draft.steps.values() if step["kind"] == "reply" and "uses" not in step]
+        replies = self._listening()
         for source in self.declared.values():
             name, kind = source.text("name"), source.text("type")
             mention = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
@@ -118,6 +136,9 @@ class RetellTools:
             else:
                 self._http(source)
 
+    def _listening(self) -> list[Json]:
+        return [step for step in self.draft.steps.values() if step["kind"] == "reply" and "uses" not in step]
+
     def _closing(self, source: Source) -> Json:
         if source not in self.steps:
             draft, ends = self.draft, source.text("type") == "end_call"
@@ -128,8 +149,10 @@ class RetellTools:
             if ends and not text:
                 self.steps[source] = draft.goodbye(name)
             else:
-                uses, number = ("end_call", "") if ends else ("transfer", destination(draft, source))
-                self.steps[source] = closing_step(draft, draft.new_id(name), uses, text, fixed, number)
+                uses, keys = ("end_call", {}) if ends else ("transfer", destination(draft, source))
+                self.steps[source] = closing_step(draft, draft.new_id(name), uses, text, fixed, **keys)
+            if ends and draft.is_part:
+                self.steps[source]["outcome"] = HANGS_UP
         return self.steps[source]
 
     def _http(self, source: Source) -> Json:

@@ -1,5 +1,6 @@
 """Vapi's assistants. Each is one reply step, and a squad's hand-offs are the paths between them."""
 
+from flows.convert import analysis
 from flows.convert.draft import Draft, Json
 from flows.convert.source import Source
 from flows.convert.vapi.common import (
@@ -32,6 +33,8 @@ def read_squad(draft: Draft, source: Source) -> None:
             draft.set_defaults(part, part.mapping("variableValues"))
         if step_id == ids[0]:
             read_settings(draft, assistant)
+        else:
+            analysis.read_vapi(draft, assistant)
         step = assistant_step(draft, step_id, member, assistant, by_name)
         overrides.skip("tools:append")
         appended = Source({"tools": overrides.data.get("tools:append")}, draft.notes, overrides.where)

@@ -2,6 +2,7 @@
 
 import re
 
+from flows.convert import analysis
 from flows.convert.draft import Draft, Json, tidy
 from flows.convert.fields import listed_fields, merged, schema_fields
 from flows.convert.source import Source
@@ -21,6 +22,9 @@ def read_language(draft: Draft, owner: Source) -> None:
     named = re.match(r"([a-z]{2,3})-[A-Z]{2}-", voice.text("voiceId"))
     for language in (transcriber.text("language"), voice.text("language"), named[1] if named else ""):
         draft.speaks(language)
+    draft.favour(
+        [*transcriber.texts("keyterm"), *transcriber.texts("keywords"), *transcriber.texts("wordBoost")]
+    )
     for part, what in ((voice, "Voices"), (transcriber, "Transcribers")):
         if part:
             draft.notes.add("", f"{what} weren't carried over: the flow uses this install's.")
@@ -46,6 +50,7 @@ def read_settings(draft: Draft, owner: Source) -> None:
     if number := owner.text("forwardingPhoneNumber"):
         draft.set(handover_number=draft.phone_number(owner, number))
         draft.flow["requests"] = ["opt_out", "language", "person"]
+    analysis.read_vapi(draft, owner)
     draft.phrases["goodbye"] = draft.words(owner, "endCallMessage")
 
 

@@ -1,7 +1,9 @@
 """Vapi's tools, as steps of their own or within a conversation's reach."""
 
+import html
 import re
 
+from flows.convert import messages
 from flows.convert.draft import Draft, Json, always, on_failure, tidy
 from flows.convert.fields import add_extract
 from flows.convert.source import Source
@@ -11,7 +13,6 @@ from flows.convert.vapi.common import RECORD_KEYS, extracted
 
 HTTP = ("apiRequest", "function", "make", "ghl")
 BEYOND_US = {
-    "sms": "send a text message",
     "dtmf": "press keys on a call",
     "code": "run code",
     "mcp": "call an MCP server",
@@ -105,6 +106,8 @@ def tool_step(draft: Draft, step_id: str, tool: Source) -> list[Json]:
     if kind == "endCall":
         line = message(draft, tool, "request-start") or draft.phrases.get("goodbye")
         return [draft.add(step_id, "end", line=line)]
+    if kind == "sms":
+        return [sms_step(draft, step_id, tool)]
     if kind != "transferCall":
         return [draft.stand_in(step_id, tool, beyond_us(kind))]
     places = tool.children("destinations")
@@ -121,12 +124,28 @@ def tool_step(draft: Draft, step_id: str, tool: Source) -> list[Json]:
 def transfer_step(draft: Draft, step_id: str, tool: Source, place: Source) -> Json:
     place.skip("type", "numberE164CheckEnabled")
     plan = place.child("transferPlan")
+    keys = {"extension": messages.extension(draft, place)}
     if plan.text("mode").startswith("warm"):
-        place.note("A warm transfer is now a plain one: nobody is briefed first.")
+        said = " ".join(re.findall(r"<Say\b[^<>]*>([^<]*)</Say>", draft.words(plan, "twiml")))
+        keys["brief"] = messages.brief(place, draft.words(plan, "message") or html.unescape(said).strip())
     plan.skip("sipVerb")
     line = draft.words(place, "message") or message(draft, tool, "request-start")
     number = draft.phone_number(place, place.text("number", "sipUri"))
-    return draft.add(step_id, "transfer", title=place.text("description"), line=line, number=number)
+    return draft.add(step_id, "transfer", title=place.text("description"), line=line, number=number, **keys)
+
+
+def sms_step(draft: Draft, step_id: str, tool: Source) -> Json:
+    """Its model gave the number and the words, unless the tool's parameters fix them."""
+    given = tool.child("function").child("parameters").child("properties")
+    to, body = (draft.words(given.child(name), "const", "value", "default") for name in ("to", "body"))
+    keys = {
+        "to": to,
+        "from": tool.child("metadata").text("from"),
+        "line": message(draft, tool, "request-start"),
+    }
+    return messages.send_step(
+        draft, step_id, tool, body or description(draft, tool), fixed=bool(body), **keys
+    )
 
 
 def wish(draft: Draft, tool: Source, place: Source) -> str:
@@ -156,6 +175,9 @@ def offer_tools(draft: Draft, owner: Source, step: Json, members: dict[str, str]
         elif kind in ("transferCall", "handoff"):
             for place in tool.children("destinations") or [tool]:
                 hand_off(draft, step, tool, place, members)
+        elif kind == "sms":
+            send = sms_step(draft, draft.new_id("send_text"), tool)
+            messages.offer_send(draft, step, send, description(draft, tool), tool)
         elif kind == "query":
             names = [base.text("name") for base in tool.children("knowledgeBases")]
             step |= tidy(knowledge=[*step.get("knowledge", []), *draft.knowledge(list(filter(None, names)))])

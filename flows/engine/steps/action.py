@@ -15,14 +15,15 @@ ERROR = "error"
 
 def start(run: Run, step: ActionStep) -> None:
     tool, scope = run.flow.tools_by_name[step.tool], run.scope("tool")
-    arguments = fill_value(step.arguments, scope)
-    if missing := missing_in(step.arguments, scope) or tools.lacking(tool, scope, arguments):
+    written = {k: v for k, v in step.arguments.items() if k not in step.optional or not missing_in(v, scope)}
+    arguments = fill_value(written, scope)
+    if missing := missing_in(written, scope) or tools.lacking(tool, scope, arguments):
         run.record(None, "stay", f"The tool {tool.name} wasn't called, because {missing[0]} has no value.")
         return endings.close(run, "unclear", "unclear")
     speech.say_line(run, step.line, "finish_action")
     unseen = not run.state.caller_lines and not any(said.speaker == "caller" for _, said in run.state.history)
-    answers.were_sent(run, names_in(step.arguments))
-    tools.call(run, tool, arguments, fill_value(step.arguments, run.scope()), unseen=unseen)
+    answers.were_sent(run, names_in(written))
+    tools.call(run, tool, arguments, fill_value(written, run.scope()), unseen=unseen)
 
 
 def tool_answered(run: Run, step: ActionStep, wait: Wait, answered: ToolAnswered) -> None:

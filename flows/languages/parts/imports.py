@@ -24,4 +24,9 @@ class ImportWords:
     hedged: str = ""  # it is only to be done sometimes
     waits: str = ""  # something else comes first
     says: str = ""  # the starts of verbs that lead to quoted speech
+    # How a field's name ends, in small letters with spaces.
+    email: str = ""
+    phone: str = ""
+    date_part: str = ""
+    in_figures: str = ""  # in its description
     writer: SampleWriter | None = None

@@ -9,12 +9,15 @@ class Chat:
     def __init__(self, source, channel="chat", call=None, **data):
         self.flow = load(convert(source).flow)
         self.state = begin(self.flow, channel=channel, data=data, call={"id": "c1"} | (call or {}))
-        self.requests, self.transfers = [], []
+        self.requests, self.transfers, self.briefs = [], [], []
         self.opening = self._run(inputs.Connected())
 
     def say(self, text, *, takes=(), fields=None, tool=None):
         """What the agent says back. `takes` are the conditions that hold; with no `tool` answer, it fails."""
         return self._run(inputs.Heard(text=text), takes, fields or {}, tool)
+
+    def event(self, name):
+        return self._run(inputs.Event(name=name))
 
     def _run(self, first, takes=(), fields=None, tool=None):
         said, waiting = [], [first]
@@ -34,6 +37,7 @@ class Chat:
                         waiting.append(inputs.Reading(id=effect.id, choice=choice, extracted=fields or {}))
                     case effects.Transfer():
                         self.transfers.append(effect.number)
+                        self.briefs.append((effect.extension, effect.shown))
                     case effects.CallTool():
                         self.requests.append((effect.url, effect.arguments))
                         failure = "down" if tool is None else ""

@@ -299,4 +299,73 @@ def vapi_squad():
     }
 
 
-EVERY = (retell_agent, retell_llm, bolna_agent, bolna_prompt, vapi_workflow, vapi_squad)
+def with_component(**keys):
+    keep = {
+        "id": "keep",
+        "type": "extract_dynamic_variables",
+        "variables": [{"name": "means", "type": "enum", "choices": ["card", "cash"]}],
+        "else_edge": edge("out", "Else"),
+    }
+    how = talk("how", 'Ask "Card or cash, {{who}}?"', edges=[edge("keep", "Chose"), edge("quit", "Gives up")])
+    nodes = [how, keep, {"id": "out", "type": "end"}, ending("quit", "Another time.") | {"name": "End Call"}]
+    pay = {"id": "pay", "type": "component", "component_id": "Pay", "else_edge": edge("bye", "Else")}
+    return retell(
+        pay | {"edges": [equation("till", ("{{means}}", "==", "cash"))]},
+        ending("till", "Pay {{means}} at the till."),
+        ending("bye", "Goodbye.") | keys,
+        components=[{"name": "Pay", "start_node_id": "how", "nodes": nodes}],
+    )
+
+
+def vapi_with(tool):
+    ask = {"name": "ask", "type": "conversation", "isStart": True, "messagePlan": {"firstMessage": "Ready?"}}
+    bye = {"name": "bye", "type": "tool", "tool": {"type": "endCall"}}
+    return {
+        "nodes": [ask, {"name": "do", "type": "tool", "tool": tool}, bye],
+        "edges": [link("ask", "do"), link("do", "bye")],
+    }
+
+
+def retell_transfer(told):
+    node = {
+        "id": "desk",
+        "type": "transfer_call",
+        "instruction": says("Say that you are putting them through"),
+        "transfer_destination": {"type": "predefined", "number": "+12025550100", "extension": "ww204#"},
+        "transfer_option": {"type": "warm_transfer", "private_handoff_option": told},
+    }
+    return retell(fixed("ask", "Ready?", always_edge=edge("desk", "Always")), node)
+
+
+def vapi_transfer(**plan):
+    place = {"type": "number", "number": "+12025550100", "extension": ",,204#", "transferPlan": plan}
+    return vapi_with({"type": "transferCall", "destinations": [place]})
+
+
+def retell_with_a_part():
+    source = with_component()
+    source["nodes"] += retell_transfer({"type": "prompt", "prompt": "Sum it up"})["nodes"]
+    return source | {
+        "post_call_analysis_data": [{"type": "enum", "name": "a", "choices": ["b"]}],
+        "boosted_keywords": ["c"],
+    }
+
+
+def vapi_with_a_text():
+    plan = {
+        "structuredDataPlan": {"schema": schema([], a={"type": "string"})},
+        "successEvaluationPlan": {"rubric": "PassFail"},
+    }
+    return vapi_with({"type": "sms", "metadata": {"from": "+12025550100"}}) | {"analysisPlan": plan}
+
+
+EVERY = (
+    retell_agent,
+    retell_llm,
+    bolna_agent,
+    bolna_prompt,
+    vapi_workflow,
+    vapi_squad,
+    retell_with_a_part,
+    vapi_with_a_text,
+)

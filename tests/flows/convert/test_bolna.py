@@ -45,7 +45,7 @@ def test_a_prompt_agent_is_one_reply_step():
     assert converted.flow["steps"] == [
         {"id": "conversation", "kind": "reply", "instructions": "Help {name}."}
     ]
-    assert noted(converted, "summarization")
+    assert not noted(converted, "summarization")
 
 
 def test_priority_orders_the_rules():

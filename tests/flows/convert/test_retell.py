@@ -22,7 +22,7 @@ def test_a_function_node_sends_what_the_caller_said_and_routes_on_its_answer():
     assert chat.opening == ["Spokes here. What's your ticket?"]
     said = chat.say("A7", **TICKET, tool={"repairs": [{"state": "ready"}]})
     assert chat.requests == [("https://bikes.example/find?shop=Spokes", {"ticket": "A7"})]
-    # No text was sent, so the caller isn't told that one was.
+    # Its text was only a prompt, so none was sent, and the caller isn't told that one was.
     assert said == ["One moment.", "It is ready.", "Goodbye."]
 
 
