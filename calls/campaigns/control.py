@@ -39,7 +39,7 @@ def unready(campaign: Campaign) -> str | None:
         return "It has no number to call from. Give it one first."
     if campaign.numbers.all()[0].carrier.is_real:
         for version in campaign.versions():
-            if why := speechless(version.flow):
+            if why := speechless(version):
                 return why
     return mixing(campaign, list(campaign.numbers.all()))
 

@@ -129,7 +129,7 @@ def warning(campaign: Campaign) -> str:
         return ""
     if campaign.status == Status.RUNNING and campaign.barred_countries:
         return f"{refusals.in_words(campaign)} Those contacts wait, and the others are called."
-    return next(filter(None, (speechless(version.flow) for version in campaign.versions())), "")
+    return next(filter(None, (speechless(version) for version in campaign.versions())), "")
 
 
 def _next_call(campaign: Campaign) -> str:

@@ -13,6 +13,7 @@ from calls.phone.models import Leg
 from flows.engine.effects import Transfer
 from flows.spec import Flow
 from flows.spec.text import Piece
+from integrations.speech.accounts import Accounts
 from integrations.speech.audio import PHONE_RATE
 from integrations.speech.base import SpeechFailed
 from integrations.speech.saying import sentences
@@ -55,12 +56,15 @@ class BriefLine:
             self._key.set_result(incoming.key)
 
     async def is_accepted(self) -> bool:
-        flow, handover = await query(self._find)
+        flow, accounts, handover = await query(self._find)
         if not handover:
             return False
         if answer := self._stream.answer():
             await self._send(answer)
-        tasks = [asyncio.create_task(work) for work in (self._say(flow, handover), self._until_called_off())]
+        tasks = [
+            asyncio.create_task(work)
+            for work in (self._say(flow, accounts, handover), self._until_called_off())
+        ]
         try:
             awaited: list[asyncio.Future[Any]] = [self._key, *tasks]
             await asyncio.wait(awaited, return_when=asyncio.FIRST_COMPLETED)
@@ -69,17 +73,17 @@ class BriefLine:
                 task.cancel()
         return self._key.done() and self._key.result() == "1"
 
-    def _find(self) -> tuple[Flow, Handover | None]:
+    def _find(self) -> tuple[Flow, Accounts, Handover | None]:
         leg = Leg.objects.select_related("call__version").get(pk=self._call_id)
-        return leg.call.version.flow, leg.for_carrier().handover
+        return leg.call.version.flow, Accounts.of(leg.call.workspace_id), leg.for_carrier().handover
 
     async def _until_called_off(self) -> None:
         waiting = Leg.objects.filter(pk=self._call_id, transfer_failure=None, holds_line=True)
         while await query(waiting.exists):  # noqa: ASYNC110 (the news may reach any process)
             await asyncio.sleep(0.5)
 
-    async def _say(self, flow: Flow, handover: Handover) -> None:
-        voices, language = Voices(flow, PHONE_RATE), handover.language
+    async def _say(self, flow: Flow, accounts: Accounts, handover: Handover) -> None:
+        voices, language = Voices(flow, PHONE_RATE, accounts), handover.language
         sounds: list[np.ndarray] = []
         try:
             for sentence in sentences([Piece(handover.brief)], language):

@@ -50,7 +50,7 @@ def place_call(
 ) -> Call:
     """One call, queued. A worker dials it as soon as this transaction commits."""
     number = _own_number(version.agent.workspace_id, from_number)
-    if number.carrier.is_real and (why := speechless(version.flow)):
+    if number.carrier.is_real and (why := speechless(version)):
         raise CallRefused(why)
     with transaction.atomic():
         call = reserve(

@@ -2,27 +2,28 @@
 
 from django.conf import settings
 
+from flows.models import Version
 from flows.spec import Flow
 from integrations.speech import base
-from integrations.speech.providers import provider, voice_for
+from integrations.speech.accounts import NO_ACCOUNTS, Accounts
+from integrations.speech.providers import voices_for
 
 
-def speechless(flow: Flow) -> str:
-    """Why no call on this flow could speak; empty unless that is certain.
+def speechless(version: Version) -> str:
+    """Why no call on this version could speak; empty unless that is certain.
 
     It is certain only when this process is the whole install. Otherwise the carrier may reach a server that
     has other packages and settings.
     """
-    if not settings.CALLPATH_EMBEDDED_WORKER:
+    # Most flows can speak with no account, and then a dial makes no query for one.
+    if not settings.CALLPATH_EMBEDDED_WORKER or not _lack(version.flow, NO_ACCOUNTS):
         return ""
-    faults = [_lack(flow, language) for language in flow.languages]
-    return f"The agent couldn't speak to whoever picked up. {faults[0]}" if all(faults) else ""
+    why = _lack(version.flow, Accounts.of(version.agent.workspace_id))
+    return why and f"The agent couldn't speak to whoever picked up. {why}"
 
 
-def _lack(flow: Flow, language: str) -> str:
+def _lack(flow: Flow, accounts: Accounts) -> str:
     if not base.is_installed():
         return base.NOT_INSTALLED
-    try:
-        return provider(voice_for(flow, language).provider).lack()
-    except base.SpeechFailed as error:
-        return str(error)
+    found = [voice for language in flow.languages for _, voice in voices_for(flow, language, accounts)]
+    return str(found[0]) if all(isinstance(each, base.SpeechFailed) for each in found) else ""

@@ -44,6 +44,7 @@ async def prepare_the_rest(voices: Voices, flow: Flow, state: State) -> None:
     for language in flow.languages:
         with suppress(SpeechFailed):
             await voices.load(language)
+            await voices.load_stand_in(language)
 
 
 async def prepare_the_next(voices: Voices, flow: Flow, state: State, most: int) -> None:

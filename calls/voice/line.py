@@ -28,8 +28,10 @@ from flows.engine.secrets import hides_digits
 from flows.spec import Flow
 from flows.spec.text import Piece
 from integrations.speech import transport as wire
+from integrations.speech.accounts import NO_ACCOUNTS, Accounts
 from integrations.speech.base import Hint, Listener, SpeechFailed, Urgency
-from integrations.speech.providers import listener_for, provider, voice_for
+from integrations.speech.fallbacks import Ledger
+from integrations.speech.listeners import Listeners
 from integrations.speech.saying import Splitter
 from integrations.speech.voices import Voices
 
@@ -46,14 +48,23 @@ TRANSFER_SECONDS = 480  # more than the longest brief takes
 class VoiceLine(Line):
     """It is the loop's `Line` and the turn taker's `Audience`. `close` ends every task that it starts."""
 
-    def __init__(self, flow: Flow, state: State, transport: wire.Transport, *, may_be_mailbox: bool) -> None:
+    def __init__(
+        self,
+        flow: Flow,
+        state: State,
+        transport: wire.Transport,
+        *,
+        may_be_mailbox: bool,
+        accounts: Accounts = NO_ACCOUNTS,
+    ) -> None:
         self.hint = Hint(state.language)
         self.secret = hides_digits(flow, state)
         self._last_words_began = math.inf
         self.hung_up = False
         self.recording = Recording(transport.rate) if flow.settings.record else None
         self._flow, self._first_state, self._transport = flow, state, transport
-        self._voices = Voices(flow, transport.rate)
+        self._accounts, self._ledger = accounts, Ledger()
+        self._voices = Voices(flow, transport.rate, accounts, self._ledger)
         self._early_sound = EarlySound(self._voices, self._start)
         self._expected = Expect(None, (), state.language, secret=False)
         self._listeners: dict[bool, Listener] = {}
@@ -155,7 +166,7 @@ class VoiceLine(Line):
     def rehearse(self, language: str, *, fixed: bool, is_a_guess: bool) -> Rehearsal:
         with suppress(SpeechFailed):  # It is told when the speech is said.
             # On this machine, a wrong guess would take the processor from the right one.
-            if not (is_a_guess and provider(voice_for(self._flow, language).provider).is_local):
+            if not (is_a_guess and self._voices.is_local(language)):
                 return self._early_sound.rehearse(language, fixed=fixed)
         return super().rehearse(language, fixed=fixed, is_a_guess=is_a_guess)
 
@@ -229,9 +240,7 @@ class VoiceLine(Line):
 
     def _listener(self, secret: bool) -> Listener:
         if secret not in self._listeners:
-            self._listeners[secret] = listener_for(
-                self._flow.models.listen, self._flow.languages, secret=secret
-            )
+            self._listeners[secret] = Listeners(self._flow, self._accounts, self._ledger, lambda: secret)
         return self._listeners[secret]
 
     async def _load_listener(self) -> None:

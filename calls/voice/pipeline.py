@@ -17,6 +17,7 @@ from calls.voice import fixed_lines
 from calls.voice.line import VoiceLine
 from calls.voice.recording import Recording
 from flows.engine import State
+from integrations.speech.accounts import Accounts
 from integrations.speech.audio import PHONE_RATE
 from integrations.speech.providers import provider
 from integrations.speech.transport import Transport
@@ -28,8 +29,8 @@ for name in settings.CALLPATH_SPEECH_PROVIDERS:
 
 async def prepare(call_id: Any, rate: int = PHONE_RATE) -> None:
     """While the phone rings: makes the welcome, in the process that will take the call."""
-    call, state = await query(_find, call_id)
-    voices = Voices(call.version.flow, rate)
+    call, state, accounts = await query(_find, call_id)
+    voices = Voices(call.version.flow, rate, accounts)
     try:
         await fixed_lines.prepare_opening(voices, call.version.flow, state)
     finally:
@@ -43,11 +44,11 @@ async def run(call_id: Any, transport: Transport) -> None:
 
 
 async def _run(call_id: Any, transport: Transport) -> None:
-    call, state = await query(_find, call_id)
+    call, state, accounts = await query(_find, call_id)
     if call.has_ended:
         return await transport.hang_up()
     rang_us = call.channel == Call.Channel.PHONE and call.direction == Call.Direction.INBOUND
-    line = VoiceLine(call.version.flow, state, transport, may_be_mailbox=not rang_us)
+    line = VoiceLine(call.version.flow, state, transport, may_be_mailbox=not rang_us, accounts=accounts)
     try:
         await line.prepare()
         if not await run_voice(call_id, line) and (await query(_find, call_id))[0].has_ended:
@@ -58,10 +59,11 @@ async def _run(call_id: Any, transport: Transport) -> None:
             await asyncio.shield(query(_store, call, line.recording))
 
 
-def _find(call_id: Any) -> tuple[Call, State]:
+def _find(call_id: Any) -> tuple[Call, State, Accounts]:
     call = Call.objects.defer(None).select_related("version", "workspace").get(pk=call_id)
     _ = call.version.flow  # A large flow is slow to read, so that is done here, off the loop.
-    return call, State.from_json(json.loads(call.state)) if call.state else first_state(call)
+    state = State.from_json(json.loads(call.state)) if call.state else first_state(call)
+    return call, state, Accounts.of(call.workspace_id)
 
 
 def _store(call: Call, recording: Recording) -> None:

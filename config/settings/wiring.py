@@ -55,6 +55,8 @@ CALLPATH_CARRIERS = {
 CALLPATH_SPEECH_PROVIDERS = {
     "builtin": "integrations.speech.builtin.provider.BuiltIn",
     "openai": "integrations.speech.openai.provider.OpenAI",
+    "deepgram": "integrations.speech.deepgram.provider.Deepgram",
+    "elevenlabs": "integrations.speech.elevenlabs.provider.ElevenLabs",
 }
 
 # Each is given a flow and its workspace, and warns of what the install lacks for it.

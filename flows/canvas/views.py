@@ -76,8 +76,15 @@ def page(request: HttpRequest, pk: Any) -> HttpResponse:
             "credentials": list(workspace.credentials.values_list("name", flat=True)),
             "agents": list(workspace.agents.exclude(pk=agent.pk).values("slug", "name")),
             "values": list(workspace.named_values.values_list("name", flat=True)),
-            "providers": list(workspace.providers.values_list("name", flat=True)),
-            "speech": list(settings.CALLPATH_SPEECH_PROVIDERS),
+            "providers": list(workspace.providers.filter(kind="llm").values_list("name", flat=True)),
+            "speech": list(
+                dict.fromkeys(
+                    [
+                        *settings.CALLPATH_SPEECH_PROVIDERS,
+                        *workspace.providers.exclude(kind="llm").values_list("name", flat=True),
+                    ]
+                )
+            ),
             "sop": workspace.sop,
             "phrases": WORDS,
         },

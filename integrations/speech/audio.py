@@ -106,3 +106,17 @@ def to_wav(pcm: bytes, rate: int, channels: int = 1) -> bytes:
         writer.setparams((channels, 2, rate, 0, "NONE", ""))
         writer.writeframes(pcm)
     return file.getvalue()
+
+
+def from_wav(data: bytes) -> Sound:
+    """Reads 16-bit sound, whose header may give no true length, as a stream's doesn't. Raises ValueError."""
+    file = io.BytesIO(data[:4] + b"\xff\xff\xff\x7f" + data[8:])
+    try:
+        with wave.open(file) as reader:
+            channels, width, rate, frames = reader.getparams()[:4]
+            samples = from_pcm(file.read(frames * channels * width or -1))
+    except (wave.Error, EOFError, RuntimeError) as error:
+        raise ValueError(str(error)) from error
+    if width != 2 or not rate or not samples.size:
+        raise ValueError("It holds no 16-bit sound.")
+    return Sound(samples[: len(samples) // channels * channels].reshape(-1, channels).mean(axis=1), rate)

@@ -1,11 +1,12 @@
 """What a provider of listening or speaking has to do. Whatever of it fails raises SpeechFailed."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     import numpy as np
@@ -15,8 +16,48 @@ if TYPE_CHECKING:
 NOT_INSTALLED = 'Voice needs the "voice" extra. Install Callpath again with [voice] after its name or path.'
 
 
+def clean(text: str) -> str:
+    """Another server's text, without what a database would refuse."""
+    return " ".join(re.sub("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]", "", text).split())
+
+
 class SpeechFailed(Exception):
-    """Listening or speaking didn't work. The message is fit for staff."""
+    """Listening or speaking didn't work. The message is fit for staff.
+
+    An outage is a fault of the provider's that other requests would meet too, so calls skip it for a while.
+    """
+
+    def __init__(self, message: str, *, is_outage: bool = False, no_credit: bool = False) -> None:
+        super().__init__(clean(message))
+        self.is_outage, self.no_credit = is_outage or no_credit, no_credit
+        self.was_late, self.status = False, 0
+
+    @classmethod
+    def late(cls, who: str, seconds: float) -> "SpeechFailed":
+        failure = cls(f"{who} didn't answer within {seconds:g} s.", is_outage=True)
+        failure.was_late = True
+        return failure
+
+    @classmethod
+    def answered(cls, who: str, status: int, detail: str, *, no_credit: bool = False) -> "SpeechFailed":
+        is_outage = status in (401, 402, 408, 429) or status >= 500
+        failure = cls(f"{who} answered {status}. {detail}", is_outage=is_outage, no_credit=no_credit)
+        failure.status = status
+        return failure
+
+
+class Account(NamedTuple):
+    """With a provider. One with a name was typed under Providers, so its address has to pass the guard."""
+
+    kind: str
+    url: str
+    key: str
+    model: str = ""
+    voice: str = ""
+    name: str = ""
+
+    def __repr__(self) -> str:
+        return f"Account({self.name or self.kind})"
 
 
 class Urgency(IntEnum):
@@ -33,6 +74,7 @@ class Hint:
     expects: str | None = None  # the name of a value type
     choices: tuple[str, ...] = ()
     question: str = ""
+    terms: tuple[str, ...] = ()  # names and rare words that may come up anywhere
 
 
 class Ending(IntEnum):
@@ -60,6 +102,7 @@ class Voice:
     name: str = ""
     model: str = ""
     speed: float = 1
+    account: Account | None = field(default=None, repr=False)  # Workspaces don't share cached sound.
 
 
 class Session(Protocol):
@@ -77,6 +120,11 @@ class Session(Protocol):
 
 class Service:
     """A listener or a speaker. Each call has its own, and making one loads nothing."""
+
+    @property
+    def used(self) -> float:
+        """What it is paid by, so far: a listener's seconds of sound, or a speaker's characters."""
+        return 0
 
     def fetch(self) -> None:
         """Downloads its model, if it runs here."""
@@ -108,6 +156,7 @@ class SpeechProvider:
     """One that only listens, or only speaks, leaves the other part as it is here."""
 
     is_local = False  # Sound stays on this machine.
+    account: Account | None = None  # when a flow names a row of Providers
 
     def listener(self, model: str, languages: tuple[str, ...]) -> Listener:
         raise SpeechFailed(f"{type(self).__name__} can't listen. Name another provider for listening.")

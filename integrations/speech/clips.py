@@ -4,6 +4,7 @@ import asyncio
 from abc import abstractmethod
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -45,7 +46,7 @@ class ClipSession:
             self._due.clear()
 
     async def final(self, hint: Hint) -> Words:
-        return await self._words(self._frames, hint, Urgency.NOW)
+        return await self._words(self._frames, replace(hint, terms=self._listener.key_terms), Urgency.NOW)
 
     async def _words(self, frames: list[np.ndarray], hint: Hint, urgency: Urgency) -> Words:
         sound = Sound(np.concatenate(frames), LISTENING_RATE)

@@ -7,6 +7,13 @@ class SpanishPronunciation(Pronunciation):
     plus, minus, point, joiner = "más", "menos ", "punto", "con"
     abbreviations = "dra|sra?|srta|uds?"
     dots_thousands = True
+    to, each = "a", "por"
+    dialling = r"\b(ll[aá]m|mar[cq])\w* (al? |el )?\**#"
+    rates = {"mes": "al mes", "año": "al año", "día": "al día", "semana": "a la semana", "h": "por hora"}
+    short_forms = {
+        "dr": "doctor", "dra": "doctora", "sr": "señor", "sra": "señora", "srta": "señorita",
+        "ud": "usted", "uds": "ustedes", "av": "avenida",
+    }  # fmt: skip
     units = {
         "USD": ("dólar", "dólares", "centavo", "centavos"),
         "EUR": ("euro", "euros", "céntimo", "céntimos"),
@@ -32,14 +39,19 @@ class SpanishPronunciation(Pronunciation):
 
     def time(self, hour: int, minute: int) -> str:
         """With no article, since a line has its own: "a las {time}"."""
-        hours = "una" if hour % 12 == 1 else self.whole(hour % 12 or 12)
-        minutes = {0: "", 15: " y cuarto", 30: " y media"}.get(minute, f" y {self.whole(minute)}")
         parts = [(1, "de la noche"), (6, "de la madrugada"), (12, "de la mañana"), (13, "del mediodía")]
         part = next(
             name for until, name in [*parts, (20, "de la tarde"), (24, "de la noche")] if hour < until
         )
-        return f"{hours}{minutes} {part}"
+        return f"{self.clock(hour, minute, alone=False)} {part}"
+
+    def clock(self, hour: int, minute: int, *, alone: bool) -> str:
+        hours = "una" if hour % 12 == 1 else self.whole(hour % 12 or 12)
+        return hours + {0: "", 15: " y cuarto", 30: " y media"}.get(minute, f" y {self.whole(minute)}")
+
+    def moment(self, day: str, time: str) -> str:
+        return f"{day} a {'la' if time.startswith('una ') else 'las'} {time}"
 
     def fitted(self, before: str, said: str, after: str) -> tuple[int, str, int]:
-        is_one = said.startswith(("una y ", "una de ")) and before.endswith("las ")
+        is_one = (said == "una" or said.startswith(("una y ", "una de "))) and before.endswith("las ")
         return (len("las "), f"la {said}", 0) if is_one else (0, said, 0)

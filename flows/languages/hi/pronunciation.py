@@ -6,6 +6,9 @@ from flows.languages.parts.pronunciation import Pronunciation
 class HindiPronunciation(Pronunciation):
     plus, minus, point, joiner = "प्लस", "माइनस ", "दशमलव", "और"
     abbreviations = "डॉ"
+    to, each = "से", "प्रति"
+    dialling = "# (पर |को )?(कॉल|डायल|फ़ोन|फोन)"
+    short_forms = {"डॉ": "डॉक्टर", "%": "प्रतिशत"}
     units = {
         "USD": ("डॉलर", "डॉलर", "सेंट", "सेंट"),
         "EUR": ("यूरो", "यूरो", "सेंट", "सेंट"),
@@ -40,11 +43,14 @@ class HindiPronunciation(Pronunciation):
 
     def time(self, hour: int, minute: int) -> str:
         part = "रात" if hour < 4 or hour > 19 else "सुबह" if hour < 12 else "दोपहर" if hour < 16 else "शाम"
+        return f"{part} {self.clock(hour, minute, alone=True)}"
+
+    def clock(self, hour: int, minute: int, *, alone: bool) -> str:
         now, following = self.whole(hour % 12 or 12), self.whole(hour % 12 + 1)
         half = {1: "डेढ़", 2: "ढाई"}.get(hour % 12, f"साढ़े {now}")
         if said := {0: now, 15: f"सवा {now}", 30: half, 45: f"पौने {following}"}.get(minute):
-            return f"{part} {said} बजे"
-        return f"{part} {now} बजकर {self.whole(minute)} मिनट"
+            return f"{said} बजे" if alone else said
+        return f"{now} बजकर {self.whole(minute)} मिनट"
 
     def fitted(self, before: str, said: str, after: str) -> tuple[int, str, int]:
         return 0, said, len(" बजे") if said.endswith(("बजे", "मिनट")) and after.startswith(" बजे") else 0

@@ -13,6 +13,11 @@ class Pronunciation:
     abbreviations = ""  # a pattern: their full stop ends no sentence
     point = ""
     joiner = ""
+    to = ""  # between the ends of a range
+    dialling = ""  # a pattern: the words around a number that is dialled, which stands in it as #
+    rates: dict[str, str] = {}  # what follows the slash of a price, as it is said
+    each = ""  # before any other word there
+    short_forms: dict[str, str] = {}  # each with the words that it may be read as
     # By currency: one and many of its main unit, then of its hundredth.
     units: dict[str, tuple[str, str, str, str]] = {}
 
@@ -57,6 +62,13 @@ class Pronunciation:
         parts += [self.count(int(rest), *names[2:])] if rest else []
         return self.sign(value) + f" {self.joiner} ".join(parts)
 
+    def scaled(self, value: Decimal, worth: int, currency: str) -> str:
+        """An amount that is written with a scale, such as $1.5M."""
+        return self.money(value * worth, currency)
+
+    def per(self, unit: str) -> str:
+        return self.rates.get(unit.lower()) or f"{self.each} {unit}"
+
     def day(self, day: date, with_year: bool) -> str:
         try:
             return self.named(day, "long")
@@ -65,6 +77,17 @@ class Pronunciation:
 
     def time(self, hour: int, minute: int) -> str:
         return f"{hour}:{minute:02}"
+
+    def clock(self, hour: int, minute: int, *, alone: bool) -> str:
+        """In either half of the day. One that isn't `alone` has words after it that show it is a time."""
+        return f"{hour}:{minute:02}"
+
+    def half_day(self, hour: int, minute: int) -> str:
+        """A time that is written with a.m. or p.m."""
+        return self.time(hour, minute)
+
+    def moment(self, day: str, time: str) -> str:
+        return f"{day}, {time}"
 
     def fitted(self, before: str, said: str, after: str) -> tuple[int, str, int]:
         """Mends the author's words around a value: how many letters to drop before it and after it."""

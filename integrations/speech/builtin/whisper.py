@@ -26,6 +26,7 @@ WINDOW = 30 * LISTENING_RATE
 MARGIN = 2 * LISTENING_RATE
 DOUBTFUL = -1.0  # a transcript's mean log-probability
 NO_SPEECH = 0.65
+TERM_TOKENS = 60  # Each adds to the time of every turn.
 # `base` does well in these. For the rest, Hindi among them, it takes `small`.
 EASY_LANGUAGES = {"en", "es", "fr", "de", "it", "pt"}
 
@@ -106,7 +107,7 @@ class Whisper:
             # An accent can pass for another language.
             again = self._decode(encoded, self._prompt(hint, current), seconds)
             found, language = (again, current) if again.score > found.score else (found, language)
-        if found.score < DOUBTFUL and hint.expects:
+        if found.score < DOUBTFUL and (hint.expects or hint.terms):
             # Led by the prompt, it would make an answer out of a cough.
             found = self._decode(encoded, self._prompt(Hint(), language), seconds)
         is_noise = found.no_speech > NO_SPEECH and found.score < DOUBTFUL * 0.8
@@ -147,6 +148,9 @@ class Whisper:
                 chances[code] += chances[speech.heard_as]
         return max(languages, key=lambda code: chances.get(code, 0) * (3 if code == current else 1))
 
+    def _tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(f" {text[:600]}".replace("<|", ""), add_special_tokens=False).ids)
+
     def _prompt(self, hint: Hint, language: str) -> list[int]:
         known = SPEECH[language].prompts if language in SPEECH else {}
         before = (
@@ -155,9 +159,10 @@ class Whisper:
             else known.get(hint.expects or "") or known.get("text")
         )
         prompt = [self._id("startoftranscript")]
-        if before:
-            words = self._tokenizer.encode(f" {before[:600]}".replace("<|", ""), add_special_tokens=False)
-            prompt = [self._id("startofprev"), *words.ids[:100], *prompt]
+        # The step's own prompt goes last, since Whisper carries on in the manner of the end.
+        terms = self._tokens(f"{', '.join(hint.terms)}.")[:TERM_TOKENS] if hint.terms else []
+        if earlier := terms + (self._tokens(before)[:100] if before else []):
+            prompt = [self._id("startofprev"), *earlier, *prompt]
         if self._whisper.is_multilingual:
             if self._id(language) is None:
                 raise SpeechFailed(f'Whisper doesn\'t know the language "{language}".')

@@ -1,7 +1,7 @@
 from dataclasses import replace
 from datetime import date
 
-from integrations.speech.base import Listener, Speaker, SpeechProvider, Voice
+from integrations.speech.base import Listener, Speaker, SpeechFailed, SpeechProvider, Voice
 from integrations.speech.openai.server import SpeechServer
 from integrations.speech.openai.speakers import RealtimeSpeaker, RemoteSpeaker
 from integrations.speech.openai.transcriptions import RemoteListener
@@ -11,6 +11,8 @@ SHUTDOWNS = {
     ("tts-1", "gpt-4o-mini-tts"): (date(2027, 1, 6), "gpt-realtime-2.1-mini"),
     ("whisper-1", "gpt-4o-transcribe", "gpt-4o-mini-transcribe"): (date(2027, 2, 26), "gpt-transcribe"),
 }
+REALTIME_VOICES = ("marin", "cedar", "alloy", "ash", "ballad", "coral", "echo", "sage", "shimmer", "verse")
+NOT_ON_REALTIME = ("nova", "onyx", "fable")
 
 
 class OpenAI(SpeechProvider):
@@ -22,7 +24,15 @@ class OpenAI(SpeechProvider):
 
     def voice(self, wanted: Voice) -> Voice:
         name, model = ("marin", "gpt-realtime-2.1-mini") if self.server.is_openai else ("alloy", "tts-1")
-        return replace(wanted, name=wanted.name or name, model=wanted.model or model)
+        voice = replace(wanted, name=wanted.name or name, model=wanted.model or model)
+        if voice.model.startswith("gpt-realtime") and voice.name.lower() in NOT_ON_REALTIME:
+            raise SpeechFailed(
+                f'{voice.model} has no voice "{voice.name}". Use {", ".join(REALTIME_VOICES)}.'
+            )
+        return voice
+
+    def owns_voice(self, name: str) -> bool:
+        return name in REALTIME_VOICES + NOT_ON_REALTIME
 
     def speaker(self, voice: Voice) -> Speaker:
         kind = RealtimeSpeaker if voice.model.startswith("gpt-realtime") else RemoteSpeaker

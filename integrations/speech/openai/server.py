@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import openai
 from django.conf import settings
-from websockets.exceptions import WebSocketException
+from websockets.exceptions import InvalidStatus, WebSocketException
 
 from integrations.llm import servers
 from integrations.speech.base import Service, SpeechFailed
@@ -66,12 +66,19 @@ class Remote(Service):
             async with asyncio.timeout(self.server.timeout):
                 yield self._client
         except TimeoutError as error:
-            raise SpeechFailed(f"{self.who} didn't answer within {self.server.timeout:g} s.") from error
+            raise SpeechFailed.late(self.who, self.server.timeout) from error
         except openai.APIStatusError as error:
             # A refusal's text can quote the key.
             detail = "Check the key." if error.status_code in (401, 403) else error.message[:200]
-            raise SpeechFailed(f"{self.who} answered {error.status_code}. {detail}") from error
+            no_credit = error.code == "insufficient_quota"
+            raise SpeechFailed.answered(self.who, error.status_code, detail, no_credit=no_credit) from error
+        except InvalidStatus as error:
+            status = error.response.status_code
+            raise SpeechFailed.answered(
+                self.who, status, "Check the key." * (status in (401, 403))
+            ) from error
         except openai.APIConnectionError as error:
-            raise SpeechFailed(f"{self.who} couldn't be reached, or its answer broke off.") from error
+            message = f"{self.who} couldn't be reached, or its answer broke off."
+            raise SpeechFailed(message, is_outage=True) from error
         except (openai.OpenAIError, WebSocketException, OSError, ValueError) as error:
-            raise SpeechFailed(f"{self.who} failed: {str(error)[:200]}") from error
+            raise SpeechFailed(f"{self.who} failed: {str(error)[:200]}", is_outage=True) from error

@@ -6,7 +6,7 @@ from typing import Any
 from flows.languages import base_language
 from flows.spec.value_types import VALUE_TYPES
 from integrations.speech.audio import Sound, to_pcm, to_wav
-from integrations.speech.base import Hint, SpeechFailed, Urgency
+from integrations.speech.base import Hint, SpeechFailed, Urgency, clean
 from integrations.speech.clips import ClipListener
 from integrations.speech.openai.server import Remote, SpeechServer
 
@@ -18,23 +18,30 @@ class RemoteListener(Remote, ClipListener):
 
     async def hear(self, sound: Sound, hint: Hint, urgency: Urgency = Urgency.NOW) -> str:
         options: dict[str, Any] = {}
+        terms = list(dict.fromkeys((*hint.choices, *hint.terms)))
         if self.model.startswith("gpt-transcribe"):
             options["languages"] = self.languages
-            if hint.choices:
-                options["keywords"] = [re.sub(r"[<>\s]+", " ", choice) for choice in hint.choices[:50]]
-            if hint.question:
+            if terms:
+                options["keywords"] = [re.sub(r"[<>\s]+", " ", term) for term in terms[:100]]
+            if hint.question and base_language(hint.language) != "en":
+                options["prompt"] = hint.question[
+                    -300:
+                ]  # English around it would draw the words into English.
+            elif hint.question:
                 expected = hint.expects and VALUE_TYPES[hint.expects].heard_as
                 kind = f" The answer should be {expected}." if expected else ""
                 options["prompt"] = f"A caller on the phone was just told: {hint.question[-300:]}{kind}"
         else:
             if len(self.languages) == 1:
                 options["language"] = self.languages[0]
-            if prompt := ", ".join(hint.choices) or hint.question:  # Whisper takes it as earlier speech.
-                options["prompt"] = prompt[-300:]
+            # Whisper takes it as earlier speech.
+            earlier = (", ".join(hint.terms)[:200], (", ".join(hint.choices) or hint.question)[-300:])
+            if prompt := ". ".join(filter(None, earlier)):
+                options["prompt"] = prompt
         file = ("turn.wav", to_wav(to_pcm(sound.samples), sound.rate), "audio/wav")
         answer = await self._request(
             lambda client: client.audio.transcriptions.create(model=self.model, file=file, **options)
         )
         if not isinstance(text := getattr(answer, "text", None), str):
             raise SpeechFailed(f"{self.who} answered with no transcript.")
-        return text.strip()
+        return clean(text)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from flows.languages import in_all
 from flows.languages.text import either
 from flows.spec.text import Piece
+from integrations.speech.saying.markdown import plain
 from integrations.speech.saying.values import values_in
 
 ENDING = re.compile(r"""[.!?…।॥。！？؟]["'”’)]*\s+$|\n\s*$""")
@@ -21,7 +22,6 @@ FIRST_CLAUSE, CLAUSE_LENGTH, LONGEST = 30, 120, 250
 # They wait for a model to write it too. This much lasts about as long as the next takes to write and make.
 FIRST_STREAMED_CLAUSE = 10
 MAY_BREAK = re.compile(r"[.!?…।॥。！？؟,;:—\n]|^.{100}")
-UNSPOKEN = re.compile("[*_`\U0001f000-\U0001faff\u2600-\u27bf\ufe0f\ud800-\udfff]+")
 
 
 class Word(NamedTuple):
@@ -41,7 +41,7 @@ class Sentence:
 
     @property
     def said(self) -> str:
-        text = " ".join(UNSPOKEN.sub(" ", "".join(word.said for word in self.words)).split())
+        text = plain("".join(word.said for word in self.words))
         return text if re.search(r"\w", text) else ""
 
     def up_to(self, share: float) -> str:
@@ -90,7 +90,7 @@ def _words(pieces: Sequence[Piece], language: str, today: date) -> Iterator[Word
     values = {span.start: span for span in values_in(pieces, language, today)}
     start, at, said = 0, 0, ""
     while at < len(text):
-        _, at, part = values.get(at) or (at, at + 1, text[at])
+        _, at, part, _ = values.get(at) or (at, at + 1, text[at], "")
         said += part
         if at == len(text) or (text[at - 1].isspace() and not text[at].isspace()):
             yield Word(text[start:at], said)
@@ -98,7 +98,8 @@ def _words(pieces: Sequence[Piece], language: str, today: date) -> Iterator[Word
 
 
 def _ends(word: Word) -> bool:
-    return bool(ENDING.search(word.written)) and not ABBREVIATION.fullmatch(word.written)
+    last = re.sub(r"^.*\s(?=\S)", "", word.written)  # A value may be several, as "5 p.m." is.
+    return bool(ENDING.search(word.written)) and not ABBREVIATION.fullmatch(last)
 
 
 def _group(words: list[Word], first: int) -> list[Sentence]:

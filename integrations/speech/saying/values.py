@@ -3,61 +3,69 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
-from decimal import Decimal
-from typing import NamedTuple
+from itertools import pairwise
 
 import phonenumbers
 
 from flows.languages import base_language, by_language, in_first, mixed
-from flows.languages.numbers import LARGE_SCALES, SHORT_SCALES
 from flows.languages.parts.pronunciation import Pronunciation
-from flows.languages.text import either, fold
-from flows.spec.amounts import Unclear
-from flows.spec.currencies import beside, code_of, parted
+from flows.languages.text import fold
 from flows.spec.identifiers import region_of
 from flows.spec.rules import MASK
 from flows.spec.text import Piece
-from flows.spec.value_types import read_date, read_time
-from flows.spec.written import amount_of
+from integrations.speech.saying.amounts import amounts_in, read_amount
+from integrations.speech.saying.markdown import marks_in
+from integrations.speech.saying.moments import moments_in, typed_moment
+from integrations.speech.saying.spans import DASH, Span
 
-_SIGN = r"[$€£₹]|rs\.?|usd|eur|gbp|inr|mxn"
-_CURRENCY = either([_SIGN, *mixed(lambda language: language.money, " ".join).sure.split()])
-_AMOUNT = r"-?\d(?:[\d,.]{0,18}\d)?"
-# "$2 million" reads better as it is written.
-_SCALE = rf"(?![\w]|[.,]\d| {either(sorted(LARGE_SCALES.keys() - SHORT_SCALES))}s?(?!\w))"
-MONEY = re.compile(
-    rf"(?<![\w.,])(?:(?P<before>{_SIGN}) ?)?(?P<amount>{_AMOUNT}){_SCALE}"
-    rf"(?: ?(?P<after>{_CURRENCY})(?!\w))?",
-    re.IGNORECASE,
+DIGITS = re.compile(
+    r"""(?<![\w.,])(?:
+        \+\d[\d ().-]{6,18}\d
+        | (?:1[ .-])?(?:\(\d{3}\)[ ]?|\d{3}[ .-])\d{3}[ .-]\d{4}
+        | 0\d{2,4}(?:[ -]\d{3,8}){1,2} | [6-9]\d{4}(?<!000)[ -]\d{5} | \d{3}-0\d{3}
+        | (?!19|20)\d{4}(?:[ ]\d{4}){2,3}
+        | \d{7,} | \d{6}(?<!00) | 0\d{2,} | 911  # A writer gives a large quantity its commas.
+    )(?!\w|[.,]\d)""",
+    re.VERBOSE,
 )
-DATE = re.compile(r"(?<![\w-])\d{4}-\d\d-\d\d(?![\w-])")
-# A time such as 3:30 may be either half of the day, so only its type can settle it.
-TIME = re.compile(r"(?<![\w:])(?:0\d|1[3-9]|2[0-3]):[0-5]\d(?![\w:]| ?[ap]\.?m\b)", re.IGNORECASE)
-PHONE = re.compile(
-    r"(?<![\w.,])(?:\+\d[\d ()-]{6,18}\d|\(?\d{3}\)?[ -]\d{3}-\d{4}|\d{7,}|0\d{2,})(?!\w|[.,]\d)"
+SHORT = re.compile(r"(?<![\w.,])\d{3,6}(?!\w|[.,]\d)")
+SERVICE_NUMBER = re.compile(r"\d11|999|988|112|10[1-8]")
+CODE_IS = re.compile(rf"(?:{mixed(lambda language: language.turns).asks_for_a_code})(?: \S{{1,3}})?[ :#*]+$")
+_HOST = r"(?:[^\W_][\w-]{0,62}\.){1,5}[a-zA-Z]{2,24}"
+ADDRESS = re.compile(
+    rf"(?<![\w.+-])(?:(?P<user>[^\W_][\w.+'-]{{0,63}})@|https?://(?:www\.)?|www\.)(?P<host>{_HOST})"
+    r"(?(user)|(?P<path>(?:/[\w./-]*\w)?)/?(?:[?#]\S*[\w=])?>?)"
 )
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-    said: str
 
 
 def values_in(pieces: Sequence[Piece], language: str, today: date) -> list[Span]:
-    """Where each value is in the line, in order."""
+    """Where each value or mark is in the line, in order."""
     text, base = "".join(piece.text for piece in pieces), base_language(language)
     words = by_language(lambda each: each.pronunciation).get(base, Pronunciation)(language, base)
-    typed = list(_typed(pieces, words, today))
-    # A currency beside a typed amount belongs to it, so money goes first.
     found: list[Span] = []
-    for span in [*_sums(pieces, text, words), *_money(text, words), *typed, *_shaped(text, words, today)]:
+    # The first to claim a stretch has it. A currency beside a typed amount belongs to it, so money is early.
+    for span in (
+        *marks_in(text),
+        *amounts_in(pieces, text, words),
+        *_typed(pieces, words, today),
+        *_addresses(text, words),
+        *moments_in(text, words, today),
+        *_numbers(text, words),
+    ):
         if span.start < span.end and all(
             span.end <= other.start or other.end <= span.start for other in found
         ):
             before, said, after = words.fitted(text[: span.start], span.said, text[span.end :])
-            found.append(Span(span.start - before, span.end + after, said))
-    return sorted(found)
+            found.append(Span(span.start - before, span.end + after, said, span.kind))
+    ranges = [
+        Span(first.end, last.start, f" {words.to} ")
+        for first, last in pairwise(sorted(found))
+        if words.to
+        and first.kind
+        and first.kind == last.kind
+        and re.fullmatch(DASH, text[first.end : last.start])
+    ]
+    return sorted(found + ranges)
 
 
 def _typed(pieces: Sequence[Piece], words: Pronunciation, today: date) -> Iterator[Span]:
@@ -68,61 +76,37 @@ def _typed(pieces: Sequence[Piece], words: Pronunciation, today: date) -> Iterat
             yield Span(start, end, _digits(value, words))
         elif piece.type in ("phone", "code", "email", "spelled") and MASK not in value:
             yield Span(start, end, _in_characters(piece.type, value, words))
-        elif piece.type == "date" and (day := read_date(value)):
-            yield Span(start, end, _day(day, words, today))
-        elif piece.type == "time" and (time := read_time(value)):
-            yield Span(start, end, words.time(int(time[:2]), int(time[3:])))
-        elif piece.type in ("number", "money") and (amount := _amount(value, words)) is not None:
+        elif piece.type in ("date", "time") and (said := typed_moment(piece.type, value, words, today)):
+            yield Span(start, end, said, piece.type)
+        elif piece.type in ("number", "money") and (amount := read_amount(value, words)) is not None:
             yield Span(start, end, words.number(amount))
 
 
-def _sums(pieces: Sequence[Piece], text: str, words: Pronunciation) -> Iterator[Span]:
-    """Typed money is said as the amount that rules read, however it is written."""
-    end = 0
-    for piece in pieces:
-        start, end = end, end + len(piece.text)
-        if piece.type != "money" or not words.units or not re.match(_SCALE, text[end:]):
-            continue
-        try:
-            amount = amount_of(piece.text, words.code, money=True)
-        except Unclear:
-            continue
-        named, leading, trailing = beside(text[:start], text[end:]) or (None, 0, 0)
-        if abs(amount) < 10**15:
-            currency = named or parted(piece.text)[1]
-            said = words.money(amount, currency) if currency else words.number(amount)
-            yield Span(start - leading, end + trailing, said)
-
-
-def _money(text: str, words: Pronunciation) -> Iterator[Span]:
-    for found in MONEY.finditer(text):
-        sign = found["after"] or found["before"]
-        if sign and (amount := _amount(found["amount"], words)) is not None and words.units:
-            yield Span(*found.span(), words.money(amount, code_of(sign)))
-
-
-def _shaped(text: str, words: Pronunciation, today: date) -> Iterator[Span]:
-    for found in DATE.finditer(text):
-        if day := read_date(found[0]):
-            yield Span(*found.span(), _day(day, words, today))
-    for found in TIME.finditer(text):
-        yield Span(*found.span(), words.time(int(found[0][:2]), int(found[0][3:])))
-    for found in PHONE.finditer(text):
+def _numbers(text: str, words: Pronunciation) -> Iterator[Span]:
+    """Those that are no quantity: phone numbers and codes."""
+    for found in DIGITS.finditer(text):
         yield Span(*found.span(), _digits(found[0], words))
+    for found in SHORT.finditer(text):
+        before = text[max(0, found.start() - 40) : found.start()].casefold()
+        is_dialled = words.dialling and re.search(words.dialling, f"{before}#{text[found.end() :][:20]}")
+        is_code = CODE_IS.search(before) and not re.match(r"\d00 \w", text[found.start() :])
+        if is_code or (is_dialled and SERVICE_NUMBER.fullmatch(found[0])):
+            yield Span(*found.span(), _digits(found[0], words))
 
 
-def _day(day: date, words: Pronunciation, today: date) -> str:
-    """A date that is near gets its weekday, and one that is far its year."""
-    return words.day(day, with_year=abs((day - today).days) > 180)
+def _addresses(text: str, words: Pronunciation) -> Iterator[Span]:
+    """An e-mail or web address in untyped text is said in words. One that is typed is spelled."""
 
+    def said(part: str) -> str:
+        runs = re.findall(r"\d+|[^\W\d_]+|\S", part)
+        return " ".join(words.digits(run) if run.isdecimal() else _called(run, words) for run in runs)
 
-def _amount(text: str, words: Pronunciation) -> Decimal | None:
-    if re.fullmatch(r"-?\d{1,3}(\.\d{3})*,\d\d?", text) or (
-        words.dots_thousands and re.fullmatch(r"-?[1-9]\d{0,2}(\.\d{3}){2,}|-?[1-9]\d{0,2}\.\d\d0", text)
-    ):
-        text = text.replace(".", "").replace(",", ".")
-    plain = text.replace(",", "")
-    return Decimal(plain) if re.fullmatch(r"-?\d{1,15}(\.\d{1,15})?", plain) else None
+    for found in ADDRESS.finditer(text):
+        *labels, last = found["host"].split(".")
+        last = " ".join(last.upper()) if len(last) == 2 and last.lower() != "co" else last
+        user = f"{found['user']}@" if found["user"] else ""
+        parts = (said(f"{user}{'.'.join(labels)}."), last, said(found["path"] or ""))
+        yield Span(*found.span(), " ".join(parts).strip())
 
 
 def _in_characters(kind: str, value: str, words: Pronunciation) -> str:
@@ -159,8 +143,10 @@ def _called(character: str, words: Pronunciation) -> str:
 def _digits(text: str, words: Pronunciation) -> str:
     """One by one, with a breath between groups: the writer's own, else threes and a last four."""
     groups = []
-    for run in re.findall(r"\+|\d+|[^\W\d_]", text):
-        if run.isdecimal():
+    for run in (runs := re.findall(r"\+|\d+|[^\W\d_]", text)):
+        if run.isdecimal() and len(run) == 5 and len(runs) > 1:
+            groups.append(words.digits(run))
+        elif run.isdecimal():
             groups += [words.digits(group) for group in re.findall(r"\d{1,4}$|\d{3}", run)]
         else:
             groups.append(words.plus if run == "+" else run.upper())

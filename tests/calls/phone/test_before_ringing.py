@@ -148,6 +148,7 @@ def test_an_agent_with_no_voice_rings_nobody(ask, settings, make_agent):
     assert not ask(WASHINGTON)
     assert 'no voice for the language "zu"' in ask(DELHI, agent=make_agent(FLOW | {"languages": ["zu"]}).pk)
     settings.CALLPATH_SPEAK_PROVIDER = "openai"
-    assert "needs OPENAI_API_KEY" in ask(DELHI)
+    alone = make_agent(FLOW | {"models": {"voices": {"en": {"fallback": []}}}}).pk
+    assert "needs OPENAI_API_KEY" in ask(DELHI, agent=alone)
     settings.CALLPATH_SPEECH_BASE_URL = "http://127.0.0.1:9/v1"
-    assert not ask(DELHI)
+    assert not ask(DELHI, agent=alone)

@@ -14,7 +14,10 @@ from integrations.speech.transport import Marked
 from tests.support.http_server import Server
 from tests.support.voice_caller import Caller, until
 
-MODELS = {"voices": {"en": {"provider": "openai", "voice": "line"}}, "listen": {"provider": "openai"}}
+MODELS = {
+    "voices": {"en": {"provider": "openai", "voice": "line", "fallback": []}},
+    "listen": {"provider": "openai"},
+}
 FLOW = Flow.model_validate(
     {"format": 1, "name": "A", "models": MODELS, "steps": [{"id": "a", "kind": "line"}]}
 )

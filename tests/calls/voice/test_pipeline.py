@@ -204,9 +204,9 @@ async def test_a_recording_has_both_sides_and_nothing_from_a_secret_step(ring, s
     assert not any(set("739") & set(text) or "seven" in text.lower() for text in caller.said)
 
 
-async def test_when_the_voice_fails_the_built_in_one_says_trouble(ring, provider):
+async def test_when_a_voice_with_no_fallback_fails_the_built_in_one_says_trouble(ring, provider):
     flow = {
-        "models": {"voices": {"en": {"provider": "openai"}}},
+        "models": {"voices": {"en": {"provider": "openai", "fallback": []}}},
         "phrases": {"trouble": "We have a problem."},
     }
     async with ring(LISTEN | {"line": "Never heard."}, BYE, **flow) as caller:
@@ -243,8 +243,8 @@ async def test_a_line_with_a_known_value_is_made_before_the_caller_answers(ring,
     assert sum(line.startswith("That was") for line in made()) == 1
 
 
-async def test_when_the_listener_fails_the_agent_says_trouble(ring, provider):
-    flow = {"models": {"listen": {"provider": "openai"}}, "phrases": {"trouble": "Sorry."}}
+async def test_when_a_listener_with_no_fallback_fails_the_agent_says_trouble(ring, provider):
+    flow = {"models": {"listen": {"provider": "openai", "fallback": []}}, "phrases": {"trouble": "Sorry."}}
     async with ring(LISTEN, BYE, **flow) as caller:
         await caller.say("Good morning.")
         await caller.hears(1)

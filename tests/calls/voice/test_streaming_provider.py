@@ -15,6 +15,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 SENTENCE = "We open at nine on every day of the week."
 # Its length is no whole number of frames, and its rate isn't the call's.
 CHUNK = Sound((0.3 * np.cos(2 * np.pi * 500 * np.arange(8_032) / 16_000)).astype(np.float32), 16_000)
+ALONE = {"en": {"fallback": []}}
 
 
 class Turn:
@@ -149,7 +150,9 @@ async def test_a_sentence_that_breaks_off_is_a_fault_and_is_not_cached(ring, str
     stream.breaks = True
     stream.go_on.set()
     for _ in range(2):  # From the cache, the second call would have no fault.
-        async with ring(*sentence_after_a_key(), phrases={"trouble": "Sorry."}) as caller:
+        async with ring(
+            *sentence_after_a_key(), phrases={"trouble": "Sorry."}, models={"voices": ALONE}
+        ) as caller:
             await hear_the_first_chunk(caller)
             await caller.hears(2)
             caller.leave()

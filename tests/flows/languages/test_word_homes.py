@@ -22,8 +22,8 @@ OTHER_CODES = set(LANGUAGES) - {"en"}
 
 # Devanagari's letters, and those that Spanish has and English lacks.
 LETTERS = re.compile("[\u0904-\u0939\u0958-\u0961áéíóúñ]", re.IGNORECASE)
-# This lists what a Whisper model is good at, whether or not Callpath has the language.
-MAY_NAME_CODES = "EASY_LANGUAGES"
+# These list what Whisper and Deepgram are good at, whether or not Callpath has the language.
+MAY_NAME_CODES = ("EASY_LANGUAGES", "MIXED", "ACCENTS")
 
 
 def source_files():
@@ -39,7 +39,7 @@ def texts_in(source):
     """Each text with its line. Docstrings are left out, since they may quote a caller."""
     tree = ast.parse(source)
     for node in ast.walk(tree):
-        is_listing = isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == MAY_NAME_CODES
+        is_listing = isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in MAY_NAME_CODES
         if is_listing or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
             node.value = None
     texts = (node for node in ast.walk(tree) if isinstance(node, ast.Constant))

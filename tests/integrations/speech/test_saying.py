@@ -83,7 +83,7 @@ def test_the_words_around_a_time_are_made_to_fit_it():
         ("On 2027-01-04 at 15:00.", "On Monday, January fourth at three in the afternoon."),
         ("Ring +44 2079460958.", "Ring plus four four, two zero seven, nine four six, zero nine five eight."),
         ("It is **free** 🎉", "It is free"),
-        ("At 3:30 we raised $2 million in 2019.", "At 3:30 we raised $2 million in 2019."),
+        ("At 3:30 we raised $2 million in 2019.", "At 3:30 we raised two million dollars in 2019."),
     ],
 )
 def test_untyped_text_changes_only_where_its_shape_leaves_no_doubt(written, words):

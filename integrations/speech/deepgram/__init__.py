@@ -1,0 +1,1 @@
+"""Deepgram, which listens to a stream."""

@@ -1,0 +1,1 @@
+"""ElevenLabs, which speaks."""
