@@ -144,13 +144,14 @@ async def call(url: str, script: list[Any]) -> list[float]:
 
 
 @contextmanager
-def serving() -> Iterator[httpx2.Client]:
+def serving(repo: Path = REPO) -> Iterator[httpx2.Client]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    manage = [sys.executable, str(REPO / "manage.py")]
+    manage = [sys.executable, str(repo / "manage.py")]
     with tempfile.TemporaryDirectory() as home:
         ours = ("OPENAI_", "CALLPATH_", "DATABASE_URL", "REDIS_URL")
-        env = {k: v for k, v in os.environ.items() if not k.startswith(ours)} | {"CALLPATH_HOME": home}
+        env = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
+        env |= {"CALLPATH_HOME": home, "PYTHONPATH": str(repo)}
         made = subprocess.run([*manage, "createapikey", "voice"], env=env, capture_output=True, check=True)
         headers = {"Authorization": f"Bearer {made.stdout.split()[-1].decode()}"}
         server = subprocess.Popen([*manage, "serve", "--port", str(port)], env=env, stdout=subprocess.DEVNULL)

@@ -1,78 +1,67 @@
-"""Time to the first reply text, beside Bolna and Pipecat: python -m benchmarks.turns"""
+"""How long a caller waits for a reply, beside Bolna and Pipecat: python -m benchmarks.turns"""
 
 import argparse
-import json
-import random
-import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
-from benchmarks.peers import PEERS, environment, python_of
-from benchmarks.turns.model import serving
+from benchmarks.turns import chats, keyless, spoken
+from benchmarks.turns.model import application, serving_application
+from benchmarks.turns.plan import make_turns
 
-HERE = Path(__file__).parent
-# Five paths and a stay are more outcomes than Callpath drafts, so some turns must miss.
-TOPICS = 6
-POPULARITY = (45, 25, 15, 10, 5)
-STAYS = 0.3
+PARTS = ("voice", "chat", "cut-offs", "keyless", "own")
+MORE = " Is there anything else that you would like to hear about?"
+RELEASED = "db5203a"
 
 
-def make_turns(count: int, seed: int) -> list[dict[str, Any]]:
-    """Each step has its own order of popular paths, which isn't the order that they are listed in."""
-    orders = [random.Random(at).sample([to for to in range(TOPICS) if to != at], 5) for at in range(TOPICS)]
-    rng, at, turns = random.Random(seed), 0, []
-    for _ in range(count):
-        to = at if rng.random() < STAYS else rng.choices(orders[at], POPULARITY)[0]
-        turns.append({"say": "Go on." if to == at else f"I want topic_{to}.", "to": to, "moves": to != at})
-        at = to
-    return turns
+def row(what: str, ours: float, others: dict[str, float], bar: float) -> None:
+    ratio = ours / min(others.values())
+    beside = "; ".join(f"{name} {ms:.0f}" for name, ms in others.items())
+    verdict(f"{what}: {ours:.0f} ms ({beside}). Ratio {ratio:.2f}, bar {bar}", ratio <= bar)
 
 
-def run(command: list[Any], url: str, plan: dict[str, Any]) -> dict[str, Any]:
-    with tempfile.TemporaryDirectory() as home:
-        env = environment(url) | {"CALLPATH_HOME": home}
-        done = subprocess.run(
-            command, input=json.dumps(plan), env=env, cwd=home, capture_output=True, text=True
-        )
-    if done.returncode:
-        sys.exit(done.stderr[-3000:])
-    return json.loads(done.stdout.splitlines()[-1])
-
-
-def medians(turns: list[dict[str, Any]], result: dict[str, Any]) -> tuple[float, float]:
-    """For moves and for stays, leaving out the first turn. A reply from the wrong step is an error."""
-    timed = list(zip(turns, result["turns"], strict=True))[1:]
-    for turn, (_, reply) in timed:
-        if f"topic_{turn['to']}" not in reply:
-            sys.exit(f"After {turn['say']!r} the reply was {reply!r}.")
-    moves, stays = ([ms for turn, (ms, _) in timed if turn["moves"] == wanted] for wanted in (True, False))
-    return statistics.median(moves), statistics.median(stays)
+def verdict(text: str, is_met: bool) -> None:
+    print(f"{'met   ' if is_met else 'MISSED'} {text}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--turns", type=int, default=40)
-    turns = make_turns(parser.parse_args().turns, seed=1)
-    plan = {"topics": TOPICS, "turns": turns, "past": make_turns(300, seed=2)}
-    ours = [sys.executable, "-m", "benchmarks.turns.with_callpath"]
-    for pace, token_seconds in (("no delay between tokens", 0), ("100 tokens a second", 0.01)):
-        with serving(first_token=0.3, token=token_seconds) as url:
-            results = {peer: run([python_of(peer), HERE / f"with_{peer}.py"], url, plan) for peer in PEERS}
-            results["callpath"] = run(ours, url, plan)
-        times = {name: medians(turns, result) for name, result in results.items()}
-        fastest = [min(times[peer][column] for peer in PEERS) for column in (0, 1)]
-        print(f"300 ms to the first token, {pace}. Median ms, and its ratio to the faster peer:")
-        for name, (move, stay) in times.items():
-            ratios = move / fastest[0], stay / fastest[1]
-            print(f"  {name:9} moves {move:4.0f} ({ratios[0]:.2f})  stays {stay:4.0f} ({ratios[1]:.2f})")
-        print(
-            "  drafts: {hits} hits, {misses} misses; own time in a turn: p95 {own:.1f} ms".format(
-                **results["callpath"]
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--turns", type=int, default=20)
+    parser.add_argument("--recordings", type=int, default=20, help="for cut-offs, in tens")
+    parser.add_argument("--digits", default="", help="a folder of Free Spoken Digit Dataset clips, for those")
+    args = parser.parse_args()
+    turns = make_turns(args.turns, seed=1)
+    model = serving_application(application(first_token=0.3, token=0.01, more=MORE))
+    with model as url, tempfile.TemporaryDirectory() as folder:
+        if "voice" in args.only:
+            waits = spoken.measure(url, turns, Path(folder))
+            ours = waits.pop("callpath")
+            row("First sound, the call moves", ours.moves, {n: w.moves for n, w in waits.items()}, 0.55)
+            row("First sound, the call stays", ours.stays, {n: w.stays for n, w in waits.items()}, 0.8)
+        if "chat" in args.only:
+            typed = chats.measure(url, turns)
+            text, sentence = typed.pop("callpath")
+            row("First text, the call moves", text.moves, {n: w[0].moves for n, w in typed.items()}, 0.65)
+            stays = {name: w[1].stays for name, w in typed.items()}
+            row("First sentence, the call stays", sentence.stays, stays, 1.05)
+        if "cut-offs" in args.only:
+            digits = args.digits and str(Path(args.digits).resolve())
+            cuts = chats.run(
+                sys.executable, "cut_offs", url, {"rounds": args.recordings // 10, "folder": digits}
             )
-        )
+            told = "{cut} of {of}, with a last pause of {pause:.0f} ms".format_map
+            both = f"{told(cuts['sooner'])} (by the usual pauses alone, {told(cuts['usual'])})"
+            verdict(f"Turns cut off early: {both}", cuts["sooner"]["cut"] <= cuts["usual"]["cut"])
+        if "keyless" in args.only:
+            found = keyless.measure(RELEASED, Path(folder))
+            row("First sound, with no key", found.pop("callpath"), found, 0.85)
+        if "own" in args.only:
+            own = chats.run(sys.executable, "own_time", url, {})
+            verdict(
+                "Own time in a turn: p50 {p50:.1f} ms, p95 {p95:.1f} ms, bar 5".format_map(own),
+                own["p95"] < 5,
+            )
 
 
 if __name__ == "__main__":

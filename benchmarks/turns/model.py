@@ -5,13 +5,16 @@ import json
 import re
 import socket
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 import uvicorn
 
-REASON = "The caller said which topic they want."
+REASON = (
+    "The caller plainly asked to hear about this topic, which matches that path's condition and no other."
+)
 CHARACTERS_A_TOKEN = 4
 
 
@@ -21,7 +24,8 @@ def answer(body: dict[str, Any]) -> tuple[str | None, str]:
     words = next((str(m["content"]) for m in reversed(messages) if m["role"] == "user"), "")
     wanted = (re.findall(r"I want (topic_\d)", words) or ["nothing"])[-1]
     if schema := body.get("response_format", {}).get("json_schema", {}).get("schema"):
-        path = next((name for name in schema["properties"]["path"]["enum"] if wanted in name), "none")
+        names = schema["properties"].get("path", {}).get("enum", ())
+        path = next((name for name in names if wanted in name), "none")
         given = {"path": path, "reasoning": REASON, "confidence": 0.9}
         return None, json.dumps({key: given.get(key) for key in schema["properties"]})
     tools = {tool["function"]["name"]: tool["function"] for tool in body.get("tools") or []}
@@ -69,19 +73,16 @@ def application(first_token: float, token: float, more: str = "") -> Any:
             await asyncio.sleep(token * (len(tool) // CHARACTERS_A_TOKEN))
             call = {"index": 0, "id": f"call_{len(body['messages'])}", "type": "function"}
             await event({"tool_calls": [call | {"function": {"name": tool, "arguments": ""}}]})
-        for each in tokens:
+        began = time.monotonic()
+        for number, each in enumerate(tokens, 1):
             await event(
                 {"tool_calls": [{"index": 0, "function": {"arguments": each}}]} if tool else {"content": each}
             )
-            await asyncio.sleep(token)
+            await asyncio.sleep(began + number * token - time.monotonic())
         await event({}, "tool_calls" if tool else "stop")
         await write("data: [DONE]\n\n", more=False)
 
     return respond
-
-
-def serving(first_token: float, token: float) -> AbstractContextManager[str]:
-    return serving_application(application(first_token, token))
 
 
 @contextmanager

@@ -5,10 +5,11 @@ import json
 import logging
 import os
 import sys
-import time
 from typing import Any
 
 from bolna.agent_types.graph_agent import GraphAgent
+
+from benchmarks.turns.reply_clock import ReplyClock
 
 
 def node(at: int, topics: int) -> dict[str, Any]:
@@ -33,15 +34,15 @@ async def main(plan: dict[str, Any]) -> None:
     history, turns = [], []
     for number, turn in enumerate(plan["turns"]):
         history.append({"role": "user", "content": turn["say"]})
-        started, first, reply = time.perf_counter(), None, ""
+        clock = ReplyClock()
         async for chunk in agent.generate(
             list(history), meta_info={"sequence_id": number, "turn_id": number}
         ):
             if isinstance(text := getattr(chunk, "data", None), str) and text.strip():
-                first, reply = first or time.perf_counter(), f"{reply} {text}"
-        history.append({"role": "assistant", "content": reply})
-        turns.append([((first or 0) - started) * 1000, reply])
-        await asyncio.sleep(0.05)
+                clock.add(f" {text}")
+        history.append({"role": "assistant", "content": clock.text})
+        turns.append(clock.result())
+        await asyncio.sleep(0.3)
     print(json.dumps({"turns": turns}))
 
 

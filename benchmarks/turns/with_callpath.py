@@ -2,94 +2,66 @@
 
 import asyncio
 import json
-import os
-import statistics
 import sys
-import time
-from itertools import pairwise
 from typing import Any
 
-import django
+from benchmarks.turns import past  # It sets Django up.
+from benchmarks.turns.reply_clock import ReplyClock
+from benchmarks.turns.topics import flow
 
-os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
-django.setup()
+# isort: split
+from django.conf import settings
 
-from django.conf import settings  # noqa: E402
-from django.utils import timezone  # noqa: E402
-
-from benchmarks.turns.topics import flow  # noqa: E402
-from calls.lifecycle.transitions import create_call  # noqa: E402
-from calls.live.line import ChatLine  # noqa: E402
-from calls.live.runner import run_voice  # noqa: E402
-from calls.models import Call, Decision  # noqa: E402
-from flows import setup  # noqa: E402
-from flows.engine.inputs import Heard, HungUp  # noqa: E402
-from flows.models import Agent, Workspace  # noqa: E402
-from flows.spec.text import Piece  # noqa: E402
+from calls.lifecycle.transitions import create_call
+from calls.live.line import ChatLine
+from calls.live.runner import run_voice
+from calls.models import Call
+from flows import setup
+from flows.engine.inputs import Heard, HungUp
+from flows.models import Agent, Version, Workspace
+from flows.spec.text import Piece
 
 
 class Ear(ChatLine):
     def __init__(self) -> None:
         super().__init__()
-        self.first, self.text = 0.0, ""
-        self.replies: asyncio.Queue[tuple[float, str]] = asyncio.Queue()
+        self.clock, self.replied = ReplyClock(), asyncio.Event()
 
     def say(self, speech: int, piece: Piece) -> None:
-        self.first, self.text = self.first or time.perf_counter(), self.text + piece.text
+        self.clock.add(piece.text)
 
     def finish(self, speech: int) -> None:
         super().finish(speech)
-        self.replies.put_nowait((self.first, self.text))
-        self.first, self.text = 0.0, ""
+        self.replied.set()
 
 
-def new_call(plan: dict[str, Any], *, by_rule: bool) -> Call:
-    """On an agent that earlier, different callers have used, since drafts are ranked by past traffic."""
+def published(document: dict[str, Any]) -> Version:
+    settings.CALLPATH_HOME.mkdir(exist_ok=True)
+    setup.migrate()
     agent = Agent(workspace=Workspace.default())
-    agent.save_flow(flow(plan["topics"], by_rule=by_rule))
-    version = agent.publish()
-    earlier, visited = create_call(version, "web"), [0, *(turn["to"] for turn in plan["past"])]
-    Decision.objects.bulk_create(
-        Decision(
-            call=earlier,
-            number=0,
-            at=timezone.now(),
-            step=f"topic_{at}",
-            path=f"{at}_{to}",
-            by="ai",
-            confidence=1,
-        )
-        for at, to in pairwise(visited)
-        if at != to
-    )
-    return create_call(version, "web")
+    agent.save_flow(document)
+    return agent.publish()
 
 
-async def talk(call: Call, turns: list[dict[str, Any]], pause: float) -> list[tuple[float, str]]:
+async def talk(call: Call, said: list[str], pause: float) -> list[tuple[float, float, str]]:
     ear, timed = Ear(), []
     running = asyncio.create_task(run_voice(call.pk, ear))
-    await ear.replies.get()
-    for turn in turns:
+    await ear.replied.wait()
+    for words in said:
         await asyncio.sleep(pause)
-        started = time.perf_counter()
-        ear._post(Heard(text=turn["say"]))
-        first, reply = await ear.replies.get()
-        timed.append(((first - started) * 1000, reply))
+        ear.replied.clear()
+        ear.clock = ReplyClock()
+        ear._post(Heard(text=words))
+        await asyncio.wait_for(ear.replied.wait(), 60)
+        timed.append(ear.clock.result())
     ear._post(HungUp())
     await running
     return timed
 
 
-async def main(plan: dict[str, Any], with_models: Call, with_rules: Call) -> dict[str, Any]:
-    turns = await talk(with_models, plan["turns"], 0.05)
-    own = [ms for ms, _ in await talk(with_rules, plan["past"], 0.01)]
-    return {"turns": turns, "own": statistics.quantiles(own[1:], n=20)[-1]}
-
-
-plan = json.load(sys.stdin)
-settings.CALLPATH_HOME.mkdir(exist_ok=True)
-setup.migrate()
-calls = new_call(plan, by_rule=False), new_call(plan, by_rule=True)
-result = asyncio.run(main(plan, *calls))
-calls[0].refresh_from_db()
-print(json.dumps(result | {"hits": calls[0].draft_hits, "misses": calls[0].draft_misses}))
+if __name__ == "__main__":
+    plan = json.load(sys.stdin)
+    version = published(flow(plan["topics"]))
+    past.add(version, plan["past"])
+    said = [turn["say"] for turn in plan["turns"]]
+    print(json.dumps({"turns": asyncio.run(talk(create_call(version, "web"), said, 0.3))}))

@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import sys
-import time
 from typing import Any
 
 from loguru import logger
@@ -22,20 +21,21 @@ from pipecat.services.openai.llm import OpenAILLMService
 from pipecat.turns.user_turn_strategies import ExternalUserTurnStrategies
 from pipecat.workers.runner import WorkerRunner
 
+from benchmarks.turns.reply_clock import ReplyClock
+
 
 class Ear(FrameProcessor):
     def __init__(self) -> None:
         super().__init__()
-        self.first, self.text = 0.0, ""
-        self.replies: asyncio.Queue[tuple[float, str]] = asyncio.Queue()
+        self.clock = ReplyClock()
+        self.replies: asyncio.Queue[tuple[float, float, str]] = asyncio.Queue()
 
     async def process_frame(self, frame: Any, direction: Any) -> None:
         await super().process_frame(frame, direction)
         if isinstance(frame, LLMTextFrame):
-            self.first, self.text = self.first or time.perf_counter(), self.text + frame.text
-        elif isinstance(frame, LLMFullResponseEndFrame) and self.text:
-            self.replies.put_nowait((self.first, self.text))
-            self.first, self.text = 0.0, ""
+            self.clock.add(frame.text)
+        elif isinstance(frame, LLMFullResponseEndFrame) and self.clock.text:
+            self.replies.put_nowait(self.clock.result())
         await self.push_frame(frame, direction)
 
 
@@ -64,13 +64,12 @@ async def main(plan: dict[str, Any]) -> None:
     await asyncio.wait_for(ear.replies.get(), 60)
     turns = []
     for turn in plan["turns"]:
-        await asyncio.sleep(0.05)
-        started = time.perf_counter()
+        await asyncio.sleep(0.3)
+        ear.clock = ReplyClock()
         await worker.queue_frame(
             LLMMessagesAppendFrame([{"role": "user", "content": turn["say"]}], run_llm=True)
         )
-        first, reply = await asyncio.wait_for(ear.replies.get(), 60)
-        turns.append([(first - started) * 1000, reply])
+        turns.append(await asyncio.wait_for(ear.replies.get(), 60))
     print(json.dumps({"turns": turns}))
     await worker.cancel()
     await running
