@@ -45,7 +45,6 @@ class Failover(Generic[A]):
         self.attempts = [Attempt[A](each) for each in providers.candidates(choice, job)]
         self.has_builtin = choice.fallback != () and not providers.alone
         self.leader: Attempt[A] | None = None  # the one whose answer counts
-        self.ran_out = False
         self._providers, self._job = providers, job
         self._causes: list[tuple[Candidate, str]] = []
         self._spent: list[tuple[str, int, int]] = []
@@ -122,7 +121,7 @@ class Failover(Generic[A]):
         if not task or not task.done():
             if not (cause := self._skipped(candidate)):
                 late = "answer" if self._job == "decision" else "begin its reply"
-                cause, self.ran_out = f"The model didn't {late} within {seconds:g} s.", True
+                cause = f"The model didn't {late} within {seconds:g} s."
                 self._report(candidate, cause, attempt.started, silent=True)
             if task:
                 task.cancel()
@@ -142,7 +141,7 @@ class Failover(Generic[A]):
     def _skipped(self, candidate: Candidate, only_silent: bool = False) -> str:
         if self._providers.alone:
             return ""
-        # A server that hangs for one model mostly does for all, and a try in the background will tell.
+        # A server that hangs for one job or model mostly does for all, and a try in the background will tell.
         if other := candidate.service.silence_nearby():
             self._report(candidate, other.why, time.monotonic() - (time.time() - other.began), silent=True)
         outage = candidate.service.outage()

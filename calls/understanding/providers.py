@@ -23,6 +23,7 @@ Job = Literal["decision", "reply"]
 OPENAI = "openai"
 DECISIONS = "openai_decisions"
 DECISIONS_MODEL = "gpt-6-luna"
+USES: dict[Job, str] = {"decision": "deciding", "reply": "replying"}
 MAX_TOKENS: dict[Job, int] = {"decision": 500, "reply": 400}
 
 
@@ -72,7 +73,7 @@ class Providers:
         found: dict[Service, Candidate] = {}
         for each in self.chain(choice, job):
             if (name := each.provider) and (llm := self.llm_for(each, job)):
-                service = Service(self.workspace_id, name, llm.model)
+                service = Service(self.workspace_id, name, f"{USES[job]} with {llm.model}")
                 found.setdefault(service, Candidate(name, llm, each, service))
         return list(found.values())
 

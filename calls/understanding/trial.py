@@ -54,7 +54,11 @@ async def try_provider(mind: Mind, name: str) -> Trial:
         trial.found["tool_fault"] = replied.failure
         trial.reports.append((False, f"It can't reply on a step that has tools. {replied.failure}"))
         replied, tools = plain, ()
-    if _habits(mind, model).starts_thinking and not mind.providers.added[name].starts_thinking:
+    if (
+        not replied.failure
+        and _habits(mind, model).replies_to_hold
+        and not mind.providers.added[name].starts_thinking
+    ):
         trial.found["starts_thinking"] = True
         trial.reports.append(
             (True, "It thinks aloud with no opening tag, so replies are held until </think>.")

@@ -17,6 +17,8 @@ LONGEST_RETRY_AFTER = 1.0
 GUESSES, GUESS_SECONDS = 3, 600
 
 ONE_SCHEMA = re.compile(r"invalid (json.?)?schema|schema.{0,40}(too |exceed|invalid)|\benum\b|grammar", re.I)
+# Their chat templates write the opening tag, so the model doesn't.
+MAY_START_THINKING = re.compile(r"deepseek-r1|qwq|thinking", re.I)
 TOOLS_NEED_NO_EFFORT = re.compile(r"tools with reasoning.effort", re.I)
 NO_TOOLS = "This model takes tools only when it doesn't reason, and it can't stop. Give these steps another."
 # Gemini's word for a call that it didn't make itself, such as an action step's.
@@ -30,7 +32,7 @@ class Habits:
     changes: frozenset[str] = frozenset()  # parameters to leave out, "no_effort" and "signatures"
     guesses: int = 0  # refusals in a row that gave no reason, and passed without logprobs
     guessed_at: float = 0
-    starts_thinking: bool = False
+    replies_to_hold: int = 0  # as their reasoning may have only a closing tag
 
 
 @dataclass
@@ -46,7 +48,8 @@ _habits: dict[tuple[Server, str, str | None], Habits] = {}
 
 def habits_of(llm: Llm) -> Habits:
     # By effort too: a server that refuses one may take another.
-    return _habits.setdefault((llm.server, llm.model, llm.effort), Habits())
+    first = Habits(replies_to_hold=int(bool(MAY_START_THINKING.search(llm.model))))
+    return _habits.setdefault((llm.server, llm.model, llm.effort), first)
 
 
 async def send(llm: Llm, request: dict[str, Any], stack: AsyncExitStack) -> Any:

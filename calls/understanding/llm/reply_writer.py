@@ -19,6 +19,8 @@ from flows.spec.text import Piece
 from integrations.llm import FunctionCall, Llm, ModelFailed, stream
 from integrations.llm.sending import habits_of
 
+HELD_REPLIES = 5
+
 MANNER = (
     "You are the agent in a live conversation, and all that you write is said to the caller. Keep it to a "
     "few short sentences of plain speech, with no lists, markup or stage directions. Never make up a fact, "
@@ -52,7 +54,7 @@ async def write(
 ) -> Replied:
     habits = habits_of(llm)
     names = [*(tool.name for tool in effect.tools), *(m.tool for m in effect.conversation if m.tool)]
-    words = SpokenPart(say, names, starts_thinking=llm.starts_thinking or habits.starts_thinking)
+    words = SpokenPart(say, names, starts_thinking=llm.starts_thinking or habits.replies_to_hold > 0)
     messages = conversation.messages(_system(effect, sop), effect.conversation, *_notes(effect, passages))
     for index, message in enumerate(messages):
         for call in message.get("tool_calls", ()):
@@ -68,7 +70,7 @@ async def write(
     )
     words.finish(cut_off=completion.finish == "length")
     # One stray tag, which a caller can ask for, mustn't slow every later reply.
-    habits.starts_thinking = words.closed_a_thought
+    habits.replies_to_hold = HELD_REPLIES if words.closed_a_thought else max(habits.replies_to_hold - 1, 0)
     spent = asdict(completion.usage)
     try:
         completion.check()

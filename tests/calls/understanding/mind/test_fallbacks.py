@@ -39,10 +39,10 @@ def clinic(**models):
 
 
 class Chat:
-    def __init__(self, providers, **models):
-        flow, self.effects = load(clinic(**models)), []
+    def __init__(self, providers, flow=None, call_tool=None, **models):
+        flow, self.effects = flow or load(clinic(**models)), []
         mind, state = Mind(providers, streams=True), engine.begin(flow, channel="chat")
-        self.loop = CallLoop(flow, state, mind=mind, line=ChatLine(), store=self, call_tool=None)
+        self.loop = CallLoop(flow, state, mind=mind, line=ChatLine(), store=self, call_tool=call_tool)
         self.loop.post(inputs.Connected())
 
     async def save(self, state, entries):
@@ -105,7 +105,7 @@ async def test_the_next_provider_stands_in_and_its_tokens_are_its_own(servers, p
     assert (got.choice.path, got.provider, got.input_tokens) == ("p_bye", "spare", 120)
     assert got.stood_in.startswith("spare (m) stood in for main (m). The model")
     replied, heard = await plain.spoken(mind, plain.reply(model=model))
-    assert (heard, replied.provider, "skipped" in replied.stood_in) == (["Okay."], "spare", True)
+    assert (heard, replied.provider, replied.stood_in[:9]) == (["Okay."], "spare", "spare (m)")
 
 
 async def test_two_hung_providers_share_one_deadline(servers, providers, settings):
@@ -162,7 +162,15 @@ async def test_tokens_spent_on_a_bad_answer_stay_its_providers(servers, provider
     got = await Mind(providers).understand(plain.decide(model=Model(fallback=["spare"])))
     assert (got.provider, got.also_spent) == ("spare", (("main", 120, 12),))
     assert inputs.from_json(inputs.to_json(got)) == got
-    assert not outages.Service(None, "main", "m").outage()
+    assert not providers.candidates(Model(), "decision")[0].service.outage()
+
+
+async def test_a_server_that_decides_but_hangs_on_replies_is_skipped_for_those(servers, providers, settings):
+    servers[0].reply, settings.CALLPATH_FIRST_TOKEN_SECONDS = HUNG, 0.5
+    mind = Mind(providers)
+    await asyncio.gather(plain.spoken(mind, plain.reply()), mind.understand(plain.decide()))
+    assert "skipped" in (await plain.spoken(mind, plain.reply()))[0].failure
+    assert (await mind.understand(plain.decide())).provider == "main"
 
 
 async def test_a_provider_comes_back_without_a_caller_trying_it(llm, mind, monkeypatch):
@@ -177,6 +185,19 @@ async def test_a_provider_comes_back_without_a_caller_trying_it(llm, mind, monke
             await asyncio.sleep(0.01)
     assert not any("demo" in str(body) for body in llm.requests[1:])
     assert not (await mind.understand(plain.decide())).stood_in
+
+
+@pytest.mark.parametrize("said", [{"message": "Z9 is now Z10."}, {"error": "Z9 is now Z10."}])
+async def test_a_model_is_told_what_a_tool_said_of_its_refusal(servers, providers, said):
+    async def refuses(effect):
+        return inputs.ToolAnswered(id=effect.id, failure="The tool answered 400.", status=400, answer=said)
+
+    flow = load(flow_of(reply("help"), tools=[{"name": "stock", "url": "https://shop.example/stock"}]))
+    chat = Chat(providers, flow=flow, call_tool=refuses)
+    servers[0].says(Answer(tools=[("stock", {})]))
+    assert await chat.says("Any Z9 left?") == "Okay."
+    [told] = [each["content"] for each in servers[0].requests[-1]["messages"] if each["role"] == "tool"]
+    assert ("answered 400" in told, "Z10" in told) == (True, True)
 
 
 def test_a_steps_list_replaces_the_flows_and_a_model_alone_keeps_the_provider():

@@ -130,6 +130,13 @@ async def test_a_written_call_that_cant_be_run_is_a_fault_and_the_sample_is_said
     assert (got.provider, got.input_tokens) == ("openai", 120)
 
 
+async def test_reasoning_with_no_opening_tag_is_expected_of_the_models_known_for_it(llm, mind):
+    llm.reply = "They owe us money. </think> Hello."
+    assert (await spoken(mind, reply(model=Model(model="DeepSeek-R1-Distill-Qwen-7B"))))[0].text == "Hello."
+    await spoken(mind, reply())
+    assert (await spoken(mind, reply()))[0].text == "Hello."
+
+
 async def test_content_may_be_a_list_of_parts(llm, mind):
     thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "Hours."}]}
     deltas = [{"content": [thinking]}, {"content": [{"type": "text", "text": "We open"}]}]
