@@ -44,6 +44,8 @@ def holds(sentence: Sentence, claim: Claim, rivals: list[Claim]) -> bool:
         if not (leads_on or sentence.is_idle(counted_word(said, end))):
             is_asked_for = not before or sentence.words.offering.search(lead(said, start))
             return bool(is_asked_for) and _is_supported(sentence, claim, -2.5)
+    elif slot.sort == "company" and RAW.before_company.closes(before):
+        return sentence.is_idle(before) or bool(FORM.i_am.search(lead(said, start)))
     elif slot.kind == "place" and claim.weight < WORDING:
         return sentence.is_idle(sentence.words.going.whole.sub("", before))
     if (slot.is_dated or slot.kind == "choice") and _stands_apart(sentence, claim):
