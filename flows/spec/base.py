@@ -61,7 +61,7 @@ class Model(ModelKeys):
     """A choice of model. What is left out follows the flow, then the install."""
 
     fallback: Annotated[tuple[Fallback, ...], Field(max_length=MOST_FALLBACKS)] | None = Field(
-        None,
+        default=None,
         title="Fallbacks",
         description="Who stands in if it fails, in order. The built-in model comes last, unless this is [].",
     )
@@ -85,6 +85,8 @@ class Model(ModelKeys):
         if self.fallback == ():
             return ()
         first = {"provider": self.provider, "temperature": self.temperature, "max_tokens": self.max_tokens}
-        listed = [Model(**first | each.model_dump(exclude_none=True)) for each in self.fallback or ()]
+        listed = [
+            Model.model_validate(first | each.model_dump(exclude_none=True)) for each in self.fallback or ()
+        ]
         has_builtin = any(each.provider == BUILTIN for each in listed)
         return (*listed, *([] if has_builtin else [Model(provider=BUILTIN)]))

@@ -13,6 +13,7 @@ from typing import Any
 from django.conf import settings
 
 from calls.understanding.llm.form_start import keys_in
+from calls.understanding.llm.spoken_part import THOUGHT_ENDS
 from flows.spec.fields import Field
 from flows.spec.text import as_truth
 from integrations.llm import (
@@ -174,8 +175,10 @@ def _read(completion: Completion, llm: Llm) -> Filled:
     completion.check()
     # A server that ignores the schema may let its model think aloud, or put the object in a code block.
     text = completion.text
-    if text.lstrip().startswith("<think>"):
-        text = text.partition("</think>")[2]
+    if not text.lstrip().startswith("{") and (ended := THOUGHT_ENDS.search(text)):
+        text = text[ended.end() :]
+    elif text.lstrip().startswith(("<think", "[THINK]")):
+        text = ""  # An object in an unfinished thought is no answer.
     try:
         found = json.loads(text[text.index("{") : text.rindex("}") + 1])
     except (ValueError, RecursionError):

@@ -137,6 +137,14 @@ async def test_reasoning_with_no_opening_tag_is_expected_of_the_models_known_for
     assert (await spoken(mind, reply()))[0].text == "Hello."
 
 
+@pytest.mark.parametrize(
+    "thought", ["<thinking>IDEA</thinking>", "Perhaps IDEA. No.</think>", "[THINK]IDEA[/THINK]"]
+)
+async def test_a_decision_is_read_from_after_the_reasoning(llm, mind, thought):
+    llm.fills(thought.replace("IDEA", '{"path": "go_to_book"}') + '{"path": "go_to_bye"}')
+    assert (await mind.understand(decide())).choice.path == "p_bye"
+
+
 async def test_content_may_be_a_list_of_parts(llm, mind):
     thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "Hours."}]}
     deltas = [{"content": [thinking]}, {"content": [{"type": "text", "text": "We open"}]}]
