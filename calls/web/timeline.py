@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from calls.models import Call, Decision, Note, ToolCall, Utterance
 from calls.models.timeline import Moment
+from calls.templatetags.calls import percent
 from flows.spec.parts import holder, outermost
 from flows.spec.paths import AiPath
 from flows.spec.steps import SendStep
@@ -328,7 +329,7 @@ class Timeline:
             {
                 "from": outermost(move.moment.step),
                 "path": move.moment.path or None,
-                "badge": f"{move.moment.lowest_confidence:.0%}",
+                "badge": percent(move.moment.lowest_confidence),
                 "title": move.moment.reason,
                 "link": f"#{move.anchor}",
                 "tone": move.tone or "taken",

@@ -105,9 +105,10 @@ def import_over(request: HttpRequest, pk: Any) -> HttpResponse:
     if not form.is_valid():
         return agent_page(request, "admin/flows/import.html", agent, title="Import", form=form)
     converted = form.cleaned_data["file"]
-    agent.snapshot()
+    # It stays the same agent: to staff, and to the flows and files that name its slug.
+    own = {key: value for key, value in agent.snapshot().document.items() if key in ("name", "slug")}
     try:
-        agent.save_flow(converted.flow)
+        agent.save_flow({key: value for key, value in converted.flow.items() if key != "slug"} | own)
     except FlowError as error:
         form.add_error("file", str(error).splitlines())
         return agent_page(request, "admin/flows/import.html", agent, title="Import", form=form)

@@ -11,6 +11,7 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from flows.canvas.difference import difference
+from flows.canvas.history import RESTORED
 from flows.models import Agent, Version
 from flows.spec import FlowError
 from flows.web.pages import agent_for, agent_page, json_download, log
@@ -64,7 +65,7 @@ def restore(request: HttpRequest, pk: Any, key: str) -> HttpResponse:
     except FlowError as error:
         messages.error(request, f"That no longer passes Check, so it wasn't restored. {error}")
         return redirect("admin:flows_agent_versions", pk)
-    log(request, agent, f"Restored {name} as the draft.")
+    log(request, agent, f"{RESTORED}{name} as the draft.")
     messages.success(request, f"Restored {name} as the draft. Publish it to use it on calls.")
     return redirect("canvas", pk)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from flows.convert import Converted
@@ -13,6 +13,7 @@ from flows.models import Agent
 
 EDITED = "Edited the draft."
 IMPORTED = "Imported from "
+RESTORED = "Restored "
 SITTING = timedelta(minutes=30)
 
 
@@ -42,5 +43,17 @@ def import_message(converted: Converted) -> str:
 
 
 def import_notes(agent: Agent) -> list[str]:
-    last = _entries(agent).filter(change_message__startswith=IMPORTED).first()
+    """They are about the imported flow, so a restore ends them."""
+    last = _replacements(agent).first()
     return last.change_message.split("\n")[1:] if last else []
+
+
+def last_replaced(agent: Agent, user: Any) -> int:
+    """A number that rises whenever this user restores or imports over the draft."""
+    return _replacements(agent).filter(user=user).values_list("pk", flat=True).first() or 0
+
+
+def _replacements(agent: Agent) -> QuerySet[LogEntry]:
+    return _entries(agent).filter(
+        Q(change_message__startswith=IMPORTED) | Q(change_message__startswith=RESTORED)
+    )

@@ -1,11 +1,15 @@
 """Combining two people's edits of one draft. What both changed is a clash, which one of them settles."""
 
+import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, get_args
 
+from flows.canvas.next_steps import keep_next_steps
 from flows.canvas.parts import Document, alike, by_key, in_words, item_name, label
+from flows.canvas.renames import rename_step, renamed_steps
 from flows.spec.expressions import orders_in
+from flows.spec.flow import Request
 from flows.spec.path_names import unused, with_names
 
 Trail = tuple[tuple[str, str], ...]  # each key on the way, with its name in words
@@ -13,16 +17,38 @@ Trail = tuple[tuple[str, str], ...]  # each key on the way, with its name in wor
 
 @dataclass
 class Merge:
-    """`choices` holds "mine" or "theirs" for a clash's key. One that isn't there goes to mine."""
+    """`choices` holds "mine" or "theirs" for a clash's key. One that isn't there goes to `otherwise`."""
 
     choices: Mapping[str, str]
+    otherwise: str = "mine"
     clashes: list[dict[str, str]] = field(default_factory=list)
 
     def flows(self, base: Document, mine: Document, theirs: Document) -> Document:
         # Theirs has the names that saving makes, which would otherwise look like edits.
-        base, mine = with_names(base), with_names(mine)
+        base, mine, theirs = with_names(base), with_names(mine), copy.deepcopy(theirs)
+        self._follow_renames(base, mine, theirs)
         _keep_apart(base, mine, theirs)
-        return self._object(base, mine, theirs, (), "")
+        # A new id that the other side had also taken is free by now.
+        self._follow_renames(base, mine, theirs)
+        merged = self._object(base, mine, theirs, (), "")
+        merged.setdefault("steps", mine["steps"])
+        keep_next_steps(merged, base, mine, theirs)
+        if _has_all_requests(mine) and _has_all_requests(theirs) and not _has_all_requests(merged):
+            merged.setdefault("requests", list(get_args(Request)))
+        return merged
+
+    def _follow_renames(self, base: Document, mine: Document, theirs: Document) -> None:
+        """A renamed step gets its new id in all three, and is then merged as the one step that it is."""
+        own, other = renamed_steps(base, mine), renamed_steps(base, theirs)
+        for old in own | other:
+            ids = [old, own.get(old, old), other.get(old, old)]
+            new = own.get(old) or other[old]
+            if len(set(ids)) == 3:
+                new = self._settle(ids[1], ids[2], ((f"steps/{old}", f"Step “{old}”"), ("id", "ID")), "id")
+            behind = [(flow, now) for flow, now in zip((base, mine, theirs), ids, strict=True) if now != new]
+            if all(step["id"] != new for flow, _ in behind for step in flow["steps"]):
+                for flow, now in behind:
+                    rename_step(flow, now, new)
 
     def _value(self, base: Any, mine: Any, theirs: Any, trail: Trail, key: str) -> Any:
         if alike(mine, base):
@@ -36,11 +62,14 @@ class Merge:
             for moved, other in ((mine, theirs), (theirs, mine)):
                 if moved and alike(moved | {"position": None}, base | {"position": None}):
                     return other
+        return self._settle(mine, theirs, trail, key)
+
+    def _settle(self, mine: Any, theirs: Any, trail: Trail, key: str) -> Any:
         name = "/".join(part for part, _ in trail)
         shown = ["Deleted" if side is None else in_words(side, key) for side in (mine, theirs)]
         place = " › ".join(words for _, words in trail)
         self.clashes.append({"key": name, "place": place, "mine": shown[0], "theirs": shown[1]})
-        return theirs if self.choices.get(name) == "theirs" else mine
+        return theirs if self.choices.get(name, self.otherwise) == "theirs" else mine
 
     def _object(self, base: Document, mine: Document, theirs: Document, trail: Trail, key: str) -> Document:
         merged = {}
@@ -67,6 +96,11 @@ class Merge:
         return merged
 
 
+def _has_all_requests(flow: Document) -> bool:
+    """By default, as it has while it asks anything."""
+    return flow.get("requests") is None and any(step["kind"] == "ask" for step in flow["steps"])
+
+
 def _can_mix(base: Any, mine: Any, theirs: Any) -> bool:
     """One kind of step or path can't take the keys of another."""
     if not all(isinstance(side, dict) for side in (base or {}, mine, theirs)):
@@ -89,7 +123,9 @@ def _keep_apart(base: Document, mine: Document, theirs: Document) -> None:
     was, other = ({step["id"]: step for step in flow["steps"]} for flow in (base, theirs))
     for step in mine["steps"]:
         if step["id"] in other.keys() - was.keys() and not alike(step, other[step["id"]]):
-            _rename(mine, step["id"], unused(step["id"][:44], {*other, *(s["id"] for s in mine["steps"])}))
+            rename_step(
+                mine, step["id"], unused(step["id"][:44], {*other, *(s["id"] for s in mine["steps"])})
+            )
     owners = [(step, was.get(step["id"], {}), other.get(step["id"], {}), "paths") for step in mine["steps"]]
     for *sides, key in [(mine, base, theirs, "global_paths"), *owners]:
         own, old, new = (by_key(key, side.get(key)) or {} for side in sides)
@@ -97,16 +133,3 @@ def _keep_apart(base: Document, mine: Document, theirs: Document) -> None:
             if name in new.keys() - old.keys() and not alike(path, new[name]):
                 path["id"] = unused(name[:120], {*own, *new})
                 path.pop("tool_name", None)
-
-
-def _rename(flow: Document, old: str, new: str) -> None:
-    paths = [path for step in flow["steps"] for path in step.get("paths") or []]
-    singles = [(flow, "start"), *((step, "id") for step in flow["steps"])]
-    singles += [(path, "to") for path in [*paths, *(flow.get("global_paths") or [])]]
-    singles += [(flow["on_request"], request) for request in flow.get("on_request") or {}]
-    for owner, key in singles:
-        if owner.get(key) == old:
-            owner[key] = new
-    lists = [step.get("reads") for step in flow["steps"]] + [t.get("steps") for t in flow.get("tools") or []]
-    for names in filter(None, lists):
-        names[:] = [new if name == old else name for name in names]

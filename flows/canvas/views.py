@@ -26,6 +26,7 @@ from flows.spec.phrases import WORDS
 from flows.web.pages import agent_for, agent_page
 
 MOST_CHANGES_LISTED = 30
+MOST_UNDOS = 30
 AGENT_URLS = {
     "save": "canvas-save",
     "merge": "canvas-merge",
@@ -55,6 +56,7 @@ def page(request: HttpRequest, pk: Any) -> HttpResponse:
         **agent.check_flow(document).as_json(),
         "outlines": outlines(agent, document),
         "slug": agent.slug,
+        "replaced": history.last_replaced(agent, request.user),
         "canChange": admin.site.get_model_admin(Agent).has_change_permission(request),
         "csrf": get_token(request),
         "published": agent.published and agent.published.number,
@@ -147,10 +149,16 @@ def save(request: HttpRequest, agent: Agent, flow: Document, revision: int, held
     return answer | {"erased": erased.among(held, flow), "outlines": outlines(agent, flow)}
 
 
-@takes(base=dict, flow=dict, choices=dict)
-def merge(request: HttpRequest, agent: Agent, base: Document, flow: Document, choices: Document) -> Document:
-    """Answers with both sides' edits in one flow, which the canvas then saves as usual."""
-    for side in (base, flow):
+@takes("earlier", base=dict, flow=dict, choices=dict, earlier=list)
+def merge(
+    request: HttpRequest, agent: Agent, base: Document, flow: Document, choices: Document, earlier: list[Any]
+) -> Document:
+    """Answers with both sides' edits in one flow, which the canvas then saves as usual.
+
+    `earlier` is its undo list. Each entry gets their edits too, so that Undo takes back only one's own.
+    """
+    earlier = earlier[-MOST_UNDOS:]
+    for side in (base, flow, *earlier):
         if fault := limits.data_fault(side, max_bytes=limits.FLOW_BYTES, max_levels=limits.FLOW_LEVELS):
             raise Refused(f"The flow {fault}.")
         wired("erased_examples")(agent).strike(side)
@@ -165,6 +173,7 @@ def merge(request: HttpRequest, agent: Agent, base: Document, flow: Document, ch
     written = agent.document() if theirs.document.get("parts") else theirs.document
     try:
         merged = merging.flows(before, flow, written)
+        undone = [Merge(choices, otherwise="theirs").flows(before, each, written) for each in earlier]
     except (KeyError, TypeError, AttributeError):
         # It can't be checked first: edits that have errors are merged too.
         raise Refused("These edits aren't shaped like a flow, so they can't be combined.") from None
@@ -174,6 +183,7 @@ def merge(request: HttpRequest, agent: Agent, base: Document, flow: Document, ch
     editor = history.last_editor(agent)
     return {
         "flow": merged,
+        "earlier": undone,
         "theirs": written,
         "revision": agent.revision,
         "by": "You, in another window," if editor == request.user else str(editor or "Someone else"),

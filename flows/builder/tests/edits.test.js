@@ -2,6 +2,7 @@ import "./page";
 import { deepEqual, equal } from "node:assert/strict";
 import { test } from "node:test";
 import { addPath, changeWhen, deletePath } from "../src/flow/pathEdits";
+import { findStep, LOOSE, nextByList } from "../src/flow/queries";
 import {
   addStep,
   asId,
@@ -42,12 +43,18 @@ test("a renamed step is renamed wherever it is named", () => {
   equal(steps[0].answer.name, "day");
 });
 
-test("a deleted step is named nowhere", () => {
+test("what led to a deleted step leads where it led", () => {
   const flow = booking();
   deleteStep(flow, "day");
   deepEqual(flow, {
+    start: "check",
+    on_request: { person: "check" },
+    global_paths: [{ id: "again", to: "check", when: "ai", condition: "Again" }],
     tools: [{ name: "book", url: "https://example.com", steps: ["check"] }],
-    steps: [{ id: "check", kind: "confirm" }, booking().steps[2]],
+    steps: [
+      { id: "check", kind: "confirm", paths: [{ id: "no", to: "check", when: "rule", order: 3 }] },
+      booking().steps[2],
+    ],
   });
 });
 
@@ -60,7 +67,7 @@ test("deleting a tool's last step doesn't let it run anywhere", () => {
 
 test("new steps go last, with ids and names of their own", () => {
   const flow = booking();
-  const added = [addStep(flow, "ask", HERE), addStep(flow, "ask", HERE)];
+  const added = [addStep(flow, "ask", HERE), addStep(flow, "ask", HERE, "ask")];
   deepEqual(ids(flow).slice(3), ["ask", "ask_2"]);
   deepEqual(
     added.map((step) => step.answer.name),
@@ -139,4 +146,88 @@ test("deleting the last path leaves no empty list", () => {
 
 test("what is typed becomes an id", () => {
   deepEqual(["Café menu", "2nd-try"].map(asId), ["Cafe_menu", "_2nd_try"]);
+});
+
+test("a step is renamed in what reads where a global path came from", () => {
+  const flow = booking();
+  const rules = [
+    { field: "_global_from", op: "in", value: ["day", "day.inner", "daytime"] },
+    { field: "other", op: "eq", value: "day" },
+  ];
+  flow.steps[1].paths[0].rules = rules;
+  flow.steps.push({ id: "sum", kind: "set", values: { back: "_global_from == 'day'", word: "'day'" } });
+  renameStep(flow, "day", "when");
+  deepEqual(
+    rules.map((rule) => rule.value),
+    [["when", "when.inner", "daytime"], "day"],
+  );
+  deepEqual(flow.steps[3].values, { back: "_global_from == 'when'", word: "'day'" });
+});
+
+test("random edits leave every other step's routes as they were", () => {
+  for (let seed = 1; seed <= 200; seed++) {
+    let last = seed * 7919;
+    const any = (items) => {
+      last = (last * 48271) % 2147483647;
+      return items[last % items.length];
+    };
+    const flow = booking();
+    // By title, which no edit here changes.
+    const routes = () => {
+      const title = (id) => findStep(flow, id)?.title ?? id;
+      for (const step of flow.steps)
+        if (!/^#/.test(step.title) || step.title.endsWith(")")) step.title = `#${any([0]) + last}`;
+      return new Map(
+        flow.steps.map((step) => [
+          step.title,
+          [
+            ...(step.paths ?? []).map((path) => `${path.when} ${title(path.to)}`),
+            ...(nextByList(flow, step) ? [`always ${title(nextByList(flow, step))}`] : []),
+          ],
+        ]),
+      );
+    };
+    for (let n = 0; n < 25; n++) {
+      const [before, step] = [routes(), any(flow.steps)];
+      const place = { from: step.id, index: any([...(step.paths ?? [0]).keys()]) };
+      const ways = new Set(
+        before
+          .get(step.title)
+          .map((way) => way.split(" ")[1])
+          .filter((to) => to !== step.title),
+      );
+      const [name, change] = any(
+        Object.entries({
+          add: () => addStep(flow, any(ALL_KINDS), HERE),
+          copy: () => duplicateStep(flow, step, HERE),
+          rename: () => renameStep(flow, step.id, `s${n}`),
+          remove: () => flow.steps.length > 1 && deleteStep(flow, step.id),
+          insert: () =>
+            (step.paths || nextByList(flow, step)) && insertStep(flow, any(ALL_KINDS), HERE, place),
+          join: () => step.kind !== "end" && addPath(flow, step.id, any(flow.steps).id),
+          cut: () => step.paths && deletePath(flow, place),
+          when: () => step.paths && changeWhen(flow, place, any(["rule", "ai", "always"])),
+          kind: () => changeKind(flow, step, any(ALL_KINDS)),
+        }),
+      );
+      change();
+      const [after, told] = [routes(), `seed ${seed}, edit ${n}: ${name} ${step.id}`];
+      const joined = (way) =>
+        after.has(step.title)
+          ? way
+          : way.replace(new RegExp(`${step.title}$`), ways.size === 1 ? [...ways][0] : LOOSE);
+      for (const [title, was] of before) {
+        if (title !== step.title || ["add", "copy", "rename"].includes(name))
+          deepEqual(after.get(title), was.map(joined), told);
+      }
+      // Nor does the edited step find a new way on by itself.
+      const known = [step.title, LOOSE, ...ways];
+      if (["cut", "when", "kind"].includes(name))
+        deepEqual(
+          after.get(step.title).filter((way) => !known.includes(way.split(" ")[1])),
+          [],
+          told,
+        );
+    }
+  }
 });

@@ -3,6 +3,7 @@ import { deepEqual, equal } from "node:assert/strict";
 import { test } from "node:test";
 import { readValue, set, unused } from "../src/flow/json";
 import { pathWords } from "../src/flow/queries";
+import { followValue, renameVariable } from "../src/flow/valueEdits";
 import { likelyValues, undeclared } from "../src/flow/variables";
 import { holds, KINDS, typesFor } from "../src/flow/vocabulary";
 
@@ -59,4 +60,48 @@ test("a key's schema says which control it needs", () => {
   const shapes = [reply.keys.uses, reply.keys.knowledge, reply.keys.extract, ask.keys.line, ask.keys.answer];
   deepEqual(shapes.map(holds), ["string", "string[]", "Field[]", "string|object", "Field"]);
   deepEqual([keypad.keys.secret, keypad.keys.words_to_interrupt].map(holds), ["boolean", "integer"]);
+});
+
+test("a renamed value is renamed wherever it is read, and nowhere else", () => {
+  const flow = (name) => ({
+    welcome: { en: `{${name}} {${name}.id} {days} {other.day} day` },
+    parts: { inner: { welcome: "{day}" } },
+    tools: [
+      { name: "own", url: "https://example.com/{day}", parameters: { properties: { day: {} } } },
+      { name: "plain", url: `https://example.com/{${name}}`, fixed: { field: "day", examples: `{${name}}` } },
+    ],
+    steps: [
+      { id: "day", kind: "ask", answer: { name: "when", min: `{${name}}`, choices_from: `${name}.list` } },
+      {
+        id: "b",
+        kind: "set",
+        values: { field: `${name} + days(${name}.n) if "day" == x.day else ${name}[0].day` },
+      },
+      {
+        id: "c",
+        kind: "branch",
+        paths: [{ to: "day", rules: [{ field: name, value: ["day", `{${name}}`] }] }],
+      },
+    ],
+  });
+  const edited = flow("day");
+  equal(followValue(edited, "day", "when"), "day is renamed to when in 8 other places too.");
+  deepEqual(edited, flow("when"));
+});
+
+test("a value that another step also stores keeps its uses, but for the step's own rules", () => {
+  const ask = (name, field) => ({ answer: { name }, line: "{day}", paths: [{ rules: [{ field }] }] });
+  const flow = { steps: [ask("day", "day"), ask("second", "day")] };
+  followValue(flow, "day", "second", flow.steps[1]);
+  deepEqual(flow.steps, [ask("day", "day"), ask("second", "second")]);
+});
+
+test("a renamed variable is followed by its short name and its full one", () => {
+  const flow = (name) => ({
+    variables: { [`recipient_data.${name}`]: {} },
+    steps: [{ line: `{${name}} {recipient_data.${name}}`, values: { x: `recipient_data.${name} + due` } }],
+  });
+  const edited = flow("due");
+  renameVariable(edited, "recipient_data.due", "recipient_data.owed");
+  deepEqual(edited, flow("owed"));
 });

@@ -87,11 +87,23 @@ def test_the_draft_that_a_restore_or_an_import_replaces_can_be_had_back(staff, a
     assert agent.document() == json.loads(staff.get(f"{agent.url}versions/1/export/").text)
     file = SimpleUploadedFile("flow.json", json.dumps(flow(line(), name="Imported")).encode())
     staff.post(f"{agent.url}import/", {"file": file})
-    assert agent.document()["name"] == "Imported"
+    assert (agent.document()["name"], agent.steps.first().kind) == ("Everything", "line")
     drafts = list(staff.get(f"{agent.url}versions/").context["drafts"])
     assert [draft.document["name"] for draft in drafts] == ["Everything", "Unpublished"]
     staff.post(f"{agent.url}versions/{drafts[1].pk}/restore/")
     assert agent.document()["name"] == "Unpublished"
+
+
+def test_an_import_keeps_the_agents_name_and_its_notes_go_with_a_restore(staff, agent, shared):
+    def notes():
+        return staff.get(f"{agent.url}canvas/").context["data"]["imported"]
+
+    with (shared / "data/flows/retell-clinic.json").open("rb") as file:
+        staff.post(f"{agent.url}import/", {"file": file})
+    agent.refresh_from_db()
+    assert notes() and (agent.name, agent.slug) == ("Everything", "everything")
+    staff.post(f"{agent.url}versions/1/restore/")
+    assert notes() == []
 
 
 @pytest.mark.parametrize(("purpose", "calls_left"), [("playground", 0), ("real", 2)])

@@ -1,5 +1,7 @@
 """The canvas as someone uses it: by what its controls are called."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -9,6 +11,7 @@ PATIENCE = 30_000
 class Builder:
     def __init__(self, page):
         self.page, self.panel, self.faults = page, page.locator(".cv-panel"), []
+        self.notice = page.locator(".cv-notice")
         page.on("pageerror", lambda error: self.faults.append(error))
 
     def open(self, agent, part=""):
@@ -71,6 +74,26 @@ class Builder:
         self.page.mouse.down()
         self.page.mouse.move(x, y, steps=4)
         self.page.mouse.up()
+
+    def delete(self, name):
+        self.show(name)
+        self.menu("Step menu", "Delete step")
+        self.press("Delete")
+
+    def show(self, name):
+        """Opens a step's panel, wherever the step stands."""
+        self.step(name).dispatch_event("click")
+        expect(self.box("Step ID")).to_have_value(name)
+
+    def flow(self):
+        """As it is on the canvas, saved or not."""
+        self.settings("Raw flow")
+        return json.loads(self.panel.get_by_role("textbox", name="Raw flow").input_value())
+
+    def another_tab(self, agent, part=""):
+        tab = Builder(self.page.context.new_page())
+        tab.page.on("pageerror", lambda error: self.faults.append(error))
+        return tab.open(agent, part)
 
     def shows(self, element, words):
         expect(element).to_contain_text(words, timeout=PATIENCE)

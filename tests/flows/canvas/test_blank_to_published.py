@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from flows.models import Agent
-from tests.flows.canvas.builder import PATIENCE, step_of
+from tests.flows.canvas.builder import PATIENCE
 from tests.support.llm_server import llm  # noqa: F401
 
 
@@ -56,10 +56,10 @@ def test_demo_booking_is_built_from_blank_tried_and_published(builder, page, llm
     whole = agent.document()
     builder.find("Booked")
     builder.menu("Step menu", "Delete step")
-    builder.shows(page.get_by_role("dialog"), "also deletes 1 path")
+    builder.shows(page.get_by_role("dialog"), "leaves 1 loose end")
     builder.press("Delete")
-    builder.wait_until()
-    assert "paths" not in step_of(agent, "find_a_time")
+    builder.wait_until("Not saved yet")
+    builder.shows(builder.step("find_a_time"), "1 error")
     builder.press("Undo")
     builder.wait_until()
     assert agent.document() == whole

@@ -86,7 +86,7 @@ def test_changing_kind_keeps_what_it_can_and_undo_brings_back_the_rest(builder, 
     builder.save()
     before = agent.document()
     builder.step("talk").dispatch_event("click")
-    builder.shows(builder.panel.locator("summary"), "Replies with small")
+    builder.shows(builder.panel.locator("summary").last, "Replies with small")
     builder.select("Kind", "Fixed line")
     builder.shows(builder.panel.locator("summary"), "Same as the agent")
     builder.panel.get_by_role("tab", name="Hindi (missing)").click()
@@ -138,6 +138,8 @@ def test_mouse_and_keyboard_move_join_and_delete(builder, page, make_agent):
     assert step_of(agent, "b")["position"] == {"x": dropped["x"] + 5, "y": dropped["y"]}
     for key in ("Delete", "Enter"):
         page.keyboard.press(key)
+    builder.show("a")
+    builder.press("Delete the path to Nowhere yet")
     builder.wait_until()
     assert agent.document()["steps"] == steps[:1]
 

@@ -92,6 +92,7 @@ def test_a_payment_plan_is_built_and_then_agreed_in_a_chat(builder, page, make_a
         builder.tick("Birth")
         builder.add("Action", "Record it", {"Save its answer as": "plan"})
         builder.press("Send amount, day")
+        builder.tick("day")
         builder.fill({"Keep only": "reference"})
         builder.add(
             "Send", "Receipt", {"To": "+12025550142", "The message": "Plan {plan.reference}: ${amount}"}
@@ -120,7 +121,7 @@ def test_a_payment_plan_is_built_and_then_agreed_in_a_chat(builder, page, make_a
         builder.shows(playground.locator("#timeline"), "All set.")
         builder.shows(playground.locator("#timeline"), "Plan P-77: $300")
     [sent] = [json.loads(request.body) for request in ledger.received]
-    assert sent["amount"] == "300"
+    assert (sent["amount"], step_of(agent, "record_it")["optional"]) == ("300", ["day"])
     assert abs(date.fromisoformat(sent["day"]) - date.today() - timedelta(3)) <= timedelta(1)
     assert step_of(agent, "amount")["skip_if_answered"] and step_of(agent, "birth")["answer"]["private"]
 

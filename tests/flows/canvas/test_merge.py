@@ -4,6 +4,7 @@ import pytest
 
 from flows.canvas.difference import difference
 from flows.canvas.merge import Merge
+from flows.canvas.renames import rename_step
 from flows.spec import check
 from tests.flows.models.everything import EVERYTHING
 
@@ -112,3 +113,47 @@ def test_a_difference_names_each_change_in_words():
     assert changes["Step “sort” › Path to wait › Rules: changed"].after == "size must be at least 50"
     pieces = changes["Step “colour” › What it says: changed"].pieces()
     assert list(pieces) == [("kept", "Which"), ("added", " one"), ("kept", "?")]
+
+
+def renames(old, new, **keys):
+    return lambda flow: (step(flow, old).update(keys), rename_step(flow, old, new))
+
+
+@pytest.mark.parametrize("swapped", [False, True])
+def test_a_step_that_one_renames_and_the_other_rewrites_is_one_step(swapped):
+    rewrites = [sets("bye", line="Farewell."), adds_path("Done.")]
+    sides = [edited(renames("bye", "last", position=[4, 4])), check(edited(*rewrites)).document]
+    merge = Merge({})
+    merged = merge.flows(BASE, *(sides[::-1] if swapped else sides))
+    whole = edited(lambda flow: flow.update(check(edited(*rewrites)).document), renames("bye", "last"))
+    assert (difference(merged, whole), merge.clashes) == ([], [])
+
+
+def test_two_new_ids_for_one_step_are_a_clash():
+    merge = Merge({"steps/pin/id": "theirs"})
+    merged = merge.flows(BASE, edited(renames("pin", "code", max_digits=4)), edited(renames("pin", "key")))
+    assert [(clash["mine"], clash["theirs"]) for clash in merge.clashes] == [("code", "key")]
+    assert difference(merged, edited(renames("pin", "key", max_digits=4))) == []
+
+
+def test_a_new_step_is_not_taken_for_a_deleted_one():
+    def replaces(flow):
+        flow["steps"][6] = {"id": "thanks", "kind": "say", "line": "Thanks."}
+
+    merge = Merge({})
+    merge.flows(BASE, edited(replaces), edited(sets("pin", max_digits=4)))
+    assert [clash["mine"] for clash in merge.clashes] == ["Deleted"]
+
+
+def test_a_step_put_before_one_that_the_other_deleted_leads_nowhere_by_chance():
+    mine = edited(lambda flow: flow["steps"].insert(8, {"id": "hold", "kind": "say", "line": "Hold on."}))
+    theirs = edited(deletes("human"), sets("send", paths=[{"id": "on", "to": "talk", "when": "always"}]))
+    assert [path["to"] for path in step(Merge({}).flows(BASE, mine, theirs), "hold")["paths"]] == ["?"]
+
+
+def test_the_requests_stay_when_each_deletes_one_of_two_questions():
+    asks = [{"id": name, "kind": "ask", "line": f"{name}?", "answer": {"name": name}} for name in "ab"]
+    base, mine, theirs = (
+        {"steps": [*some, {"id": "bye", "kind": "end"}]} for some in (asks, asks[:1], asks[1:])
+    )
+    assert "person" in Merge({}).flows(base, mine, theirs)["requests"]

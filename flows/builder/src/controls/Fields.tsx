@@ -127,7 +127,11 @@ export function FieldForm({ at, nameLabel = "Name" }: { at: At; nameLabel?: stri
 }
 
 export const Private = ({ at }: { at: At }) => (
-  <Flag at={at} label="Private" about="Only rules, tools and fixed lines get it. Records show ****." />
+  <Flag
+    at={at}
+    label="Private"
+    about="Hidden from the AI and in records, and wiped at the end. Rules, tools and fixed lines can use it."
+  />
 );
 
 export function Fields({ at, ...labels }: Bound) {

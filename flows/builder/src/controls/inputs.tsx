@@ -3,7 +3,7 @@
 import { useState } from "react";
 import { put, type, useFlow, useValue } from "../editor/store";
 import { commaList, showValue } from "../flow/json";
-import { titleOf } from "../flow/queries";
+import { LOOSE, titleOf } from "../flow/queries";
 import type { At, Step } from "../flow/types";
 import { Group, Labelled, type Labels } from "./layout";
 import { TextBox, type TextBoxProps } from "./TextBox";
@@ -86,7 +86,10 @@ export const Flag = ({ at, usual = false, ...labels }: Bound & { usual?: boolean
 /** A value that isn't on offer is listed all the same, so that it is seen and kept. */
 function including(choices: Choices, values: string[]): Choices {
   const others = values.filter((value) => !choices.some(([known]) => known === value));
-  return [...others.map((value) => [value, value ? `${value} (not found)` : "Choose…"] as const), ...choices];
+  return [
+    ...others.map((value) => [value, value && value !== LOOSE ? `${value} (not found)` : "Choose…"] as const),
+    ...choices,
+  ];
 }
 
 export function Select({

@@ -7,13 +7,17 @@ import type { Kind, Point } from "../flow/types";
 import { Graph } from "../graph/Graph";
 import { arrange, below, positionOf, WIDTH } from "../graph/layout";
 import { useView } from "../graph/viewport";
-import { add, join, move } from "./commands";
+import { add, addFrom, join, move } from "./commands";
+import { useLit } from "./findings";
 import { useMarks } from "./marks";
 import { LatestDecision } from "./Playground";
+import { LitRoute } from "./Route";
 import { Search } from "./Search";
-import { edit, openPath, pick, state, useEditor, useFlow } from "./store";
+import { edit, openPath, pick, state, update, useEditor, useFlow } from "./store";
 
 const LEAST_ZOOM = 0.6;
+// For the card with the latest decision, at the foot of the canvas.
+const DECISION_ROOM = 130;
 
 export function Canvas() {
   const flow = useFlow();
@@ -22,6 +26,7 @@ export function Canvas() {
   const liveStep = useEditor((now) => now.trial?.step);
   const canChange = useEditor((now) => now.page.canChange);
   const marks = useMarks(flow);
+  const route = useLit()?.route;
   const frame = useRef<HTMLDivElement>(null);
   const view = useView(frame);
   const { screenToFlowPosition } = useReactFlow();
@@ -34,16 +39,27 @@ export function Canvas() {
     (id: string | null | undefined) => {
       const step = findStep(state().flow, outermost(id ?? ""));
       const position = step && positionOf(step);
-      if (isOpen && position) view.reveal(position);
+      if (isOpen && position) view.reveal(position, state().trial ? DECISION_ROOM : 0);
     },
     [isOpen, view],
   );
   const playing = useEditor((now) => now.playing);
   useEffect(() => {
     // A trial starts at the first step, and the playground has taken part of the room.
-    if (isOpen && playing) view.open(state().flow, LEAST_ZOOM);
+    if (isOpen && playing) view.open(state().flow, LEAST_ZOOM, DECISION_ROOM);
   }, [isOpen, playing, view]);
+  const hasPanel = useEditor((now) => now.panel !== null);
+  useEffect(() => {
+    if (isOpen && hasPanel && !view.showsAny(state().flow)) view.open(state().flow, LEAST_ZOOM);
+  }, [isOpen, hasPanel, view]);
   useEffect(() => reveal(chosen), [chosen, reveal]);
+  const stops = route?.map((hop) => outermost(hop.step)).join(" ");
+  useEffect(() => {
+    const now = state().flow;
+    const steps = now.steps.filter(({ id }) => stops?.split(" ").includes(id));
+    // All of it if that can be read, and otherwise its end, where the finding is.
+    if (steps.length) view.open({ steps, start: stops?.split(" ").at(-1) }, LEAST_ZOOM, DECISION_ROOM);
+  }, [stops, view]);
   useEffect(() => reveal(liveStep), [liveStep, reveal]);
 
   const onConnectEnd: OnConnectEnd = (event, { fromNode }) => {
@@ -60,7 +76,7 @@ export function Canvas() {
   function addLoose(kind: Kind) {
     if (!loose) return;
     const { x, y } = screenToFlowPosition(loose.screen);
-    add(kind, { x: x - WIDTH / 2, y }, loose.from);
+    addFrom(loose.from, kind, { x: x - WIDTH / 2, y });
   }
 
   function tidy() {
@@ -70,7 +86,7 @@ export function Canvas() {
 
   const selected = findStep(flow, picked[0]);
   return (
-    <div ref={frame} className="cv-graph">
+    <div ref={frame} className={`cv-graph ${route ? "is-dimmed" : ""}`}>
       <Graph
         flow={flow}
         marks={marks}
@@ -80,7 +96,10 @@ export function Canvas() {
         onPick={(ids) => pick(...ids)}
         onOpenPath={openPath}
         onMoved={move}
-        onPaneClick={() => pick()}
+        onPaneClick={() => {
+          pick();
+          update({ lit: null });
+        }}
         onConnectEnd={onConnectEnd}
         onInit={() => {
           view.open(flow, LEAST_ZOOM);
@@ -110,7 +129,7 @@ export function Canvas() {
           <Button icon="account_tree" label="Tidy up" title="Lay the steps out afresh" onClick={tidy} />
         )}
       </div>
-      <LatestDecision />
+      {route ? <LitRoute route={route} /> : <LatestDecision />}
       {loose && <MenuList at={loose.screen} items={kindItems(addLoose)} onClose={() => setLoose(null)} />}
     </div>
   );

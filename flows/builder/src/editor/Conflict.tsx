@@ -7,15 +7,33 @@ import type { Flow } from "../flow/types";
 import { placed } from "../graph/layout";
 import { download, rebase } from "./autosave";
 import { post } from "./server";
-import { state, update } from "./store";
+import { type Moment, state, update } from "./store";
 
 type Clash = { key: string; place: string; mine: string; theirs: string };
-type Merge = { flow: Flow; theirs: Flow; revision: number; by: string; changes: string[]; clashes: Clash[] };
+type Merge = {
+  flow: Flow;
+  theirs: Flow;
+  revision: number;
+  by: string;
+  changes: string[];
+  clashes: Clash[];
+  earlier: Flow[];
+};
 type Side = "mine" | "theirs";
 
-function merge(choices = {}): Promise<Merge> {
+const MOST_UNDOS = 30;
+const MOST_CHARACTERS = 1_000_000;
+
+function merge(choices = {}, past: Moment[] = []): Promise<Merge> {
   const { saved, flow } = state();
-  return post<Merge>("merge", { base: saved, flow, choices });
+  return post<Merge>("merge", { base: saved, flow, choices, earlier: past.map((moment) => moment.flow) });
+}
+
+/** As much of the undo list as one request should carry. */
+function recent(): Moment[] {
+  const { past, flow } = state();
+  const count = Math.min(MOST_UNDOS, Math.floor(MOST_CHARACTERS / JSON.stringify(flow).length));
+  return past.slice(Math.max(0, past.length - count));
 }
 
 export function Conflict() {
@@ -28,9 +46,13 @@ export function Conflict() {
 
   async function combine() {
     try {
-      const merged = await merge(choices);
+      const moments = recent();
+      const merged = await merge(choices, moments);
       if (merged.revision === found?.revision) {
-        rebase(placed(merged.theirs), merged.revision, placed(merged.flow));
+        // Edits that came back after a reload have no undo list, and are taken back as one.
+        const flows = moments.length ? merged.earlier : [merged.theirs];
+        const past = flows.map((flow) => ({ flow: placed(flow), picked: [], path: null }));
+        rebase(placed(merged.theirs), merged.revision, placed(merged.flow), past);
         return update({
           notice: "Your edits and theirs are combined. Their draft is also kept under Versions.",
         });
@@ -84,7 +106,7 @@ export function Conflict() {
         </fieldset>
       ))}
       <footer>
-        <Button label="Download mine" onClick={download} />
+        <Button label="Download mine" onClick={() => download()} />
         <Button label="Later" onClick={() => update({ dialog: null })} />
         <Button
           className="cp-primary"

@@ -1,16 +1,20 @@
+import { produce } from "immer";
 import { useEffect } from "react";
 import { Button, IconButton } from "../controls/buttons";
 import { Dialog } from "../controls/Dialog";
-import { allPaths, stepName } from "../flow/queries";
+import { findStep, LOOSE, stepName } from "../flow/queries";
+import { counted, looseEnds } from "../flow/sideEffects";
+import { deleteStep, wayOn } from "../flow/stepEdits";
 import { SidePanel } from "../panels/SidePanel";
 import { download } from "./autosave";
 import { Canvas } from "./Canvas";
 import { Conflict } from "./Conflict";
 import { removeSteps } from "./commands";
 import { KEYS, onKey } from "./keys";
+import { LeftBehind } from "./LeftBehind";
 import { Playground } from "./Playground";
 import { state, undo, update, useEditor } from "./store";
-import { counted, Toolbar } from "./Toolbar";
+import { Toolbar } from "./Toolbar";
 
 const NOTICE_MS = 12_000;
 const close = () => update({ dialog: null });
@@ -26,6 +30,7 @@ export function Editor() {
     <div className="cv cv-editor">
       <Toolbar />
       <Trouble />
+      <LeftBehind />
       <main>
         <Canvas />
         <SidePanel />
@@ -63,7 +68,7 @@ function Trouble() {
   return (
     <p className="cv-trouble cp-bad" role="alert">
       {failure} Your edits are kept in this browser, and saving is tried again every few seconds.
-      <Button label="Download mine" onClick={download} />
+      <Button label="Download mine" onClick={() => download()} />
     </p>
   );
 }
@@ -91,12 +96,18 @@ function Notice() {
 
 function Deleting() {
   const { flow, picked } = state();
-  const leading = allPaths(flow).filter((path) => picked.includes(path.to)).length;
+  const after = produce(flow, (draft) => {
+    for (const id of picked) deleteStep(draft, id);
+  });
+  const loose = looseEnds(after) - looseEnds(flow);
+  const only = picked.length === 1 ? findStep(flow, picked[0]) : undefined;
+  const onward = only ? wayOn(flow, only) : LOOSE;
   const what = picked.length === 1 ? `“${stepName(flow, picked[0] ?? "")}”` : counted(picked.length, "step");
   return (
     <Dialog title={`Delete ${what}?`} onClose={close}>
       <p>
-        {leading > 0 && `That also deletes ${counted(leading, "path")} leading there. `}
+        {onward !== LOOSE && `Whatever leads there will lead to “${stepName(flow, onward)}”. `}
+        {loose > 0 && `That leaves ${counted(loose, "loose end")}, for you to lead somewhere or delete. `}
         Undo brings it all back.
       </p>
       <footer>

@@ -8,6 +8,7 @@ type Told = { type?: string; step: string; decision: Decision | null };
 
 export function Playground() {
   const url = useEditor((now) => now.page.urls.playground);
+  const played = useEditor((now) => now.played);
   const isBehind = useEditor((now) => !["saved", "saving"].includes(now.status));
   const frame = useRef<HTMLIFrameElement>(null);
 
@@ -21,7 +22,7 @@ export function Playground() {
     addEventListener("message", listen);
     return () => {
       removeEventListener("message", listen);
-      update({ trial: null });
+      update({ trial: null, played: null });
     };
   }, []);
 
@@ -32,7 +33,13 @@ export function Playground() {
           Your latest edits aren't saved, so this tries the draft without them.
         </p>
       )}
-      <iframe ref={frame} title="Playground" src={url} allow="microphone; autoplay" />
+      <iframe
+        key={played?.nth}
+        ref={frame}
+        title="Playground"
+        src={played ? `${url}&route=${encodeURIComponent(JSON.stringify(played.route))}` : url}
+        allow="microphone; autoplay"
+      />
     </aside>
   );
 }

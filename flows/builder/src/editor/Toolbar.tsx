@@ -1,5 +1,6 @@
 import { Button, Icon, IconButton } from "../controls/buttons";
 import { Menu } from "../controls/Menu";
+import { counted } from "../flow/sideEffects";
 import { download, save } from "./autosave";
 import { openPanel, pick, redo, type State, state, undo, update, useEditor } from "./store";
 
@@ -10,8 +11,6 @@ const STATUSES: Record<State["status"], [icon: string, words: string]> = {
   failed: ["cloud_off", "Not saved"],
   conflict: ["cloud_off", "Not saved"],
 };
-
-export const counted = (count: number, name: string) => `${count} ${name}${count === 1 ? "" : "s"}`;
 
 /** The other pages show the draft that the server has. */
 async function leaveFor(url: string, needsDraft = false) {
@@ -104,7 +103,12 @@ export function Toolbar() {
             disabled: !page.canChange,
             choose: () => leaveFor(page.urls.import),
           },
-          { label: "Export", about: "Download the flow as it is here", icon: "download", choose: download },
+          {
+            label: "Export",
+            about: "Download the flow as it is here",
+            icon: "download",
+            choose: () => download(),
+          },
           { label: "Save now", icon: "save", disabled: !page.canChange, choose: save },
           { label: "Keyboard and mouse", icon: "keyboard", choose: () => update({ dialog: "keys" }) },
         ]}

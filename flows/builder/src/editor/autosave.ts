@@ -5,8 +5,8 @@ import type { Flow } from "../flow/types";
 import { placed } from "../graph/layout";
 import { forget, heldExamples } from "./erased";
 import { post } from "./server";
-import { readStash, writeStash } from "./stash";
-import { type Finding, type Page, replace, state, update, useEditor } from "./store";
+import { type Edits, type Left, leftBehind, moveOn, store, writeStash } from "./stash";
+import { type Finding, type Moment, type Page, replace, state, update, useEditor } from "./store";
 
 type Answer = {
   status: "saved" | "errors" | "conflict";
@@ -55,15 +55,50 @@ async function send(): Promise<void> {
   keep();
 }
 
-function keep(): boolean {
+function keep(isOpen = true): boolean {
   const { page, flow, saved, revision, raw } = state();
-  return writeStash(page.key, flow === saved && raw === null ? null : { flow, saved, revision, raw });
+  const stash = { flow, saved, revision, raw, isOpen, replaced: page.replaced, at: Date.now() };
+  return writeStash(page.key, flow === saved && raw === null ? null : stash);
 }
 
-/** Carries on from a newer revision, with `flow` as an edit of it that can be undone. */
-export function rebase(saved: Flow, revision: number, flow: Flow): void {
-  update({ saved, revision, status: "saving", dialog: null, path: null });
-  replace(flow);
+export function lookForLeft(): void {
+  const { key, canChange } = state().page;
+  update({ left: canChange ? leftBehind(key) : [] });
+}
+
+/** Makes another tab's edits this one's. They are kept under its name before they go from the other's. */
+function take({ place, stash: { flow, saved, revision, raw } }: Left): void {
+  const isEdited = JSON.stringify(flow) !== JSON.stringify(saved);
+  const edits: Partial<Edits> = isEdited ? { flow, saved, revision, raw } : { raw };
+  update({ ...edits, past: [], future: [], status: "saving" });
+  if (keep()) store(place, null);
+  void save();
+}
+
+export async function bringBack(place: string): Promise<void> {
+  await save();
+  const left = leftBehind(state().page.key).find((each) => each.place === place);
+  if (left && keep(false)) {
+    moveOn();
+    update({ picked: [], path: null });
+    take(left);
+  }
+  lookForLeft();
+}
+
+/** Carries on from a newer revision. `past` is this tab's undo list, with the other's edits in each entry. */
+export function rebase(saved: Flow, revision: number, flow: Flow, past: Moment[]): void {
+  update({
+    saved,
+    revision,
+    flow,
+    past,
+    future: [],
+    status: "saving",
+    dialog: null,
+    path: null,
+    fresh: null,
+  });
   void save();
 }
 
@@ -72,8 +107,7 @@ export function discard(): void {
   update({ picked: [], path: null, notice: "Back at the last saved draft. Undo brings your edits back." });
 }
 
-export function download(): void {
-  const { flow } = state();
+export function download(flow = state().flow): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([JSON.stringify(flow, null, 2)], { type: "application/json" }));
   link.download = `${flow.name || "flow"}.json`;
@@ -90,18 +124,22 @@ function linkedTo(flow: Flow) {
 }
 
 export function begin(page: Page): void {
-  const stash = page.canChange ? readStash(page.key) : null;
-  const hasEdits = stash && JSON.stringify(stash.flow) !== JSON.stringify(stash.saved);
+  // Edits from before a restore would undo it, so those wait to be asked for.
+  const mine = (page.canChange ? leftBehind(page.key) : []).find(
+    ({ stash }) => !stash.isOpen && (stash.replaced ?? 0) >= page.replaced,
+  );
   // Opening saves nothing. Positions made here go with the first edit.
   const opened = placed(page.flow);
   update({
     page,
-    ...(hasEdits ? stash : { flow: opened, saved: opened, revision: page.revision }),
-    raw: stash?.raw ?? null,
+    flow: opened,
+    saved: opened,
+    revision: page.revision,
+    raw: null,
     past: [],
     future: [],
-    ...linkedTo(hasEdits ? stash.flow : opened),
-    status: hasEdits ? "saving" : "saved",
+    ...linkedTo(mine?.stash.flow ?? opened),
+    status: "saved",
     failure: "",
     errors: page.errors,
     warnings: page.warnings,
@@ -112,16 +150,22 @@ export function begin(page: Page): void {
     dialog: null,
     playing: page.canChange && location.hash === "#playground",
     trial: null,
-    notice: [...page.notices, ...(hasEdits ? ["The edits that you hadn't saved are back."] : [])].join(" "),
+    lit: null,
+    played: null,
+    notice: [...page.notices, ...(mine ? ["The edits that you hadn't saved are back."] : [])].join(" "),
   });
-  if (hasEdits || stash?.raw) void save();
-  else if (stash) keep();
+  if (mine) take(mine);
+  lookForLeft();
 
   useEditor.subscribe((now, before) => {
     if (now.flow === before.flow && now.raw === before.raw) return;
     if (now.status === "saved") update({ status: "saving" });
     later(PAUSE_MS);
   });
-  addEventListener("pagehide", keep);
-  addEventListener("beforeunload", (event) => keep() || state().status === "saved" || event.preventDefault());
+  addEventListener("pagehide", () => keep(false));
+  addEventListener("pageshow", ({ persisted }) => persisted && keep());
+  addEventListener(
+    "beforeunload",
+    (event) => keep(false) || state().status === "saved" || event.preventDefault(),
+  );
 }

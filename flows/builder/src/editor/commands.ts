@@ -1,9 +1,20 @@
 /** What menus, buttons and keys do to the flow and the selection together. */
 
-import { addPath, deletePath } from "../flow/pathEdits";
-import { findPath, findStep, following } from "../flow/queries";
+import { addPath, changeWhen, deletePath } from "../flow/pathEdits";
+import {
+  allowedRequests,
+  findPath,
+  findStep,
+  following,
+  isLooseEnd,
+  LOOSE,
+  nextByList,
+  stepName,
+} from "../flow/queries";
+import { keepRequests, looseEnds, lostWithKind } from "../flow/sideEffects";
 import {
   addStep,
+  changeKind,
   deleteStep,
   duplicateStep,
   freeId,
@@ -11,25 +22,73 @@ import {
   insertStep,
   renameStep,
 } from "../flow/stepEdits";
-import type { Flow, Kind, PathPlace, Point, Step } from "../flow/types";
+import type { Flow, Kind, PathPlace, Point, Step, When } from "../flow/types";
 import { below, freeSpot, positionOf, ROW } from "../graph/layout";
-import { edit, openPath, pick, state, update } from "./store";
+import { edit, editAndTell, openPath, pick, state, update } from "./store";
 
-function create(make: (flow: Flow) => Step): void {
+// The path last drawn in place of a move to the next step, which comes back if that path goes or gets a condition.
+let displaced: { path?: string; from: string | null; next?: string } | undefined;
+
+const otherwise = (place: PathPlace) =>
+  displaced?.from === place.from && displaced.path === findPath(state().flow, place)?.id
+    ? displaced.next
+    : undefined;
+
+/** An edit of the steps or the routes. `change` may answer with a notice of its own. */
+function reshape(change: (flow: Flow) => string): void {
+  const before = state().flow;
+  editAndTell((flow) => {
+    const notices = [change(flow), keepRequests(flow, allowedRequests(before))];
+    if (looseEnds(flow) > looseEnds(before)) notices.push("That leaves a loose end. Check shows where.");
+    return notices.filter(Boolean).join(" ");
+  });
+}
+
+function create(make: (flow: Flow) => [step: Step, notice?: string]): void {
   let id = "";
-  edit((flow) => {
-    id = make(flow).id;
+  reshape((flow) => {
+    const [step, notice = ""] = make(flow);
+    id = step.id;
+    return notice;
   });
   pick(id);
   update({ fresh: id });
 }
 
-/** `from` is the step to join it from; null joins it by a global path. */
-export function add(kind: Kind, near: Point, from?: string | null): void {
+/** A step on its own. It carries on from the selected step, or with none the last, if that leads nowhere yet. */
+export function add(kind: Kind, near: Point): void {
+  const { flow: before, picked } = state();
+  const end = findStep(before, picked[0]) ?? before.steps.at(-1);
+  const follows = nextByList(before, end) === LOOSE ? end?.id : undefined;
+  const isUnasked = follows && !picked[0];
+  create((flow) => {
+    const step = addStep(flow, kind, freeSpot(flow, near), follows);
+    if (picked[0] && end?.paths?.some(isLooseEnd)) addPath(flow, end.id, step.id);
+    return [
+      step,
+      isUnasked ? `The new step follows “${stepName(flow, follows)}”, which led nowhere yet.` : "",
+    ];
+  });
+}
+
+/** Draws a path, and tells of the move to the next step that it takes the place of. */
+function draw(flow: Flow, from: string | null, to: string): [PathPlace, string] {
+  const next = nextByList(flow, findStep(flow, from));
+  const place = addPath(flow, from, to);
+  displaced = { from, next, path: findPath(flow, place)?.id };
+  const isCut = from && next && next !== LOOSE && next !== to;
+  return [
+    place,
+    isCut
+      ? `“${stepName(flow, from)}” goes here in place of “${stepName(flow, next)}”, unless you make this a Rule.`
+      : "",
+  ];
+}
+
+export function addFrom(from: string, kind: Kind, near: Point): void {
   create((flow) => {
     const step = addStep(flow, kind, freeSpot(flow, near));
-    if (from !== undefined) addPath(flow, from, step.id);
-    return step;
+    return [step, draw(flow, from, step.id)[1]];
   });
 }
 
@@ -45,24 +104,49 @@ export function insert(kind: Kind, place: Partial<PathPlace>): void {
         const at = positionOf(step);
         if (at && at.y >= to.y) step.position = { x: at.x, y: at.y + ROW };
       }
-      return insertStep(flow, kind, freeSpot(flow, to), place);
+      return [insertStep(flow, kind, freeSpot(flow, to), place)];
     }
-    return insertStep(flow, kind, source ? below(flow, source) : below(flow, target, -1), place);
+    return [insertStep(flow, kind, source ? below(flow, source) : below(flow, target, -1), place)];
   });
 }
 
 export function duplicate(id: string): void {
   const original = findStep(state().flow, id);
-  if (original) create((flow) => duplicateStep(flow, original, below(flow, original, 0)));
+  if (original) create((flow) => [duplicateStep(flow, original, below(flow, original, 0))]);
   update({ fresh: null });
 }
 
 export function join(from: string | null, to: string): void {
   let place: PathPlace | undefined;
-  edit((flow) => {
-    place = addPath(flow, from, to);
+  reshape((flow) => {
+    const [drawn, notice] = draw(flow, from, to);
+    place = drawn;
+    return notice;
   });
   if (place) openPath(place);
+}
+
+export function takeWhen(place: PathPlace, when: When): void {
+  const next = otherwise(place);
+  update({ notice: "" });
+  reshape((flow) => {
+    const path = findPath(flow, place);
+    const hadWords =
+      path?.when !== when &&
+      (path?.condition || path?.event || path?.rules?.some((rule) => rule.value != null));
+    changeWhen(flow, place, when, next);
+    return hadWords ? "The path has lost its condition." : "";
+  });
+}
+
+export function switchKind(id: string, kind: Kind): void {
+  const was = findStep(state().flow, id);
+  reshape((flow) => {
+    const step = findStep(flow, id);
+    if (!was || !step) return "";
+    changeKind(flow, step, kind);
+    return lostWithKind(was, step);
+  });
 }
 
 export function rename(old: string, wanted: string, run = ""): void {
@@ -78,9 +162,12 @@ export function retitle(id: string, title: string, run: string): void {
 }
 
 export function removePath(place: PathPlace): void {
-  edit((flow) => deletePath(flow, place));
+  const next = otherwise(place);
+  reshape((flow) => {
+    deletePath(flow, place, next);
+    return "The path is deleted.";
+  });
   if (state().path) pick(...(place.from === null ? [] : [place.from]));
-  update({ notice: "The path is deleted. Undo brings it back." });
 }
 
 export function askToDelete(): void {
@@ -92,8 +179,12 @@ export function askToDelete(): void {
 }
 
 export function removeSteps(): void {
-  edit((flow) => {
-    for (const id of state().picked) deleteStep(flow, id);
+  const { picked, flow: before } = state();
+  reshape((flow) => {
+    for (const id of picked) deleteStep(flow, id);
+    return picked.length > 1
+      ? "The steps are deleted."
+      : `“${stepName(before, picked[0] ?? "")}” is deleted.`;
   });
   update({ picked: [], dialog: null });
 }

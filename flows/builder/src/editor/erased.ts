@@ -2,6 +2,7 @@
 
 import { produce } from "immer";
 import type { Flow } from "../flow/types";
+import { store } from "./stash";
 import { state, update } from "./store";
 
 const QUOTED = /"(?:[^"\\\n]|\\.)*"/g;
@@ -21,10 +22,16 @@ function unquoted(literal: string): string {
 
 /** For the server to look through. Raw text needn't be JSON yet, so anything in quotes counts. */
 export function heldExamples(): string[] {
-  const { flow, saved, past, future, raw } = state();
-  const flows = [flow, saved, ...[...past, ...future].map((moment) => moment.flow)];
+  const { flow, saved, past, future, raw, left } = state();
+  const raws = [raw, ...left.map(({ stash }) => stash.raw)].join("\n");
+  const flows = [
+    flow,
+    saved,
+    ...left.flatMap(({ stash }) => [stash.flow, stash.saved]),
+    ...[...past, ...future].map((moment) => moment.flow),
+  ];
   const examples = [...new Set(flows.flatMap(allPaths))].flatMap((path) => path.examples ?? []);
-  return [...new Set([...examples, ...(raw?.match(QUOTED) ?? []).map(unquoted)])];
+  return [...new Set([...examples, ...(raws.match(QUOTED) ?? []).map(unquoted)])];
 }
 
 export function forget(erased: string[]): void {
@@ -42,7 +49,18 @@ export function forget(erased: string[]): void {
   const [past, future] = [now.past, now.future].map((moments) =>
     moments.map((moment) => ({ ...moment, flow: strike(moment.flow) })),
   );
+  const left = now.left.map(({ place, stash }) => ({
+    place,
+    stash: {
+      ...stash,
+      flow: strike(stash.flow),
+      saved: strike(stash.saved),
+      raw: stash.raw && withoutQuoted(stash.raw, erased),
+    },
+  }));
+  for (const { place, stash } of left) store(place, stash);
   update({
+    left,
     flow,
     saved: now.saved === now.flow ? flow : strike(now.saved),
     past,

@@ -3,11 +3,14 @@
 import { useMemo } from "react";
 import { findPath, outermost, pathLabel, stepName } from "../flow/queries";
 import type { Flow } from "../flow/types";
-import { type Finding, openPanel, openPath, pick, useEditor } from "./store";
+import { type Finding, openPanel, openPath, pick, update, useEditor } from "./store";
 
 export type Problem = Finding & { tone: "bad" | "warn" };
 
 const WORDING: [RegExp, string][] = [
+  [/^(Global path|Path) .* leads to "\?".*/, "This is a loose end. Choose where it goes."],
+  [/^"start" names "\?".*/, "There is no first step. Open one, and choose Make first step in its menu."],
+  [/^"on_request\.(\w+)" names "\?".*/, "The step that handled the request $1 is gone. Choose another."],
   [/^(Global path|Path) \S+ \(to \S+\):? /, "This path "],
   [/^This path "rules\[(\d+)\]\.field".*/, "A rule has no field. Choose what it tests."],
   [/^This path "event".*/, "This path has no event. Give its name."],
@@ -89,12 +92,21 @@ export function placeOf(flow: Flow, { step, path_index: index }: Finding): strin
 }
 
 export function goTo(finding: Finding): void {
+  update({ lit: finding.route ? finding : null });
   // A step inside a part is edited in that agent.
   if (finding.step?.includes(".")) pick(outermost(finding.step));
   else if (finding.path_index !== null) openPath({ from: finding.step, index: finding.path_index });
   else if (finding.step !== null) pick(finding.step);
   else openPanel(sectionOf(finding) ?? "general");
 }
+
+/** As Check last found it, since an edit can move its paths or mend it. */
+export const useLit = () =>
+  useEditor(({ lit, errors, warnings }) =>
+    lit
+      ? [...errors, ...warnings].find(({ step, message }) => step === lit.step && message === lit.message)
+      : undefined,
+  );
 
 export function useProblems(): Problem[] {
   const errors = useEditor((now) => now.errors);

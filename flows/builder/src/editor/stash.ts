@@ -1,33 +1,50 @@
-/** Edits that the server doesn't have yet, kept in the browser: for this tab, and in case it is closed. */
+/** Edits that the server doesn't have yet, kept in the browser. Each tab has a place of its own for them. */
 
 import { parse } from "../flow/json";
 import type { Flow } from "../flow/types";
 
-export type Stash = { flow: Flow; saved: Flow; revision: number; raw: string | null };
+export type Edits = { flow: Flow; saved: Flow; revision: number; raw: string | null };
+/** `replaced` is the page's, and `isOpen` stays true for a tab that crashed. */
+export type Stash = Edits & { replaced?: number; isOpen?: boolean; at?: number };
+export type Left = { place: string; stash: Stash };
 
-let own: string | null = null;
+const newName = () => Math.random().toString(36).slice(2);
+let tab = newName();
 
-export function readStash(key: string): Stash | null {
+/** What other tabs and earlier visits have kept: this tab's own first, and then the newest. */
+export function leftBehind(key: string): Left[] {
   try {
-    own = sessionStorage.getItem(key) ?? localStorage.getItem(key);
-    return own ? parse(own) : null;
+    const own = sessionStorage.getItem(key);
+    return Object.keys(localStorage)
+      .filter((place) => place.startsWith(key) && place !== `${key}.${tab}`)
+      .map((place) => ({ place, stash: parse<Stash>(localStorage.getItem(place) ?? "") }))
+      .map((left) => (left.place === own ? { ...left, stash: { ...left.stash, isOpen: false } } : left))
+      .sort(
+        (a, b) => Number(b.place === own) - Number(a.place === own) || (b.stash.at ?? 0) - (a.stash.at ?? 0),
+      );
   } catch {
-    return null;
+    return [];
   }
 }
 
 /** False when the browser has no room, or forbids storage. */
-export function writeStash(key: string, stash: Stash | null): boolean {
-  const text = stash && JSON.stringify(stash);
+export function store(place: string, stash: Stash | null): boolean {
   try {
-    for (const storage of [sessionStorage, localStorage]) {
-      if (text) storage.setItem(key, text);
-      // What another tab has left there is still that tab's.
-      else if (storage.getItem(key) === own) storage.removeItem(key);
-    }
-    own = text;
+    if (stash) localStorage.setItem(place, JSON.stringify(stash));
+    else localStorage.removeItem(place);
     return true;
   } catch {
     return false;
   }
+}
+
+export function writeStash(key: string, stash: Stash | null): boolean {
+  if (!store(`${key}.${tab}`, stash)) return false;
+  sessionStorage.setItem(key, `${key}.${tab}`);
+  return true;
+}
+
+/** What this tab has kept so far stays, as another's would. */
+export function moveOn(): void {
+  tab = newName();
 }

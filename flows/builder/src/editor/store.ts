@@ -4,8 +4,16 @@ import { produce } from "immer";
 import { create } from "zustand";
 import { get, set } from "../flow/json";
 import type { At, Flow, Outline, PathPlace } from "../flow/types";
+import type { Left } from "./stash";
 
-export type Finding = { step: string | null; message: string; path_index: number | null };
+/** A step, and how the call leaves it for the next hop's. */
+export type Hop = { step: string; path_index: number | null; is_global: boolean; words: string };
+export type Finding = {
+  step: string | null;
+  message: string;
+  path_index: number | null;
+  route?: Hop[] | null;
+};
 export type Decision = {
   from: string;
   to: string | null;
@@ -24,6 +32,8 @@ export type Page = {
   warnings: Finding[];
   outlines: Record<string, Outline>;
   slug: string;
+  /** Rises each time that this user restores or imports over the draft. */
+  replaced: number;
   canChange: boolean;
   csrf: string;
   published: number | null;
@@ -51,7 +61,7 @@ export type Page = {
 };
 
 type Selection = { picked: string[]; path: PathPlace | null };
-type Moment = Selection & { flow: Flow };
+export type Moment = Selection & { flow: Flow };
 
 export type State = Moment & {
   page: Page;
@@ -71,9 +81,14 @@ export type State = Moment & {
   fresh: string | null;
   /** Text in the raw editor that hasn't been applied. */
   raw: string | null;
+  left: Left[];
   language: string;
   dialog: "delete" | "conflict" | "keys" | null;
   playing: boolean;
+  /** The finding whose route is drawn, for as long as Check still finds it. */
+  lit: Finding | null;
+  /** The route that the playground was last asked to play. `nth` makes it start again. */
+  played: { route: Hop[]; nth: number } | null;
   trial: { step: string; decisions: Decision[] } | null;
   notice: string;
   /** The flow as the edit that the notice tells of left it. */

@@ -4,6 +4,9 @@ import { showValue } from "./json";
 import type { At, Flow, Path, PathPlace, Rule, Spoken, Step } from "./types";
 import { KINDS, OPS, REQUESTS } from "./vocabulary";
 
+/** Where a path leads until someone chooses. No step can have this id, so Check calls it an error. */
+export const LOOSE = "?";
+
 const ENGLISH = ["en"];
 const LANGUAGE_NAMES = new Intl.DisplayNames("en", { type: "language" });
 
@@ -34,6 +37,7 @@ export const allowedRequests = (flow: Flow) =>
 export const outermost = (id: string) => id.split(".")[0] ?? id;
 
 export function stepName(flow: Flow, id: string): string {
+  if (id === LOOSE) return "Nowhere yet";
   const [outer = "", ...inner] = id.split(".");
   const step = findStep(flow, outer);
   return step ? [titleOf(step), ...inner].join(" › ") : id;
@@ -53,6 +57,12 @@ export const fallsThrough = (step: Step) =>
 
 export const following = (flow: Flow, step: Step) =>
   flow.steps[flow.steps.findIndex(({ id }) => id === step.id) + 1];
+
+/** Where the list alone takes the call from this step. A branch must have an always path instead. */
+export const nextByList = (flow: Flow, step: Step | undefined) =>
+  step && step.kind !== "branch" && fallsThrough(step) ? (following(flow, step)?.id ?? LOOSE) : undefined;
+
+export const isLooseEnd = (path: Path) => path.when === "always" && path.to === LOOSE;
 
 export function wording(flow: Flow, spoken: Spoken | undefined): string {
   if (!spoken || typeof spoken === "string") return spoken ?? "";

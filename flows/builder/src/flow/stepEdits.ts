@@ -1,7 +1,7 @@
 /** Changes to steps. Each works on an Immer draft of the flow, and keeps what names the step in line. */
 
 import { copy, get, set, unused } from "./json";
-import { addPath, newPathId, redirect } from "./pathEdits";
+import { addPath, keepNext, newPathId, redirect } from "./pathEdits";
 import {
   allPaths,
   fallsThrough,
@@ -9,11 +9,13 @@ import {
   findStep,
   firstStep,
   following,
+  LOOSE,
+  nextByList,
   titleOf,
   wording,
 } from "./queries";
 import type { Flow, Kind, PathPlace, Point, Step } from "./types";
-import { storedNames } from "./valueEdits";
+import { QUOTED, storedNames } from "./valueEdits";
 import { COMMON_KEYS, KINDS } from "./vocabulary";
 
 /** What was typed, as an id can be written. */
@@ -44,12 +46,21 @@ function complete(flow: Flow, step: Step): void {
   if (step.kind === "confirm" && asks.length) step.reads ??= asks;
 }
 
-/** A new step goes last unless told otherwise, so that no other step's next one changes. */
-export function addStep(flow: Flow, kind: Kind, position: Point, index = flow.steps.length): Step {
+/** Last in the list, where it must not become the way on from a loose end. */
+function append(flow: Flow, step: Step): void {
+  const last = flow.steps.at(-1);
+  flow.steps.push(step);
+  keepNext(flow, last);
+}
+
+/** With `follows`, it goes after that step in the list, and otherwise no step leads to it yet. */
+export function addStep(flow: Flow, kind: Kind, position: Point, follows?: string): Step {
   const { name } = KINDS[kind];
   const step: Step = { id: freeId(flow, idFromTitle(name)), kind, title: name, position };
   complete(flow, step);
-  flow.steps.splice(index, 0, step);
+  const index = flow.steps.findIndex(({ id }) => id === follows);
+  if (index < 0) append(flow, step);
+  else flow.steps.splice(index + 1, 0, step);
   return step;
 }
 
@@ -58,7 +69,7 @@ export function insertStep(flow: Flow, kind: Kind, position: Point, place: Parti
   const before = flow.steps.findIndex((step) => step.id === place.from);
   const path = findPath(flow, { from: place.from ?? null, index: place.index ?? -1 });
   const onward = path?.to ?? flow.steps[before + 1]?.id;
-  const step = addStep(flow, kind, position, path ? undefined : before + 1);
+  const step = addStep(flow, kind, position, path ? undefined : (place.from ?? undefined));
   if (path) redirect(path, step.id);
   const { listens, movesOn } = KINDS[kind];
   const needsPath = movesOn ? path || kind === "branch" : listens;
@@ -70,27 +81,34 @@ export function duplicateStep(flow: Flow, original: Step, position: Point): Step
   const next = fallsThrough(original) ? following(flow, original) : undefined;
   const id = freeId(flow, `${original.id.slice(0, 43)}_copy`);
   const step: Step = { ...copy(original), id, title: `${titleOf(original)} (copy)`, position };
-  flow.steps.push(step);
+  append(flow, step);
   for (const path of step.paths ?? []) path.id = newPathId(flow, id, path.to);
-  if (next) addPath(flow, id, next.id, "always");
+  if (next && original.kind !== "branch") addPath(flow, id, next.id, "always");
   for (const tool of flow.tools ?? []) if (tool.steps?.includes(original.id)) tool.steps.push(id);
   return step;
 }
 
+/** Where what leads to a step will lead without it: on, if it has one way out, and otherwise nowhere. */
+export function wayOn(flow: Flow, step: Step): string {
+  const ways = new Set([...(step.paths ?? []).map((path) => path.to), nextByList(flow, step)]);
+  const [only, another] = [...ways].filter((to) => to && to !== step.id);
+  return only && !another ? only : LOOSE;
+}
+
 export function deleteStep(flow: Flow, id: string): void {
-  const onward = findStep(flow, id)?.paths?.find((path) => path.to !== id)?.to;
+  const gone = findStep(flow, id);
+  if (!gone) return;
+  const onward = wayOn(flow, gone);
+  const before = flow.steps.find((step) => nextByList(flow, step) === id);
   const wasFirst = firstStep(flow) === id;
   flow.steps = flow.steps.filter((step) => step.id !== id);
-  if (wasFirst) set(flow, ["start"], onward);
-  for (const [owner, key] of [
-    [flow, "global_paths"],
-    ...flow.steps.map((step) => [step, "paths"] as const),
-  ] as const) {
-    drop(owner, key, (path: { to: string }) => path.to === id);
-  }
+  if (wasFirst) set(flow, ["start"], flow.steps.length > 1 ? onward : undefined);
+  for (const path of allPaths(flow)) if (path.to === id) redirect(path, onward);
+  keepNext(flow, before, onward);
   for (const [request, to] of Object.entries(flow.on_request ?? {})) {
-    if (to === id) set(flow, ["on_request", request], undefined);
+    if (to === id) set(flow, ["on_request", request], onward);
   }
+  releasePart(flow, gone.part);
   for (const step of flow.steps) drop(step, "reads", (read) => read === id);
   // A tool with no limit runs anywhere, so its last limit stays for Check to raise.
   for (const tool of flow.tools ?? [])
@@ -104,11 +122,26 @@ function drop<T>(owner: object, key: string, unwanted: (item: T) => boolean): vo
 }
 
 export function renameStep(flow: Flow, old: string, id: string): void {
-  const swap = (name: string) => (name === old ? id : name);
+  // A step inside a part is named after the step that runs it.
+  const swap = (name: string) =>
+    name === old || name.startsWith(`${old}.`) ? id + name.slice(old.length) : name;
+  const swapAny = (value: unknown): unknown =>
+    Array.isArray(value)
+      ? value.map(swapAny)
+      : typeof value === "string"
+        ? value.replace(/[^\s,]+/g, swap)
+        : value;
+  const swapQuoted = (quoted: string) => quoted[0] + swap(quoted.slice(1, -1)) + quoted.at(-1);
   for (const step of flow.steps) {
     step.id = swap(step.id);
     if (step.reads?.includes(old)) step.reads = step.reads.map(swap);
+    for (const [name, written] of Object.entries(step.values ?? {})) {
+      if (typeof written === "string" && written.includes("_global_from"))
+        set(step, ["values", name], written.replace(new RegExp(QUOTED, "g"), swapQuoted));
+    }
   }
+  for (const rule of allPaths(flow).flatMap((path) => path.rules ?? []))
+    if (rule.field === "_global_from" && rule.value !== undefined) rule.value = swapAny(rule.value);
   for (const path of allPaths(flow)) if (path.to === old) redirect(path, id);
   for (const tool of flow.tools ?? []) if (tool.steps?.includes(old)) tool.steps = tool.steps.map(swap);
   for (const [request, to] of Object.entries(flow.on_request ?? {}))
@@ -133,7 +166,7 @@ function releasePart(flow: Flow, name: string | undefined): void {
 }
 
 export function changeKind(flow: Flow, step: Step, kind: Kind): void {
-  const was = step.kind;
+  const [was, part, next] = [step.kind, step.part, nextByList(flow, step)];
   const words = step.line ?? step.samples;
   const field = step.answer ?? step.extract?.[0] ?? (was === "keypad" ? { name: step.save_as } : undefined);
   const carried: Partial<Step> = { line: words, samples: words, answer: field };
@@ -157,4 +190,8 @@ export function changeKind(flow: Flow, step: Step, kind: Kind): void {
   if (kind === "end") delete step.decision_model;
   if (was === "ask") for (const other of flow.steps) drop(other, "reads", (read) => read === step.id);
   complete(flow, step);
+  releasePart(flow, part);
+  keepNext(flow, step, next);
+  const needsPath = kind === "branch" || (KINDS[kind].listens && !KINDS[kind].movesOn);
+  if (next && next !== LOOSE && needsPath) addPath(flow, step.id, next, "always");
 }

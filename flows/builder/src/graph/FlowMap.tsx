@@ -5,7 +5,7 @@ import { pathsOf } from "../flow/queries";
 import type { Flow } from "../flow/types";
 import type { Mark, Marks } from "./elements";
 import { Graph } from "./Graph";
-import { placed } from "./layout";
+import { placed, positionOf } from "./layout";
 import { useView } from "./viewport";
 
 export type MapData = {
@@ -15,16 +15,28 @@ export type MapData = {
   dim?: boolean;
 };
 
+// Below this the labels can't be read, so a larger flow opens at its beginning.
+const LEAST_ZOOM = 0.7;
+
 /** Weights come as any numbers, such as counts, and are drawn as shares of the largest. */
 function scaled(marks: [string, Mark][]): Map<string, Mark> {
   const most = Math.max(0, ...marks.map(([, mark]) => mark.weight ?? 0)) || 1;
   return new Map(marks.map(([key, mark]) => [key, { ...mark, weight: (mark.weight ?? 0) / most }]));
 }
 
+/** Steps were placed with room between them for labels, and here each label has a badge too. */
+const spread = (flow: Flow): Flow => ({
+  ...flow,
+  steps: flow.steps.map((step) => {
+    const { x, y } = positionOf(step) ?? { x: 0, y: 0 };
+    return { ...step, position: { x: x * 1.15, y: y * 1.05 } };
+  }),
+});
+
 export function FlowMap({ data }: { data: MapData }) {
   const frame = useRef<HTMLDivElement>(null);
   const view = useView(frame);
-  const flow = useMemo(() => placed(data.flow), [data]);
+  const flow = useMemo(() => spread(placed(data.flow)), [data]);
   const marks = useMemo((): Marks => {
     const key = (from?: string | null, path?: string | null) => `${from ?? ""}/${path ?? ""}`;
     // A global path is one tag, whichever step the call was on.
@@ -44,14 +56,15 @@ export function FlowMap({ data }: { data: MapData }) {
       <Graph
         flow={flow}
         marks={marks}
-        minimap={flow.steps.length > 20}
+        minimap={flow.steps.length > 8}
+        roomForBadges
         nodesDraggable={false}
         nodesConnectable={false}
         nodesFocusable={false}
         elementsSelectable={false}
         zoomOnScroll={false}
         preventScrolling={false}
-        onInit={() => view.open(flow, 0.35)}
+        onInit={() => view.open(flow, LEAST_ZOOM)}
       />
     </div>
   );

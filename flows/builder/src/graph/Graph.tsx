@@ -20,6 +20,8 @@ type Props = ReactFlowProps<StepElement, ArrowElement> & {
   picked?: string[];
   path?: PathPlace | null;
   minimap: boolean;
+  /** Where marks don't come and go, labels make room for their badges. */
+  roomForBadges?: boolean;
   onPick?: (ids: string[]) => void;
   onOpenPath?: (place: PathPlace) => void;
   onMoved?: (positions: Map<string, Point>) => void;
@@ -31,6 +33,7 @@ export function Graph({
   picked = NONE,
   path = null,
   minimap,
+  roomForBadges = false,
   onPick,
   onOpenPath,
   onMoved,
@@ -38,7 +41,7 @@ export function Graph({
   ...rest
 }: Props) {
   const steps = useSteps(flow, marks, picked, path);
-  const arrows = useArrows(flow, marks, picked, path);
+  const arrows = useArrows(flow, marks, picked, path, roomForBadges);
   // A drag reaches the flow only when it ends, as one edit.
   const [dragged, setDragged] = useState(STILL);
   const nodes = useMemo(

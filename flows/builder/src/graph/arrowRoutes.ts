@@ -12,6 +12,10 @@ type Box = Point & { width: number; height: number };
 const CELL = 256;
 const SAMPLES = 24;
 const LABEL_PLACES = [0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.2, 0.88, 0.12];
+// Where no place on the curve is free, a label steps aside by as little as it can.
+const ASIDE = [0, 1, -1, 2, -2, 3, -3, 4, -4]
+  .flatMap((x) => [0, 1, -1, 2, -2].map((y) => ({ x: x * 40, y: y * 28 })))
+  .sort((a, b) => Math.hypot(a.x, a.y) - Math.hypot(b.x, b.y));
 
 /** Boxes, filed by grid cell so that a large flow isn't searched whole for each point. */
 class Ground {
@@ -72,8 +76,11 @@ export function route(positions: Point[], wanted: Wanted[]): Route[] {
       if (!label) cost += 4;
       if (cost < best.cost) best = { cost, curve, label: label ?? middle };
     }
-    labels.add(around(best.label, width, LABEL_HEIGHT));
-    return { source, target, curve: best.curve, label: best.label, nth, count };
+    const near = ({ x, y }: Point) => ({ x: best.label.x + x, y: best.label.y + y });
+    const aside = ASIDE.find((by) => isFree(around(near(by), width, LABEL_HEIGHT)));
+    const label = aside ? near(aside) : best.label;
+    labels.add(around(label, width, LABEL_HEIGHT));
+    return { source, target, curve: best.curve, label, nth, count };
   });
 }
 

@@ -7,7 +7,7 @@ import type { Flow, Kind, PathPlace } from "../flow/types";
 import { KINDS } from "../flow/vocabulary";
 import { type Route, route, type Wanted } from "./arrowRoutes";
 import { HEIGHT, positionOf, WIDTH } from "./layout";
-import { type Link, labelWidth, linksOf } from "./links";
+import { badgeWidth, type Link, labelWidth, linksOf } from "./links";
 
 /** What is drawn over a step or a path. `weight` is from 0 to 1. */
 export type Mark = {
@@ -99,20 +99,21 @@ export function useArrows(
   marks: Marks,
   picked: string[],
   path: PathPlace | null,
+  roomForBadges: boolean,
 ): ArrowElement[] {
   const links = useMemo(() => linksOf(flow), [flow]);
   // As text, so that typing in a panel doesn't route every arrow again.
   const geometry = useMemo(() => {
     const at = new Map(flow.steps.map((step) => [step.id, positionOf(step) ?? ORIGIN]));
-    const wanted = links.map(({ from, to, label }) => ({
+    const wanted = links.map(({ from, to, label, index }) => ({
       from,
       to,
       source: at.get(from),
       target: at.get(to),
-      width: labelWidth(label),
+      width: labelWidth(label) + (roomForBadges ? badgeWidth(marks.path(from, index)?.badge) : 0),
     }));
     return JSON.stringify([[...at.values()], wanted]);
-  }, [flow, links]);
+  }, [flow, links, marks, roomForBadges]);
   const routes = useMemo(() => route(...(JSON.parse(geometry) as [(typeof ORIGIN)[], Wanted[]])), [geometry]);
   const elements = useMemo(
     () =>

@@ -32,3 +32,4 @@ export function linksOf(flow: Flow): Link[] {
 
 export const LABEL_HEIGHT = 24;
 export const labelWidth = (label: string) => Math.min(170, 36 + label.length * 6.4);
+export const badgeWidth = (badge = "") => (badge ? Math.min(86, 20 + badge.length * 6.2) : 0);

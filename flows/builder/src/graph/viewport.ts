@@ -15,7 +15,7 @@ export function useView(frame: RefObject<HTMLElement | null>) {
     const size = () => ({ width: frame.current?.clientWidth ?? 0, height: frame.current?.clientHeight ?? 0 });
     return {
       /** The whole flow if it can be read at that size, and otherwise its beginning. */
-      open(flow: Flow, leastZoom: number) {
+      open(flow: Flow, leastZoom: number, footroom = 0) {
         const points = flow.steps.flatMap((step) => positionOf(step) ?? []);
         const first = findStep(flow, firstStep(flow));
         const start = (first && positionOf(first)) ?? { x: 0, y: 0 };
@@ -24,7 +24,7 @@ export function useView(frame: RefObject<HTMLElement | null>) {
           return { low, length: Math.max(...points.map((point) => point[axis])) + step - low };
         };
         const [across, down] = [extent("x", WIDTH), extent("y", HEIGHT)];
-        const [width, height] = [size().width, size().height - HEADROOM];
+        const [width, height] = [size().width, size().height - HEADROOM - footroom];
         const fitting = Math.min(
           1,
           (width - 2 * MARGIN) / across.length,
@@ -45,8 +45,18 @@ export function useView(frame: RefObject<HTMLElement | null>) {
         });
       },
 
+      /** Whether some step is wholly in sight. */
+      showsAny(flow: Flow): boolean {
+        const [{ x, y, zoom }, { width, height }] = [getViewport(), size()];
+        const fits = (start: number, length: number, room: number) =>
+          start >= 0 && start + length * zoom <= room;
+        return flow.steps
+          .flatMap((step) => positionOf(step) ?? [])
+          .some((at) => fits(x + at.x * zoom, WIDTH, width) && fits(y + at.y * zoom, HEIGHT, height));
+      },
+
       /** Pans no further than it takes to bring a step into sight. */
-      reveal(point: Point) {
+      reveal(point: Point, footroom = 0) {
         const [{ x, y, zoom }, { width, height }] = [getViewport(), size()];
         const shift = (start: number, length: number, room: number) => {
           if (start >= 0 && start + length <= room) return 0;
@@ -54,7 +64,7 @@ export function useView(frame: RefObject<HTMLElement | null>) {
           return (isFar ? (room - length) / 2 : start < 0 ? MARGIN : room - length - MARGIN) - start;
         };
         const dx = shift(x + point.x * zoom, WIDTH * zoom, width);
-        const dy = shift(y + point.y * zoom, HEIGHT * zoom, height);
+        const dy = shift(y + point.y * zoom, HEIGHT * zoom, height - footroom);
         if (dx || dy)
           void setViewport({ x: x + dx, y: y + dy, zoom }, { duration: 200, interpolate: "linear" });
       },

@@ -287,10 +287,19 @@ function Action({ step, at }: Props) {
         at={[...at, "arguments"]}
         label="What it sends"
         noun="argument"
+        listedAt={[...at, "optional"]}
         isText={(name) => parameters[name]?.type === "string"}
       />
       {unsent.length > 0 && (
         <Button className="cv-add" icon="add" label={`Send ${unsent.join(", ")}`} onClick={sendAll} />
+      )}
+      {(step.arguments || step.optional) && (
+        <Several
+          at={[...at, "optional"]}
+          label="Can be left out"
+          about="When one of these has no value, the tool is called without it. Any other ends the call."
+          choices={Object.keys(step.arguments ?? {}).map((name) => [name, name])}
+        />
       )}
       <ValueName
         at={[...at, "save_as"]}
@@ -299,22 +308,20 @@ function Action({ step, at }: Props) {
         placeholder="order"
         about="Optional. Later steps can then say {order.status}. Rules can always test _result."
       />
-      {(step.save_as || step.keep || step.private) && (
-        <Pair>
-          <List
-            at={[...at, "keep"]}
-            label="Keep only"
-            placeholder="name, slots"
-            about="Keys of its answer. Empty keeps all."
-          />
-          <List
-            at={[...at, "private"]}
-            label="Private keys"
-            placeholder="notes.diagnosis"
-            about="Records and the AI get ****."
-          />
-        </Pair>
-      )}
+      <Pair>
+        <List
+          at={[...at, "keep"]}
+          label="Keep only"
+          placeholder="name, slots"
+          about="Keys of its answer. Empty keeps all."
+        />
+        <List
+          at={[...at, "private"]}
+          label="Private keys"
+          placeholder="notes.diagnosis"
+          about="Records and the AI get ****."
+        />
+      </Pair>
     </>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Icon, IconButton } from "../controls/buttons";
 import { goTo, type Problem, placeOf, plainly } from "../editor/findings";
+import { RouteButtons } from "../editor/Route";
 import { pick, useEditor, useFlow } from "../editor/store";
 
 type Props = {
@@ -57,21 +58,21 @@ export function Panel({
 
 export function Problems({ problems, isElsewhere }: Pick<Props, "isElsewhere"> & { problems: Problem[] }) {
   const flow = useFlow();
-  return problems.map((problem, index) =>
-    isElsewhere?.(problem) ? (
-      <button
-        key={index}
-        type="button"
-        className={`cv-problem cp-note cp-${problem.tone}`}
-        onClick={() => goTo(problem)}
-      >
-        <strong>{placeOf(flow, problem)}</strong>
-        {plainly(problem)}
-      </button>
-    ) : (
-      <p key={index} className={`cv-problem cp-note cp-${problem.tone}`}>
-        {plainly(problem)}
-      </p>
-    ),
-  );
+  return problems.map((problem, index) => (
+    <div key={index}>
+      {isElsewhere?.(problem) ? (
+        <button
+          type="button"
+          className={`cv-problem cp-note cp-${problem.tone}`}
+          onClick={() => goTo(problem)}
+        >
+          <strong>{placeOf(flow, problem)}</strong>
+          {plainly(problem)}
+        </button>
+      ) : (
+        <p className={`cv-problem cp-note cp-${problem.tone}`}>{plainly(problem)}</p>
+      )}
+      <RouteButtons finding={problem} />
+    </div>
+  ));
 }

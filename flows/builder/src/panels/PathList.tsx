@@ -6,7 +6,16 @@ import { insert, join, removePath } from "../editor/commands";
 import { useProblems } from "../editor/findings";
 import { edit, openPath, useFlow } from "../editor/store";
 import { addPath } from "../flow/pathEdits";
-import { fallsThrough, following, inOrder, pathsOf, pathWords, stepName, titleOf } from "../flow/queries";
+import {
+  fallsThrough,
+  following,
+  inOrder,
+  isLooseEnd,
+  pathsOf,
+  pathWords,
+  stepName,
+  titleOf,
+} from "../flow/queries";
 import type { Step } from "../flow/types";
 import { KINDS, WHENS } from "../flow/vocabulary";
 
@@ -24,29 +33,32 @@ export function AddPath({ from }: { from: string | null }) {
 export function PathList({ from }: { from: string | null }) {
   const flow = useFlow();
   const problems = useProblems();
-  return inOrder(pathsOf(flow, from)).map(([path, index]) => {
-    const tone = problems.find((problem) => problem.step === from && problem.path_index === index)?.tone;
-    return (
-      <div key={index} className={`cv-path-row when-${path.when} ${tone ? `tone-is-${tone}` : ""}`}>
-        <button type="button" onClick={() => openPath({ from, index })}>
-          <Icon name={WHENS[path.when].icon} />
-          <span>
-            <strong>→ {stepName(flow, path.to)}</strong>
-            <small>
-              {path.when === "always"
-                ? "When no other path is taken"
-                : `${WHENS[path.when].name}: ${pathWords(path)}`}
-            </small>
-          </span>
-        </button>
-        <IconButton
-          icon="delete"
-          label={`Delete the path to ${stepName(flow, path.to)}`}
-          onClick={() => removePath({ from, index })}
-        />
-      </div>
-    );
-  });
+  // A loose end is shown as the choice of where to go.
+  return inOrder(pathsOf(flow, from))
+    .filter(([path]) => !isLooseEnd(path))
+    .map(([path, index]) => {
+      const tone = problems.find((problem) => problem.step === from && problem.path_index === index)?.tone;
+      return (
+        <div key={index} className={`cv-path-row when-${path.when} ${tone ? `tone-is-${tone}` : ""}`}>
+          <button type="button" onClick={() => openPath({ from, index })}>
+            <Icon name={WHENS[path.when].icon} />
+            <span>
+              <strong>→ {stepName(flow, path.to)}</strong>
+              <small>
+                {path.when === "always"
+                  ? "When no other path is taken"
+                  : `${WHENS[path.when].name}: ${pathWords(path)}`}
+              </small>
+            </span>
+          </button>
+          <IconButton
+            icon="delete"
+            label={`Delete the path to ${stepName(flow, path.to)}`}
+            onClick={() => removePath({ from, index })}
+          />
+        </div>
+      );
+    });
 }
 
 function withNoPath(step: Step): string {
@@ -60,15 +72,16 @@ function withNoPath(step: Step): string {
 export function StepPaths({ step }: { step: Step }) {
   const flow = useFlow();
   const choices = useStepChoices();
-  const next = step.kind === "branch" ? undefined : following(flow, step);
+  const isLoose = step.paths?.some(isLooseEnd);
+  const next = step.kind === "branch" || isLoose ? undefined : following(flow, step);
   const note = withNoPath(step);
   return (
     <Section title="Where it goes next" action={<AddPath from={step.id} />}>
       <PathList from={step.id} />
-      {fallsThrough(step) ? (
+      {fallsThrough(step) || isLoose ? (
         <>
           <Select
-            label={step.paths?.length ? "Otherwise go to" : "Then go to"}
+            label={step.paths?.some((path) => !isLooseEnd(path)) ? "Otherwise go to" : "Then go to"}
             about={next && "This is the next step in the flow's list. Choosing another adds an Always path."}
             value={next?.id ?? ""}
             choices={choices}

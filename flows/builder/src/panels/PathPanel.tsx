@@ -5,10 +5,10 @@ import { Amount, Flag, List, Select, Text, useStepChoices } from "../controls/in
 import { Folded, Labelled, Pair, Section } from "../controls/layout";
 import { kindItems, Menu } from "../controls/Menu";
 import { SpokenText } from "../controls/SpokenText";
-import { insert, removePath } from "../editor/commands";
+import { insert, removePath, takeWhen } from "../editor/commands";
 import { useProblems } from "../editor/findings";
 import { edit, openPanel, pick, useFlow, useValue } from "../editor/store";
-import { changeWhen, redirect } from "../flow/pathEdits";
+import { redirect } from "../flow/pathEdits";
 import {
   allPaths,
   findPath,
@@ -93,7 +93,7 @@ export function PathPanel({ place, path }: { place: PathPlace; path: Path }) {
               key={when}
               type="button"
               aria-pressed={when === path.when}
-              onClick={() => edit((draft) => changeWhen(draft, place, when))}
+              onClick={() => takeWhen(place, when)}
             >
               {WHENS[when].name}
             </button>

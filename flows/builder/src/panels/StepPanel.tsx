@@ -2,11 +2,11 @@ import { useEffect } from "react";
 import { Box, Name, Select } from "../controls/inputs";
 import { Pair, Section } from "../controls/layout";
 import { Menu } from "../controls/Menu";
-import { askToDelete, duplicate, rename, retitle } from "../editor/commands";
+import { askToDelete, duplicate, rename, retitle, switchKind } from "../editor/commands";
 import { useProblems } from "../editor/findings";
-import { edit, put, state, type, useFlow } from "../editor/store";
-import { findStep, firstStep, outermost } from "../flow/queries";
-import { asId, changeKind, freeId } from "../flow/stepEdits";
+import { put, state, type, useFlow } from "../editor/store";
+import { firstStep, outermost } from "../flow/queries";
+import { asId, freeId } from "../flow/stepEdits";
 import type { At, Kind, Step } from "../flow/types";
 import { ALL_KINDS, KINDS } from "../flow/vocabulary";
 import { FineTuning } from "./FineTuning";
@@ -29,11 +29,7 @@ export function StepPanel({ step, at }: { step: Step; at: At }) {
     title?.select();
   }, []);
 
-  const switchKind = (next: string) =>
-    edit((draft) => {
-      const own = findStep(draft, step.id);
-      if (own) changeKind(draft, own, next as Kind);
-    });
+  const onKind = (next: string) => switchKind(step.id, next as Kind);
 
   const items = [
     {
@@ -81,10 +77,10 @@ export function StepPanel({ step, at }: { step: Step; at: At }) {
             label="Kind"
             value={step.kind}
             choices={ALL_KINDS.map((each) => [each, KINDS[each].name])}
-            onChange={switchKind}
+            onChange={onKind}
           />
         </Pair>
-        <KindForm step={step} at={at} onKind={switchKind} />
+        <KindForm step={step} at={at} onKind={onKind} />
       </Section>
       {step.kind !== "end" && <StepPaths step={step} />}
       {step.kind === "ask" && <Retries step={step} at={at} />}

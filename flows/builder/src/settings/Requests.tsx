@@ -41,6 +41,11 @@ export function Requests() {
         ))}
       </Section>
       <Section title="Handing over">
+        {!allowed.includes("person") && (
+          <p className="cp-quiet">
+            Tick “Ask for a person” above, so that callers can ask to be handed over.
+          </p>
+        )}
         <Text
           at={["settings", "handover_number"]}
           label="Handover number"
