@@ -11,6 +11,8 @@ from calls.campaigns.imports import api as imports
 from calls.do_not_call import api as do_not_call
 from calls.records import api as records
 from calls.review import api as review
+from calls.widget import api as widget
+from calls.widget.start import StartCall
 from config.health import healthz, readyz
 from config.metrics import metrics
 from flows.api import agents
@@ -34,12 +36,14 @@ ROUTERS = (
     do_not_call,
     records,
     credentials,
+    widget,
 )
 
 api: list[Any] = [
     path("", RedirectView.as_view(pattern_name="api-docs")),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("docs/", SpectacularSwaggerView.as_view(url_name="api-schema"), name="api-docs"),
+    path("widget/calls/", StartCall.as_view(), name="widget-calls"),
     *(path("", include(routes.router.urls)) for routes in ROUTERS),
 ]
 
@@ -57,6 +61,7 @@ urlpatterns = [
     path("", include("calls.campaigns.imports.urls")),
     path("", include("calls.reports.urls")),
     path("", include("calls.phone.urls")),
+    path("", include("calls.widget.urls")),
     path("admin/", admin.site.urls),
     re_path(r"^api/", no_such_route),
 ]

@@ -17,6 +17,9 @@ from calls.models import Call
 from flows.models import ApiKey
 
 SECONDS = 10 * 60
+WIDGET = "widget"
+# A visitor has no server to ask for a new one, and may come back to a chat for as long as it lasts.
+WIDGET_SECONDS = 24 * 60 * 60
 SALTS = {False: "calls.socket", True: "calls.socket.watch"}
 
 
@@ -37,6 +40,8 @@ class Ticket:
             case ["user", pk]:
                 may_see = Q(is_superuser=True) | Q(memberships__workspace=call.workspace_id)
                 return User.objects.filter(may_see, pk=pk, is_active=True, is_staff=True).exists()
+            case ["widget", pk]:
+                return call.agent.widget_keys.filter(pk=pk).exists()
         return True
 
     def renewed(self) -> str:
@@ -56,17 +61,19 @@ def issue(call_id: Any, holder: str = "", *, watch_only: bool = False) -> str:
 def read(scope: dict[str, Any], call_id: Any, *, watch_only: bool) -> Ticket | None:
     token = parse_qs(scope["query_string"].decode("latin-1")).get("token", [""])[0]
     try:
-        its_call, _, holder = signing.loads(token, salt=SALTS[watch_only], max_age=SECONDS).partition(" ")
+        its_call, _, holder = signing.loads(token, salt=SALTS[watch_only]).partition(" ")
+        seconds = WIDGET_SECONDS if holder.startswith(WIDGET) else SECONDS
+        signing.loads(token, salt=SALTS[watch_only], max_age=seconds)
     except signing.BadSignature:
         return None
     return Ticket(token, its_call, holder, watch_only) if its_call == str(call_id) else None
 
 
-def socket_path(call: Call, request: HttpRequest) -> str:
+def socket_path(call: Call, request: HttpRequest, given_to: str = "") -> str:
     kind = "chat" if call.channel == Call.Channel.CHAT else "voice"
-    return f"/ws/calls/{call.pk}/{kind}/?{urlencode({'token': issue(call.pk, holder(request))})}"
+    return f"/ws/calls/{call.pk}/{kind}/?{urlencode({'token': issue(call.pk, given_to or holder(request))})}"
 
 
-def socket_url(call: Call, request: HttpRequest) -> str:
+def socket_url(call: Call, request: HttpRequest, given_to: str = "") -> str:
     base = settings.CALLPATH_PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
-    return base.replace("http", "ws", 1) + socket_path(call, request)
+    return base.replace("http", "ws", 1) + socket_path(call, request, given_to)

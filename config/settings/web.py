@@ -22,6 +22,8 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "CarrierKindEnum": "integrations.telephony.api.KINDS",
         "CredentialKindEnum": "integrations.models.Credential.Kind",
+        "ChannelEnum": "calls.models.Call.Channel",
+        "WidgetChannelEnum": ["chat", "web"],
         "CampaignStatusEnum": "calls.campaigns.models.Campaign.Status",
         "ContactStatusEnum": "calls.campaigns.models.Contact.Status",
         "DeliveryStatusEnum": "integrations.webhooks.models.Delivery.Status",

@@ -43,8 +43,10 @@ class AgentAdmin(WorkspaceAdmin):
 
     @admin.display(description="")
     def more(self, agent: Agent) -> str:
-        url = reverse("admin:flows_agent_versions", args=[agent.pk])
-        return format_html('<a class="cp-link" href="{}">Versions</a>', url)
+        urls = (reverse(name, args=[agent.pk]) for name in ("admin:flows_agent_versions", "widget-keys"))
+        return format_html(
+            '<a class="cp-link" href="{}">Versions</a> · <a class="cp-link" href="{}">Widget</a>', *urls
+        )
 
     def get_urls(self) -> list[Any]:
         wrap = self.admin_site.admin_view

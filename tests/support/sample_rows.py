@@ -19,6 +19,7 @@ from calls.records.models import AuditEntry, Erasure, Retention
 from calls.reports.daily_sums import catch_up, note_ending
 from calls.reports.models import Alert, AlertRule
 from calls.review.models import AgentTest, Replay, ReplayedCall, Review
+from calls.widget.models import WidgetKey
 from flows.models import Agent, ApiKey, Invitation, Membership, WorkspaceValue
 from integrations.knowledge.models import Document, KnowledgeBase
 from integrations.models import Credential, Provider
@@ -33,7 +34,7 @@ WORDS = f'={OURS}()"></script>{MARKUP}'
 # The row that an id stands for, by the word before it in the URL.
 ALIASES = {
     "sop": "workspace", "live": "call", "files": "document", "knowledge": "knowledgebase", "phone": "carrier",
-    "deliveries": "delivery", "do-not-call": "donotcall",
+    "deliveries": "delivery", "widget-keys": "widgetkey", "do-not-call": "donotcall",
 }  # fmt: skip
 
 
@@ -123,6 +124,7 @@ def build(workspace):
     make(Document, base=make(KnowledgeBase, **own, name=OURS), name=WORDS, passage_count=1, status="failed")
     make(Provider, **own, name=OURS, base_url="https://llm.example.invalid/v1", model="small")
     make(WorkspaceValue, **own, name=OURS, value=WORDS)
+    make(WidgetKey, agent=agent, origins=["https://quagga.example.com"])
     make(Credential, **own, name=OURS, secret="sesame", hosts="api.example.invalid")
     rows["delivery"] = send_test(make(Webhook, **own, url="https://hooks.example.invalid/", description=OURS))
     make(Membership, **own, user=make(User, username=OURS, is_staff=True), roles=["viewer"])

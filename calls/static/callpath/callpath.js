@@ -246,8 +246,7 @@
     }
   }
 
-  const PANEL = `
-    <style>
+  const STYLE = `
       :host { display: block; max-width: 26rem; font: 15px/1.4 system-ui, sans-serif; }
       section { border: 1px solid #8886; border-radius: 12px; padding: 12px; display: grid; gap: 10px; }
       ol { list-style: none; margin: 0; padding: 0; max-height: 20rem; overflow-y: auto; display: grid; gap: 6px; }
@@ -260,26 +259,53 @@
       input, button { font: inherit; color: inherit; background: none; border: 1px solid #8886; border-radius: 8px; padding: 6px 12px; }
       button { cursor: pointer; }
       .keys { display: grid; grid-template-columns: repeat(6, 1fr); gap: 6px; }
-      [hidden], ol:empty { display: none; }
-    </style>
+      a { color: inherit; }
+      li::before { content: "Agent: "; position: absolute; clip-path: inset(50%); } /* for a screen reader */
+      li.caller::before { content: "You: "; }
+      li { position: relative; }
+      [hidden], ol:empty { display: none; }`;
+  const PANEL = `
     <section>
-      <ol aria-live="polite" aria-label="Transcript"></ol>
+      <ol aria-live="polite" aria-label="Transcript" tabindex="0"></ol>
       <form hidden><input aria-label="Message" autocomplete="off" maxlength="10000" required><button class="main">Send</button></form>
       <div class="keys" role="group" aria-label="Keypad" hidden></div>
       <footer><p role="status"></p><button class="main" id="start"></button><button id="end" hidden>End</button></footer>
     </section>`;
 
-  /** A ready-made panel. `socketUrl` is a function that gets a new call's from the page's own server. */
-  function mount(element, { socketUrl, label = "Start" }) {
+  /** What this tab keeps across page loads. A browser may refuse to keep anything. */
+  function kept(name, value) {
+    try {
+      if (value !== undefined) value ? sessionStorage.setItem(name, value) : sessionStorage.removeItem(name);
+      return sessionStorage.getItem(name);
+    } catch {
+      return null;
+    }
+  }
+
+  /** Text, with each web address as a link. The marks that end a sentence aren't part of one. */
+  function withLinks(text) {
+    return text.split(/(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)\]'’”।])/).map((part, at) =>
+      at % 2
+        ? Object.assign(document.createElement("a"), { href: part, textContent: part, target: "_blank", rel: "noopener noreferrer" })
+        : part,
+    );
+  }
+
+  /** A ready-made panel. `socketUrl` is a function that gets a new call's. A chat is kept under `remember`. */
+  function mount(element, { socketUrl, label = "Start", remember }) {
     const root = element.attachShadow({ mode: "open" });
     root.innerHTML = PANEL;
+    root.adoptedStyleSheets = [new CSSStyleSheet()];
+    root.adoptedStyleSheets[0].replaceSync(STYLE);
     const [lines, form, input, keys, status, start, end] =
       ["ol", "form", "input", ".keys", "p", "#start", "#end"].map((selector) => root.querySelector(selector));
     let call;
 
     function show({ id, speaker = "agent", text }, isPart) {
       const line = [...lines.children].find((other) => other.number === id) ?? document.createElement("li");
-      Object.assign(line, { number: id, className: speaker, textContent: (isPart ? line.textContent : "") + text });
+      // A screen reader is told a line once, when it is whole.
+      Object.assign(line, { number: id, className: speaker, ariaHidden: isPart ? "true" : null });
+      line.replaceChildren(...(isPart ? [line.textContent + text] : withLinks(text)));
       // A line is sent when it is over, and its id says when it began.
       lines.insertBefore(line, [...lines.children].find((other) => other.number > id) ?? null);
       lines.scrollTop = lines.scrollHeight;
@@ -292,19 +318,30 @@
       keys.hidden = !live || !call.isVoice;
     }
 
-    start.textContent = label;
-    start.onclick = async () => {
+    function focus() {
+      [input, end, start].find((control) => control.offsetParent)?.focus();
+    }
+
+    async function begin() {
       start.hidden = true;
       status.textContent = "Connecting…";
       lines.replaceChildren();
       try {
-        call = new Call(await socketUrl());
-      } catch {
-        status.textContent = "Couldn't start. Please try again.";
-        return setLive(false);
+        follow(await socketUrl());
+      } catch (error) {
+        status.textContent = error.said || "Couldn't start. Please try again.";
+        setLive(false);
       }
+      focus();
+    }
+
+    function follow(url) {
+      call = new Call(url);
+      const keep = (value) => remember && !call.isVoice && kept(remember, value);
       let problem = "";
+      keep(url);
       call
+        .on("status", ({ token }) => token && keep(url.replace(/token=[^&]*/, `token=${encodeURIComponent(token)}`)))
         .on("said", (line) => show(line, false))
         .on("writing", (part) => show(part, true))
         .on("status", (now) => now.status === "live" && (status.textContent = problem = ""))
@@ -312,12 +349,17 @@
         .on("reconnecting", () => (status.textContent = "Reconnecting…"))
         .on("error", ({ message }) => (status.textContent = problem = message))
         .on("ended", () => {
+          const hadFocus = root.activeElement;
           status.textContent = problem || "Ended.";
+          keep("");
           setLive(false);
+          if (hadFocus) focus();
         });
       setLive(true);
-      input.focus();
-    };
+    }
+
+    start.textContent = label;
+    start.onclick = begin;
     end.onclick = () => call.end();
     form.onsubmit = (event) => {
       event.preventDefault();
@@ -327,7 +369,9 @@
     for (const key of "1234567890*#") {
       keys.append(Object.assign(document.createElement("button"), { textContent: key, onclick: () => call.press(key) }));
     }
+    if (remember && kept(remember)) follow(kept(remember));
+    return { start: begin, focus, isLive: () => !end.hidden };
   }
 
-  window.Callpath = { connect: (socketUrl) => new Call(socketUrl), mount };
+  window.Callpath = { connect: (socketUrl) => new Call(socketUrl), mount, kept };
 })();
