@@ -26,7 +26,7 @@ ORDERS = {
     "1003": ("a pair of garden shears", "delivered", -3),
 }
 
-PATIENT = {"id": "p-17", "name": "Maya Ortiz", "dob": "1980-03-04", "insurer": "Fernway Mutual"}
+PATIENT = {"id": "p-17", "name": "Sarah Miller", "dob": "1980-03-04", "insurer": "Fernway Mutual"}
 # The free times on each of the next working days.
 SLOTS = (("9:30 am", "2 pm"), ("4 pm",), ("8:15 am", "11 am"))
 

@@ -163,3 +163,12 @@ def test_bolnas_analysis_and_keywords():
 def test_a_text_is_typed_by_its_name_or_the_form_that_it_must_have(name, description, kind):
     data = [{"type": "string", "name": name, "description": description}]
     assert list(analysis_of(retell(talk("a"), post_call_analysis_data=data)).values()) == [kind]
+
+
+def test_the_playground_says_that_a_bare_prompt_needs_an_llm(staff, make_agent):
+    def playground(prompt):
+        agent = make_agent(convert(retell(talk("help", prompt))).flow)
+        return staff.get(f"/admin/flows/agent/{agent.pk}/playground/").text
+
+    assert "This step needs an LLM, and none is set up: help." in playground("Be helpful.")
+    assert "needs an LLM" not in playground('Say "How can I help?"')
