@@ -77,7 +77,6 @@ def test_it_completes(page, workspace, example, by):
     expect(page.locator("#trial-status")).to_contain_text(
         outcome.replace("_", " "), ignore_case=True, timeout=60_000
     )
-    page.screenshot(path=f"/tmp/ex_{example}_{by}.png")
     call = Call.objects.get()
     assert call.outcome == outcome
     assert "1980" not in f"{call.data} {call.collected_fields}"

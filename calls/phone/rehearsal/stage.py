@@ -109,6 +109,8 @@ class ScriptedLine(ChatLine):
 def _listening_since(call_id: UUID) -> float | None:
     stored = Call.objects.filter(pk=call_id).values_list("state", flat=True).first()
     state = State.from_json(json.loads(stored)) if stored else None
+    if state and state.wait and state.wait.on == "hold":  # After a screener's words, it listens for a person.
+        return state.wait.until
     return state.listening_since if state and not state.is_busy else None
 
 

@@ -64,6 +64,12 @@ class Spelling:
         """One pause in a long run parts the first name from the last."""
         sounds = self.sounds
         pauses = [at for at in range(run.first + 1, run.end) if sounds.paused(at)]
+        # So does the one space among letters that are written with hyphens.
+        pauses = pauses or [
+            at
+            for at in range(run.first + 1, run.end)
+            if sounds.said.raw[sounds.pieces[at].start - 1].isspace()
+        ]
         last = letters_at(sounds, pauses[0], "-' ") if len(pauses) == 1 else None
         if last and min(len(last.text), len(run.text) - len(last.text)) >= 3 and run.text.endswith(last.text):
             return f"{run.text.removesuffix(last.text)} {last.text}".split()
