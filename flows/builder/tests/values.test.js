@@ -105,3 +105,22 @@ test("a renamed variable is followed by its short name and its full one", () => 
   renameVariable(edited, "recipient_data.due", "recipient_data.owed");
   deepEqual(edited, flow("owed"));
 });
+
+test("words that come before an answer still read what the call was sent under its name", () => {
+  const flow = (name) => ({
+    welcome: "Hello {name}.",
+    steps: [
+      {
+        id: "who",
+        kind: "ask",
+        line: "Is that {name}?",
+        answer: { name: "said" },
+        paths: [{ to: "bye", when: "rule", rules: [{ field: name, value: "{recipient_data.name}" }] }],
+      },
+      { id: "bye", kind: "end", line: `Thanks, {${name}}.` },
+    ],
+  });
+  const edited = flow("name");
+  followValue(edited, "name", "said", edited.steps[0]);
+  deepEqual(edited, flow("said"));
+});

@@ -200,7 +200,9 @@ export function Name({
           value={typed ?? value}
           onChange={(event) => setTyped(tidy(event.target.value))}
           onBlur={commit}
-          onKeyDown={(event) => event.key === "Enter" && commit()}
+          onKeyDown={(event) =>
+            (event.key === "Enter" || (event.key === "s" && (event.ctrlKey || event.metaKey))) && commit()
+          }
         />
       )}
     </Labelled>

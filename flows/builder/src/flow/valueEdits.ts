@@ -1,6 +1,7 @@
 /** Renaming a value, wherever the flow reads it. Each works on an Immer draft of the flow. */
 
 import { renamed, unused } from "./json";
+import { findStep, nextByList } from "./queries";
 import type { Flow, Step, Tool } from "./types";
 import { fieldsOf, SENT, WORD } from "./variables";
 import { RESERVED_NAMES } from "./vocabulary";
@@ -66,6 +67,18 @@ export function renameUses(flow: Flow, old: string, name: string, within: object
   return count;
 }
 
+/** The steps that a call can reach once it has left this one. */
+function stepsAfter(flow: Flow, step: Step): Step[] {
+  const ways = (from?: Step) => [...(from?.paths ?? []).map((path) => path.to), nextByList(flow, from)];
+  const anywhere = [
+    ...(flow.global_paths ?? []).map((path) => path.to),
+    ...Object.values(flow.on_request ?? {}),
+  ];
+  const found = new Set([...ways(step), ...anywhere]);
+  for (const id of found) for (const to of ways(findStep(flow, id))) found.add(to);
+  return flow.steps.filter(({ id }) => found.has(id));
+}
+
 /** After the place that stored `old` has taken its new name. If others still store it, they keep its uses. */
 export function followValue(flow: Flow, old: string, name: string, step?: Step): string {
   if (storedNames(flow).includes(old)) {
@@ -75,7 +88,13 @@ export function followValue(flow: Flow, old: string, name: string, step?: Step):
   const { variables } = flow;
   if (variables && Object.hasOwn(variables, old) && !Object.hasOwn(variables, name))
     flow.variables = renamed(variables, old, name);
-  return told(renameUses(flow, old, name), old, name);
+  // Until the step has stored it, {old} reads what the call was sent under that name.
+  const isAlsoSent = step && JSON.stringify(flow).includes(SENT + old);
+  const { global_paths, tools } = flow;
+  const later = isAlsoSent
+    ? { global_paths, tools, steps: [{ paths: step.paths }, ...stepsAfter(flow, step)] }
+    : flow;
+  return told(renameUses(flow, old, name, later), old, name);
 }
 
 export function renameVariable(flow: Flow, old: string, name: string): string {
