@@ -42,6 +42,7 @@ OTHER_PAGES = [
     ("Tests", "checklist", "review-tests", "review.view_agenttest"),
     ("Replays", "replay", "review-replays", "review.view_replay"),
     ("Accuracy", "target", "review-accuracy", "review.view_review"),
+    ("Widget", "widgets", "widget-keys", "flows.view_agent"),
 ]
 
 
