@@ -14,6 +14,8 @@ from flows.web.admin import WorkspaceAdmin
 from flows.web.api.waits import wait_for
 from integrations.admin import SecretStaysPut
 from integrations.models import Provider
+from integrations.speech.accounts import Accounts
+from integrations.speech.trial import try_account
 
 
 class ProviderForm(SecretStaysPut):
@@ -79,10 +81,13 @@ class ProviderAdmin(WorkspaceAdmin):
         # Only now, since the save's transaction mustn't wait for another server.
         if not (provider := vars(request).get("provider_to_test")):
             return response
-        mind = Mind.for_workspace(provider.workspace)
-        trial = wait_for(try_provider, mind, provider.name)
-        Provider.objects.filter(pk=provider.pk, model=provider.model).update(**trial.found)
-        for went_well, report in trial.reports:
+        if provider.kind == Provider.Kind.LLM:
+            trial = wait_for(try_provider, Mind.for_workspace(provider.workspace), provider.name)
+            Provider.objects.filter(pk=provider.pk, model=provider.model).update(**trial.found)
+            reports = trial.reports
+        else:
+            reports = wait_for(try_account, Accounts.of(provider.workspace_id), provider.name)
+        for went_well, report in reports:
             messages.add_message(request, messages.SUCCESS if went_well else messages.ERROR, report)
         return redirect("admin:integrations_provider_change", provider.pk)
 

@@ -15,7 +15,7 @@ Spent = tuple[str, int, int]  # a provider's name, and the tokens that it read a
 
 def cost_of(call: Call, providers: Providers, on_analysis: list[Spent]) -> Decimal | None:
     """None when nothing that it used has a price."""
-    parts = [*_line(call), *_tokens(call, providers, on_analysis)]
+    parts = [*_line(call), *_tokens(call, providers, on_analysis), *_speech(call)]
     return sum(parts, Decimal(0)) if parts else None
 
 
@@ -26,6 +26,21 @@ def _line(call: Call) -> Iterator[Decimal]:
             (call.ended_at - call.started_at).total_seconds() if call.started_at and call.ended_at else 0
         )
         yield price * math.ceil(max(seconds, 0) / 60)  # Carriers charge for each minute that has begun.
+
+
+def _speech(call: Call) -> Iterator[Decimal]:
+    if call.channel == Call.Channel.CHAT:
+        return
+    prices = {}  # of a second, or of a character
+    for row in Provider.objects.filter(workspace=call.workspace_id).defer("api_key"):
+        if row.kind == Provider.Kind.DEEPGRAM and row.minute_price is not None:
+            prices[row.name] = row.minute_price / 60
+        elif row.kind == Provider.Kind.ELEVENLABS and row.character_price is not None:
+            prices[row.name] = row.character_price / 1000
+    for body in call.inputs.values_list("body", flat=True) if prices else ():
+        yield from (
+            prices[name] * used for name, used in body.get("speech_used", {}).items() if name in prices
+        )
 
 
 def _tokens(call: Call, providers: Providers, on_analysis: list[Spent]) -> Iterator[Decimal]:

@@ -25,6 +25,7 @@ from calls.voice.turn_taker import TurnTaker, Utterance
 from flows.engine import State, inputs
 from flows.engine.effects import Ended, Expect, Transfer
 from flows.engine.secrets import hides_digits
+from flows.engine.veil import asked_privately
 from flows.spec import Flow
 from flows.spec.text import Piece
 from integrations.speech import transport as wire
@@ -66,7 +67,8 @@ class VoiceLine(Line):
         self._accounts, self._ledger = accounts, Ledger()
         self._voices = Voices(flow, transport.rate, accounts, self._ledger)
         self._early_sound = EarlySound(self._voices, self._start)
-        self._expected = Expect(None, (), state.language, secret=False)
+        is_private = flow.has_private and bool(asked_privately(flow, state.step))
+        self._expected = Expect(None, (), state.language, secret=False, private=is_private)
         self._listeners: dict[bool, Listener] = {}
         self._mailbox = Mailbox(may_be_mailbox and flow.settings.voicemail != "off")
         self._turns = TurnTaker(
@@ -82,7 +84,7 @@ class VoiceLine(Line):
         self._looking_ahead: asyncio.Task[None] | None = None
         self._voice_failed = self._owes_an_answer = False
         self._early: list[inputs.Input] = []
-        self._post: Callable[[inputs.Input], None] = self._early.append
+        self._to_loop: Callable[[inputs.Input], None] = self._early.append
 
     async def prepare(self) -> None:
         """The listener loads meanwhile, and may take until the welcome is over."""
@@ -102,7 +104,7 @@ class VoiceLine(Line):
     # What the loop asks for.
 
     def open(self, post: Callable[[inputs.Input], None]) -> None:
-        self._post = post
+        self._to_loop = post
         for happened in self._early:
             post(happened)
         if self.recording:
@@ -225,6 +227,12 @@ class VoiceLine(Line):
 
     # Its tasks.
 
+    def _post(self, happened: inputs.Input) -> None:
+        if isinstance(happened, inputs.FromTheLine):
+            ledger = self._ledger
+            happened = replace(happened, stood_in=ledger.take_notes(), speech_used=ledger.take_use())
+        self._to_loop(happened)
+
     def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
@@ -240,7 +248,9 @@ class VoiceLine(Line):
 
     def _listener(self, secret: bool) -> Listener:
         if secret not in self._listeners:
-            self._listeners[secret] = Listeners(self._flow, self._accounts, self._ledger, lambda: secret)
+            self._listeners[secret] = Listeners(
+                self._flow, self._accounts, self._ledger, lambda: secret or self._expected.private
+            )
         return self._listeners[secret]
 
     async def _load_listener(self) -> None:

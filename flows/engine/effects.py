@@ -197,6 +197,7 @@ class Expect:
     secret: bool  # keep the caller's sound out of recordings and away from remote listeners
     pattern: str = ""  # of a code
     region: str = ""  # of a phone number
+    private: bool = False  # keep it away from remote listeners, though its words are needed
 
 
 @dataclass(frozen=True)

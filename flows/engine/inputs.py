@@ -21,6 +21,14 @@ class Happening:
 
 
 @dataclass(frozen=True, kw_only=True)
+class FromTheLine(Happening):
+    """By voice, it carries what listeners and voices have done since the last of its kind."""
+
+    stood_in: str = ""  # who listened or spoke in place of the flow's first choice, and why
+    speech_used: dict[str, int] = field(default_factory=dict)  # seconds or characters, by provider
+
+
+@dataclass(frozen=True, kw_only=True)
 class Connected(Happening):
     kind: Literal["connected"] = "connected"
     callbacks: CallbackTerms = field(default_factory=CallbackTerms)
@@ -38,7 +46,7 @@ class Talking(Happening):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Heard(Happening):
+class Heard(FromTheLine):
     """The caller's words. No words means that the sound was only noise.
 
     A transcript comes late, so `timing` says when they were spoken, against the agent's latest speech:
@@ -70,7 +78,7 @@ class TimePassed(Happening):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Played(Happening):
+class Played(FromTheLine):
     """The caller has heard a `Speak` or a `Reply` to its end."""
 
     kind: Literal["played"] = "played"
@@ -208,12 +216,12 @@ class HandedOver(Happening):
 
 
 @dataclass(frozen=True, kw_only=True)
-class HungUp(Happening):
+class HungUp(FromTheLine):
     kind: Literal["hung_up"] = "hung_up"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Faulted(Happening):
+class Faulted(FromTheLine):
     """Listening or speaking failed; it stands in for a `Played`. After a fatal one nothing is said."""
 
     kind: Literal["faulted"] = "faulted"

@@ -112,6 +112,8 @@ def _take(run: Run, happened: inputs.Input) -> None:
     if isinstance(happened, inputs.ModelAnswer):
         for fault in filter(None, (happened.remark, happened.stood_in)):
             run.note("fault", fault)
+    elif isinstance(happened, inputs.FromTheLine) and happened.stood_in:
+        run.note("fault", happened.stood_in)
     match happened:
         case inputs.Connected():
             state.started_at, state.cause, state.then = run.now, happened.ref, "welcome"
@@ -268,13 +270,14 @@ def _asking(state: State) -> tuple[Any, ...]:
 
 
 def _expectation(run: Run) -> Expect:
-    step = run.step
+    step, language = run.step, run.state.language
+    is_private = run.root.has_private and bool(veil.asked_privately(run.root, step.id))
     if run.state.awaits_yes_or_no:
-        return Expect("yes_no", (), run.state.language, step.is_secret)
+        return Expect("yes_no", (), language, step.is_secret, private=is_private)
     if step.question:
         field = fill_field(step.question, run.scope())
         region = region_in(run.scope()) if field.type == "phone" else ""
-        return Expect(field.type, field.options, run.state.language, step.is_secret, field.pattern, region)
+        return Expect(field.type, field.options, language, step.is_secret, field.pattern, region, is_private)
     # A recording would keep the tones of a private entry's keys.
-    is_private = bool(step.digit_counts and veil.asked_privately(run.root, step.id))
-    return Expect(step.expects, (), run.state.language, step.is_secret or is_private)
+    is_secret = step.is_secret or (is_private and bool(step.digit_counts))
+    return Expect(step.expects, (), language, is_secret, private=is_private)

@@ -7,7 +7,16 @@ from importlib.util import find_spec
 from pathlib import Path
 
 # Those that the SDK doesn't list.
-ANNOUNCED = {"gpt-realtime": date(2027, 1, 20), "gpt-realtime-mini": date(2027, 1, 20)}
+ANNOUNCED = {
+    **dict.fromkeys(
+        ("tts-1", "tts-1-1106", "tts-1-hd", "tts-1-hd-1106", "gpt-4o-mini-tts"), date(2027, 1, 6)
+    ),
+    **dict.fromkeys(("gpt-realtime", "gpt-realtime-mini"), date(2027, 1, 20)),
+    **dict.fromkeys(
+        ("whisper-1", "gpt-4o-transcribe", "gpt-4o-transcribe-diarize", "gpt-4o-mini-transcribe"),
+        date(2027, 2, 26),
+    ),
+}
 ENTRY = re.compile(r'((?:"[^"\s]+",?\s*)+):\s+Announced\s+shutdown\s+date:\s+(\d{4}-\d\d-\d\d)')
 
 

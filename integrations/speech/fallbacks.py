@@ -77,7 +77,9 @@ class Chain(Generic[S]):
         self, who: Candidate[S], failure: SpeechFailed, since: float, rest: list[Candidate[S]]
     ) -> None:
         if failure.is_outage and not who.is_local:
-            who.health.failed(str(failure), who.retry, since=since, no_credit=failure.no_credit)
+            who.health.failed(
+                str(failure), who.retry, since=since, no_credit=failure.no_credit, silent=failure.was_late
+            )
         if rest:
             self._note(who.name, rest[0], str(failure))
 

@@ -34,6 +34,7 @@ class Listeners(Listener):
         self.chain = Chain("listening", found, ledger or Ledger())
         self._local = [each for each in self.chain.candidates if each.is_local]
         self._turn: Turn | None = None
+        self._closing: list[asyncio.Task[None]] = []
 
     @property
     def follows_turns(self) -> bool:  # type: ignore[override]
@@ -66,12 +67,15 @@ class Listeners(Listener):
         return self._turn
 
     async def close(self) -> None:
+        await asyncio.gather(*self._closing)
         for each in {*self.chain.candidates, *self._local}:
             await each.service.close()
 
     def failed(self, queue: list[Candidate[Listener]], failure: SpeechFailed, since: float) -> None:
         # One that fails at once may have the next turn. This caller never waits for a hung one again.
-        queue[0].is_dropped |= failure.was_late
+        if failure.was_late and queue[1:] and not queue[0].is_dropped:
+            queue[0].is_dropped = True
+            self._closing.append(asyncio.create_task(queue[0].service.close()))
         self.chain.failed(queue[0], failure, since, queue[1:])
 
     def _candidate(self, choice: Model) -> Candidate[Listener] | SpeechFailed:

@@ -1,16 +1,12 @@
 from dataclasses import replace
 from datetime import date
 
+from integrations.llm.shutdowns import shutdown_warning
 from integrations.speech.base import Listener, Speaker, SpeechFailed, SpeechProvider, Voice
 from integrations.speech.openai.server import SpeechServer
 from integrations.speech.openai.speakers import RealtimeSpeaker, RemoteSpeaker
 from integrations.speech.openai.transcriptions import RemoteListener
 
-# By the start of a model's name, at OpenAI itself: its last day, and what takes its place.
-SHUTDOWNS = {
-    ("tts-1", "gpt-4o-mini-tts"): (date(2027, 1, 6), "gpt-realtime-2.1-mini"),
-    ("whisper-1", "gpt-4o-transcribe", "gpt-4o-mini-transcribe"): (date(2027, 2, 26), "gpt-transcribe"),
-}
 REALTIME_VOICES = ("marin", "cedar", "alloy", "ash", "ballad", "coral", "echo", "sage", "shimmer", "verse")
 NOT_ON_REALTIME = ("nova", "onyx", "fable")
 
@@ -42,8 +38,4 @@ class OpenAI(SpeechProvider):
         return self.server.lack
 
     def warnings(self, model: str) -> list[str]:
-        return [
-            f"OpenAI's last day for {model} is {day}. Use {successor}."
-            for names, (day, successor) in SHUTDOWNS.items()
-            if self.server.is_openai and model.startswith(names)
-        ]
+        return [shutdown_warning(model, date.today())] if self.server.is_openai else []

@@ -34,7 +34,6 @@ async def test_a_recording_is_silent_where_a_card_was_said(
 
 async def test_a_private_value_is_heard_but_neither_recorded_nor_cached(ring, provider, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
-    provider.answer = lambda request: request.reply(200, json.dumps({"text": "Forty two."}).encode())
     age = {
         "id": "age",
         "kind": "ask",
@@ -44,7 +43,7 @@ async def test_a_private_value_is_heard_but_neither_recorded_nor_cached(ring, pr
     flow = {"settings": {"record": True}, "models": {"listen": {"provider": "openai"}}}
     async with ring(age, BYE | {"line": "You are {age} years old."}, **flow) as caller:
         await caller.hears(1)
-        await caller.say(0.3, "Here is the number.", 0.5)
+        await caller.say(0.3, "Forty two.", 0.5)
         await caller.hears(2)
 
     with wave.open(caller.call.recording.path) as file:

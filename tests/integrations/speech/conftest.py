@@ -1,0 +1,1 @@
+from tests.support.speech_servers import deepgram, elevenlabs  # noqa: F401
