@@ -105,7 +105,11 @@ class Failover(Generic[A]):
         if failed and self.leader.candidate not in failed:
             stand_in = str(self.leader.candidate)
         spent = [each for each in self._spent if each[1] or each[2]]
-        provider, read, written = spent.pop() if spent else (answer.provider, 0, 0)
+        # An answer that is used before its end has no count yet, and is still its provider's.
+        own = (answer.provider, answer.input_tokens, answer.output_tokens)
+        provider, read, written = own = own if answer.provider or not spent else spent[-1]
+        if own in spent:
+            spent.remove(own)
         return replace(
             answer,
             provider=provider,
@@ -127,8 +131,10 @@ class Failover(Generic[A]):
                 task.cancel()
         elif error := task.exception():
             cause = cause_of(error)
-            if isinstance(error, ModelFailed) and error.is_outage:
-                self._report(candidate, cause, attempt.started, no_credit=error.no_credit)
+            if isinstance(error, ModelFailed):
+                self._spent.append((candidate.name, *error.spent))
+                if error.is_outage:
+                    self._report(candidate, cause, attempt.started, no_credit=error.no_credit)
         else:
             answer = replace(task.result(), provider=candidate.name)
             candidate.service.worked()

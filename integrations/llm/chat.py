@@ -58,11 +58,14 @@ class Completion:
     def check(self) -> None:
         """Raises ModelFailed unless the model wrote all that it meant to."""
         if self.refusal or self.finish == "content_filter":
-            raise ModelFailed(f"The model refused to answer. {self.refusal[:200]}".strip())
+            raise self.failure(f"The model refused to answer. {self.refusal[:200]}".strip())
         if self.finish == "length":
-            raise ModelFailed("The model's answer was cut off at its token limit. Raise max_tokens.")
+            raise self.failure("The model's answer was cut off at its token limit. Raise max_tokens.")
         if not (self.text.strip() or self.tool):
-            raise ModelFailed("The model's answer was blank.")
+            raise self.failure("The model's answer was blank.")
+
+    def failure(self, why: str) -> ModelFailed:
+        return ModelFailed(why, spent=(self.usage.input_tokens, self.usage.output_tokens))
 
     def take(self, answer: dict[str, Any], server: Server) -> str:
         """Adds a whole answer or a chunk of one, and returns its text."""

@@ -47,9 +47,10 @@ PLAIN_HEADERS = {
 class ModelFailed(Exception):
     """The model gave nothing usable. The message is fit for staff, and holds no key."""
 
-    def __init__(self, message: str, *, status: int | None = None) -> None:
+    def __init__(self, message: str, *, status: int | None = None, spent: tuple[int, int] = (0, 0)) -> None:
         super().__init__(message)
         self.status = status
+        self.spent = spent  # the tokens read and written for an answer that was of no use
         self.no_credit = False
         self.retry_after: float | None = None
 

@@ -19,7 +19,6 @@ from flows.spec.text import as_truth
 from integrations.llm import (
     Completion,
     Llm,
-    ModelFailed,
     NotStreamed,
     Server,
     chances_of,
@@ -182,5 +181,5 @@ def _read(completion: Completion, llm: Llm) -> Filled:
     try:
         found = json.loads(text[text.index("{") : text.rindex("}") + 1])
     except (ValueError, RecursionError):
-        raise ModelFailed("The model's answer wasn't the JSON object that it was asked for.") from None
+        raise completion.failure("The model's answer wasn't the JSON object that it was asked for.") from None
     return Filled(found, completion, llm.model)

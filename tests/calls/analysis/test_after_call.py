@@ -169,3 +169,16 @@ def test_results_have_the_last_conversations_summary_and_what_all_attempts_cost(
     assert row["summary"].startswith(
         "An outbound phone call of Orders went through “ask”. It ended as “Hung up”."
     )
+
+
+def test_a_fallback_reads_and_sums_up_and_each_provider_is_paid_its_own(chat, read, agent, model, workspace):
+    agent.save_flow(FLOW | {"models": {job: {"fallback": ["spare"]} for job in ("decision", "reply")}})
+    agent.publish()
+    with LlmServer() as spare:
+        workspace.providers.create(name="spare", base_url=spare.url, model="m", input_price=100)
+        model.fills(Answer(text="{", finish="length"), error(404, "No such model."))
+        spare.fills({"answer": False}, {"summary": "They said no."})
+        call = chat("No.")
+        analyse_some()
+    # One useless answer of the first's, and two of the spare's.
+    assert (read(call)["summary"], read(call)["cost"]) == ("They said no.", 0.204)
