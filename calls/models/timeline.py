@@ -8,6 +8,13 @@ from flows.models.fields import DocumentField
 DOUBTFUL = 0.7
 
 
+def percent(chance: float | None) -> str:
+    """Only what is certain reads as 100%."""
+    if chance is None:
+        return "–"
+    return f"{100 if chance >= 1 else min(99, round(chance * 100))}%"
+
+
 class Moment(models.Model):
     number = models.PositiveIntegerField()
     at = models.DateTimeField()

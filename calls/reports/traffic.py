@@ -8,7 +8,7 @@ from typing import Any
 from django import forms
 from django.http import HttpResponse
 
-from calls.models.timeline import DOUBTFUL
+from calls.models.timeline import DOUBTFUL, percent
 from calls.reports.periods import Selection
 from flows.models import Agent
 from flows.spec import Flow
@@ -91,8 +91,8 @@ def _step_mark(row: dict[str, Any]) -> dict[str, Any]:
 
 def _way_mark(way: dict[str, Any]) -> dict[str, Any]:
     return {
-        "badge": f"{way['calls']:,} · {way['sure']:.0%}",
-        "title": f"Calls: {way['calls']:,}. Mean confidence: {way['sure']:.0%}.",
+        "badge": f"{way['calls']:,} · {percent(way['sure'])}",
+        "title": f"Calls: {way['calls']:,}. Mean confidence: {percent(way['sure'])}.",
         "weight": way["calls"],
         "link": way["link"],
         "tone": "warn" if way["sure"] < DOUBTFUL else "taken",

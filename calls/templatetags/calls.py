@@ -5,17 +5,11 @@ from django import template
 
 from calls.lifecycle import outcomes
 from calls.models import Analysis, Call
+from calls.models.timeline import percent
 
 register = template.Library()
 register.filter("outcome", outcomes.of)
-
-
-@register.filter
-def percent(chance: float | None) -> str:
-    """Only what is certain reads as 100%."""
-    if chance is None:
-        return "–"
-    return f"{100 if chance >= 1 else min(99, round(chance * 100))}%"
+register.filter(percent)
 
 
 @register.filter

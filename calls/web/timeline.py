@@ -6,8 +6,7 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from calls.models import Call, Decision, Note, ToolCall, Utterance
-from calls.models.timeline import Moment
-from calls.templatetags.calls import percent
+from calls.models.timeline import Moment, percent
 from flows.spec.parts import holder, outermost
 from flows.spec.paths import AiPath
 from flows.spec.steps import SendStep
