@@ -18,6 +18,7 @@ PUBLIC = {
     "api-schema": 200,
     "api-docs": 200,
     "^api/": 404,
+    "widget-calls": 405,
     "demo-shop/orders/<number>": 200,
     "demo-shop/orders/<number>/address": 405,
     "demo-shop/orders/<number>/cancel": 405,
@@ -50,6 +51,7 @@ MODELS = {
     "campaigns_campaign": (ALL, "ca", READS, "ca"),
     "campaigns_callingrules": (ALL, "", "a", ""),
     "review_review": (ALL, "", "rea", ""),
+    "flows_workspacevalue": ("a", "a", "a", "a"),
     "integrations_provider": ("a", "a", "a", "a"),
     "integrations_credential": ("a", "a", "a", "a"),
     "knowledge_knowledgebase": (ALL, "ea", "ea", "ea"),
@@ -76,6 +78,9 @@ PAGES = {
     "flows_agent_publish": ("ea", "ea"),
     "flows_agent_import": ("ea", "ea"),
     "flows_agent_restore": ("ea", "ea"),
+    "flows_agent_use": ("ea", "ea"),
+    "widget-keys": (ALL, "ea"),
+    "release": ("a", "a"),
     "flows_agent_export": (ALL, READS),
     "flows_agent_versions": (ALL, READS),
     "playground": ("ea", READS),
@@ -118,7 +123,8 @@ PAGES = {
 API = {
     "agents": """agent-list agent-flow-schema agent-detail agent-publish agent-version agent-versions
         knowledge-list knowledge-detail knowledge-search
-        knowledge-document-list knowledge-document-detail knowledge-document-retry""",
+        knowledge-document-list knowledge-document-detail knowledge-document-retry
+        widget-key-list widget-key-detail""",
     "calls": "call-list call-detail call-end call-events call-messages call-recording",
     "campaigns": """campaign-list campaign-detail campaign-cancel campaign-cancel-contact campaign-contact
         campaign-contacts campaign-pause campaign-start campaign-summary campaign-results
@@ -127,6 +133,7 @@ API = {
     "telephony": "carrier-list carrier-detail carrier-test number-list number-detail",
     "webhooks": """webhook-list webhook-detail webhook-deliveries webhook-rotate webhook-test
         delivery-list delivery-detail delivery-resend""",
+    "credentials": "credential-list credential-detail",
     "records": "audit-list erasure-list",
 }
 
