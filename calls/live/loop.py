@@ -155,7 +155,9 @@ class CallLoop:
         ):
             self._may_be_private = True
             return  # The words are written once it is known how much of them may be.
-        if shows or happened.ref is not None or (before.is_busy and not self.state.is_busy):
+        # A wait for a person to come to the phone is as long as one for an answer.
+        holds = self.state.wait and self.state.wait.on == "hold" and self.state.wait != before.wait
+        if shows or holds or happened.ref is not None or (before.is_busy and not self.state.is_busy):
             # Written behind: the caller doesn't wait for the database.
             self._may_be_private = False
             self._tasks.create_task(self._save_behind(REQUESTS_FIRST if self._models else 0))

@@ -35,5 +35,5 @@ def test_it_shows_a_check_a_correction_and_a_screener(transactional_db, monkeypa
     chat, screened = Call.objects.get(channel="chat"), Call.objects.get(to_number__endswith="07")
     assert "Just to check, you'd like to cancel the order?" in said(chat)
     assert sum("So that's 9 Elm Street" in line for line in said(chat)) == 2
-    assert sum("about your order" in line for line in said(screened)) == 2
+    assert sum("about your order" in line for line in said(screened)) == 2, said(screened)
     assert (chat.outcome, screened.outcome) == ("confirmed", "confirmed")
