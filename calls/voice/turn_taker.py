@@ -160,9 +160,7 @@ class TurnTaker:
             async for words in session.partials():
                 if not (self._whole and self._whole.done()):
                     self._only_noise = not words.text and words.seconds > OTHERWISE
-                    has_caught_up = (
-                        not self._follows_turns and words.seconds >= self._stretch.seconds - FADING
-                    )
+                    has_caught_up = words.seconds >= self._stretch.seconds - FADING
                     told = self._tell(words, are_all=bool(words.ending) or has_caught_up)
                     is_sure = bool(self.paused) and words.ending == Ending.SURE
                     self._is_over = is_sure and self._patience(told.text) == 1

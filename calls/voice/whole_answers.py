@@ -12,6 +12,7 @@ from flows.spec import identifiers
 from flows.spec.code_shape import shape_of
 
 LONGEST_TEXT = 200  # It is read on the loop that carries every call's sound.
+LOOK_BACK = 6  # words
 # A country code and a trunk prefix can make the start of a number look like the whole of another.
 MOST_PREFIX = 4
 
@@ -22,14 +23,16 @@ def is_whole(text: str, language: str, kind: str | None, pattern: str, region: s
     if len(text) > LONGEST_TEXT or not (kind == "phone" or (kind == "code" and pattern)):
         return False
     wanted = Wanted("answer", kind, pattern=pattern, region=region)
-    value, before = (
-        read_words(wanted, words, language=language, now=datetime.now(UTC)).value
-        for words in (text, text.rpartition(" ")[0])
-    )
-    # Words after it may be the start of a correction.
-    if not isinstance(value, str) or value == before:
-        return False
-    return _is_a_whole_number(value, region) if kind == "phone" else _is_a_whole_code(value, pattern)
+
+    def holds_one(words: list[str]) -> bool:
+        value = read_words(wanted, " ".join(words), language=language, now=datetime.now(UTC)).value
+        if not isinstance(value, str):
+            return False
+        return _is_a_whole_number(value, region) if kind == "phone" else _is_a_whole_code(value, pattern)
+
+    # Words after a whole answer may be the start of a correction.
+    words = text.split()
+    return holds_one(words) and not any(holds_one(words[:-back]) for back in range(1, LOOK_BACK + 1))
 
 
 def _is_a_whole_number(number: str, region: str) -> bool:
