@@ -88,7 +88,7 @@ class HeadStarts:
         self._open: list[HeadStart] = []
         self._words: inputs.Heard | None = None  # those of a pause, which the open ones are for
         self._pauses = 0
-        self._foreseen: ModelEffect | None = None  # the request that was last taken
+        self._taken: HeadStart | None = None  # since the last input
         self._tally = HitCount()
 
     def open(self, line: Line, tasks: asyncio.TaskGroup) -> None:
@@ -100,7 +100,7 @@ class HeadStarts:
         found = next((early for early in rivals if early.effect == effect and not early.has_failed), None)
         if found:
             self._open.remove(found)
-            self._foreseen = effect
+            self._taken = self._taken if _is_reply(effect) else found
             self._tally.hits += found.is_remote
         elif any(early.is_remote for early in rivals):
             self._tally.misses += 1
@@ -110,12 +110,14 @@ class HeadStarts:
         """After each input: cancel those that it has made useless, and start those that it suggests."""
         if not self._most:
             return
+        taken, self._taken = self._taken, None
         if state.talking is None:
             self._words, self._pauses = None, 0
         if request := _awaited(state, wanted):
-            if request is not self._foreseen:
+            if not taken or taken.effect != request:
                 self.cancel()
-            if not self._open:
+                self._guess_replies(state, request)
+            elif not (self._open or taken.task.done()):
                 self._guess_replies(state, request)
         elif isinstance(happened, inputs.Talking) and happened.text:
             self._use_the_pause(state, happened.text)
@@ -170,9 +172,8 @@ class HeadStarts:
         paths.sort(key=lambda path: -self._traffic[decide.step, path])
         guesses: list[effects.Reply] = []
         for path in (None, *paths):
-            for effect in self._suppose(state, inputs.Reading(id=decide.id, choice=inputs.Choice(path=path)))[
-                1
-            ]:
+            _, wanted = self._suppose(state, inputs.Reading(id=decide.id, choice=inputs.Choice(path=path)))
+            for effect in wanted:
                 if isinstance(effect, effects.Reply) and self._is_remote(effect) and effect not in guesses:
                     guesses.append(effect)
                     self._write(effect, is_a_guess=True)
