@@ -17,6 +17,7 @@ from calls.live.line import Line, Rehearsal
 from calls.voice import fixed_lines, whole_answers
 from calls.voice.detector import NO_FRAMES
 from calls.voice.early_sound import EarlySound
+from calls.voice.listening_in import BEHIND, Earpiece
 from calls.voice.mailbox import Mailbox
 from calls.voice.playback import Playback, Speech
 from calls.voice.recording import Recording
@@ -75,6 +76,8 @@ class VoiceLine(Line):
             self, self._listener, self._mailbox, transport.rate, settings.CALLPATH_END_OF_TURN
         )
         self._playback = Playback(transport, self.recording)
+        self._earpiece: Earpiece | None = None
+        self._last_heard_at = -math.inf
         self._stopwatch = Stopwatch()
         self._keys_at: deque[float] = deque(maxlen=MOST_KEYS)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -154,12 +157,20 @@ class VoiceLine(Line):
     def expect(self, expected: Expect) -> None:
         self.hint = Hint(expected.language, expected.type, expected.choices)
         self._expected, self.secret = expected, expected.secret
-        if self.secret and self.recording and self._turns.began:
-            self.recording.erase_caller(self._turns.began)
+        if self.secret and self._turns.began:
+            for copy in self._playback.copies:
+                copy.erase_caller(self._turns.began)
 
     def erase_sound(self, seconds: float) -> None:
-        if self.recording:
-            self.recording.erase_caller(min(self._last_words_began, time.monotonic() - seconds))
+        for copy in self._playback.copies:
+            copy.erase_caller(min(self._last_words_began, time.monotonic() - seconds))
+
+    def listen_in(self) -> None:
+        if not self._earpiece:
+            self._earpiece = Earpiece(self._transport.rate)
+            self._playback.copies.append(self._earpiece)
+            self._start(self._be_heard(self._earpiece))
+        self._earpiece.asked_at = time.monotonic()
 
     def if_it_ended(self, text: str) -> inputs.Heard | None:
         paused = self._turns.paused
@@ -203,7 +214,7 @@ class VoiceLine(Line):
 
     def heard(self, utterance: Utterance) -> None:
         speech, heard = self._speech, self._as_heard(utterance)
-        self._last_words_began = utterance.began
+        self._last_words_began, self._last_heard_at = utterance.began, time.monotonic()
         if (
             utterance.text
             and not self.is_speaking
@@ -291,6 +302,15 @@ class VoiceLine(Line):
             case wire.Dropped(heard_out):
                 self._start(self._hear_out(heard_out))
 
+    async def _be_heard(self, earpiece: Earpiece) -> None:
+        def unscreened_since() -> float:
+            is_fresh = time.monotonic() < self._last_heard_at + BEHIND
+            return self._last_words_began if is_fresh else self._turns.began or math.inf
+
+        await earpiece.send(self._first_state.call["id"], unscreened_since)
+        self._playback.copies.remove(earpiece)
+        self._earpiece = None
+
     async def _hear_out(self, heard_out: asyncio.Event) -> None:
         while not heard_out.is_set():
             await asyncio.sleep(NO_FRAMES)
@@ -303,8 +323,8 @@ class VoiceLine(Line):
 
     def _hear(self, samples: np.ndarray) -> None:
         self._turns.feed(samples)
-        if self.recording:
-            self.recording.caller(samples, time.monotonic(), secret=self.secret or self._turns.secret)
+        for copy in self._playback.copies:
+            copy.caller(samples, time.monotonic(), secret=self.secret or self._turns.secret)
 
     async def _speak(self, speech: Speech) -> None:
         if self._clearing:

@@ -81,7 +81,7 @@ class Playback:
 
     def __init__(self, transport: Transport, recording: Recording | None) -> None:
         self._transport = transport
-        self._recording = recording
+        self.copies = [recording] if recording else []  # and one for staff, while they listen in
         self._until = -math.inf  # when all that was sent will have played
 
     async def play(self, speech: Speech, on_first_sound: Callable[[], None]) -> None:
@@ -109,8 +109,8 @@ class Playback:
 
     async def clear(self) -> None:
         now = time.monotonic()
-        if self._recording:
-            self._recording.agent_stops(now)
+        for copy in self.copies:
+            copy.agent_stops(now)
         self._until = min(self._until, now)
         await self._transport.clear()
 
@@ -157,8 +157,8 @@ class Playback:
         for start in range(0, whole, size):
             await asyncio.sleep(max(0, self._until - AHEAD - time.monotonic()))
             chunk, at = samples[start : min(start + size, whole)], max(self._until, time.monotonic())
-            if self._recording and not speech.is_private:
-                self._recording.agent(chunk, at)
+            for copy in () if speech.is_private else self.copies:
+                copy.agent(chunk, at)
             self._until = at + len(chunk) / rate
             await self._transport.send(chunk)
         return samples[whole:]
