@@ -15,6 +15,11 @@ from integrations.speech.silero import FRAME_SECONDS
 GLANCE_FRAMES = round(6 / FRAME_SECONDS)  # A partial is of the turn's last seconds alone.
 
 
+def recites(text: str, terms: tuple[str, ...]) -> bool:
+    """Given a noise, a model that was prompted with a list may go on with the list."""
+    return len(terms) > 1 and ", ".join(terms[:3]).casefold() in text.casefold()
+
+
 class ClipListener(Listener):
     @abstractmethod
     async def hear(self, sound: Sound, hint: Hint, urgency: Urgency = Urgency.NOW) -> str:

@@ -7,6 +7,7 @@ itself. So only the speech is encoded, and the rest of the window is an encoding
 import asyncio
 import re
 import threading
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,11 +16,12 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from flows.languages import base_language, by_language
+from flows.languages.text import words_in
 from integrations.speech.audio import LISTENING_RATE, Sound
 from integrations.speech.base import NOT_INSTALLED, Hint, SpeechFailed, Urgency
 from integrations.speech.builtin import whisper_files
 from integrations.speech.builtin.workers import JOBS_AT_ONCE, THREADS_PER_JOB, Workers
-from integrations.speech.clips import ClipListener
+from integrations.speech.clips import ClipListener, recites
 
 NAME = re.compile(r"(?:openai/)?(?:whisper-)?((?:tiny|base|small|medium)(?:\.en)?|large-v3(?:-turbo)?)")
 WINDOW = 30 * LISTENING_RATE
@@ -73,6 +75,11 @@ class Decoded(NamedTuple):
     score: float
     no_speech: float
 
+    @property
+    def is_noise(self) -> bool:
+        is_unlikely = self.no_speech > NO_SPEECH and self.score < DOUBTFUL * 0.8
+        return is_unlikely or not re.search(r"\w", self.text)
+
 
 class Whisper:
     def __init__(self, folder: Path) -> None:
@@ -107,11 +114,14 @@ class Whisper:
             # An accent can pass for another language.
             again = self._decode(encoded, self._prompt(hint, current), seconds)
             found, language = (again, current) if again.score > found.score else (found, language)
+        if set(words_in(found.text)) & set(words_in(" ".join(hint.terms))):
+            # A term may mend the spelling of words, but never make words of a noise.
+            unled = self._decode(encoded, self._prompt(replace(hint, terms=()), language), seconds)
+            found = unled if unled.is_noise or recites(found.text, hint.terms) else found
         if found.score < DOUBTFUL and (hint.expects or hint.terms):
             # Led by the prompt, it would make an answer out of a cough.
             found = self._decode(encoded, self._prompt(Hint(), language), seconds)
-        is_noise = found.no_speech > NO_SPEECH and found.score < DOUBTFUL * 0.8
-        return found.text if re.search(r"\w", found.text) and not is_noise else ""
+        return "" if found.is_noise else found.text
 
     def _decode(self, encoded: Any, prompt: list[int], seconds: float) -> Decoded:
         # Scripts other than Latin take many tokens. The library allows half of `max_length` to be new.

@@ -46,7 +46,11 @@ class ElevenLabsSpeaker(Speaker):
 
     async def say(self, text: str, urgency: Urgency = Urgency.NOW) -> AsyncGenerator[Sound, None]:
         chunks: asyncio.Queue[bytes] = asyncio.Queue()
-        deliver = partial(asyncio.get_running_loop().call_soon_threadsafe, chunks.put_nowait)
+        loop = asyncio.get_running_loop()
+
+        def deliver(chunk: bytes) -> None:
+            loop.call_soon_threadsafe(chunks.put_nowait, chunk)
+
         request = asyncio.create_task(servers.on_own_loop(self._ask(text, deliver)))
         request.add_done_callback(lambda _: chunks.put_nowait(b""))
         data, size = b"", 0

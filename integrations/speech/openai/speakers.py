@@ -82,7 +82,7 @@ class RealtimeSpeaker(RemoteSpeaker):
                         raise
                     await asyncio.sleep(0.1)
                     continue
-            if data and await asyncio.to_thread(same_words, text, transcript, self._language):
+            if len(data) > 0 and await asyncio.to_thread(same_words, text, transcript, self._language):
                 yield Sound(from_pcm(data), RATE)
                 return
         raise SpeechFailed(f"{self.model} twice said something other than the line that it was given.")

@@ -7,7 +7,7 @@ from flows.languages import base_language
 from flows.spec.value_types import VALUE_TYPES
 from integrations.speech.audio import Sound, to_pcm, to_wav
 from integrations.speech.base import Hint, SpeechFailed, Urgency, clean
-from integrations.speech.clips import ClipListener
+from integrations.speech.clips import ClipListener, recites
 from integrations.speech.openai.server import Remote, SpeechServer
 
 
@@ -44,4 +44,4 @@ class RemoteListener(Remote, ClipListener):
         )
         if not isinstance(text := getattr(answer, "text", None), str):
             raise SpeechFailed(f"{self.who} answered with no transcript.")
-        return clean(text)
+        return "" if recites(text, hint.terms) else clean(text)

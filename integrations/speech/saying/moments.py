@@ -34,7 +34,7 @@ def typed_moment(kind: str, value: str, words: Pronunciation, today: date) -> st
     found = MOMENT.fullmatch(value) or TIME.fullmatch(value)
     if kind == "date":
         day = read_date(found["day"]) if found and found.re is MOMENT else _day_of(value, words)
-        return day and _day(day, words, today)
+        return _day(day, words, today) if day else None
     if found and found["hour"]:
         return words.time(int(found["hour"]), int(found["minute"])) + _zone(found)
     return None

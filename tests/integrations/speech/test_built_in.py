@@ -131,3 +131,12 @@ print(publish_warnings(Flow(format=1, name="A", steps=[{"id": "a", "kind": "line
     env = callpath.env | {"DJANGO_SETTINGS_MODULE": "config.settings"}
     run = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
     assert "can only chat here" in run.stdout, run.stderr
+
+
+async def test_key_terms_mend_a_name_but_make_no_words_of_a_noise():
+    listener = whisper.WhisperListener("", ("en",))
+    hint, sound = Hint(terms=("Raghunathan", "Zyrtec", "Kwikset")), spoken("My Kwikset lock is stuck.")
+    assert "Kwikset" in await listener.hear(sound, hint)
+    assert "Kwikset" not in await listener.hear(sound, Hint())
+    for seed in range(3):
+        assert await listener.hear(thump(seed), hint) == await listener.hear(thump(seed), Hint())
