@@ -152,9 +152,13 @@ def serving(repo: Path = REPO) -> Iterator[httpx2.Client]:
         ours = ("OPENAI_", "CALLPATH_", "DATABASE_URL", "REDIS_URL")
         env = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
         env |= {"CALLPATH_HOME": home, "PYTHONPATH": str(repo)}
-        made = subprocess.run([*manage, "createapikey", "voice"], env=env, capture_output=True, check=True)
+        made = subprocess.run(
+            [*manage, "createapikey", "voice"], env=env, cwd=repo, capture_output=True, check=True
+        )
         headers = {"Authorization": f"Bearer {made.stdout.split()[-1].decode()}"}
-        server = subprocess.Popen([*manage, "serve", "--port", str(port)], env=env, stdout=subprocess.DEVNULL)
+        server = subprocess.Popen(
+            [*manage, "serve", "--port", str(port)], env=env, cwd=repo, stdout=subprocess.DEVNULL
+        )
         try:
             with httpx2.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=60) as api:
                 while server.poll() is None:

@@ -12,6 +12,8 @@ from typing import Any
 
 import uvicorn
 
+from benchmarks.turns.plan import NAMES
+
 REASON = (
     "The caller plainly asked to hear about this topic, which matches that path's condition and no other."
 )
@@ -22,6 +24,8 @@ def answer(body: dict[str, Any]) -> tuple[str | None, str]:
     """The tool to call, if any, and the text or the arguments."""
     messages = body["messages"]
     words = next((str(m["content"]) for m in reversed(messages) if m["role"] == "user"), "")
+    for number, name in enumerate(NAMES):
+        words = words.replace(f"I want {name}", f"I want topic_{number}")
     wanted = (re.findall(r"I want (topic_\d)", words) or ["nothing"])[-1]
     if schema := body.get("response_format", {}).get("json_schema", {}).get("schema"):
         names = schema["properties"].get("path", {}).get("enum", ())

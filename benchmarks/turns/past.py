@@ -28,4 +28,4 @@ def add(version: Version, turns: list[Turn]) -> None:
 
 
 if __name__ == "__main__":
-    add(Version.objects.latest("pk"), json.load(sys.stdin))
+    add(Version.objects.get(agent__name="Topics"), json.load(sys.stdin))

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 TOPICS = 6
 POPULARITY = (45, 25, 15, 10, 5)
 STAYS = 0.3
+# Callers don't say a topic's number: after one, Callpath would wait for a longer pause than the others.
+NAMES = ("billing", "delivery", "returns", "repairs", "bookings", "sales")
 
 Turn = dict[str, Any]
 
@@ -25,10 +27,7 @@ def make_turns(count: int, seed: int) -> list[Turn]:
     rng, at, turns = random.Random(seed), 0, []
     for _ in range(count):
         to = at if rng.random() < STAYS else rng.choices(orders[at], POPULARITY)[0]
-        # Not a digit last, after which Callpath would wait for a longer pause than the others.
-        turns.append(
-            {"say": "Go on." if to == at else f"I want topic_{to} next.", "to": to, "moves": to != at}
-        )
+        turns.append({"say": "Go on." if to == at else f"I want {NAMES[to]}.", "to": to, "moves": to != at})
         at = to
     return turns
 
