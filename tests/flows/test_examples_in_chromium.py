@@ -74,9 +74,7 @@ def test_it_completes(page, workspace, example, by):
             page.get_by_label("Message").fill(words)
             page.get_by_label("Message").press("Enter")
 
-    expect(page.locator("#trial-status")).to_contain_text(
-        outcome.replace("_", " "), ignore_case=True, timeout=60_000
-    )
+    expect(page.get_by_placeholder("The call has ended")).to_be_visible(timeout=60_000)
     call = Call.objects.get()
     assert call.outcome == outcome
     assert "1980" not in f"{call.data} {call.collected_fields}"
