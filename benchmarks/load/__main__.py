@@ -9,6 +9,7 @@ import argparse
 import asyncio
 import json
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -27,6 +28,7 @@ from tests.support.install import new_call
 
 BAR_MS = 40
 SETTLE_SECONDS = 4
+LONGEST_WAIT = 10  # seconds, after which a caller counts as having got no reply
 
 
 def usage(pid: int) -> tuple[float, float]:
@@ -41,55 +43,93 @@ def stolen() -> float:
     return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
 
 
-async def hold(contender: Contender, levels: list[int], seconds: float, delays: Path) -> int:
+class Crowd:
+    """Callers who each hang up in time, and are followed by a new one."""
+
+    def __init__(self, contender: Contender, length: float) -> None:
+        self._contender, self._length, self._chance = contender, length, random.Random(0)
+        self._lines: list[asyncio.Task[None]] = []
+        self._live: set[callers.Caller] = set()
+        self.start_counting()
+
+    def start_counting(self) -> None:
+        self.ended, self._failed, self._waits = 0, False, list[float]()
+        for caller in self._live:
+            caller.waits.clear()
+
+    @property
+    def waits(self) -> list[float]:
+        return self._waits + [wait for caller in self._live for wait in caller.waits]
+
+    @property
+    def is_served(self) -> bool:
+        waits = self.waits + [caller.has_waited for caller in self._live]
+        is_whole = not (self._failed or any(line.done() for line in self._lines))
+        return is_whole and max(waits, default=0) < LONGEST_WAIT
+
+    async def grow_to(self, count: int) -> None:
+        while len(self._lines) < count:
+            self._lines.append(asyncio.create_task(self._one_after_another()))
+            await asyncio.sleep(0.1)
+
+    async def leave(self) -> None:
+        for line in self._lines:
+            line.cancel()
+        await asyncio.gather(*self._lines, return_exceptions=True)
+
+    async def _one_after_another(self) -> None:
+        # The first is as if partly over, so that calls end at their steady rate from the start.
+        seconds = self._length * self._chance.random()
+        while True:
+            self._live.add(caller := await asyncio.to_thread(self._contender.ring))
+            self._failed = not await caller.run(seconds) or self._failed or caller.has_waited > LONGEST_WAIT
+            self._live.remove(caller)
+            self._waits += caller.waits
+            self.ended += 1
+            seconds = self._length * self._chance.uniform(0.5, 1.5)
+
+
+async def hold(contender: Contender, levels: list[int], seconds: float, length: float, delays: Path) -> int:
     """The most calls that met the bar, of the levels before the first that missed it."""
-    server, live, tasks, most = contender.process, list[callers.Caller](), [], 0
-
-    async def grow_to(count: int) -> None:
-        while len(live) < count:
-            live.append(await asyncio.to_thread(contender.ring))
-            tasks.append(asyncio.create_task(live[-1].run()))
-            await asyncio.sleep(0.1)
-
-    await grow_to(1)
-    async with asyncio.timeout(120):
-        while not live[0].waits:  # noqa: ASYNC110  Until all that a turn needs has loaded.
-            await asyncio.sleep(0.1)
-    _, first = usage(server.pid)
+    server, crowd, most = contender.process, Crowd(contender, length), 0
+    first = asyncio.create_task((caller := await asyncio.to_thread(contender.ring)).run(120))
+    while not (caller.waits or first.done()):  # noqa: ASYNC110  Until all that a turn needs has loaded.
+        await asyncio.sleep(0.1)
+    _, at_first = usage(server.pid)
+    first.cancel()
     print(
-        "  calls   frame delay: p50    p99 (ms)   core used   turns   reply after (ms)   MB a call",
+        "  calls   frame delay: p50    p99 (ms)   core used   turns   reply after (ms)   MB a call"
+        "   ended   longest garbage pause (ms)",
         flush=True,
     )
     for count in levels:
-        await grow_to(count)
+        await crowd.grow_to(count)
         await asyncio.sleep(SETTLE_SECONDS)
         server.send_signal(signal.SIGUSR1)
-        for caller in live:
-            caller.waits.clear()
+        crowd.start_counting()
         (before, _), began, stolen_before = usage(server.pid), time.monotonic(), stolen()
         await asyncio.sleep(seconds)
         (after, megabytes), took = usage(server.pid), time.monotonic() - began
         lost = (stolen() - stolen_before) / took
-        waits = [wait for caller in live for wait in caller.waits]
-        is_whole = all(caller.waits for caller in live) and not any(task.done() for task in tasks)
+        waits, is_served, ended = crowd.waits, crowd.is_served, crowd.ended
         server.send_signal(signal.SIGUSR2)
         while not delays.exists():  # noqa: ASYNC110, ASYNC240
             await asyncio.sleep(0.05)
-        p50, p99 = np.percentile(json.loads(delays.read_text()), [50, 99])  # noqa: ASYNC240
+        timed = json.loads(delays.read_text())  # noqa: ASYNC240
+        p50, p99 = np.percentile(timed["frames"], [50, 99])
         delays.unlink()  # noqa: ASYNC240
         print(
-            f"{count:7} {p50:18.0f} {p99:6.0f} {(after - before) / took:16.0%} {len(waits):7} "
-            f"{np.median(waits or [np.nan]) * 1000:18.0f} {(megabytes - first) / max(1, count - 1):11.2f}"
-            + ("" if is_whole else "   Some calls ended, or got no reply.")
+            f"{count:7} {p50:18.0f} {p99:6.0f} {(after - before) / took:16.1%} {len(waits):7} "
+            f"{np.median(waits or [np.nan]) * 1000:18.0f} {(megabytes - at_first) / max(1, count - 1):11.2f}"
+            f"{ended:8} {timed['pause']:28.0f}"
+            + ("" if is_served else "   Some calls were cut off, or got no reply.")
             + (f"   The host took {lost:.0%} of a core." if lost > 0.01 else ""),
             flush=True,
         )
-        if p99 >= BAR_MS or not is_whole:
+        if p99 >= BAR_MS or not is_served:
             break
         most = count
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
+    await crowd.leave()
     return most
 
 
@@ -120,6 +160,7 @@ def main() -> None:
     parser.add_argument("--pipecat", type=int, nargs="*", default=[10, 14, 18, 22, 26, 30, 34])
     parser.add_argument("--drafts", type=int, default=4, help="CALLPATH_DRAFTS")
     parser.add_argument("--seconds", type=float, default=30, help="at each number of calls")
+    parser.add_argument("--length", type=float, default=60, help="the seconds of an average call")
     parser.add_argument("--finished", type=int, default=0, help="short calls, to see that memory stays flat")
     options = parser.parse_args()
     ours, *_, theirs = sorted(os.sched_getaffinity(0))
@@ -140,7 +181,7 @@ def main() -> None:
             if levels := getattr(options, name):
                 print(name)
                 with start(url, stopwatch) as contender:
-                    held[name] = uvloop.run(hold(contender, levels, options.seconds, delays))
+                    held[name] = uvloop.run(hold(contender, levels, options.seconds, options.length, delays))
         if held.get("pipecat") and "callpath" in held:
             print(f"Under {BAR_MS} ms at p99: {held}, a ratio of {held['callpath'] / held['pipecat']:.1f}")
         if options.finished:

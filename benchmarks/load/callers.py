@@ -34,16 +34,32 @@ class Caller:
         self.waits: list[float] = []  # from its last word to the reply's first sound
         self._sid, self._url, self._headers, self._parameters = sid, url, headers, parameters
         self._playing_until, self._is_its_turn, self._spoke_until = 0.0, False, 0.0
+        self._rang_at = time.monotonic()
 
-    async def run(self) -> None:
+    async def run(self, seconds: float) -> bool:
+        """Hangs up after that long. False if the server did so first."""
         async with connect(
             self._url, additional_headers=self._headers, open_timeout=60, ping_interval=None, compression=None
         ) as line:
             start = {"callSid": self._sid, "streamSid": self._sid, "customParameters": self._parameters}
             await line.send('{"event": "connected"}')
             await line.send(json.dumps({"event": "start", "start": start}))
+            both = [asyncio.create_task(work(line)) for work in (self._talk, self._listen)]
+            try:
+                over, _ = await asyncio.wait(both, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                for task in both:
+                    task.cancel()
+                await asyncio.gather(*both, return_exceptions=True)
             with suppress(WebSocketException):
-                await asyncio.gather(self._talk(line), self._listen(line))
+                await line.send(json.dumps({"event": "stop", "streamSid": self._sid}))
+            return not over
+
+    @property
+    def has_waited(self) -> float:
+        """Seconds so far, for the agent's first words or for a reply."""
+        since = self._spoke_until if self._playing_until else self._rang_at
+        return since and time.monotonic() - since
 
     async def _listen(self, line: Any) -> None:
         async for text in line:

@@ -3,6 +3,7 @@
 Both contenders' servers import this, so it needs nothing but numpy.
 """
 
+import gc
 import json
 import os
 import signal
@@ -17,7 +18,8 @@ WRAP = 16**7
 SAMPLED = 5  # one in five, so that the stopwatch costs little
 
 _notes: list[tuple[np.ndarray, float, float]] = []
-_seen = 0
+_seen, _search_began = 0, 0.0
+_pauses: list[float] = []  # in processor time, which other work on the machine disturbs little
 
 
 def stamp() -> bytes:
@@ -32,15 +34,26 @@ def note(samples: np.ndarray, scale: float) -> None:
         _notes.append((samples[:7].copy(), scale, time.monotonic()))
 
 
+def _time_a_search(phase: str, _: object) -> None:
+    global _search_began
+    if phase == "start":
+        _search_began = time.thread_time()
+    else:
+        _pauses.append(time.thread_time() - _search_began)
+
+
 def start() -> None:
     """Keeps to one core. SIGUSR1 starts a stretch, and SIGUSR2 writes its delays to $DELAYS, in ms."""
     os.sched_setaffinity(0, {int(os.environ["CORE"])})
-    signal.signal(signal.SIGUSR1, lambda *_: _notes.clear())
+    gc.callbacks.append(_time_a_search)
+    signal.signal(signal.SIGUSR1, lambda *_: (_notes.clear(), _pauses.clear()))
     signal.signal(signal.SIGUSR2, lambda *_: _write(Path(os.environ["DELAYS"])))
 
 
 def _write(path: Path) -> None:
+    pause = max(_pauses, default=0) * 1000
     times = [(int(first.astype(float) * scale / STEP @ PLACES), at) for first, scale, at in list(_notes)]
     # Silence that a server makes up has no time in it.
-    path.with_suffix(".part").write_text(json.dumps([(at * 1e4 - t) % WRAP / 10 for t, at in times if t]))
+    delays = [(at * 1e4 - t) % WRAP / 10 for t, at in times if t]
+    path.with_suffix(".part").write_text(json.dumps({"frames": delays, "pause": pause}))
     path.with_suffix(".part").rename(path)

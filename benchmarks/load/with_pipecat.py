@@ -1,7 +1,7 @@
 """Runs in Pipecat's venv: a server of Twilio streams, with the stopwatch after its voice detection.
 
 It is given its cheapest settings: detection at 8 kHz, so that nothing is resampled on the way in, and a
-plain pause to end a turn, in place of its turn model.
+plain pause to end a turn, in place of its turn model. Its calls share one loaded detector, as ours do.
 """
 
 import gc
@@ -15,6 +15,7 @@ from benchmarks.load import stopwatch
 
 stopwatch.start()
 
+import onnxruntime  # noqa: E402
 import uvicorn  # noqa: E402
 from fastapi import FastAPI, WebSocket  # noqa: E402
 from loguru import logger  # noqa: E402
@@ -36,6 +37,8 @@ from benchmarks.turns.with_pipecat import node  # noqa: E402
 
 app = FastAPI()
 MODELS = {"api_key": "none", "base_url": os.environ["OPENAI_BASE_URL"]}
+_detector = SileroVADAnalyzer()._model.session
+onnxruntime.InferenceSession = lambda *_, **__: _detector
 
 
 class TimedDetector(SileroVADAnalyzer):
@@ -73,6 +76,10 @@ async def take_call(socket: WebSocket) -> None:
         await FlowManager(worker=worker, llm=mind, context_aggregator=pair).initialize(
             node(0, int(sys.argv[2]))
         )
+
+    @line.event_handler("on_client_disconnected")
+    async def leave(*_: object) -> None:
+        await worker.cancel()
 
     await WorkerRunner(handle_sigint=False).run(worker)
 
