@@ -24,6 +24,7 @@ PAGES = {
         ("Review", "fact_check", "review.Review"),
         ("Alerts", "notifications", "reports.Alert"),
         ("Live board", "sensors", "live-board"),
+        ("Inbox", "forum", "inbox"),
     ],
     "Connect": [
         ("Providers", "neurology", "integrations.Provider"),

@@ -11,6 +11,7 @@ from calls.campaigns.imports import api as imports
 from calls.do_not_call import api as do_not_call
 from calls.records import api as records
 from calls.review import api as review
+from calls.takeovers import api as takeovers
 from calls.widget import api as widget
 from calls.widget.start import StartCall
 from config.health import healthz, readyz
@@ -27,6 +28,7 @@ admin.autodiscover()
 ROUTERS = (
     agents,
     calls,
+    takeovers,
     campaigns,
     review,
     knowledge,
@@ -60,6 +62,7 @@ urlpatterns = [
     path("", include("calls.review.urls")),
     path("", include("calls.campaigns.imports.urls")),
     path("", include("calls.reports.urls")),
+    path("", include("calls.takeovers.urls")),
     path("", include("calls.phone.urls")),
     path("", include("calls.widget.urls")),
     path("admin/", admin.site.urls),

@@ -34,6 +34,7 @@ MARKS = {
     "path": "Took {}",
     "move": "Moved {}",
     "left": "Left at {}",
+    "ended": "Ended by staff at {}",
     "stuck": "Stuck at {}",
 }
 LOOKUPS = {

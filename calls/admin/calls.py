@@ -87,7 +87,7 @@ class CallAdmin(WorkspaceAdmin):
         need(request, "calls.change_call")
         if not call.has_ended:
             self.log_change(request, call, "Ended the call.")
-            wait_for(inbox.end, call)
+            wait_for(inbox.end, call, request.user.get_username())
         return redirect("admin:calls_call_change", pk)
 
     def recording_view(self, request: HttpRequest, pk: Any) -> HttpResponse | StreamingHttpResponse:

@@ -7,7 +7,7 @@ from django.utils.text import Truncator, get_text_list
 
 from calls.lifecycle import outcomes
 from calls.lifecycle.answers import answers_of
-from calls.models import Call, ToolCall
+from calls.models import Call, Note, ToolCall
 from flows.spec.value_types import as_text
 
 MOST_STEPS = 8
@@ -28,11 +28,16 @@ def summarise(call: Call) -> str:
         f"{kind} of {call.version.flow.name}{route}.",
         f"The answers were {'; '.join(answers[:MOST_ANSWERS])}." if answers else "",
         f"{get_text_list(list(dict.fromkeys(failed)), 'and')} failed." if failed else "",
+        *(note.text for note in call.notes.all() if _tells_of_a_person(note)),
         f"It ended as “{outcome.title}”.",
         outcome.about if outcome.tone != "own" and call.outcome != "completed" else "",
         "The caller also asked for no more calls." if call.opted_out and call.outcome != "opted_out" else "",
     ]
     return " ".join(filter(None, sentences))
+
+
+def _tells_of_a_person(note: Note) -> bool:
+    return note.kind == Note.Kind.STAFF and note.data["what"] in ("joined", "missed", "handed_back")
 
 
 def _route(call: Call) -> str:

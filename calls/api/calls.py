@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from calls.lifecycle.serializers import with_timeline
 from calls.lifecycle.transitions import CallRefused, create_call
-from calls.live import capacity, inbox, private_lines
+from calls.live import capacity, inbox, private_lines, takeovers
 from calls.models import Call, InboxItem, Utterance
 from calls.phone.outbound import place_call
 from calls.web import bodies
@@ -98,7 +98,7 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
     )
     @action(["post"], detail=True)
     def messages(self, request: Request, pk: str) -> Response:
-        """Say something in a chat, and get the agent's replies to it."""
+        """Say something in a chat, and get the agent's replies. A person's come later, in the transcript."""
         call, given = self._open_call(), self.validated(bodies.MessageSerializer)
         if call.channel != Call.Channel.CHAT:
             raise ValidationError({"detail": "Only a chat takes messages."})
@@ -106,7 +106,7 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
         if item.status != InboxItem.Status.ANSWERED:
             raise StillBusy
         replies = call.transcript.filter(speaker=Utterance.Speaker.AGENT, cause=item.pk)
-        where = {"step": call.step, "outcome": call.outcome or None}
+        where = {"step": call.step, "outcome": call.outcome or None, **takeovers.for_the_customer(call.pk)}
         self.answer_to_keep = {"said": [line.text for line in replies], **where}
         return Response({"said": [private_lines.for_the_caller(line) for line in replies], **where})
 

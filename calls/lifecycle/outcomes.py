@@ -14,6 +14,7 @@ class Outcome(NamedTuple):
 BUILT_IN = {
     "completed": Outcome("Completed", "The call reached the end of its flow.", "good"),
     "transferred": Outcome("Transferred", "The caller was put through to a person.", "good"),
+    "taken_over": Outcome("Taken over", "A person took the chat over, and had it until it ended.", "good"),
     "needs_person": Outcome("Needs a person", "The caller needs a person, and wasn't put through.", "warn"),
     "opted_out": Outcome("Opted out", "The caller asked for no more calls.", "warn"),
     "not_now": Outcome("Not now", "The caller couldn't talk now."),
@@ -43,6 +44,8 @@ def named(outcome: str) -> Outcome:
 
 
 def of(call: Call) -> Outcome:
+    if call.outcome == "hung_up" and call.ended_by:
+        return Outcome("Ended by staff", f"{call.ended_by} ended it before the flow was over.")
     if call.outcome == "transferred" and call.channel == Call.Channel.CHAT:
         return BUILT_IN["transferred"]._replace(about="The chat was left for a person to take up.")
     # Not a built-in one, since flows use the word too.

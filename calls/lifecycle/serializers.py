@@ -10,7 +10,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from calls.lifecycle.answers import answers_of
-from calls.models import Call, Decision, Note, ToolCall, Utterance
+from calls.models import Call, Decision, Note, Takeover, ToolCall, Utterance
 
 
 @extend_schema_field({"type": "string", "nullable": True})
@@ -25,9 +25,11 @@ class ObjectField(serializers.JSONField):
 
 
 class UtteranceSerializer(serializers.ModelSerializer):
+    name = TextOrNull()
+
     class Meta:
         model = Utterance
-        fields = ["speaker", "text", "step", "at", "cut", "aside", "passages", "timings"]
+        fields = ["speaker", "name", "text", "step", "at", "cut", "aside", "passages", "timings"]
 
 
 class DecisionSerializer(serializers.ModelSerializer):
@@ -67,7 +69,18 @@ class NoteSerializer(serializers.ModelSerializer):
         fields = ["kind", "text", "data", "step", "at"]
 
 
+class TakeoverSerializer(serializers.ModelSerializer):
+    call = serializers.UUIDField(source="call_id")
+    name = TextOrNull()
+
+    class Meta:
+        model = Takeover
+        fields = ["call", "status", "reason", "name", "until", "created_at", "updated_at"]
+
+
 class CallSerializer(serializers.ModelSerializer):
+    takeover = TakeoverSerializer(allow_null=True, read_only=True)
+    ended_by = TextOrNull()
     agent = serializers.UUIDField(source="agent_id")
     version = serializers.IntegerField(source="version.number", allow_null=True)
     external_id = TextOrNull()
@@ -95,7 +108,7 @@ class CallSerializer(serializers.ModelSerializer):
             "campaign", "contact", "attempt", "created_at", "started_at", "ended_at", "status", "step",
             "language", "outcome", "opted_out", "transferred_to", "collected_fields", "lowest_confidence",
             "input_tokens", "output_tokens", "recording_url", "transcript", "decisions", "tool_calls",
-            "notes", "answers", "summary", "analysis", "cost", "updated_at",
+            "notes", "answers", "summary", "analysis", "cost", "updated_at", "takeover", "ended_by",
         ]  # fmt: skip
 
     def get_fields(self) -> dict[str, Any]:
@@ -122,6 +135,6 @@ class CallSerializer(serializers.ModelSerializer):
 
 
 def with_timeline(calls: QuerySet[Call]) -> QuerySet[Call]:
-    return calls.select_related("analysis").prefetch_related(
+    return calls.select_related("analysis", "takeover").prefetch_related(
         "version", "transcript", "decisions", "tool_calls", "notes"
     )

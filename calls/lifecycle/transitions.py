@@ -52,16 +52,23 @@ def create_call(version: Version, channel: str, *, data: dict[str, Any] | None =
 
 
 @transaction.atomic
-def end_unconnected(call_id: Any, outcome: str, fault: str = "") -> bool:
+def end_unconnected(call_id: Any, outcome: str, fault: str = "", *, by: str = "") -> bool:
     """End a call that never went live: busy, no answer, refused. False when it is live or has ended."""
     now = timezone.now()
     waiting = Call.objects.filter(pk=call_id, status__in=[Call.Status.QUEUED, Call.Status.RINGING])
     if not waiting.update(
-        status=Call.Status.ENDED, outcome=outcome, ended_at=now, owner="", lease_until=None
+        status=Call.Status.ENDED, outcome=outcome, ended_at=now, ended_by=by, owner="", lease_until=None
     ):
         return False
     if fault:
         Note.objects.create(call_id=call_id, number=0, at=now, step="", kind=Note.Kind.FAULT, text=fault)
+    if by:
+        did = {
+            "kind": Note.Kind.STAFF,
+            "text": f"{by} ended the call.",
+            "data": {"what": "ended", "name": by},
+        }
+        Note.objects.create(call_id=call_id, number=0, at=now, step="", **did)
     ended(call_id)
     transaction.on_commit(lambda: watchers.tell_now(call_id), robust=True)
     return True

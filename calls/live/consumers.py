@@ -12,7 +12,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import InterfaceError, OperationalError
 
 from calls.lifecycle import watchers
-from calls.live import private_lines, tokens
+from calls.live import private_lines, takeovers, tokens
 from calls.live.database import query
 from calls.models import Call, Utterance
 
@@ -118,8 +118,15 @@ class CallWatcher(AsyncWebsocketConsumer):
             for line in lines:
                 last = max(last, line.pk)
                 at = line.at.isoformat()
+                named = {"name": line.name} if line.name else {}
                 await self.tell(
-                    "said", id=line.number, speaker=line.speaker, text=line.text, step=line.step, at=at
+                    "said",
+                    id=line.number,
+                    speaker=line.speaker,
+                    text=line.text,
+                    step=line.step,
+                    at=at,
+                    **named,
                 )
             # A fresh token each time, so that a long chat can reconnect.
             is_over = status["status"] == Call.Status.ENDED
@@ -137,6 +144,8 @@ class CallWatcher(AsyncWebsocketConsumer):
     def _news(self, after: int) -> tuple[dict[str, Any], list[Utterance]]:
         # The status first: once it reads as ended, the lines that follow are all there are.
         status = dict(Call.objects.values("status", "step", "outcome").get(pk=self.call.pk))
+        if self.call.channel == Call.Channel.CHAT:
+            status |= takeovers.for_the_customer(self.call.pk)
         lines = list(Utterance.objects.filter(call=self.call, pk__gt=after))
         for line in lines if self.is_the_callers else ():
             line.text = private_lines.for_the_caller(line)

@@ -30,12 +30,12 @@ def put(call_id: Any, happened: inputs.Input, message_id: str = "") -> InboxItem
     return item
 
 
-async def deliver(call: Call, happened: inputs.Input) -> InboxItem:
+async def deliver(call: Call, happened: inputs.Input, message_id: str = "") -> InboxItem:
     """Store an input, and wait until an event has been taken, or anything else has been answered.
 
     An idle chat has no owner, so the sender runs it. The item's status says how far it got.
     """
-    item = await query(_store, call.pk, happened)
+    item = await query(_store, call.pk, happened, message_id)
     is_event, is_chat = isinstance(happened, inputs.Event), call.channel == Call.Channel.CHAT
     enough = {Status.ANSWERED, Status.TOO_LATE, *([Status.TAKEN] if is_event else [])}
     if is_chat:
@@ -56,14 +56,14 @@ async def attend(call_id: Any) -> bool:
     return lease is not None
 
 
-async def end(call: Call) -> None:
-    """Hang up on a call in any state."""
-    if await query(transitions.end_unconnected, call.pk, "hung_up"):
+async def end(call: Call, by: str = "") -> None:
+    """Hang up on a call in any state. `by` is the member of staff who does."""
+    if await query(transitions.end_unconnected, call.pk, "hung_up", by=by):
         return
     if call.channel != Call.Channel.CHAT and (lease := await query(Lease.claim, call.pk)):
-        return await asyncio.shield(in_background(runner.end_without_line(lease, inputs.HungUp())))
+        return await asyncio.shield(in_background(runner.end_without_line(lease, inputs.HungUp(by=by))))
     call.status = Call.Status.LIVE
-    await deliver(call, inputs.HungUp())
+    await deliver(call, inputs.HungUp(by=by))
 
 
 async def _wait(item: InboxItem, enough: Collection[str], seconds: float, *, runs_it: bool) -> InboxItem:

@@ -1,10 +1,11 @@
 """The caller's end of a call, as its loop sees it."""
 
+import asyncio
 from collections.abc import Callable
 
 from flows.engine import State
 from flows.engine.effects import Ended, Expect, Transfer
-from flows.engine.inputs import Heard, Input, Played
+from flows.engine.inputs import Heard, Input, Played, TransferEnded
 from flows.spec.text import Piece
 
 # Takes the pieces of a speech that may come next, and then None.
@@ -55,6 +56,9 @@ class Line:
     def look_ahead(self, state: State) -> None:
         """The call has come to another step."""
 
+    def listen_in(self) -> None:
+        """Staff want the call's sound for the next few seconds."""
+
     def erase_sound(self, seconds: float) -> None:
         """Silence the caller's latest words, and their side of the last `seconds`: they held a secret."""
 
@@ -65,6 +69,7 @@ class ChatLine(Line):
     def __init__(self, on_writing: Callable[[int, str], None] | None = None) -> None:
         self._on_writing = on_writing
         self._streaming = False
+        self.wants_a_person = asyncio.Event()
 
     def open(self, post: Callable[[Input], None]) -> None:
         self._post = post
@@ -78,3 +83,10 @@ class ChatLine(Line):
 
     def finish(self, speech: int) -> None:
         self._post(Played(id=speech))
+
+    def transfer(self, transfer: Transfer) -> None:
+        self.wants_a_person.set()
+
+    def answer_transfer(self, somebody_may_come: bool) -> None:
+        self.wants_a_person.clear()
+        self._post(TransferEnded(failure="" if somebody_may_come else "Nobody is available."))

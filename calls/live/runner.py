@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
 from calls.lifecycle import watchers
-from calls.live import logs, traffic
+from calls.live import logs, takeovers, traffic
 from calls.live.database import query
 from calls.live.head_starts import HeadStarts
 from calls.live.lease import LEASE, Lease, LeaseLost, renew_all
@@ -49,14 +49,14 @@ async def run_voice(call_id: Any, line: Line) -> bool:
             return False
         await asyncio.sleep(0.2)
     nudged = asyncio.Event()
-    async with _beside(_hear_nudges(call_id, nudged)):
+    async with _beside(_hear_nudges(call_id, nudged, line)):
         return await _run(lease, line, nudged, VOICE_LOOKS_EVERY, until_idle=False)
 
 
 async def run_chat(lease: Lease) -> None:
     stretches: asyncio.Queue[tuple[int, str]] = asyncio.Queue()
     line = ChatLine(lambda speech, text: stretches.put_nowait((speech, text)))
-    async with _beside(_show_writing(lease.call.pk, stretches)):
+    async with _beside(_show_writing(lease.call.pk, stretches)), _beside(_look_for_staff(lease.call, line)):
         await _run(lease, line, asyncio.Event(), CHAT_LOOKS_EVERY, until_idle=True)
 
 
@@ -108,7 +108,11 @@ async def _run(
 
 
 def _connected(call: Call) -> inputs.Connected:
-    return inputs.Connected(callbacks=wired("callback_terms")(call), earlier=wired("earlier_answers")(call))
+    return inputs.Connected(
+        callbacks=wired("callback_terms")(call),
+        earlier=wired("earlier_answers")(call),
+        inbox_seconds=takeovers.seconds_to_wait(call),
+    )
 
 
 def _make_loop(lease: Lease, line: Line) -> CallLoop:
@@ -153,17 +157,22 @@ async def _keep(lease: Lease, loop: CallLoop, nudged: asyncio.Event, look_every:
                     loop.post(happened)
 
 
-async def _hear_nudges(call_id: Any, nudged: asyncio.Event) -> None:
+async def _hear_nudges(call_id: Any, nudged: asyncio.Event, line: Line) -> None:
     layer, group = get_channel_layer(), watchers.owner(call_id)
     # Without Redis the call goes on, and finds its inbox at the next look.
     with contextlib.suppress(Exception):
         name = await layer.new_channel()
         await layer.group_add(group, name)
         try:
-            while await layer.receive(name):
-                nudged.set()
+            while message := await layer.receive(name):
+                line.listen_in() if message["type"] == "listen.in" else nudged.set()
         finally:
             await layer.group_discard(group, name)
+
+
+async def _look_for_staff(call: Call, line: ChatLine) -> None:
+    while await line.wants_a_person.wait():
+        line.answer_transfer(await query(takeovers.somebody_may_come, call.workspace_id))
 
 
 async def _show_writing(call_id: Any, stretches: asyncio.Queue[tuple[int, str]]) -> None:

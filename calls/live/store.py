@@ -14,7 +14,7 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
 from calls.lifecycle import people, transitions, watchers
-from calls.live import metrics, private_lines
+from calls.live import metrics, private_lines, takeovers
 from calls.live.database import query
 from calls.live.lease import Lease, LeaseLost
 from calls.live.loop import TakenInput
@@ -39,6 +39,7 @@ class DatabaseStore:
         # Built once, since that takes longer than running them.
         self._row = lease.mine().order_by()
         self._locked = self._row.select_for_update().values(*READ_FIRST)
+        self._is_in_inbox = lease.state.takeover is not None
         self._has_taken_mail = True  # The last owner may have left some unanswered.
 
     async def save(self, state: State, entries: list[TakenInput]) -> None:
@@ -52,6 +53,7 @@ class DatabaseStore:
                 await self._persist(bar, for_ever=True)
             raise
         self.call.inputs_taken += len(entries)
+        self._is_in_inbox = state.takeover is not None
         for entry in entries:
             metrics.count(entry.happened, entry.effects, entry.timings.values())
             _log(entry)
@@ -99,6 +101,12 @@ class DatabaseStore:
         )
         is_in_doubt = state.doubt and call.purpose != Call.Purpose.REHEARSAL
         columns["may_opt_out"] = (row["may_opt_out"] or people.number_of(call)) if is_in_doubt else ""
+        happened = [effect for entry in entries for effect in entry.effects]
+        of_staff = [e.data for e in happened if isinstance(e, effects.Noted) and e.kind == "staff"]
+        if by := next((did["name"] for did in of_staff if did["what"] == "ended"), ""):
+            columns["ended_by"] = by
+        if self._is_in_inbox or state.takeover or any(did["what"] != "ended" for did in of_staff):
+            takeovers.mirror(call, state, happened, self._is_in_inbox)
         if ends:
             columns["ended_at"] = timezone.now()
         self._row.update(**{name: value for name, value in columns.items() if row.get(name, ...) != value})

@@ -1,6 +1,7 @@
 from calls.models.analysis import Analysis
 from calls.models.calls import Call, CallInput, InboxItem
 from calls.models.do_not_call import DoNotCall
+from calls.models.takeovers import InboxRule, Presence, Takeover
 from calls.models.timeline import Decision, Note, ToolCall, Utterance
 
 __all__ = [
@@ -10,7 +11,10 @@ __all__ = [
     "Decision",
     "DoNotCall",
     "InboxItem",
+    "InboxRule",
     "Note",
+    "Presence",
+    "Takeover",
     "ToolCall",
     "Utterance",
 ]

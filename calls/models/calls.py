@@ -61,6 +61,7 @@ class Call(Tracked):
     # The person's number, while they are asked whether they meant to opt out. Nobody dials it meanwhile.
     may_opt_out = models.CharField(max_length=64, blank=True, db_default="", default="", editable=False)
     transferred_to = models.CharField(max_length=64, blank=True)
+    ended_by = models.CharField(max_length=150, blank=True, db_default="", default="", editable=False)
     lowest_confidence = models.FloatField(null=True, blank=True)
     doubts = models.PositiveIntegerField("doubtful decisions", default=0)
     input_tokens = models.PositiveBigIntegerField(default=0)

@@ -32,10 +32,12 @@ class Utterance(Moment):
     class Speaker(models.TextChoices):
         AGENT = "agent"
         CALLER = "caller"
+        STAFF = "staff"
 
     call = models.ForeignKey(Call, models.CASCADE, related_name="transcript")
     speaker = models.CharField(max_length=8, choices=Speaker)
     text = models.TextField()
+    name = models.CharField(max_length=150, blank=True, db_default="", default="", help_text="Of staff.")
     cut = models.BooleanField(default=False, help_text="The caller interrupted it.")
     aside = models.BooleanField(default=False, help_text="Said over the agent, and it decided nothing.")
     passages = models.JSONField(default=list, help_text="The knowledge that it was written from.")
@@ -57,6 +59,7 @@ class Decision(Moment):
         NEXT = "next"
         EVENT = "event"
         STAY = "stay"
+        STAFF = "staff"
 
     class Flag(models.TextChoices):
         FAILED_SAFE = "failed_safe", "Failed safe"
@@ -118,7 +121,7 @@ class ToolCall(Moment):
 
 
 class Note(Moment):
-    """An event, a fault, a hand-over's brief, values that were worked out, or a number barred."""
+    """An event, a fault, a brief, values that were worked out, a number barred, or what staff did."""
 
     class Kind(models.TextChoices):
         EVENT = "event"
@@ -126,6 +129,7 @@ class Note(Moment):
         BRIEF = "brief"
         SET = "set"
         BARRED = "barred"
+        STAFF = "staff"
 
     call = models.ForeignKey(Call, models.CASCADE, related_name="notes")
     kind = models.CharField(max_length=8, choices=Kind)

@@ -22,7 +22,7 @@ Action = AuditEntry.Action
 # URL names of posts that change nothing, or are a conversation, which its call records.
 UNLOGGED = (
     "login", "logout", "playground", "call-list", "call-messages", "call-events", "canvas-merge",
-    "canvas-read", "review-tests-run",
+    "canvas-read", "review-tests-run", "inbox-write", "inbox-available", "takeover-messages",
 )  # fmt: skip
 # Sent at every pause in typing, so its own note, once a sitting, is enough.
 AUTOSAVE = "canvas-save"

@@ -3,20 +3,16 @@
 import asyncio
 import contextlib
 import json
-from importlib import import_module
-from types import SimpleNamespace
 from typing import Any
-from urllib.parse import parse_qs, urlencode
+from urllib.parse import urlencode
 
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.conf import settings
-from django.contrib import admin, auth
+from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
 from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 from django.http import HttpResponse, JsonResponse
 from django.urls import reverse
-from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.http import require_POST
 
 from calls.admin.playground import RECEIPTS
@@ -25,27 +21,22 @@ from calls.live import inbox
 from calls.live.database import query
 from calls.models import Call, Decision, InboxItem, Utterance
 from calls.reports.daily_sums import by_call
+from calls.takeovers import pages, sessions
 from calls.web.call_data import EventForm
 from flows import engine
 from flows.engine.inputs import Event, HandedOver
 from flows.models import Workspace
 from flows.web.api.waits import wait_for
-from flows.web.forms.workspaces import WORKING_IN
 from flows.web.pages import admin_page, own_row
 
 SHOWN, LINES = 48, 6
 LOOK_EVERY, REST = 1, 0.3  # seconds; a call that is on the board nudges sooner
 
 
-def _token(session: Any) -> str:
-    """A socket gets the session's cookie from any site's page, so it must show what only ours knows."""
-    return salted_hmac("calls.reports.board", session.session_key or "").hexdigest()
-
-
 @permission_required("calls.view_call", raise_exception=True)
 def page(request: Any) -> HttpResponse:
     trials = request.GET.get("trials") == "1"
-    socket = "/ws/live/?" + urlencode({"token": _token(request.session), "trials": int(trials)})
+    socket = "/ws/live/?" + urlencode({"token": sessions.token(request.session), "trials": int(trials)})
     return admin_page(request, "reports/board.html", title="Live board", socket=socket, trials=trials)
 
 
@@ -56,8 +47,10 @@ def act(request: Any, call_id: Any, action: str) -> HttpResponse:
     if call.has_ended:
         return _say("The call has ended.", 409)
     if action == "end":
-        wait_for(inbox.end, call)
+        wait_for(inbox.end, call, request.user.get_username())
         return _done(request, call, "Ended the call.")
+    if action == "hand-over" and call.channel == Call.Channel.CHAT:
+        return pages.act(request, call_id, "claim")
     happened: Event | HandedOver = HandedOver()
     if action == "event":
         if not (form := EventForm(request.POST)).is_valid():
@@ -74,7 +67,7 @@ def act(request: Any, call_id: Any, action: str) -> HttpResponse:
         return _say(engine.NO_ROOM, 400)
     if isinstance(happened, Event):
         return _done(request, call, f"Sent the event {happened.name}.", RECEIPTS[item.receipt or "pending"])
-    return _done(request, call, "Handed the call over.")
+    return _done(request, call, "Asked the agent to hand the call over.")
 
 
 def _done(request: Any, call: Call, what: str, answer: str = "") -> HttpResponse:
@@ -88,10 +81,7 @@ def _say(message: str, status: int = 200) -> HttpResponse:
 
 def snapshot(session_key: str, trials: bool) -> dict[str, Any] | None:
     """None unless this session may see calls. Asked each time, so a logout or a lost role ends it."""
-    session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
-    user: Any = auth.get_user(SimpleNamespace(session=session))  # type: ignore[arg-type]
-    user.working_in = session.get(WORKING_IN)
-    if not (user.is_staff and user.has_perm("calls.view_call")):
+    if not (user := sessions.user_of(session_key, "calls.view_call")):
         return None
     own = set(Workspace.for_user(user).values_list("pk", flat=True))
     going = Call.objects.filter(status__in=[Call.Status.RINGING, Call.Status.LIVE])
@@ -100,7 +90,11 @@ def snapshot(session_key: str, trials: bool) -> dict[str, Any] | None:
     mine = sorted((row for row in rows if row[3] in own and (trials or row[4] == "real")), reverse=True)
     ids = [row[2] for row in mine[:SHOWN]]
     lines, decisions = _last(Utterance, ids, LINES), _last(Decision, ids, 1)
-    calls = Call.objects.filter(pk__in=ids).prefetch_related("version", "agent").order_by("created_at")
+    calls = (
+        Call.objects.filter(pk__in=ids)
+        .prefetch_related("version", "agent", "takeover")
+        .order_by("created_at")
+    )
     return {"count": len(mine), "calls": [_card(c, lines[c.pk], decisions[c.pk]) for c in calls]}
 
 
@@ -111,6 +105,7 @@ def _last(model: Any, ids: list[Any], many: int) -> dict[Any, list[Any]]:
 
 def _card(call: Call, lines: list[Utterance], decisions: list[Decision]) -> dict[str, Any]:
     flow, last = call.version.flow, decisions[0] if decisions else None
+    held = getattr(call, "takeover", "")
     return {
         "id": str(call.pk),
         "url": reverse("admin:calls_call_change", args=[call.pk]),
@@ -124,6 +119,8 @@ def _card(call: Call, lines: list[Utterance], decisions: list[Decision]) -> dict
         "doubts": f"{call.doubts} doubtful" if call.doubts else "",
         "lines": [{"speaker": line.speaker, "text": line.text[:400]} for line in lines],
         "events": flow.events,
+        "is_chat": call.channel == Call.Channel.CHAT,
+        "takeover": held and (f"With {held.name}" if held.name else "Waits for a person"),
     }
 
 
@@ -131,10 +128,8 @@ class BoardConsumer(AsyncWebsocketConsumer):
     following: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
-        given, session = parse_qs(self.scope["query_string"].decode("latin-1")), self.scope["session"]
-        self.view = (session.session_key, given.get("trials") == ["1"])
-        has_token = constant_time_compare(given.get("token", [""])[0], _token(session))
-        if not has_token or (board := await query(snapshot, *self.view)) is None:
+        self.view = (self.scope["session"].session_key, sessions.given(self.scope, "trials") == "1")
+        if not sessions.has_token(self.scope) or (board := await query(snapshot, *self.view)) is None:
             return await self.close(4403)
         self.groups: list[str] = []
         self.changed = asyncio.Event()

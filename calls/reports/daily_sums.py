@@ -156,7 +156,9 @@ def route_marks(call: Call, made: list[Decision]) -> Iterator[str]:
                 yield from (way(one), f"step:{one.to}")
         elif sum(one.by == Decision.By.STAY for one in run) >= STUCK:
             yield f"stuck:{step}"
-    if call.outcome in GAVE_UP:
+    if call.ended_by:
+        yield f"ended:{call.step}"
+    elif call.outcome in GAVE_UP:
         yield f"left:{call.step}"
     elif call.outcome == "unclear":
         yield f"stuck:{call.step}"

@@ -25,7 +25,7 @@ class Traffic:
             {
                 "id": step.id,
                 "title": self._title(step.id),
-                **{name: self._figure(f"{name}:{step.id}") for name in ("step", "left", "stuck")},
+                **{name: self._figure(f"{name}:{step.id}") for name in ("step", "left", "stuck", "ended")},
                 "ways": [*map(self._path, step.paths), *self._moves(step.id)],
             }
             for step in sorted(flow.by_id.values(), key=lambda step: places[outermost(step.id)])

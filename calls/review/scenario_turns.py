@@ -44,7 +44,12 @@ class Script:
         self._doubted: RecordedTurn | None = None
         self._listening_from = 0.0
         for happened in recorded:
-            self._take(happened)
+            # A test has no staff, so it goes as far as the chat's asking for a person, or being taken.
+            if isinstance(happened, inputs.StaffActed):
+                break
+            self._take(
+                replace(happened, inbox_seconds=0) if isinstance(happened, inputs.Connected) else happened
+            )
 
     def _take(self, happened: inputs.Input) -> None:
         before = self.state

@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from calls.lifecycle.serializers import CallSerializer, ObjectField
 from calls.live import tokens
-from calls.models import Call
+from calls.models import Call, Takeover
 from flows.models import Agent
 from flows.spec.limits import TURN_CHARACTERS
 from flows.web.api.base import WorkspaceRelatedField
@@ -75,7 +75,15 @@ class MessageSerializer(serializers.Serializer):
     text = serializers.CharField(max_length=TURN_CHARACTERS)
 
 
+class WithPersonSerializer(serializers.Serializer):
+    status = serializers.ChoiceField(Takeover.Status.choices)
+    name = serializers.CharField(allow_null=True)
+
+
 class RepliesSerializer(serializers.Serializer):
+    takeover = WithPersonSerializer(
+        required=False, help_text="While the chat waits for a person, or has one."
+    )
     said = serializers.ListField(child=serializers.CharField())
     step = serializers.CharField()
     outcome = serializers.CharField(allow_null=True)

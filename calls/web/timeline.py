@@ -19,6 +19,7 @@ BY = {
     "event": "Event",
     "stay": "No path",
     "request": "Request",
+    "staff": "Handed back",
 }
 REQUESTS = {
     "opt_out": "Asked for no more calls",
@@ -109,6 +110,8 @@ class Move(TimelineRow):
             return "Waiting for a person"
         if made.answer and made.by in (Decision.By.NEXT, Decision.By.STAY):
             return "Answer"
+        if made.request == "person" and made.measured is None:
+            return "Handed over by staff"
         return REQUESTS.get(made.request) or BY[made.by]
 
     @property
@@ -215,6 +218,10 @@ class DeedRow(TimelineRow):
     kind = "deed"
 
 
+class StaffRow(TimelineRow):
+    kind = "staff"
+
+
 class Fault(TimelineRow):
     kind, worry, tone = "fault", "Fault", "bad"
 
@@ -229,6 +236,8 @@ def _row_for(moment: Moment) -> type[TimelineRow]:
             return FailedTool if moment.status == ToolCall.Status.ERROR else ToolRow
         case Note(kind=Note.Kind.EVENT):
             return EventRow
+        case Note(kind=Note.Kind.STAFF):
+            return StaffRow
         case Note(kind=Note.Kind.BRIEF):
             return BriefRow
         case Note(kind=Note.Kind.SET | Note.Kind.BARRED):

@@ -29,6 +29,8 @@ SPECTACULAR_SETTINGS = {
         "DeliveryStatusEnum": "integrations.webhooks.models.Delivery.Status",
         "DocumentStatusEnum": "integrations.knowledge.models.Document.Status",
         "OwnCallStatusEnum": "calls.models.Call.Status",
+        "TakeoverStatusEnum": "calls.models.Takeover.Status",
+        "TakeoverReasonEnum": "calls.models.Takeover.Reason",
         "ToolCallStatusEnum": "calls.models.ToolCall.Status",
     },
     "SWAGGER_UI_DIST": "SIDECAR",

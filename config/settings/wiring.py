@@ -10,6 +10,7 @@ INSTALLED_APPS = [
     "calls.records",
     "calls.reports",
     "calls.review",
+    "calls.takeovers",
     "calls.widget",
     "integrations",
     "integrations.knowledge",

@@ -10,6 +10,8 @@ PHRASES = {
     "handover": "Before handing over to a person",
     "take_call": "To the person who picks up, after the brief",
     "no_person": "When no person is free",
+    "finding_person": "While a chat waits for a person",
+    "nobody_free": "When nobody joins a chat, and the flow goes on",
     "not_now": "When it's a bad time",
     "opt_out": "When they ask not to be called",
     "opt_out_check": "When they may have asked not to be called",

@@ -269,8 +269,9 @@ class Note:
 class Said(Note):
     """A line of the transcript. The agent's holds only what was played."""
 
-    speaker: Literal["agent", "caller"]
+    speaker: Literal["agent", "caller", "staff"]
     text: str
+    name: str = ""  # of the member of staff
     cut: bool = False  # the agent was interrupted
     aside: bool = False  # the caller spoke over the agent, and it decided nothing
     passages: tuple[Passage, ...] = ()
@@ -286,8 +287,8 @@ class Alternative:
     chance: float | None = None
 
 
-By = Literal["request", "rule", "ai", "always", "next", "event", "stay"]
-NoteKind = Literal["event", "fault", "brief", "set", "barred"]
+By = Literal["request", "rule", "ai", "always", "next", "event", "stay", "staff"]
+NoteKind = Literal["event", "fault", "brief", "set", "barred", "staff"]
 Flag = Literal[
     "failed_safe", "under_floor", "missing_fields", "unclear", "checking", "confirmed", "denied", "screener"
 ]

@@ -17,7 +17,7 @@ def stop(run: Run) -> None:
     speech.cut(run)
     drop_turn(run)
     state = run.state
-    state.wait = state.then = state.listening_since = state.end.transferring = None
+    state.wait = state.then = state.listening_since = state.end.transferring = state.takeover = None
     state.has_floor, state.visit.keys, state.check, state.hold = False, "", None, None
 
 

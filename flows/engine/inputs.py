@@ -35,6 +35,7 @@ class Connected(Happening):
     earlier: dict[str, Any] = field(default_factory=dict)  # what they answered on earlier calls, by name
     # A call keeps the order of a turn that it began with, or its stored inputs would name the wrong requests.
     edition: int = VERSION
+    inbox_seconds: int = 0  # that a chat may wait for a person; 0 where none can join it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,7 +192,7 @@ class ToolAnswered(Happening):
 
 @dataclass(frozen=True, kw_only=True)
 class TransferEnded(Happening):
-    """The person picked up, or `failure` says why not."""
+    """The person picked up, or a chat may wait for one, or `failure` says why not."""
 
     kind: Literal["transfer_ended"] = "transfer_ended"
     failure: str = ""
@@ -218,6 +219,19 @@ class HandedOver(Happening):
 @dataclass(frozen=True, kw_only=True)
 class HungUp(FromTheLine):
     kind: Literal["hung_up"] = "hung_up"
+    by: str = ""  # the member of staff who ended it
+
+
+@dataclass(frozen=True, kw_only=True)
+class StaffActed(Happening):
+    """A person does something to a chat. Answered with a `Receipt`."""
+
+    kind: Literal["staff_acted"] = "staff_acted"
+    action: Literal["claim", "write", "leave", "close", "hand_back"]
+    name: str  # as the customer sees it
+    holder: str  # tells one person from another
+    text: str = ""
+    step: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -238,7 +252,7 @@ class Resumed(Happening):
 
 Input = (
     Connected | Talking | Heard | Pressed | Event | TimePassed | Played | Reading | Replied
-    | ToolAnswered | TransferEnded | MachineAnswered | HandedOver | HungUp | Faulted | Resumed
+    | ToolAnswered | TransferEnded | MachineAnswered | HandedOver | HungUp | Faulted | Resumed | StaffActed
 )  # fmt: skip
 
 _json: pydantic.TypeAdapter[Input] = pydantic.TypeAdapter(

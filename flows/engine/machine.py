@@ -19,6 +19,7 @@ from flows.engine import (
     screeners,
     speech,
     steps,
+    takeovers,
     timers,
     turns,
     veil,
@@ -78,7 +79,8 @@ def advance(flow: Flow, state: State, happened: inputs.Input) -> tuple[State, li
     if flow.has_private:
         happened = private.take(run, happened)
     mailbox.look_for_a_person(run, happened)
-    _take(run, happened)
+    if not takeovers.take(run, happened):
+        _take(run, happened)
     mailbox.weigh_the_guess(run)
     while run.state.then and not run.state.is_busy and not run.state.has_floor:
         if opt_outs.come_first(run) or (not run.state.hold and asides.say_first(run)):
@@ -118,6 +120,7 @@ def _take(run: Run, happened: inputs.Input) -> None:
         case inputs.Connected():
             state.started_at, state.cause, state.then = run.now, happened.ref, "welcome"
             state.callbacks, state.edition = happened.callbacks, happened.edition
+            state.inbox_seconds = happened.inbox_seconds
             other_answers.begin_with(run, happened.earlier)
             if (pause := run.flow.settings.welcome_pause) and not run.is_chat:
                 state.wait = Wait(on="pause", until=run.now + pause)
@@ -260,6 +263,7 @@ NEXT: dict[Then, Callable[[Run], None]] = {
     "unclear": lambda run: endings.close(run, "unclear", "unclear"),
     "trouble": lambda run: endings.close(run, "trouble", "failed"),
     "leave_part": part.give_up,
+    "stand_by": lambda run: None,
     "end": endings.end,
     "hang_up": endings.hang_up,
 }

@@ -92,6 +92,8 @@ def redact(flow: Flow, state: State, happened: inputs.Input) -> inputs.Input:
                 return replace(happened, key=MASK)
         case inputs.Reading():
             return _stored_reading(flow.at(state.step), state, happened)
+        case inputs.StaffActed(text=text) if text:
+            return replace(happened, text=MASK if is_over else echoes.hide(text, state.hidden))
         case inputs.Event() if is_over:
             return replace(happened, data={})
         case inputs.Event():

@@ -169,6 +169,10 @@ class Run:
         self.emit(said)
         self.remember(said.id, Message(speaker="caller", text=text))
 
+    def say_as_staff(self, name: str, text: str) -> None:
+        self.emit(said := Said(**self._stamp(), speaker="staff", text=text, name=name))
+        self.remember(said.id, Message(speaker="agent", text=text))
+
     def record(self, to: str | None, by: By, reason: str, **details: Any) -> None:
         """Record a decision, with whatever was read from the turn that led to it."""
         if turn := self.state.turn:

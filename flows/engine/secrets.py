@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from flows.engine import cards
 from flows.engine.asked_for import asked_for, asked_for_code
 from flows.engine.digits import Number, joined, mask_digits, numbers_in, places_of, read_digits, replaced
-from flows.engine.inputs import Event, Heard, Input, Pressed, Talking, ToolAnswered
+from flows.engine.inputs import Event, Heard, Input, Pressed, StaffActed, Talking, ToolAnswered
 from flows.engine.ordinary_numbers import DATE, covered
 from flows.engine.state import State
 from flows.spec.card_fields import CARD, SECURITY_CODE, names_a_card
@@ -115,9 +115,18 @@ def conceal(flow: Flow, state: State, text: str) -> Screened:
         bool(screened.completes) or cards.mask_cards(text) != text or _speaks_of_a_card(state, text, 1)
     )
     kept = cards.mask_codes(screened.text, of_a_card=of_a_card)
-    if kept == screened.text or (not state.end.planned and asked_for_code(flow, state)):
+    if kept == screened.text or (_is_answering(state) and asked_for_code(flow, state)):
         return screened
     return screened._replace(text=kept)
+
+
+def from_staff(state: State, text: str) -> str:
+    """What a person writes to the customer, as it may be kept. No step has asked them for digits."""
+    return str(scrub(cards.mask_cards(text), state.secrets))
+
+
+def _is_answering(state: State) -> bool:
+    return not (state.end.planned or state.takeover)
 
 
 def alternatives_of(flow: Flow, state: State, heard: Heard) -> tuple[str, ...]:
@@ -136,7 +145,7 @@ def _conceal_numbers(flow: Flow, state: State, text: str) -> Screened:
         return Screened(mask_digits(text))
     secrets = tuple(each for each in secret_digits(state.secrets) if len(each) >= SHORTEST_ECHO)
     kept = cards.mask_cards(text, secrets, misheard=_may_be_misheard(state, text, 1))
-    if kept != text and not state.end.planned and asked_for(flow, state, text):
+    if kept != text and _is_answering(state) and asked_for(flow, state, text):
         kept = text
     kept = mask_echoes(kept, secrets) if secrets else kept
     if kept != text:
@@ -176,9 +185,15 @@ def _is_one_card(
     is_near = is_all and len(whole) >= 15 and cards.is_nearly_a_card(whole)
     if not (cards.is_card(whole) or (is_near and _may_be_misheard(state, text, 2 * len(pieces) + 1))):
         return False
-    if step.asks and step.stores and not state.gathered_keys and state.visit.step_turns == 0:
+    if (
+        step.asks
+        and step.stores
+        and not state.takeover
+        and not state.gathered_keys
+        and state.visit.step_turns == 0
+    ):
         return False  # It answers a new question.
-    if asked_for(flow, state, whole) and not state.gathered_keys:
+    if asked_for(flow, state, whole) and not (state.gathered_keys or state.takeover):
         return False
     sizes = [*map(len, pieces), len(rest)]
     in_groups = all(size % 4 == 0 for size in sizes) or sizes in ([4, 6, 5], [4, 11], [10, 5])
@@ -242,6 +257,8 @@ def redact(flow: Flow, state: State, happened: Input) -> Input:
             may_echo = key.isdecimal() and secret_digits(state.secrets)
             if may_echo or hides_digits(flow, state, keys=True) or gathers_key(flow, state, key, now):
                 return replace(happened, key=MASK)
+        case StaffActed():
+            return replace(happened, text=from_staff(state, happened.text))
         case Event():
             return replace(happened, data=scrub(happened.data, state.secrets))
         case ToolAnswered():

@@ -17,7 +17,7 @@ Machine = Literal["greeting", "beep", "fax"]
 Then = Literal[
     "welcome", "open", "enter", "greet", "speak", "listen", "move_on", "finish_action", "reply", "answer",
     "transfer", "leave_message", "goodbye", "unclear", "trouble", "end", "hang_up", "go_on", "no_person",
-    "hold", "nobody", "reopen", "leave_part",
+    "hold", "nobody", "reopen", "leave_part", "stand_by",
 ]  # fmt: skip
 
 
@@ -239,6 +239,18 @@ class Hold:
     over: bool = False
 
 
+@dataclass(frozen=True, kw_only=True)
+class Takeover:
+    """A chat in the staff's inbox. It waits until it has a `holder`."""
+
+    reason: str  # "request", "step" or "staff"
+    until: float
+    name: str = ""
+    holder: str = ""
+    has_written: bool = False  # so the step's question is no longer the last thing asked
+    lines: int = 0  # of the customer's
+
+
 @dataclass(kw_only=True)
 class Values:
     """What one flow knows. A part starts with none of it."""
@@ -296,6 +308,7 @@ class State(Values):
     rang_us: bool = False  # it is an inbound phone call
     callbacks: CallbackTerms = field(default_factory=CallbackTerms)
     edition: int = 1  # see `Connected`
+    inbox_seconds: int = 0
     started_at: float | None = None
     counter: int = 0
     cause: int | None = None
@@ -304,6 +317,7 @@ class State(Values):
     visit: Visit = field(default_factory=Visit)
     turn: CallerTurn | None = None
     end: Ending = field(default_factory=Ending)
+    takeover: Takeover | None = None
     opted_out: bool = False
     outcome: str | None = None
 

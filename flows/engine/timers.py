@@ -14,6 +14,7 @@ SLACK = 1e-4  # sums of seconds are inexact
 
 Timer = Literal[
     "wait_over", "time_limit", "hang_up", "keys", "loose_keys", "still_there", "repeat", "opt_out",
+    "takeover",
 ]  # fmt: skip
 
 
@@ -21,6 +22,8 @@ def running(run: Run) -> Iterator[tuple[float, Timer]]:
     """Each timer with when it is due. Of those due together, the first one fires."""
     state, step, settings = run.state, run.step, run.flow.settings
     since = state.listening_since
+    if state.takeover:
+        yield state.takeover.until, "takeover"
     if state.wait and state.wait.until is not None:
         yield state.wait.until, "wait_over"
     if state.gathered_keys and state.loose_keys and not state.end.line_closed:

@@ -67,6 +67,8 @@ def may_hold_an_answer(flow: Flow, state: State, text: str) -> bool:
     fields = asked_privately(flow, state.step)
     if not fields or ((flow.by_id[state.step].reads_back or state.awaits_yes_or_no) and is_yes_or_no(text)):
         return False
+    if state.takeover and state.takeover.has_written:
+        return echoes.has_figures(text)
     return any(field.type not in IN_FIGURES for field in fields) or echoes.has_figures(text)
 
 

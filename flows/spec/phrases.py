@@ -8,7 +8,7 @@ Phrase = Literal[
     "still_there", "opt_out", "not_now", "handover", "take_call", "no_person",
     "cannot_change", "go_on",
     "no_answer", "take_your_time", "unclear", "trouble", "goodbye", "opt_out_check",
-    "opt_out_noted", "screening",
+    "opt_out_noted", "screening", "finding_person", "nobody_free",
 ]  # fmt: skip
 
 WORDS = by_language(lambda language: language.phrases)

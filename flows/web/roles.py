@@ -1,4 +1,4 @@
-"""The five roles, as Django permissions. docs/access.md has them as a table."""
+"""The roles, as Django permissions. docs/access.md has them as a table."""
 
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
@@ -26,12 +26,13 @@ VIEW = [
 ]
 REVIEW = [*VIEW, "review.change_review", "review.add_agenttest"]
 EDIT = [*VIEW, "flows.*_agent", "flows.*_step", "flows.*_path", "flows.*_sop", "knowledge.*", "review.*"]
-RUN = [*VIEW, "campaigns.*_campaign", "calls.add_donotcall", "calls.change_call"]
+RUN = [*VIEW, "campaigns.*_campaign", "calls.add_donotcall", "calls.change_call", "calls.change_takeover"]
 ROLES = {
     "viewer": Role("Viewer", "reads agents, calls, campaigns and reports", VIEW),
     "reviewer": Role("Reviewer", "also reviews decisions, and saves calls as tests", REVIEW),
     "editor": Role("Editor", "also edits, tries, tests and publishes agents", EDIT),
     "campaign_manager": Role("Campaign manager", "reads, runs campaigns and steps into live calls", RUN),
+    "support": Role("Support", "reads, and takes chats over", [*VIEW, "calls.change_takeover"]),
     "admin": Role("Admin", "everything, with connections, keys, members and records", ["*"]),
 }
 FOR_SUPERUSERS = ["auth.*", "flows.*_workspace"]

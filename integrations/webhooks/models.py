@@ -16,6 +16,8 @@ EVENT_TYPES = {
     "call.started": "A call or chat began",
     "call.ended": "A call or chat ended",
     "call.analysed": "A call's summary, analysis and cost are ready",
+    "takeover.waiting": "A chat waits for a person",
+    "takeover.changed": "A chat in the inbox was claimed, written in by the customer, or is over",
     "contact.finished": "A campaign is done with a contact, dialled or not",
     "contact.opted_out": "Someone asked not to be called",
     "campaign.paused": "A campaign was paused, or paused itself",

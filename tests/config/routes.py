@@ -1,9 +1,10 @@
 """Every route, and who may use it. A new route fails test_every_route.py until it is listed here.
 
-Roles go by their first letter: viewer, reviewer, editor, campaign manager, admin. "" is superusers alone.
+Roles go by their first letter: viewer, reviewer, editor, campaign manager, support, admin.
+"" is superusers alone.
 """
 
-ALL = "vreca"
+ALL = "vrecsa"
 READS = None  # in place of the writers: it changes nothing, whoever posts to it
 
 # Open to anyone, or guarded by something other than a role. The answer to a GET from nobody.
@@ -46,6 +47,7 @@ MODELS = {
     "flows_agent": (ALL, "ea", READS, "ea"),
     "flows_sop": (ALL, "", "ea", ""),
     "calls_call": (ALL, "", "", ""),
+    "calls_inboxrule": (ALL, "", "a", ""),
     "calls_donotcall": (ALL, "ca", READS, "a"),
     "do_not_call_removal": (ALL, "", READS, ""),
     "campaigns_campaign": (ALL, "ca", READS, "ca"),
@@ -102,6 +104,12 @@ PAGES = {
     "calls_call_recording": (ALL, READS),
     "live-board": (ALL, READS),
     **{f"live-{name}": ("ca", "ca") for name in ("event", "hand-over", "end")},
+    "inbox": (ALL, READS),
+    "inbox-chat": (ALL, READS),
+    **{
+        f"inbox-{name}": ("csa", "csa")
+        for name in ("available", "claim", "write", "leave", "close", "hand-back")
+    },
     "place-call": ("a", "a"),
     "telephony_number_place_call": ("a", "a"),
     "campaign-settings": ("ca", "ca"),
@@ -125,7 +133,9 @@ API = {
         knowledge-list knowledge-detail knowledge-search
         knowledge-document-list knowledge-document-detail knowledge-document-retry
         widget-key-list widget-key-detail""",
-    "calls": "call-list call-detail call-end call-events call-messages call-recording",
+    "calls": """call-list call-detail call-end call-events call-messages call-recording takeover-list
+        takeover-settings takeover-claim takeover-messages takeover-leave takeover-close
+        takeover-hand-back""",
     "campaigns": """campaign-list campaign-detail campaign-cancel campaign-cancel-contact campaign-contact
         campaign-contacts campaign-pause campaign-start campaign-summary campaign-results
         contactimport-list contactimport-detail contactimport-rejected donotcall-list donotcall-detail""",
@@ -141,6 +151,8 @@ API = {
 SOCKETS = {
     "ws/calls/<uuid:call_id>/watch/": "call",
     "ws/live/": "board",
+    "ws/inbox/": "board",
+    "ws/calls/<uuid:call_id>/listen/": None,
     "ws/calls/<uuid:call_id>/chat/": None,
     "ws/calls/<uuid:call_id>/voice/": None,
     "ws/phone/<uuid:carrier_id>/": None,

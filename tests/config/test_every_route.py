@@ -14,6 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from calls.lifecycle.transitions import create_call
+from calls.models import Takeover
 from config import sockets
 from flows.models import ApiKey
 from flows.models.keys import AREAS
@@ -194,6 +195,7 @@ def test_a_socket_opens_only_with_the_token_that_was_made_for_it(server, rows, m
     chat, web = (create_call(rows["agent"].published, kind, status="live") for kind in ("chat", "web"))
     for call in (chat, web):
         call.transcript.create(number=1, at=call.created_at, speaker="caller", text=sample_rows.OURS)
+    Takeover.objects.create(call=chat, workspace=chat.workspace, status="waiting", until=chat.created_at)
     clients = {role: member(role) for role in ROLES} | {"outsider": outsider.staff, "nobody": Client()}
     for who, client in clients.items():
         for pattern, opened_by in known.SOCKETS.items():

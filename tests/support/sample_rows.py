@@ -14,7 +14,7 @@ from calls.campaigns.imports.models import ContactImport
 from calls.campaigns.models import Batch, CallingRules, Campaign
 from calls.do_not_call.models import ListImport, Removal
 from calls.lifecycle.transitions import create_call
-from calls.models import Call, Decision, DoNotCall, Note, ToolCall, Utterance
+from calls.models import Call, Decision, DoNotCall, InboxRule, Note, ToolCall, Utterance
 from calls.records.models import AuditEntry, Erasure, Retention
 from calls.reports.daily_sums import catch_up, note_ending
 from calls.reports.models import Alert, AlertRule
@@ -35,6 +35,7 @@ WORDS = f'={OURS}()"></script>{MARKUP}'
 ALIASES = {
     "sop": "workspace", "live": "call", "files": "document", "knowledge": "knowledgebase", "phone": "carrier",
     "deliveries": "delivery", "widget-keys": "widgetkey", "do-not-call": "donotcall",
+    "inbox": "trial", "takeovers": "call",
 }  # fmt: skip
 
 
@@ -133,6 +134,6 @@ def build(workspace):
     make(AuditEntry, **own, actor=OURS, action="changed", subject=WORDS)
     make(Erasure, **own, reference=OURS)
     make(Alert, **own, agent=agent, kind="fault", count=5, calls=9)
-    for model in (AlertRule, Retention, CallingRules):
+    for model in (AlertRule, Retention, CallingRules, InboxRule):
         rows[model._meta.model_name] = model.objects.get_or_create(**own)[0]
     return rows

@@ -254,6 +254,7 @@
            white-space: pre-wrap; overflow-wrap: anywhere; }
       li.caller, button.main { background: var(--callpath-color, #2563eb); color: white; }
       li.caller { justify-self: end; }
+    li b { display: block; font-size: 0.8em; }
       form, footer { display: flex; gap: 8px; align-items: center; }
       input, p { flex: 1; min-width: 0; margin: 0; }
       input, button { font: inherit; color: inherit; background: none; border: 1px solid #8886; border-radius: 8px; padding: 6px 12px; }
@@ -301,11 +302,12 @@
       ["ol", "form", "input", ".keys", "p", "#start", "#end"].map((selector) => root.querySelector(selector));
     let call;
 
-    function show({ id, speaker = "agent", text }, isPart) {
+    function show({ id, speaker = "agent", name, text }, isPart) {
       const line = [...lines.children].find((other) => other.number === id) ?? document.createElement("li");
       // A screen reader is told a line once, when it is whole.
       Object.assign(line, { number: id, className: speaker, ariaHidden: isPart ? "true" : null });
       line.replaceChildren(...(isPart ? [line.textContent + text] : withLinks(text)));
+      if (name) line.prepend(Object.assign(document.createElement("b"), { textContent: name }));
       // A line is sent when it is over, and its id says when it began.
       lines.insertBefore(line, [...lines.children].find((other) => other.number > id) ?? null);
       lines.scrollTop = lines.scrollHeight;
@@ -344,7 +346,12 @@
         .on("status", ({ token }) => token && keep(url.replace(/token=[^&]*/, `token=${encodeURIComponent(token)}`)))
         .on("said", (line) => show(line, false))
         .on("writing", (part) => show(part, true))
-        .on("status", (now) => now.status === "live" && (status.textContent = problem = ""))
+        .on("status", ({ status: now, takeover }) => {
+          if (now !== "live") return;
+          problem = "";
+          const who = !takeover ? "" : takeover.name ? `You are chatting with ${takeover.name}.` : "Waiting for a person…";
+          if (status.textContent !== who) status.textContent = who;
+        })
         .on("sending", () => (status.textContent = "Sending…"))
         .on("reconnecting", () => (status.textContent = "Reconnecting…"))
         .on("error", ({ message }) => (status.textContent = problem = message))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flows.engine import endings, opening_hours, path_choice, speech
+from flows.engine import endings, opening_hours, path_choice, speech, takeovers
 from flows.engine.effects import Transfer
 from flows.engine.inputs import TransferEnded
 from flows.engine.promises import in_words
@@ -32,8 +32,10 @@ def hand_over(run: Run, *, any_time: bool = False) -> None:
         run.record(None, "stay", CLOSED)
         return endings.close(run, "no_person", "needs_person")
     run.state.end.transferring = "request"
-    # Nobody can join a chat or a browser's call, so the caller isn't told that somebody will.
-    if _number(run) and run.state.reaches_phones and not run.is_chat:
+    if run.state.inbox_seconds:
+        run.state.then = "transfer"
+    # Nobody can join any other chat or a browser's call, so the caller isn't told that somebody will.
+    elif _number(run) and run.state.reaches_phones and not run.is_chat:
         speech.say_phrase(run, "handover", "transfer", words=speech.NEVER)
     else:
         endings.close(run, "no_person", "needs_person")
@@ -42,6 +44,8 @@ def hand_over(run: Run, *, any_time: bool = False) -> None:
 def dial(run: Run) -> None:
     if run.is_chat:
         _note_brief(run)
+        if run.state.inbox_seconds:
+            return takeovers.ask_for_a_person(run)
         endings.close(run, None, "transferred")
     elif number := _number(run):
         run.state.wait = Wait(on="transfer", name=number)

@@ -7,6 +7,8 @@ PHRASES: Phrases = {
     "handover": "I'll put you through to a person now.",
     "take_call": "Press 1 to take the call.",
     "no_person": "I'm sorry, nobody is free right now. I've noted that you asked for a person. Goodbye.",
+    "finding_person": "I'm asking a person to join this chat. Please wait a moment.",
+    "nobody_free": "I'm sorry, nobody is free to join this chat right now.",
     "cannot_change": "I'm sorry, that can't be changed on this call.",
     "go_on": "Okay, and the rest?",
     "no_answer": "I'm sorry, I don't have the answer to that.",

@@ -7,6 +7,8 @@ PHRASES: Phrases = {
     "handover": "Le paso con una persona.",
     "take_call": "Pulse 1 para atender la llamada.",
     "no_person": "Lo siento, ahora no hay nadie disponible. He anotado su petición. Adiós.",
+    "finding_person": "Estoy pidiendo a una persona que se una a este chat. Espere un momento, por favor.",
+    "nobody_free": "Lo siento, ahora no hay nadie disponible para atender este chat.",
     "cannot_change": "Lo siento, eso no se puede cambiar en esta llamada.",
     "go_on": "Bien, ¿y el resto?",
     "no_answer": "Lo siento, no tengo la respuesta a eso.",

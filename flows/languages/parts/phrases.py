@@ -14,6 +14,8 @@ class Phrases(_Joiner):
     handover: str
     take_call: str
     no_person: str
+    finding_person: str
+    nobody_free: str
     cannot_change: str
     go_on: str
     no_answer: str

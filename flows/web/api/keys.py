@@ -11,7 +11,7 @@ from flows.models import ApiKey
 # The scope of a route, by its first word. One that isn't here opens only to a key that has every scope.
 ROUTES = {
     "agents": ["agents", "knowledge"],
-    "calls": ["calls"],
+    "calls": ["calls", "takeovers"],
     "campaigns": ["campaigns", "contacts", "imports", "do-not-call"],
     "review": ["decisions", "reviews", "tests", "replay", "replays", "accuracy"],
     "telephony": ["carriers", "numbers"],

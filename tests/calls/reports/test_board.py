@@ -28,11 +28,11 @@ def test_staff_follow_calls_and_step_in(page, chat, api):
     expect(card[handed].locator("li.caller")).to_contain_text(MARKUP)
     card[paid].get_by_role("button", name="Send").click()
     card[ended].get_by_role("button", name="End").click()
-    card[handed].get_by_role("button", name="Hand over").click()
+    api.post(f"/api/v1/calls/{handed}/messages/", {"text": "No."})
     expect(page.get_by_text("No calls are under way")).to_be_visible()
-    expect(page.locator("output:not(:empty)")).to_have_count(3)
-    assert [Call.objects.get(pk=pk).outcome for pk in calls] == ["kept", "needs_person", "hung_up"]
-    assert AuditEntry.objects.filter(actor="alice", kind="call").count() == 3
+    expect(page.locator("output:not(:empty)")).to_have_count(2)
+    assert [Call.objects.get(pk=pk).outcome for pk in calls] == ["kept", "dropped", "hung_up"]
+    assert AuditEntry.objects.filter(actor="alice", kind="call").count() == 2
 
 
 def test_the_board_shows_ones_own_calls_and_stops_with_the_role(server, chat, member, outsider):

@@ -1,4 +1,6 @@
 // The live board. Cards are updated in place, so that what staff are typing survives; callers' words are only ever text.
+import { listen } from "../takeovers/listen.js";
+
 const board = document.getElementById("board");
 const status = document.getElementById("board-status");
 const blank = document.getElementById("board-card").content.firstElementChild;
@@ -13,6 +15,12 @@ function add(call) {
   const card = blank.cloneNode(true);
   card.dataset.call = call.id;
   card.querySelector("a").href = call.url;
+  for (const part of card.querySelectorAll(`[data-for=${call.is_chat ? "voice" : "chat"}]`)) part.remove();
+  card.querySelector("[data-opens]")?.setAttribute("href", `../inbox/${call.id}/`);
+  card.querySelector("[data-listen]")?.addEventListener("click", ({ target, detail: clicks }) => {
+    const url = location.origin.replace("http", "ws") + board.dataset.socket.replace("live", `calls/${call.id}/listen`);
+    if (clicks < 2) listen(target, url, (words) => (card.querySelector("output").textContent = words));
+  });
   const events = card.querySelector("datalist");
   if (events) {
     events.id = `events-${call.id}`;
@@ -75,7 +83,9 @@ board.addEventListener("submit", async (submitted) => {
   button.disabled = true;
   try {
     const sent = await fetch(`${card.dataset.call}/${button.value}/`, { method: "POST", body: new FormData(form) });
-    answer.textContent = sent.headers.has("Idempotent-Replayed") ? "That had been sent already." : (await sent.json()).message;
+    const { message, url } = sent.headers.has("Idempotent-Replayed") ? { message: "That had been sent already." } : await sent.json();
+    answer.textContent = message;
+    if (url) location.assign(url);
     // The page is never drawn afresh, and the same event may rightly be sent again.
     form.elements._page.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
   } catch {

@@ -1,0 +1,33 @@
+"""Who is behind a socket that one of the admin's pages opened."""
+
+from importlib import import_module
+from types import SimpleNamespace
+from typing import Any
+from urllib.parse import parse_qs
+
+from django.conf import settings
+from django.contrib import auth
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from flows.web.forms.workspaces import WORKING_IN
+
+
+def token(session: Any) -> str:
+    """A socket gets the session's cookie from any site's page, so it must show what only ours knows."""
+    return salted_hmac("calls.reports.board", session.session_key or "").hexdigest()
+
+
+def given(scope: Any, name: str) -> str:
+    return str(parse_qs(scope["query_string"].decode("latin-1")).get(name, [""])[0])
+
+
+def has_token(scope: Any) -> bool:
+    return constant_time_compare(given(scope, "token"), token(scope["session"]))
+
+
+def user_of(session_key: str, *permissions: str) -> Any:
+    """None unless they have these. Ask each time, so that a logout or a lost role ends the socket."""
+    session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+    user: Any = auth.get_user(SimpleNamespace(session=session))  # type: ignore[arg-type]
+    user.working_in = session.get(WORKING_IN)
+    return user if user.is_staff and user.has_perms(permissions) else None

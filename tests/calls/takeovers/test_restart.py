@@ -1,0 +1,50 @@
+"""Two real servers, which share PostgreSQL and Redis. Without those, one server plays both."""
+
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from websockets.sync.client import connect
+
+from tests.support.help_line import HELP_LINE
+from tests.support.install import Install, publish
+from tests.support.stock import services
+
+pytestmark = pytest.mark.database
+
+
+@pytest.fixture
+def install():
+    with Install(**services() if os.environ.get("DATABASE_URL") else {}) as made:
+        yield made
+
+
+def test_one_of_many_claims_wins_and_the_chat_outlives_its_servers(install):
+    started = [install.serve() for _ in range(2 if "REDIS_URL" in install.env else 1)]
+    servers = one, two = install.wait_for(started[0]), install.wait_for(started[-1])
+    one.api.patch("takeovers/settings/", json={"taken_by": "help_desk"}).raise_for_status()
+    chat = one.api.post("calls/", json={"agent": publish(one, HELP_LINE), "channel": "chat"}).json()
+    ours = f"takeovers/{chat['id']}"
+    one.api.post(f"calls/{chat['id']}/messages/", json={"text": "4"}).raise_for_status()
+
+    def claim(n):
+        return servers[n % 2].api.post(f"{ours}/claim/", json={"name": f"Person {n}"}).status_code
+
+    with ThreadPoolExecutor(8) as pool:
+        answers = list(pool.map(claim, range(8)))
+    assert sorted(answers) == [200] + [409] * 7
+    winner = {"name": f"Person {answers.index(200)}"}
+    with connect(chat["socket_url"], proxy=None) as socket:
+        two.api.post(f"{ours}/messages/", json=winner | {"text": "Hello."}).raise_for_status()
+        while (frame := json.loads(socket.recv(20))).get("speaker") != "staff":
+            pass
+    assert (frame["name"], frame["text"]) == (winner["name"], "Hello.")
+
+    for server in servers:
+        server.kill()
+        server.wait()
+    three = install.wait_for(install.serve())
+    assert three.api.post(f"{ours}/claim/", json={"name": "Late"}).status_code == 409
+    back = three.api.post(f"{ours}/hand-back/", json=winner | {"step": "message"}).json()
+    assert back["transcript"][-1]["text"] == "What shall I pass on?"
