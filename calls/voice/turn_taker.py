@@ -21,7 +21,6 @@ PAUSE = TAIL_FRAMES * FRAME_SECONDS
 # and otherwise, to rule out a steady noise.
 OVER_THE_AGENT, IN_DOUBT, OTHERWISE = 0.25, 0.75, 3.0
 LONG_TURN, LONGEST_TURN = 6, 60
-FADING = 0.1  # seconds after a last word that the detector still takes for speech
 
 
 @dataclass(frozen=True)
@@ -160,7 +159,7 @@ class TurnTaker:
             async for words in session.partials():
                 if not (self._whole and self._whole.done()):
                     self._only_noise = not words.text and words.seconds > OTHERWISE
-                    has_caught_up = words.seconds >= self._stretch.seconds - FADING
+                    has_caught_up = words.seconds > self._stretch.seconds
                     told = self._tell(words, are_all=bool(words.ending) or has_caught_up)
                     is_sure = bool(self.paused) and words.ending == Ending.SURE
                     self._is_over = is_sure and self._patience(told.text) == 1
