@@ -10,6 +10,7 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -51,12 +52,12 @@ def clients(workspace: Any) -> dict[str, Any]:
     return found
 
 
-def timed(client: Any, url: str) -> float:
+def timed(get: Callable[[Any], Any], url: Any) -> float:
     """In ms. One that is anywhere near the limit is given its median of three."""
     times: list[float] = []
     while not times or (times[0] > LIMIT_MS / 2 and len(times) < 3):
         began = time.perf_counter()
-        client.get(url)
+        get(url)
         times.append(1000 * (time.perf_counter() - began))
     return statistics.median(times)
 
@@ -69,6 +70,7 @@ def main(home: Path, decisions: int, only: str) -> int:
     from calls.models import Call, Decision, DoNotCall
     from calls.records.models import AuditEntry
     from calls.review.models import Review
+    from calls.takeovers.snapshot import snapshot
     from integrations.webhooks.models import Delivery
 
     rows = filled(home, decisions)
@@ -84,9 +86,11 @@ def main(home: Path, decisions: int, only: str) -> int:
                 print(f"{url} answered {page.status_code}.")
                 faults += 1
             elif page.status_code == 200 and not page.streaming:  # A download takes as long as it is.
-                times.append((timed(client, url), name, url))
+                times.append((timed(client.get, url), name, url))
                 if url in routes:
                     urls += [link for link in addresses.linked_from(url, page.text) if link not in urls]
+        if only in "/ws/inbox/":  # The inbox's page is drawn from what its socket sends.
+            times.append((timed(snapshot, client.session.session_key), name, "/ws/inbox/"))
     times.sort(reverse=True)
     over = sum(ms > LIMIT_MS for ms, _, _ in times)
     print(f"{len(times)} addresses, each opened once before it was timed; {over} over {LIMIT_MS} ms.")

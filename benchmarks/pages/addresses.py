@@ -76,6 +76,7 @@ def hard_ones(rows: dict[str, Any]) -> list[str]:
         ],
         f"/api/v1/webhooks/{webhook}/deliveries/": [late],
         "/api/v1/reviews/": ["waiting=true", "waiting=false", "why=unclear", _cursor(review)],
+        "/api/v1/takeovers/": ["status=waiting", "status=claimed"],
         "/api/v1/audit/": ["action=erased", "actor=nobody", "subject_id=nothing", late],
         "/api/v1/do-not-call/": ["source=api", "phone=12025550177"],
     }

@@ -13,7 +13,7 @@ from calls.campaigns import roster
 from calls.campaigns.models import Attempt, Campaign, Contact
 from calls.lifecycle.serializers import CallSerializer
 from calls.lifecycle.transitions import create_call
-from calls.models import Call, Decision, Utterance
+from calls.models import Call, Decision, Takeover, Utterance
 from calls.phone.models import Leg
 from calls.reports.daily_sums import catch_up, note_ending
 from calls.reports.models import Day, Summary
@@ -24,6 +24,7 @@ from integrations.webhooks import models as webhooks
 
 TURNS, PATTERNS, DAYS, TESTS = 10, 10, 90, 200
 OUTCOMES = ["kept", "dropped", "hung_up"]
+IN_THE_INBOX = 400
 FIRST = 1000  # of the copied contacts' ids
 
 
@@ -42,6 +43,7 @@ def fill(rows: dict[str, Any], decisions: int) -> None:
             _copy([row], created_at="c.at", **when)
         _reviews(rows)
         _replays(rows)
+        _inbox(rows)
     if connection.vendor == "postgresql":
         _sql("VACUUM ANALYZE")  # as autovacuum would have
     connection.close()
@@ -159,6 +161,17 @@ def _reviews(rows: dict[str, Any]) -> None:
     AgentTest.objects.bulk_create(
         AgentTest(agent=agent, scenario=rows["test"].scenario, revision=agent.revision) for _ in range(TESTS)
     )
+
+
+def _inbox(rows: dict[str, Any]) -> None:
+    """A bad day's, with half of its chats claimed."""
+    for n, call in enumerate(Call.objects.order_by("-created_at")[:IN_THE_INBOX]):
+        held = (
+            {"status": "claimed", "name": "Asha", "holder": "key 1 Asha"} if n % 2 else {"status": "waiting"}
+        )
+        Takeover.objects.create(
+            call=call, workspace=rows["workspace"], reason="request", until=timezone.now(), **held
+        )
 
 
 def _replays(rows: dict[str, Any]) -> None:

@@ -45,7 +45,6 @@ def test_two_staff_and_a_customer(tab, chat, asha, staff, server):
     expect(customer.get_by_text("Waiting for a person…")).to_be_visible(timeout=30_000)
     hers.get_by_text("A chat waits for a person").click()
     expect(alices.get_by_text("They have 4 boxes.")).to_be_visible()
-    # SHOT inbox
     hers.get_by_role("button", name="Claim").dblclick()
     expect(hers.get_by_text("You have it")).to_be_visible()
     expect(alices.get_by_text("With colleagues")).to_be_visible()
@@ -60,7 +59,6 @@ def test_two_staff_and_a_customer(tab, chat, asha, staff, server):
     expect(customer.get_by_text("You are chatting with Asha.")).to_be_visible()
     say(f"One is torn {MARKUP}")
     expect(hers.locator("li.caller").last).to_contain_text(MARKUP)
-    # SHOT chat
     hers.get_by_label("Step").select_option("message")
     hers.get_by_role("button", name="Hand back").click()
     expect(customer.get_by_text("What shall I pass on?")).to_be_visible()
@@ -72,6 +70,5 @@ def test_two_staff_and_a_customer(tab, chat, asha, staff, server):
     alices.get_by_role("button", name="Close the chat").click()
     expect(customer.get_by_text("Ended.")).to_be_visible()
     expect(alices.get_by_text("Ended: Taken over")).to_be_visible()
-    # SHOT call
     assert Call.objects.get().outcome == "taken_over"
     assert AuditEntry.objects.filter(actor=asha.user.username, kind="call").count() == 2
