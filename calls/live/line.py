@@ -23,6 +23,9 @@ class Line:
 
     def say(self, speech: int, piece: Piece) -> None: ...
 
+    def show_unstored(self, speech: int, text: str) -> None:
+        """A fixed line whose write will be late. A chat otherwise shows one from the database."""
+
     def finish(self, speech: int) -> None:
         """There are no more pieces. Post `Played` when the caller has heard the last."""
 
@@ -80,6 +83,10 @@ class ChatLine(Line):
     def say(self, speech: int, piece: Piece) -> None:
         if self._streaming and self._on_writing:
             self._on_writing(speech, piece.text)
+
+    def show_unstored(self, speech: int, text: str) -> None:
+        if self._on_writing:
+            self._on_writing(speech, text)
 
     def finish(self, speech: int) -> None:
         self._post(Played(id=speech))

@@ -169,6 +169,8 @@ class CallLoop:
                 line.begin(effect.id, effect.language, fixed=True)
                 for piece in effect.pieces:
                     line.say(effect.id, piece)
+                if self._reasons.are_awaited and not any(piece.private for piece in effect.pieces):
+                    line.show_unstored(effect.id, effect.text)
                 line.finish(effect.id)
             case effects.Reply():
                 line.begin(effect.id, effect.language, fixed=False)

@@ -44,7 +44,8 @@ class Talk(ChatLine):
     """A running call. It is its own line and store."""
 
     def __init__(self, flow, *, streams=True, drafts=0, channel="chat"):
-        super().__init__()
+        super().__init__(lambda speech, text: self.shown.append(text))
+        self.shown = []
         self.heard, self.stored, self.hits, self.early = [], [], 0, 0
         self.mind = replace(Mind.standalone(), streams=streams)
         self.providers, self.reply = self.mind.providers, self.mind.reply
@@ -112,7 +113,7 @@ async def test_the_agent_speaks_before_the_reason_comes_and_a_hang_up_loses_none
     llm.fills(Answer(text=[RED + ",", ' "confidence": 0.7' + WHY], pause=0.5))
     async with Talk(load(menu())) as talk:
         await talk.does(inputs.Heard(text="Red"))
-        assert (talk.heard[-1], talk.decisions) == ("Red it is.", [])
+        assert (talk.heard[-1], talk.shown, talk.decisions) == ("Red it is.", ["Red it is."], [])
     [made], [reading] = talk.decisions, talk.readings
     assert (made.to, made.reason, made.confidence) == ("red", "They said red.", 0.7)
     assert (reading["input_tokens"], reading["choice"]["confidence"]) == (USAGE["prompt_tokens"], 0.7)
