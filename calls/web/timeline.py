@@ -262,6 +262,8 @@ class Timeline:
         for moment in sorted(moments, key=lambda moment: moment.number):
             if isinstance(moment, Utterance) and not moment.aside:
                 heard = moment.text if moment.speaker == Utterance.Speaker.CALLER else ""
+            elif isinstance(moment, Note) and moment.kind == Note.Kind.STAFF:
+                heard = ""  # The move that follows isn't the caller's doing.
             self.rows.append(_row_for(moment)(self, moment, heard))
         self._mark_repeats()
         for line, reply in pairwise(row for row in self.rows if isinstance(row, SpokenRow)):

@@ -17,6 +17,7 @@ from flows.spec.parts import holder
 
 INBOX = "the inbox"
 OUTCOME = "taken_over"
+SECONDS = 120  # that a chat with no inbox of its own waits, when staff took it and then left
 MOST_LINES = 500  # of the customer's, each of which costs a model's request
 
 
@@ -72,7 +73,7 @@ def _stand_still(run: Run, takeover: Takeover) -> None:
 
 
 def _queue(run: Run, reason: str, *, again: bool = False) -> None:
-    _stand_still(run, Takeover(reason=reason, until=run.now + run.state.inbox_seconds))
+    _stand_still(run, Takeover(reason=reason, until=run.now + (run.state.inbox_seconds or SECONDS)))
     _note(run, "waiting", "The chat went to the inbox, to wait for a person.")
     if again or reason != "step" or not run.step.own_words:
         speech.say_phrase(run, "finding_person", "stand_by")
@@ -81,11 +82,13 @@ def _queue(run: Run, reason: str, *, again: bool = False) -> None:
 def _nobody_comes(run: Run, reason: str, why: str) -> None:
     state = run.state
     _note(run, "missed", why)
-    if reason != "step":
-        return endings.close(run, "no_person", "needs_person")
     endings.stop(run)
-    state.result, state.moves = ERROR, 0
-    path_choice.route(run, Way(own="rules", then="no_person", reason=why))
+    if reason == "step":
+        state.result, state.moves = ERROR, 0
+        path_choice.route(run, Way(own="rules", then="no_person", reason=why))
+    else:
+        # A customer who never asked for a person carries on with the agent.
+        state.then = "speak" if reason == "staff" and run.step.listens else "no_person"
     if state.then != "no_person":  # That phrase says as much.
         state.owed += speech.worded(run, run.flow.phrase("nobody_free", state.language))
 

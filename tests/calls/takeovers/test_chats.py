@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from asgiref.sync import async_to_sync
+from django.urls import reverse
 from django.utils import timezone
 from websockets.sync.client import connect
 
@@ -89,7 +90,7 @@ def test_with_nobody_available_the_customer_is_told_and_the_flow_goes_on(chat, a
     assert [line[:30] for line in answer["said"]] == ["I'm sorry, nobody is free righ"]
 
 
-def test_when_nobody_comes_in_time_a_late_claim_finds_the_flow_gone_on(chat, asha, workspace):
+def test_when_nobody_comes_in_time_the_customer_is_told(chat, asha, workspace):
     InboxRule.objects.create(workspace=workspace, wait_seconds=1)
     chat.start(HELP_LINE)
     chat.say("Four")
@@ -97,6 +98,20 @@ def test_when_nobody_comes_in_time_a_late_claim_finds_the_flow_gone_on(chat, ash
     async_to_sync(inbox.attend)(chat.id)
     assert said(chat)[-2:] == [NOBODY, "What shall I pass on?"]
     assert not Takeover.objects.exists()
+
+
+def test_a_chat_that_staff_took_and_left_goes_back_to_the_agent(chat, asha, workspace):
+    InboxRule.objects.create(workspace=workspace, wait_seconds=1)
+    chat.start(HELP_LINE)
+    for what in ("claim", "leave"):
+        desk(chat, what)
+    time.sleep(1.1)
+    async_to_sync(inbox.attend)(chat.id)
+    assert said(chat)[-2:] == [NOBODY, "How many boxes?"]
+
+
+def test_the_canvas_tells_of_waiting_chats_too(asha, make_agent):
+    assert "data-wanted" in asha.get(reverse("canvas", args=[make_agent().pk])).text
 
 
 def test_a_workspaces_own_system_still_gets_transferred_chats(chat, asha):
