@@ -9,6 +9,7 @@ import { SidePanel } from "../panels/SidePanel";
 import { download } from "./autosave";
 import { Canvas } from "./Canvas";
 import { Conflict } from "./Conflict";
+import { CoverageBar } from "./CoverageBar";
 import { removeSteps } from "./commands";
 import { KEYS, onKey } from "./keys";
 import { LeftBehind } from "./LeftBehind";
@@ -21,6 +22,7 @@ const close = () => update({ dialog: null });
 
 export function Editor() {
   const playing = useEditor((now) => now.playing);
+  const showsCoverage = useEditor((now) => now.showsCoverage);
   const dialog = useEditor((now) => now.dialog);
   useEffect(() => {
     addEventListener("keydown", onKey);
@@ -31,6 +33,7 @@ export function Editor() {
       <Toolbar />
       <Trouble />
       <LeftBehind />
+      {showsCoverage && <CoverageBar />}
       <main>
         <Canvas />
         <SidePanel />

@@ -26,7 +26,7 @@ async function leaveFor(url: string, needsDraft = false) {
 }
 
 export function Toolbar() {
-  const { page, flow, status, errors, warnings, panel, past, future, playing } = useEditor();
+  const { page, flow, status, errors, warnings, panel, past, future, playing, showsCoverage } = useEditor();
   const [icon, words] = STATUSES[status];
   const toggle = (name: string, isOpen: boolean) => (isOpen ? pick() : openPanel(name));
   const inSettings = panel !== null && panel !== "check";
@@ -95,6 +95,16 @@ export function Toolbar() {
             icon: "history",
             choose: () => leaveFor(page.urls.versions),
           },
+          ...(page.coverage
+            ? [
+                {
+                  label: "Test coverage",
+                  about: showsCoverage ? "Hide it" : "Mark what no test reaches",
+                  icon: "rule",
+                  choose: () => update({ showsCoverage: !showsCoverage }),
+                },
+              ]
+            : []),
           ...page.links.map((link) => ({ ...link, choose: () => leaveFor(link.url) })),
           {
             label: "Import",

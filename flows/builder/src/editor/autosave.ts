@@ -151,6 +151,8 @@ export function begin(page: Page): void {
     playing: page.canChange && location.hash === "#playground",
     trial: null,
     lit: null,
+    showsCoverage: false,
+    coverage: null,
     played: null,
     notice: [...page.notices, ...(mine ? ["The edits that you hadn't saved are back."] : [])].join(" "),
   });

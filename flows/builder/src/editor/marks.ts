@@ -5,7 +5,7 @@ import { LOOSE, outermost, pathsOf } from "../flow/queries";
 import type { Flow } from "../flow/types";
 import type { Mark, Marks } from "../graph/elements";
 import { type Problem, plainly, useLit, useProblems } from "./findings";
-import { type Decision, type Hop, useEditor } from "./store";
+import { type Coverage, type Decision, type Hop, useEditor } from "./store";
 
 /** Only what is certain reads as 100%, as on the call's page. */
 export const percent = (confidence: number | null) =>
@@ -49,12 +49,29 @@ function routeMarks(route: Hop[]): Marks {
   };
 }
 
+function coverageMarks(flow: Flow, { uncovered_steps: steps, uncovered_paths: paths }: Coverage): Marks {
+  const untested: Mark = { tone: "warn", badge: "No test" };
+  return {
+    step(id) {
+      if (steps.includes(id)) return untested;
+      const inner = steps.filter((each) => outermost(each) === id);
+      return inner.length
+        ? { tone: "warn", badge: "Partly tested", title: `No test: ${inner.join(", ")}` }
+        : undefined;
+    },
+    path: (from, index) =>
+      paths.includes(pathsOf(flow, from)[index ?? -1]?.id ?? "") ? untested : undefined,
+  };
+}
+
 export function useMarks(flow: Flow): Marks {
   const problems = useProblems();
   const trial = useEditor((now) => now.trial);
+  const coverage = useEditor((now) => (now.showsCoverage ? now.coverage : null));
   const route = useLit()?.route;
   return useMemo(() => {
     if (route) return routeMarks(route);
+    if (coverage && !trial) return coverageMarks(flow, coverage);
     const about = (step: string | null, index: number | null | undefined) =>
       flagged(problems.filter((problem) => problem.step === step && problem.path_index === index));
     const decisions = trial?.decisions ?? [];
@@ -78,5 +95,5 @@ export function useMarks(flow: Flow): Marks {
         return { tone, weight: 0.3, badge: percent(taken.confidence), title: taken.reason };
       },
     };
-  }, [flow, problems, trial, route]);
+  }, [flow, problems, trial, route, coverage]);
 }

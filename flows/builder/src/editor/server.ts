@@ -3,14 +3,14 @@ import { type Page, state } from "./store";
 
 const TIMEOUT_MS = 150_000;
 
+/** Logging in again, in another tab, changes it. */
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? state().page.csrf;
+
 /** Throws an Error whose message is fit to show. */
 export async function post<T>(name: keyof Page["urls"], body: unknown): Promise<T> {
-  const { urls, csrf } = state().page;
-  // Logging in again, in another tab, changes the token.
-  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? csrf;
-  const response = await fetch(urls[name], {
+  const response = await fetch(state().page.urls[name], {
     method: "POST",
-    headers: { "Content-Type": "application/json", "X-CSRFToken": token },
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
     body: JSON.stringify(body),
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch(() => {

@@ -23,6 +23,10 @@ export type Decision = {
   confidence: number | null;
 };
 
+/** What the tests that pass on one revision of the draft reach. */
+export type Coverage = Record<"revision" | "not_run" | "running" | "paths" | "covered", number> &
+  Record<"uncovered_steps" | "uncovered_paths", string[]>;
+
 /** What the server puts in the page. */
 export type Page = {
   key: string;
@@ -39,6 +43,8 @@ export type Page = {
   published: number | null;
   notices: string[];
   imported: string[];
+  /** For those who may see the agent's tests. `run` and `callers` are for those who may use them. */
+  coverage?: { url: string; run?: string; callers?: string } | null;
   links: { label: string; icon: string; url: string }[];
   urls: Record<
     | "agents"
@@ -85,6 +91,8 @@ export type State = Moment & {
   language: string;
   dialog: "delete" | "conflict" | "keys" | null;
   playing: boolean;
+  showsCoverage: boolean;
+  coverage: Coverage | null;
   /** The finding whose route is drawn, for as long as Check still finds it. */
   lit: Finding | null;
   /** The route that the playground was last asked to play. `nth` makes it start again. */

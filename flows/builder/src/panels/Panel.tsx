@@ -59,7 +59,7 @@ export function Panel({
 export function Problems({ problems, isElsewhere }: Pick<Props, "isElsewhere"> & { problems: Problem[] }) {
   const flow = useFlow();
   return problems.map((problem, index) => (
-    <div key={index}>
+    <div key={index} className="cv-finding">
       {isElsewhere?.(problem) ? (
         <button
           type="button"
