@@ -13,6 +13,7 @@ from calls.live import metrics
 from calls.phone.rehearsal.stage import use_this_loop
 from config import health
 from config.runtime.embedded import EmbeddedCelery
+from flows.base import cancelled_tasks
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,7 @@ async def running() -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         # Its backend is slow to import, and the first call would wait for that.
         get_channel_layer()
+        cancelled_tasks.free_on(asyncio.get_running_loop())
         health.preload()
         stack.callback(asyncio.create_task(metrics.watch_the_loop()).cancel)
         await use_this_loop()

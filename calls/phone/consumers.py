@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
+from typing import Any
 from uuid import UUID
 
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -42,6 +43,13 @@ class PhoneConsumer(DirectDispatch, AsyncWebsocketConsumer):
     _waiting: asyncio.Task[None] | None = None
     _brief: BriefLine | None = None
     _is_open = True
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            for name in ("_connection", "_brief"):  # Each holds this in turn.
+                vars(self).pop(name, None)
 
     async def connect(self) -> None:
         if not (stream := await query(self._authenticate)):

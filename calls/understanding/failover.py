@@ -29,6 +29,9 @@ LOOK_SECONDS = 0.1
 BUILT_IN_NAME = "The built-in model"
 
 
+def _nothing() -> None: ...
+
+
 @dataclass(eq=False)
 class Attempt(Generic[A]):
     """One LLM's go. A reply is `begun` with its first words, and then has no deadline but its own."""
@@ -37,7 +40,7 @@ class Attempt(Generic[A]):
     started: float = 0
     begun: bool = False
     task: "asyncio.Task[A] | None" = None
-    on_lead: Callable[[], None] = field(default=lambda: None)
+    on_lead: Callable[[], None] = field(default=_nothing)
 
 
 class Failover(Generic[A]):
@@ -87,9 +90,10 @@ class Failover(Generic[A]):
                     break
             return faulty
         finally:
-            for task in (attempt.task for attempt in self.attempts if attempt.task):
-                if not task.cancel() and not task.cancelled():
+            for attempt in self.attempts:
+                if (task := attempt.task) and not task.cancel() and not task.cancelled():
                     task.exception()  # Or asyncio would log a failure that nobody needed.
+                attempt.task, attempt.on_lead = None, _nothing  # Both hold the attempt in turn.
 
     @property
     def cause(self) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import weakref
 from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qs
@@ -57,7 +58,7 @@ class BrowserTransport:
         self.incoming = Arrivals()
         self.is_open = True
         self.hung_up = False
-        self._socket = socket
+        self._socket = weakref.proxy(socket)  # It holds this in turn.
 
     async def receive(self) -> Incoming:
         return await self.incoming.get()
@@ -91,7 +92,8 @@ class BrowserTransport:
 
     async def _send(self, **frame: Any) -> None:
         if self.is_open:
-            with suppress(OSError, RuntimeError):  # The socket has closed, and word of that is on its way.
+            # The socket has closed, and word of that is on its way.
+            with suppress(OSError, RuntimeError, ReferenceError):
                 await self._socket.send(**frame)
 
 

@@ -103,6 +103,9 @@ class VoiceLine(Line):
         await self._voices.close()
         for listener in self._listeners.values():
             await listener.close()
+        # These hold the line in turn, and would keep the whole call until the next search for garbage.
+        del self._turns, self._early_sound, self._listeners, self._to_loop
+        self._speech = None
 
     # What the loop asks for.
 
@@ -119,14 +122,14 @@ class VoiceLine(Line):
             self.drop(self._speech.id)
         stand_in, self._voice_failed, self._owes_an_answer = self._voice_failed, False, False
 
-        def synthesise(text: str, urgency: Urgency) -> AsyncIterator[np.ndarray]:
+        def synthesise(text: str, urgency: Urgency, is_private: bool) -> AsyncIterator[np.ndarray]:
             if urgency == Urgency.NOW and (made := self._early_sound.take(text, language)):
                 return made
             if stand_in:
                 return self._voices.say_without_provider(text, language)
-            return self._voices.say(text, language, keep=fixed and not begun.is_private, urgency=urgency)
+            return self._voices.say(text, language, keep=fixed and not is_private, urgency=urgency)
 
-        self._speech = begun = Speech(speech, Splitter(language, is_streamed=not fixed), synthesise)
+        self._speech = Speech(speech, Splitter(language, is_streamed=not fixed), synthesise)
         self._speaking = self._start(self._speak(self._speech))
 
     def say(self, speech: int, piece: Piece) -> None:

@@ -24,7 +24,7 @@ MARK_GRACE = 2.0
 LAST_SECOND = 1.0
 LETTERS_A_SECOND = 15  # to guess the length of a sentence that isn't all made
 
-Synthesise = Callable[[str, Urgency], AsyncIterator[np.ndarray]]
+Synthesise = Callable[[str, Urgency, bool], AsyncIterator[np.ndarray]]  # given whether it is private
 
 
 @dataclass
@@ -124,7 +124,7 @@ class Playback:
                     if not sentence.said:
                         take.chunks.put_nowait(silence(0, 1))
                     else:
-                        async for samples in speech.synthesise(sentence.said, urgency):
+                        async for samples in speech.synthesise(sentence.said, urgency, speech.is_private):
                             take.seconds += len(samples) / self._transport.rate
                             take.chunks.put_nowait(samples)
                     take.is_whole, urgency = True, Urgency.SOON

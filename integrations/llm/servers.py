@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import httpx2
 from uvicorn.loops.auto import auto_loop_factory
 
+from flows.base import cancelled_tasks
 from integrations.http import guard
 from integrations.http.client import async_client
 
@@ -82,7 +83,7 @@ _starting = threading.Lock()
 
 @cache
 def _loop(pid: int) -> asyncio.AbstractEventLoop:
-    loop = auto_loop_factory()()
+    cancelled_tasks.free_on(loop := auto_loop_factory()())
     threading.Thread(target=loop.run_forever, name="llm", daemon=True).start()
     return loop
 

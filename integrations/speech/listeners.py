@@ -67,6 +67,7 @@ class Listeners(Listener):
         return self._turn
 
     async def close(self) -> None:
+        self._turn = None  # It holds this in turn.
         await asyncio.gather(*self._closing)
         for each in {*self.chain.candidates, *self._local}:
             await each.service.close()
