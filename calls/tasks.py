@@ -14,6 +14,7 @@ from calls.lifecycle import transitions
 from calls.live import inbox, runner, tokens
 from calls.live.lease import LEASES, Lease
 from calls.models import Call, InboxItem
+from calls.voice import recording_parts
 from calls.voice.dropped import DROPPED
 from flows.base.jobs import STRETCH, nudge, sweep
 from flows.engine.inputs import Faulted, HungUp
@@ -54,6 +55,17 @@ def sweep_calls() -> None:
     unopened = voice.filter(channel=Call.Channel.WEB, status=Call.Status.QUEUED, created_at__lt=expired)
     for call_id in unopened.values_list("pk", flat=True)[:BATCH]:
         transitions.end_unconnected(call_id, "no_answer")
+
+
+@sweep
+def sweep_recordings() -> None:
+    for call_id in recording_parts.abandoned()[:BATCH]:
+        nudge(join_recording, str(call_id))
+
+
+@shared_task
+def join_recording(call_id: str) -> None:
+    recording_parts.join(call_id)
 
 
 @sweep(every=1)

@@ -17,6 +17,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from calls.backups import BackupError, hold, tables
+from calls.voice import recording_parts
 from flows import setup
 from flows.base import storage
 from flows.base.keyfiles import kept_key
@@ -55,6 +56,8 @@ def _write(archive: zipfile.ZipFile, migrations: set[tables.Migration]) -> dict[
                 rows[name] = tables.dump(table, file)
     # After the rows, so that every file that they name is there.
     for name in storage.names_under():
+        if name.startswith(f"{recording_parts.FOLDER}/"):
+            continue  # It may hold a secret that was silenced after the rows were read.
         with (
             suppress(FileNotFoundError),  # It was erased meanwhile.
             default_storage.open(name) as stored,

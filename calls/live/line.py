@@ -1,7 +1,7 @@
 """The caller's end of a call, as its loop sees it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from flows.engine import State
 from flows.engine.effects import Ended, Expect, Transfer
@@ -64,6 +64,10 @@ class Line:
 
     def erase_sound(self, seconds: float) -> None:
         """Silence the caller's latest words, and their side of the last `seconds`: they held a secret."""
+
+    def settle_sound(self, *, is_all_read: bool) -> Sequence[tuple[float, float]]:
+        """The call is about to be written. Gives the seconds of stored sound to silence along with that."""
+        return ()
 
 
 class ChatLine(Line):

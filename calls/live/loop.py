@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Protocol, cast
@@ -33,6 +33,7 @@ class TakenInput:
     timings: dict[int, dict[str, int]] = field(default_factory=dict)
     too_late: bool = False
     head_starts: HitCount = field(default_factory=HitCount)
+    silences: Sequence[tuple[float, float]] = ()
 
     def without(self, unsay: effects.Unsay) -> "TakenInput":
         happened, *wanted = (private.unsaid(each, unsay) for each in (self.happened, *self.effects))
@@ -245,4 +246,7 @@ class CallLoop:
                     self._unsaved[place] = self._unsaved[place].mended(*changes)
             entries, self._unsaved = self._unsaved, []
             if entries:
+                is_all_read = self._queue.empty() and not self._may_be_private
+                if silences := self._line.settle_sound(is_all_read=is_all_read):
+                    entries[-1] = replace(entries[-1], silences=silences)
                 await self._store.save(self.state, entries)

@@ -19,7 +19,7 @@ from calls.live.database import query
 from calls.live.lease import Lease, LeaseLost
 from calls.live.loop import TakenInput
 from calls.live.mask_transcript import unsay
-from calls.models import Call, CallInput, Decision, InboxItem, Note, ToolCall, Utterance
+from calls.models import Call, CallInput, Decision, InboxItem, Note, Silence, ToolCall, Utterance
 from flows.engine import State, effects, inputs
 
 logger = logging.getLogger(__name__)
@@ -133,6 +133,9 @@ class DatabaseStore:
             receipt = next((e.result for e in entry.effects if isinstance(e, effects.Receipt)), "")
             taken = InboxItem.Status.TOO_LATE if entry.too_late else InboxItem.Status.TAKEN
             call.inbox.filter(pk=happened.ref).update(status=taken, body="", receipt=receipt)
+
+        for start, end in entry.silences:
+            Silence.objects.create(call=call, start=start, end=end)
 
         for effect in entry.effects:
             match effect:

@@ -1,6 +1,7 @@
 from calls.models.analysis import Analysis
 from calls.models.calls import Call, CallInput, InboxItem
 from calls.models.do_not_call import DoNotCall
+from calls.models.recordings import OpenRecording, Silence
 from calls.models.takeovers import InboxRule, Presence, Takeover
 from calls.models.timeline import Decision, Note, ToolCall, Utterance
 
@@ -13,7 +14,9 @@ __all__ = [
     "InboxItem",
     "InboxRule",
     "Note",
+    "OpenRecording",
     "Presence",
+    "Silence",
     "Takeover",
     "ToolCall",
     "Utterance",

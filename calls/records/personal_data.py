@@ -15,6 +15,7 @@ from calls.phone.models import Leg
 from calls.records.models import ErasedCall
 from calls.review.erasure import forget
 from calls.review.models import AgentTest
+from calls.voice import recording_parts
 from integrations.webhooks.models import Event
 
 CALLS_A_TRANSACTION = 10
@@ -80,6 +81,7 @@ def erase_carriers_words(calls: QuerySet[Call]) -> None:
 
 
 def erase_recordings(calls: QuerySet[Call]) -> None:
+    recording_parts.discard(calls.values("pk"))
     for some in in_turns(list(calls.exclude(recording="").values_list("pk", "recording")), 100):
         # The file first: a crash in between leaves a row to try again, never a file that nothing names.
         for _, name in some:

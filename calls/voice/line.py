@@ -43,6 +43,7 @@ KEYS = frozenset("0123456789*#")
 # More than any finger or dialler presses. Each key is work for the engine, so a flood would stall the server.
 MOST_KEYS, KEY_SECONDS = 100, 10
 LAST_WORDS_SECONDS = 20
+NOTICED_WITHIN = 1.0  # seconds of speech before a turn is known to have begun
 LOOK_AHEAD_AFTER = 1.0  # seconds on a step, so that its own line is made first
 TRANSFER_SECONDS = 480  # more than the longest brief takes
 
@@ -61,7 +62,7 @@ class VoiceLine(Line):
     ) -> None:
         self.hint = Hint(state.language)
         self.secret = hides_digits(flow, state)
-        self._last_words_began = math.inf
+        self._last_words_began = self._unread_since = math.inf
         self.hung_up = False
         self.recording = Recording(transport.rate) if flow.settings.record else None
         self._flow, self._first_state, self._transport = flow, state, transport
@@ -95,7 +96,17 @@ class VoiceLine(Line):
         self._start(self._receive())
         await fixed_lines.prepare_opening(self._voices, self._flow, self._first_state)
 
+    def keep_recording(self, keep_up: Callable[[Callable[[], float]], Coroutine[Any, Any, None]]) -> None:
+        self._start(keep_up(lambda: min(self._open_since, time.monotonic() - NOTICED_WITHIN)))
+
+    @property
+    def _open_since(self) -> float:
+        """When the words began that may yet be masked."""
+        return min(self._unread_since, self._turns.began or math.inf)
+
     async def close(self) -> None:
+        if self.recording and not self.hung_up and self._open_since < math.inf:
+            self.recording.erase_caller(self._open_since)  # Whoever carries the call on never reads them.
         self._pass_sound_to(None)
         for task in self._tasks:
             task.cancel()
@@ -175,6 +186,11 @@ class VoiceLine(Line):
             self._start(self._be_heard(self._earpiece))
         self._earpiece.asked_at = time.monotonic()
 
+    def settle_sound(self, *, is_all_read: bool) -> list[tuple[float, float]]:
+        if is_all_read:
+            self._unread_since = math.inf
+        return self.recording.take_silences() if self.recording else []
+
     def if_it_ended(self, text: str) -> inputs.Heard | None:
         paused = self._turns.paused
         return self._as_heard(paused) if paused and paused.text == text else None
@@ -218,6 +234,8 @@ class VoiceLine(Line):
     def heard(self, utterance: Utterance) -> None:
         speech, heard = self._speech, self._as_heard(utterance)
         self._last_words_began, self._last_heard_at = utterance.began, time.monotonic()
+        if utterance.text:
+            self._unread_since = min(self._unread_since, utterance.began)
         if (
             utterance.text
             and not self.is_speaking

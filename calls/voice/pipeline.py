@@ -1,12 +1,9 @@
 """Runs a stored call by voice, over any transport."""
 
-import asyncio
 import json
-from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
-from django.core.files.base import ContentFile
 
 from calls.live import capacity, logs
 from calls.live.database import query
@@ -15,7 +12,7 @@ from calls.live.runner import run_voice
 from calls.models import Call
 from calls.voice import fixed_lines
 from calls.voice.line import VoiceLine
-from calls.voice.recording import Recording
+from calls.voice.recording_parts import Keeper
 from flows.engine import State
 from integrations.speech.accounts import Accounts
 from integrations.speech.audio import PHONE_RATE
@@ -49,14 +46,17 @@ async def _run(call_id: Any, transport: Transport) -> None:
         return await transport.hang_up()
     rang_us = call.channel == Call.Channel.PHONE and call.direction == Call.Direction.INBOUND
     line = VoiceLine(call.version.flow, state, transport, may_be_mailbox=not rang_us, accounts=accounts)
+    keeper = line.recording and Keeper(call, line.recording)
     try:
         await line.prepare()
+        if keeper:
+            line.keep_recording(keeper.keep_up)
         if not await run_voice(call_id, line) and (await query(_find, call_id))[0].has_ended:
             await line.hang_up()
     finally:
         await line.close()
-        if line.recording and line.recording.has_begun:
-            await asyncio.shield(query(_store, call, line.recording))
+        if keeper:
+            await keeper.finish()
 
 
 def _find(call_id: Any) -> tuple[Call, State, Accounts]:
@@ -64,16 +64,3 @@ def _find(call_id: Any) -> tuple[Call, State, Accounts]:
     _ = call.version.flow  # A large flow is slow to read, so that is done here, off the loop.
     state = State.from_json(json.loads(call.state)) if call.state else first_state(call)
     return call, state, Accounts.of(call.workspace_id)
-
-
-def _store(call: Call, recording: Recording) -> None:
-    with suppress(Call.DoesNotExist, FileNotFoundError):
-        call.refresh_from_db(fields=["recording"])
-        if call.recording:  # A server that handed the call over has stored its part.
-            with call.recording.open("rb") as earlier:
-                recording.begin_with(earlier)
-    call.recording.delete(save=False)
-    call.recording.save(f"{call.pk}.wav", ContentFile(recording.wav()), save=False)
-    recording.forget()
-    if not Call.objects.filter(pk=call.pk).update(recording=call.recording.name):
-        call.recording.delete(save=False)  # The call was erased meanwhile.

@@ -2,8 +2,7 @@
 
 import math
 import time
-import wave
-from typing import IO
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,6 +15,20 @@ MOST_AHEAD = 30
 SECRET_TAIL = 2
 
 
+@dataclass(frozen=True)
+class Part:
+    start: int  # in frames
+    frames: np.ndarray  # each a 16-bit sample of the caller, and one of the agent
+    rate: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.frames)
+
+    def wav(self) -> bytes:
+        return to_wav(self.frames.tobytes(), self.rate, channels=2)
+
+
 class Recording:
     """Its times are those of the monotonic clock."""
 
@@ -25,7 +38,9 @@ class Recording:
         self._caller = bytearray()
         self._agent = bytearray()
         self._gap = range(0)
-        self._taken_over = 0
+        # Where this process's sound begins, its next part does, and any part may reach.
+        self._taken_over = self._unstored = self._parted = 0
+        self._silences: list[tuple[float, float]] = []
         self._secret_until = -math.inf
 
     @property
@@ -35,15 +50,7 @@ class Recording:
     def begin(self, seconds_ago: float) -> None:
         """A call that another process began has silence in place of that part."""
         self._began = time.monotonic() - seconds_ago
-        self._taken_over = self._place(time.monotonic())
-
-    def begin_with(self, earlier: IO[bytes]) -> None:
-        """Puts that process's own recording in the silence."""
-        with wave.open(earlier, "rb") as reader:
-            sides = np.frombuffer(reader.readframes(reader.getnframes()), "<i2").reshape(-1, 2).T
-        for side, samples in zip((self._caller, self._agent), sides, strict=True):
-            sound = samples.tobytes()[: self._taken_over]
-            side[: len(sound)] = sound
+        self._taken_over = self._unstored = self._parted = self._place(time.monotonic())
 
     def caller(self, samples: np.ndarray, now: float, *, secret: bool) -> None:
         """Frames follow each other, unless the line has sent nothing for a while."""
@@ -68,6 +75,13 @@ class Recording:
             return
         start = min(self._place(since - JITTER), len(self._caller))
         self._caller[start:] = bytes(len(self._caller) - start)
+        if (first := self._place(since - JITTER)) < self._parted:
+            self._silences.append((first / 2 / self._rate, self._parted / 2 / self._rate + JITTER))
+
+    def take_silences(self) -> list[tuple[float, float]]:
+        """The seconds that were erased after they had gone into a part, this process's or another's."""
+        taken, self._silences = self._silences, []
+        return taken
 
     def agent(self, samples: np.ndarray, plays_at: float) -> None:
         self._write(self._agent, self._place(plays_at), to_pcm(samples))
@@ -75,14 +89,36 @@ class Recording:
     def agent_stops(self, now: float) -> None:
         del self._agent[self._place(now) :]
 
-    def wav(self) -> bytes:
-        length = max(len(self._caller), len(self._agent))
-        sides = [np.frombuffer(side.ljust(length, b"\0"), "<i2") for side in (self._caller, self._agent)]
-        return to_wav(np.stack(sides, axis=1).tobytes(), self._rate, channels=2)
+    def next_part(self, until: float = math.inf) -> Part | None:
+        if not self.has_begun:
+            return None
+        start, end = (
+            self._unstored,
+            min(self._length, self._place(min(until - JITTER, time.monotonic() + MOST_AHEAD))),
+        )
+        if end <= start:
+            return None
+        self._unstored, self._parted = end, max(end, self._parted)
+        return self._part(start, end)
+
+    def take_back(self, part: Part) -> None:
+        """It couldn't be stored, so the next has its sound too."""
+        self._unstored = 2 * part.start
+
+    def whole(self) -> Part:
+        return self._part(self._taken_over, max(self._length, self._taken_over))
 
     def forget(self) -> None:
-        """Frees its megabytes now, since the call's objects may wait long to be collected."""
+        """Frees its megabytes now, though its socket may stay open."""
         self._caller, self._agent, self._began = bytearray(), bytearray(), math.inf
+
+    @property
+    def _length(self) -> int:
+        return max(len(self._caller), len(self._agent))
+
+    def _part(self, start: int, end: int) -> Part:
+        sides = [side[start:end].ljust(end - start, b"\0") for side in (self._caller, self._agent)]
+        return Part(start // 2, np.stack([np.frombuffer(side, "<i2") for side in sides], axis=1), self._rate)
 
     def _place(self, moment: float) -> int:
         return 2 * max(0, round((moment - self._began) * self._rate))

@@ -18,18 +18,22 @@ class WrongKey(ImproperlyConfigured):
     """The secret was stored under another encryption key."""
 
 
-def _cipher() -> Fernet:
+def cipher() -> Fernet:
     key = settings.CALLPATH_ENCRYPTION_KEY or kept_key(settings.CALLPATH_HOME / "encryption.key")
     return Fernet(base64.urlsafe_b64encode(hashlib.sha256(key.encode()).digest()))
 
 
 def encrypt(text: str) -> str:
-    return _cipher().encrypt(text.encode()).decode()
+    return cipher().encrypt(text.encode()).decode()
 
 
 def decrypt(token: str) -> str:
+    return decrypt_bytes(token).decode()
+
+
+def decrypt_bytes(token: str | bytes) -> bytes:
     try:
-        return _cipher().decrypt(token).decode()
+        return cipher().decrypt(token)
     except InvalidToken:
         raise WrongKey(
             "A stored secret can't be read with this encryption key. Restore encryption.key in "

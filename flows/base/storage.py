@@ -47,6 +47,12 @@ def names_under(folder: str = "") -> Iterator[str]:
             yield from names_under(start + name)
 
 
+def remove_if_empty(folder: str) -> None:
+    if is_local():
+        with suppress(OSError):
+            Path(default_storage.path(folder)).rmdir()
+
+
 def remove_folder(folder: str) -> None:
     if is_local():
         shutil.rmtree(default_storage.path(folder), ignore_errors=True)

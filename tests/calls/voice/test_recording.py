@@ -22,7 +22,7 @@ def recording():
 
 def sounding(recording, side):
     """The tenths of a second that have sound in their middle."""
-    with wave.open(io.BytesIO(recording.wav())) as file:
+    with wave.open(io.BytesIO(recording.whole().wav())) as file:
         return np.flatnonzero(from_pcm(file.readframes(10_000)).reshape(-1, 2)[5::10, side]).tolist()
 
 
