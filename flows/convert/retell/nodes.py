@@ -70,9 +70,8 @@ class RetellFlow:
                 text, fixed = self._instruction(node)
                 return messages.send_step(draft, step_id, node, text, fixed=fixed)
             case "transfer_call":
-                return closing_step(
-                    draft, step_id, "transfer", *self._while_working(node), **destination(draft, node)
-                )
+                text, fixed = self._while_working(node)
+                return closing_step(draft, step_id, "transfer", text, fixed, **destination(draft, node))
             case "branch" | "logic_split":
                 return draft.add(step_id, "branch")
             case "extract_dynamic_variables":
