@@ -4,12 +4,15 @@ import asyncio
 
 import pytest
 
+from calls.understanding import local
 from calls.voice import patience as pauses
 from calls.voice.whole_answers import is_whole
 from flows.spec.text import Piece
 from integrations.speech import Hint
+from integrations.speech.audio import silence
 from integrations.speech.base import Ending, Words
 from integrations.speech.saying import Splitter
+from integrations.speech.transport import Audio
 from tests.calls.voice.test_streaming_provider import Stream, Turn, stream  # noqa: F401
 from tests.support.llm_server import llm, schema_in  # noqa: F401
 from tests.support.stepped_call import ai, line, reply
@@ -93,3 +96,20 @@ async def test_a_listener_that_is_sure_ends_the_turn(ring, stream, settings, mon
         await caller.hears(1)
         await caller.say(0.2, "Yes.", 1)
     assert caller.said == ["Yes."]
+
+
+@pytest.mark.django_db(transaction=True)
+async def test_the_built_in_model_decides_once_and_in_the_pause(ring, settings, monkeypatch):
+    decided, decide = [], local.decide
+    monkeypatch.setattr(local, "decide", lambda effect: decided.append(effect.text) or decide(effect))
+    settings.CALLPATH_END_OF_TURN = 20
+    refund = {"to": "done", "when": "ai", "condition": "The caller wants a refund."}
+    async with ring(line("menu", "Yes?", refund), line("done", "Done.")) as caller:
+        await caller.hears(1)
+        await caller.say(0.2, "I want my money back.", 0.5)
+        await until(lambda: decided)
+        assert caller.lines == 1
+        caller.incoming.put_nowait(Audio(silence(21, caller.rate)))
+        await caller.hears(2)
+        caller.leave()
+    assert decided == caller.said and len(decided) == 1
