@@ -196,7 +196,7 @@ class HeadStarts:
         async def ask() -> inputs.Reading:
             reading = await self._mind.understand(effect)
             if early in self._open and not reading.failure:
-                self._go_on(state, replace(for_the_engine(reading), id=effect.id))
+                self._go_on(state, for_the_engine(replace(reading, id=effect.id)))
             return reading
 
         early.task = self._tasks.create_task(ask())

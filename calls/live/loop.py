@@ -15,6 +15,7 @@ from calls.live.line import Line
 from calls.understanding.mind import Mind
 from flows import engine
 from flows.engine import State, effects, inputs, private
+from flows.engine.effects import Decided, Unsay
 from flows.engine.secrets import scrub
 from flows.spec import Flow
 
@@ -35,11 +36,11 @@ class TakenInput:
     head_starts: HitCount = field(default_factory=HitCount)
     silences: Sequence[tuple[float, float]] = ()
 
-    def without(self, unsay: effects.Unsay) -> "TakenInput":
+    def without(self, unsay: Unsay) -> "TakenInput":
         happened, *wanted = (private.unsaid(each, unsay) for each in (self.happened, *self.effects))
         return replace(self, happened=happened, effects=wanted)
 
-    def mended(self, happened: inputs.Input | None, decisions: dict[int, effects.Decided]) -> "TakenInput":
+    def mended(self, happened: inputs.Input | None, decisions: dict[int, Decided]) -> "TakenInput":
         wanted = [decisions[e.id] if isinstance(e, effects.Decided) else e for e in self.effects]
         return replace(self, happened=happened or self.happened, effects=wanted)
 
