@@ -58,8 +58,17 @@ def action_needing(flow: Flow, step: Step, name: str | None) -> ActionStep | Sen
     return next((action for action in senders if action.id in ahead), None)
 
 
-def _sends(flow: Flow, action: ActionStep | SendStep, name: str) -> bool:
+def names_sent(flow: Flow, action: ActionStep | SendStep) -> Iterator[str]:
+    """The values that it can't do without."""
     tool = flow.tools_by_name.get(action.tool_name or "")
     own = action.message if isinstance(action, SendStep) else action.needed
-    sent = names_in([own, *((tool.fixed, tool.url, tool.headers) if tool else ())])
-    return any(used == name or used.startswith(f"{name}.") for used in sent)
+    return names_in([own, *((tool.fixed, tool.url, tool.headers) if tool else ())])
+
+
+def _sends(flow: Flow, action: ActionStep | SendStep, name: str) -> bool:
+    return any(used == name or used.startswith(f"{name}.") for used in names_sent(flow, action))
+
+
+def is_irreversible(flow: Flow, step: Step) -> bool:
+    tool = flow.at(step.id).tools_by_name.get(step.tool_name or "") if step.calls_tool else None
+    return step.irreversible or bool(tool and not tool.read_only)

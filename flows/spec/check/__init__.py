@@ -1,6 +1,6 @@
 """Check: everything that can be said about a flow without running it."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import ValidationError
@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from flows.spec.check.errors import find_errors
 from flows.spec.check.finding import Finding
 from flows.spec.check.parts import Search, freeze, part_warnings, size_errors
+from flows.spec.check.routes.findings import route_warnings
 from flows.spec.check.shape import explain, past_limits
 from flows.spec.check.tools import tool_warnings
 from flows.spec.check.warnings import find_warnings
@@ -31,7 +32,7 @@ class CheckReport:
     frozen: dict[str, Any] | None = None
 
     def as_json(self) -> dict[str, Any]:
-        return {"errors": list(map(asdict, self.errors)), "warnings": list(map(asdict, self.warnings))}
+        return {"errors": [e.as_json() for e in self.errors], "warnings": [w.as_json() for w in self.warnings]}
 
 
 class FlowError(ValueError):
@@ -65,7 +66,10 @@ def _check(document: Any, search: Search) -> CheckReport:
     warnings = [*find_warnings(as_written), *tool_warnings(as_written), *withheld_warnings(as_written)]
     warnings += [*part_warnings(as_written), *parts.warnings]
     frozen = named | copies if copies else named
-    return CheckReport([], warnings, named, Flow.model_validate(frozen), frozen)
+    flow = Flow.model_validate(frozen)
+    if not search.depth:  # A part's routes are followed as those of the flow that runs it.
+        warnings += route_warnings(flow, warnings)
+    return CheckReport([], warnings, named, flow, frozen)
 
 
 def load(document: Any, find: Finder | None = None) -> Flow:

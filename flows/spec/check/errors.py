@@ -38,6 +38,10 @@ def find_errors(flow: Flow) -> Iterator[Finding]:
     )
     for name in (field.name for field in flow.after_call.fields if field.private):
         yield Finding(None, f'In "after_call": "{name}" is read after the call, so it can\'t be private.')
+    for field in flow.after_call.fields:
+        for key in (key for key in ("min", "max", "choices_from") if getattr(field, key) not in (None, "")):
+            told = f'"{field.name}" is read after the call, so it can\'t have "{key}". Remove it.'
+            yield Finding(None, f'In "after_call": {told}')
     for step_id in _repeated(step.id for step in flow.steps):
         yield Finding(step_id, f'More than one step has the id "{step_id}". Rename all but one.')
     for step in flow.steps:

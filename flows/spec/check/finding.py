@@ -1,7 +1,8 @@
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from flows.spec.check.routes.route import Route
 from flows.spec.flow import Flow
 from flows.spec.paths import Path
 
@@ -14,6 +15,20 @@ class Finding:
     message: str
     path: str | None = None
     path_index: int | None = None
+    route: Route | None = None
+
+    def along(self, route: Route | None) -> "Finding":
+        """The same, met by way of this route. One that begins at the step itself goes without saying."""
+        is_told = route and len(route.hops) > 1
+        return replace(self, route=route, message=f"{self.message} Route: {route.words}." if route and is_told else self.message)
+
+    @property
+    def hops(self) -> list[dict[str, Any]] | None:
+        return [asdict(hop) for hop in self.route.hops] if self.route else None
+
+    def as_json(self) -> dict[str, Any]:
+        place = {"step": self.step, "message": self.message, "path": self.path, "path_index": self.path_index}
+        return place | {"route": self.hops}
 
     def __str__(self) -> str:
         return f"Step {self.step}: {self.message}" if self.step else self.message

@@ -1,5 +1,6 @@
 """Defaults and rules' values that can't be read as the type that they need to be."""
 
+import re
 from collections.abc import Iterator
 
 from flows.spec.amounts import Unclear
@@ -9,7 +10,9 @@ from flows.spec.paths import RulePath
 from flows.spec.rules import can_be_ordered
 from flows.spec.text import names_in
 from flows.spec.value_types import read_as
-from flows.spec.values import UnreadableValue
+from flows.spec.values import VARIABLE, UnreadableValue
+
+SUM = re.compile(r"[*+×%]|\s[-/x]\s")
 
 
 def default_faults(flow: Flow, *, ordered: bool) -> Iterator[str]:
@@ -28,6 +31,12 @@ def default_faults(flow: Flow, *, ordered: bool) -> Iterator[str]:
 
 def rule_value_warnings(flow: Flow, path: RulePath) -> Iterator[str]:
     for rule in path.rules:
+        fixed = VARIABLE.sub("", rule.value) if isinstance(rule.value, str) else ""
+        if rule.op in ORDERING_OPS and any(names_in(rule.value)) and SUM.search(fixed):
+            yield (
+                f'compares {rule.field} with "{str(rule.value)[:40]}", but a rule does no sums, so it never '
+                "holds. Work the value out in a set step, and compare with its {name}."
+            )
         is_fixed = rule.op in ORDERING_OPS and not any(names_in(rule.value))
         if is_fixed and not can_be_ordered(rule.value, flow.type_of(rule.field), flow.languages[0]):
             yield (

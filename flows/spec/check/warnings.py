@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from flows.spec.base import Spoken
 from flows.spec.check.cards import card_warnings
+from flows.spec.check.check_lines import check_line_warnings
 from flows.spec.check.fallbacks import fallback_warnings
 from flows.spec.check.finding import Finding, Place, places
 from flows.spec.check.messages import message_warnings
 from flows.spec.check.numbers import extension_warnings, number_warnings
 from flows.spec.check.overlap import Overlaps
 from flows.spec.check.schedules import unknown_schedules
+from flows.spec.check.spelling import spelling_warnings
 from flows.spec.check.variables import default_faults, rule_value_warnings
 from flows.spec.flow import Flow, VoicemailLine, in_order
-from flows.spec.graph import action_needing, reachable
+from flows.spec.graph import reachable
 from flows.spec.paths import AiPath, AlwaysPath, EventPath, RulePath
-from flows.spec.rules import judge, judge_path
-from flows.spec.steps import AskStep, SayStep, SendStep, Step
+from flows.spec.rules import judge
+from flows.spec.steps import ReplyStep, SayStep, SendStep, Step
 from flows.spec.text import names_in
 from flows.spec.values import CLOCK_NAMES, KEPT_NAMES, Scope
 from flows.spec.workspace_values import is_shadowed
@@ -41,6 +42,8 @@ def find_warnings(flow: Flow) -> Iterator[Finding]:
             yield Finding(step_id, f'"{field.name}" is hard to use in text. Use letters, digits and _.')
     yield from card_warnings(flow)
     yield from fallback_warnings(flow)
+    yield from spelling_warnings(flow)
+    yield from check_line_warnings(flow)
     known, overlaps = _known_names(flow), Overlaps(flow)
     for step in flow.steps:
         yield from (Finding(step.id, message) for message in _read_warnings(flow, step, known))
@@ -74,6 +77,11 @@ def _flow_warnings(flow: Flow) -> Iterator[str]:
         yield from _language_warnings(flow, "The voicemail line", flow.settings.voicemail.line)
     for name, phrase in flow.phrases.items():
         yield from _language_warnings(flow, f"The phrase {name}", phrase)
+    if flow.knowledge and not _can_use_knowledge(flow):
+        yield (
+            f'Nothing can use the knowledge base "{flow.knowledge[0]}": no AI reply reads it, and callers\' '
+            'questions aren\'t answered. Add question to "requests".'
+        )
     for request in flow.on_request:
         if request not in flow.allowed_requests:
             yield f'"on_request.{request}" is never used. Add {request} to "requests".'
@@ -108,39 +116,24 @@ def _step_warnings(flow: Flow, step: Step) -> Iterator[str]:
         yield (
             f'No path handles a failed {what}, so the call would end. Add a rule path for _result eq "error".'
         )
-    if isinstance(step, AskStep) and _guesses_answer(flow, step):
-        yield (
-            f"A caller who gives no answer would be treated as if they had given one. "
-            f"Make it required, or add a rule path for {step.answer.name} not_exists."
-        )
+    if isinstance(step, SayStep) and not flow.wording(step.line, flow.languages[0]).strip():
+        yield "It has nothing to say. Write its line, or delete the step."
 
 
-def _takes(flow: Flow, step: Step, name: str, value: Any) -> str | None:
-    """Where the step's rules on this one value lead."""
-    scope = Scope(flow, {name: value})
-    return next((p.to for p in in_order(step.paths, RulePath) if judge_path(p, scope).holds), None)
+def _can_use_knowledge(flow: Flow) -> bool:
+    """An AI reply with none of its own does, and so does the answer to a caller's question."""
+    for each in flow.flows.values():
+        for step in each.steps:
+            is_asked = step.listens and not step.by_model and "question" in each.allowed_requests
+            if is_asked or (isinstance(step, ReplyStep) and not step.knowledge):
+                return True
+    return False
 
 
 def _handles_error(flow: Flow, step: Step) -> bool:
     failed = Scope(flow, {"_result": "error"})
     rules = (rule for path in in_order(step.paths, RulePath) for rule in path.rules)
     return any(judge(rule, failed).holds for rule in rules)
-
-
-def _guesses_answer(flow: Flow, step: AskStep) -> bool:
-    name = step.answer.name
-    paths = in_order(step.paths, RulePath)
-    rules = [rule for path in paths for rule in path.rules if rule.field == name]
-    if step.required or not rules or any(rule.op == "not_exists" for rule in rules):
-        return False
-    if _takes(flow, step, name, None) or action_needing(flow, step, name):
-        return False
-    always = in_order(step.paths, AlwaysPath)
-    otherwise = always[0].to if always else flow.following[step.id]
-    answers: tuple[Any, ...] = step.answer.answers
-    if not answers and any(rule.op in ("exists", "not_empty") for rule in rules):
-        answers = ("any answer",)
-    return not answers or any(_takes(flow, step, name, a) in (None, otherwise) for a in answers)
 
 
 def _known_names(flow: Flow) -> set[str] | None:

@@ -131,11 +131,11 @@ SOUND = [
     flow(line(ai(), ai(order=1.0))),
     flow(line(ai(condition="", tool_description="Done.", tool_name="done"))),
     flow(line(always("a"), rule())),
-    flow(step("line"), global_paths=[rule(urgent=True)]),
-    flow(step("line"), requests=["person"], on_request={"person": "z"}),
+    flow(step("reply"), global_paths=[rule(urgent=True)]),
+    flow(step("reply"), requests=["person"], on_request={"person": "z"}),
     flow(line(), welcome="Hi {name}", variables={"recipient_data.name": {"default": "there"}}),
     flow(line(), welcome="It is {current_weekday}. {not a variable}"),
-    flow(line(rule("recipient_data.plan", "eq", "gold"))),
+    flow(line(rule("recipient_data.plan", "eq", "gold"), ai())),
     flow(line(rule("_step_turns", "gt", 5), rule("_step_turns", "gte", 2, order=1))),
     flow(line(line="Hi"), languages=["en", "hi"]),
     flow(step("action", ON_ERROR, tool="look_up"), tools=[TOOL]),
@@ -143,7 +143,7 @@ SOUND = [
     flow(ask(rule("ok", "eq", False), rule("ok", "not_exists", None, order=1)), OTHER_END),
     flow(step("say", id="hello", line="Northwind here."), ask(), opening="speak"),
     flow(line(*[ai()] * 200)),
-    flow(*[step("say", id=f"s{n}") for n in range(999)]),
+    flow(*[step("say", id=f"s{n}", line="Hi.") for n in range(999)]),
 ]
 
 
@@ -188,7 +188,7 @@ def test_paths_get_ids_and_tool_names_that_then_stay():
 
 
 def test_a_hidden_path_is_found_among_the_most_that_a_step_may_have():
-    paths = [rule("_result", "eq", number % 199, order=number) for number in range(200)]
+    paths = [rule("_step_turns", "eq", number % 199, order=number) for number in range(200)]
     assert [found.path_index for found in check(flow(line(*paths))).warnings] == [199]
 
 

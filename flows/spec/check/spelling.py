@@ -1,0 +1,117 @@
+"""Names in text that are spelled nearly like a known one, or written with doubled braces."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rapidfuzz.distance import OSA
+
+from flows.spec.check.finding import Finding
+from flows.spec.check.routes.reads import names_set
+from flows.spec.flow import Flow
+from flows.spec.steps import PartStep
+from flows.spec.text import names_in
+from flows.spec.values import CLOCK_NAMES, KEPT_NAMES, SENT
+
+DOUBLED = re.compile(r"\{\{\s*([^\W\d][\w.-]*)\s*\}\}")
+CALL_NAMES = tuple(f"call.{key}" for key in ("id", "from", "to", "direction", "attempt", "person", "own_number"))
+MOST_NAMES = 200  # unknown ones that are looked into
+
+
+def spelling_warnings(flow: Flow) -> Iterator[Finding]:
+    speller = _Speller(flow)
+    whole = flow.model_dump(include={"welcome", "briefing", "guidance", "sop", "phrases", "settings"})
+    yield from (Finding(None, told) for told in speller.slips(whole))
+    for index, path in enumerate(flow.global_paths):
+        yield from (Finding(None, told, path.id or None, index) for told in speller.slips(_written(path)))
+    for tool in flow.tools:
+        arguments = {*tool.fixed, *_keys(tool.parameters.get("properties"))}
+        arguments |= {key for s in flow.steps if s.tool_name == tool.name for key in getattr(s, "arguments", ())}
+        slips = speller.slips([tool.url, tool.headers, tool.fixed], also=arguments)
+        yield from (Finding(None, f"The tool {tool.name}: {told}") for told in slips)
+    for step in flow.steps:
+        yield from (Finding(step.id, told) for told in speller.slips(_written(step)))
+
+
+def _written(part: Any) -> list[Any]:
+    """Its texts, and the call data that its rules read."""
+    found = part.model_dump(exclude_defaults=True, exclude={"title", "values", "position"})
+    rules = (rule for path in getattr(part, "paths", [part]) for rule in getattr(path, "rules", ()))
+    return [found, [f"{{{rule.field}}}" for rule in rules if "." in rule.field]]
+
+
+def _keys(properties: Any) -> list[str]:
+    return list(properties) if isinstance(properties, dict) else []
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from [value] if "{" in value else ()
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+
+
+class _Speller:
+    def __init__(self, flow: Flow) -> None:
+        self.declared = {name.removeprefix(SENT) for name in flow.variables} | {*CLOCK_NAMES, "timezone", "language"}
+        self.own = names_set(flow) | set(KEPT_NAMES)
+        self.parts = {
+            step.save_as: names_set(flow.flows[step.id])
+            for step in flow.steps
+            if isinstance(step, PartStep) and step.save_as
+        }
+        self._near: dict[str, str | None] = {}
+
+    def slips(self, written: Any, also: set[str] | None = None) -> Iterator[str]:
+        texts = list(_texts(written))
+        for name in dict.fromkeys(name for text in texts for name in DOUBLED.findall(text)):
+            meant = self.nearest(name) or name
+            yield f"{{{{{name}}}}} has doubled braces, which would stay in the text. Write {{{meant}}}."
+        for name in dict.fromkeys(names_in([DOUBLED.sub("", text) for text in texts])):
+            if name not in (also or ()) and (meant := self.nearest(name)):
+                yield (
+                    f"Nothing sets {{{name}}}. Did you mean {{{meant}}}? "
+                    'If it is sent with the call, add it in "variables".'
+                )
+
+    def nearest(self, name: str) -> str | None:
+        if name not in self._near:
+            self._near[name] = self._nearest(name) if len(self._near) < MOST_NAMES else None
+        return self._near[name]
+
+    def _nearest(self, name: str) -> str | None:
+        root, dot, rest = name.partition(".")
+        if root + dot == SENT:
+            return _mended(SENT, rest, self.declared)
+        if root == "call" and rest:
+            return _mended("call.", rest, {each.removeprefix("call.") for each in CALL_NAMES})
+        if root in self.parts and rest:
+            return _mended(f"{root}.", rest, self.parts[root])
+        roots = {"recipient_data", "workspace", "call", "item"} if rest else {"item", "today"}
+        return _mended("", name, self.own | self.declared | roots)
+
+
+def _mended(before: str, name: str, known: set[str]) -> str | None:
+    root, dot, rest = name.partition(".")
+    roots = {each.partition(".")[0] for each in known}
+    if root in roots:
+        return None
+    near = sorted(each for each in roots - {"item", "today"} if OSA.distance(root.lower(), each.lower()) <= 3 and _is_near(root, each))
+    best = min(near, key=lambda each: OSA.distance(root, each), default=None)
+    return best and f"{before}{best}{dot}{rest}"
+
+
+def _is_near(one: str, other: str) -> bool:
+    """One slip of the fingers, or two in a long name. Other digits make another name: line1 and line2."""
+    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+        return False
+    one, other = (re.sub("[_-]", "", name).casefold() for name in (one, other))
+    if one == other:
+        return True
+    shortest = min(len(one), len(other))
+    if shortest < 3:
+        return False
+    if shortest <= 4 and len(one) == len(other):
+        return sorted(one) == sorted(other) and OSA.distance(one, other) == 1  # date and rate are two words
+    return OSA.distance(one, other) <= (2 if shortest >= 12 else 1)
