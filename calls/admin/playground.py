@@ -1,5 +1,7 @@
 """Trying an agent's draft. Its tools really run, so this is for those who may edit the agent."""
 
+import json
+import time
 from typing import Any
 
 from django.contrib import admin
@@ -14,13 +16,17 @@ from django.views.decorators.http import require_POST, require_safe
 from calls.lifecycle import outcomes
 from calls.lifecycle.transitions import CallRefused, create_call
 from calls.live import inbox, tokens
+from calls.live.lease import Lease
+from calls.live.loop import TakenInput
+from calls.live.store import DatabaseStore
 from calls.models import Call, InboxItem
 from calls.understanding.providers import Providers
+from calls.scenarios.routes import channel_for, play_route
 from calls.web.call_data import CallDataForm, EventForm, MessageForm
 from calls.web.timeline import Timeline
 from flows import engine
 from flows.engine.inputs import Event, Heard, Pressed
-from flows.spec import Flow
+from flows.spec import Flow, check
 from flows.spec.steps import ReplyStep
 from flows.web.api.waits import wait_for
 from flows.web.pages import agent_for, agent_page
@@ -80,6 +86,34 @@ def start(request: HttpRequest, agent_id: Any) -> HttpResponse:
             return JsonResponse(_state(request, call) | {"fields": _fields(form)}, status=201)
     # The fields go back too, since the draft may have gained variables while the page was open.
     return _refuse("The call data needs a look first.", fields=_fields(form))
+
+
+@require_POST
+def route(request: HttpRequest, agent_id: Any) -> HttpResponse:
+    """Play the route of one of Check's findings. The call ends there, so no tool gets its made-up values."""
+    agent = agent_for(request, agent_id, to_change=True)
+    version = agent.snapshot()
+    try:
+        hops = json.loads(request.POST.get("route", ""))
+    except (ValueError, RecursionError):
+        hops = None
+    findings = [found for found in check(version.document).warnings if hops and found.hops == hops]
+    if not findings or not (wanted := findings[0].route):
+        return _refuse("Check finds nothing on that route in the saved draft. It may have been mended.")
+    played = play_route(version.flow, wanted, time.time(), agent.workspace.zone)
+    channel = Call.Channel.CHAT if channel_for(wanted) == "chat" else Call.Channel.WEB
+    try:
+        call = create_call(version, channel, data=played.data, purpose=Call.Purpose.PLAYGROUND)
+    except CallRefused as error:
+        return _refuse(str(error))
+    if lease := Lease.claim(call.pk):
+        wait_for(DatabaseStore(lease).save, played.state, [TakenInput(*each) for each in played.taken])
+        lease.release()
+    told = "This is the route, with made-up values. No tool was called. " + " ".join(f.message for f in findings)
+    if not played.has_arrived:
+        at = version.titles[wanted.cues[played.followed].step]
+        told = f"The route could be played only as far as {at}: made-up values don't meet the rules there."
+    return JsonResponse(_state(request, _call(request, agent_id, call.pk)) | {"notice": told}, status=201)
 
 
 @require_safe

@@ -75,11 +75,12 @@ class _Caller:
             data = read_data(flow, data)
         except UnreadableValue:
             data = {}
+        call = _nested(given, "call.")
         state = engine.begin(
             flow,
             channel="voice" if channel_for(route) == "voice" else "chat",
             data=data,
-            call=_nested(given, "call."),
+            call={"from": call.get("person"), "to": call.get("own_number")} | call,
             workspace={name: as_text(value) for name, value in _nested(given, "workspace.").items()},
             zone=zone,
         )
@@ -95,7 +96,7 @@ class _Caller:
             turns = turns + 1 if played.followed == before else 0
         if not self._cue and not played.state.visit.entered and not played.state.outcome:
             self._feed(inputs.Heard(text=WORDS["opens"]))
-        played.has_arrived = not self._cue
+        played.has_arrived = played.followed == len(self.route.cues)
         if not played.state.outcome:
             self._feed(inputs.HungUp())
         return played

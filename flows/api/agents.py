@@ -19,11 +19,20 @@ from flows.web.api.base import WorkspaceViewSet
 ANY_OBJECT = {"type": "object", "additionalProperties": {}}
 
 
+class HopSerializer(serializers.Serializer):
+    step = serializers.CharField()
+    path = serializers.CharField(allow_null=True, help_text="The path that the call leaves the step by.")
+    path_index = serializers.IntegerField(allow_null=True)
+    is_global = serializers.BooleanField()
+    words = serializers.CharField(allow_blank=True, help_text="What happens on the step.")
+
+
 class FindingSerializer(serializers.Serializer):
     step = serializers.CharField(allow_null=True)
     path = serializers.CharField(allow_null=True)
     path_index = serializers.IntegerField(allow_null=True)
     message = serializers.CharField()
+    route = HopSerializer(source="hops", many=True, allow_null=True, help_text="A shortest way to meet it.")
 
 
 class RefusalSerializer(serializers.Serializer):

@@ -2,17 +2,12 @@
 
 from flows.engine.run import Run
 from flows.spec.flow import Flow, in_order
-from flows.spec.graph import exits
+from flows.spec.graph import exits, is_irreversible
 from flows.spec.parts import holder
 from flows.spec.paths import AiPath, AlwaysPath, RulePath
 from flows.spec.rules import judge_path
 from flows.spec.steps import AskStep, Step
 from flows.spec.values import Scope
-
-
-def is_irreversible(flow: Flow, step: Step) -> bool:
-    tool = flow.at(step.id).tools_by_name.get(step.tool_name or "") if step.calls_tool else None
-    return step.irreversible or bool(tool and not tool.read_only)
 
 
 def is_final(run: Run, to: str, *, values_known: bool = True) -> bool:

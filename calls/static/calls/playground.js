@@ -159,6 +159,7 @@ function open(state) {
   show(state);
   const url = new URL(location);
   url.searchParams.set("call", state.id);
+  url.searchParams.delete("route");
   history.replaceState(null, "", url);
 }
 
@@ -224,8 +225,17 @@ part("keys").onclick = ({ target }) => {
   else inTurn(trial, "press", { key }).catch(complain);
 };
 
-const earlier = new URLSearchParams(location.search).get("call");
-if (/^[0-9a-f-]{36}$/.test(earlier)) {
+const asked = new URLSearchParams(location.search);
+const earlier = asked.get("call");
+if (asked.has("route")) {
+  ask(`${calls}route/`, { route: asked.get("route") })
+    .then((state) => {
+      open(state);
+      notify(state.notice, "cp-warn");
+      log.scrollTop = log.scrollHeight;
+    })
+    .catch(complain);
+} else if (/^[0-9a-f-]{36}$/.test(earlier)) {
   ask(`${calls}${earlier}/`)
     .then((state) => {
       open(state);

@@ -216,6 +216,9 @@ class Slots:
                 for other in (self.in_text(scope, name) for name in names_in(rule.value)):
                     slot.others.append(other)
                     other.others.append(slot)
+        required = (name for name, variable in flow.variables.items() if variable.required)
+        for name in required:
+            self.of(scope, SENT + name.removeprefix(SENT))
         for name in names_in(flow.welcome):
             self.in_text(scope, name)
 
