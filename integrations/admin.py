@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from unfold.decorators import display
 
 from flows.web.admin import WorkspaceAdmin
+from integrations.in_use import NamedByFlows
 from integrations.models import Credential
 
 
@@ -23,12 +24,28 @@ class SecretStaysPut(forms.ModelForm):
         return super().clean()
 
 
+class NamedByFlowsAdmin(WorkspaceAdmin):
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return [*super().get_fields(request, obj), *["used_by"] * bool(obj)]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return [*super().get_readonly_fields(request, obj), "used_by"]
+
+    @admin.display(description="Used by")
+    def used_by(self, row: NamedByFlows) -> str:
+        return ", ".join(row.users()) or "No published agent"
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        users = [f"The agent {user}, which uses “{row.name}”" for row in objs for user in row.users()]
+        return ([], {}, set(), users) if users else super().get_deleted_objects(objs, request)
+
+
 class CredentialForm(SecretStaysPut):
     secret_field, address_field = "secret", "hosts"
 
 
 @admin.register(Credential)
-class CredentialAdmin(WorkspaceAdmin):
+class CredentialAdmin(NamedByFlowsAdmin):
     form = CredentialForm
     fields = ["name", "kind", "header", "parameter", "username", "secret", "hosts"]
     conditional_fields = {

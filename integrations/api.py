@@ -1,10 +1,12 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError as DjangoValidationError
-from rest_framework import serializers, viewsets
+from rest_framework import mixins, serializers, viewsets
 from rest_framework.routers import SimpleRouter
 
 from flows.web.api.base import WorkspaceSerializer, WorkspaceViewSet
+from flows.web.api.errors import Conflict
+from integrations.in_use import NamedByFlows
 from integrations.models import Credential, validate_secret
 
 
@@ -43,7 +45,14 @@ class CredentialSerializer(WorkspaceSerializer):
         return given
 
 
-class CredentialViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
+class StaysWhileUsed(mixins.DestroyModelMixin):
+    def perform_destroy(self, instance: NamedByFlows) -> None:
+        if why := instance.why_it_stays("deleted"):
+            raise Conflict(why)
+        super().perform_destroy(instance)
+
+
+class CredentialViewSet(StaysWhileUsed, viewsets.ModelViewSet, WorkspaceViewSet):
     queryset = Credential.objects.defer("secret")
     serializer_class = CredentialSerializer
     filterset_fields = ["name"]

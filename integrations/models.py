@@ -11,8 +11,10 @@ from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models
 
 from flows.base.encryption import EncryptedField
+from flows.spec import Flow
 from flows.spec.tool_secrets import SECRET_PLACE, secrets_in_query
 from integrations.http import client
+from integrations.in_use import NamedByFlows
 
 BUILT_IN_PROVIDERS = ("builtin", "openai", "openai_decisions")
 
@@ -141,7 +143,7 @@ class Provider(models.Model):
             raise ValidationError({"base_url": "Put the key in the API key box, where it is encrypted."})
 
 
-class Credential(models.Model):
+class Credential(NamedByFlows):
     """A secret that a flow's tool names, so that no flow holds one."""
 
     class Kind(models.TextChoices):
@@ -191,7 +193,11 @@ class Credential(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def is_named_by(self, flow: Flow) -> bool:
+        return any(tool.credential == self.name for tool in flow.tools)
+
     def clean(self) -> None:
+        super().clean()
         if self.kind == self.Kind.HEADER and not self.header:
             raise ValidationError({"header": "Name the header that carries the secret."})
         if self.kind == self.Kind.QUERY and not self.parameter:

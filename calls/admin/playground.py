@@ -20,8 +20,8 @@ from calls.live.lease import Lease
 from calls.live.loop import TakenInput
 from calls.live.store import DatabaseStore
 from calls.models import Call, InboxItem
-from calls.understanding.providers import Providers
 from calls.scenarios.routes import channel_for, play_route
+from calls.understanding.providers import Providers
 from calls.web.call_data import CallDataForm, EventForm, MessageForm
 from calls.web.timeline import Timeline
 from flows import engine
@@ -109,7 +109,9 @@ def route(request: HttpRequest, agent_id: Any) -> HttpResponse:
     if lease := Lease.claim(call.pk):
         wait_for(DatabaseStore(lease).save, played.state, [TakenInput(*each) for each in played.taken])
         lease.release()
-    told = "This is the route, with made-up values. No tool was called. " + " ".join(f.message for f in findings)
+    told = "This is the route, with made-up values. No tool was called. " + " ".join(
+        f.message for f in findings
+    )
     if not played.has_arrived:
         at = version.titles[wanted.cues[played.followed].step]
         told = f"The route could be played only as far as {at}: made-up values don't meet the rules there."

@@ -54,7 +54,9 @@ def play_route(flow: Flow, route: Route, now: float, zone: str = "UTC") -> Playe
         if best.has_arrived:
             break
         rng = random.Random(seed)
-        is_timed = any(name.startswith("_schedule") or name.removeprefix(SENT) in CLOCK_NAMES for name in route.data)
+        is_timed = any(
+            name.startswith("_schedule") or name.removeprefix(SENT) in CLOCK_NAMES for name in route.data
+        )
         played = _Caller(flow, route, rng, now - is_timed * rng.randrange(WEEK), zone).play()
         best = max(best, played, key=lambda each: (each.has_arrived, each.followed))
     return best
@@ -111,7 +113,9 @@ class _Caller:
         return self.values[self.played.followed] if self._cue else {}
 
     def _pick(self, options: Options) -> dict[str, Any]:
-        return {name: self.rng.choice(each) if self.rng else each[0] for name, each in options.items() if each}
+        return {
+            name: self.rng.choice(each) if self.rng else each[0] for name, each in options.items() if each
+        }
 
     def _take_turn(self, cue: Cue) -> None:
         step, state = self.flow.by_id[cue.step], self.played.state
@@ -217,13 +221,17 @@ class _Caller:
         cue, picked, step = self._cue, self._picked, self.flow.by_id[effect.step]
         if cue and cue.does == "fails":
             error = _nested(picked, "_error.") or picked.get("_error")
-            return inputs.ToolAnswered(id=effect.id, failure=FAILURE, status=picked.get("_status"), answer=error)
+            return inputs.ToolAnswered(
+                id=effect.id, failure=FAILURE, status=picked.get("_status"), answer=error
+            )
         root = next(iter(step.stores), "")
         answer = _nested(picked | self._lists(step, picked), f"{root}.") if root else {}
         if picked.get("_result", "ok") != "ok":
             answer["result"] = picked["_result"]
         whole = picked.get(root, answer)
-        return inputs.ToolAnswered(id=effect.id, answer=answer or (whole if whole != "example" else {}), status=200)
+        return inputs.ToolAnswered(
+            id=effect.id, answer=answer or (whole if whole != "example" else {}), status=200
+        )
 
     def _lists(self, step: Step, picked: dict[str, Any]) -> dict[str, Any]:
         """An item for each list that a question chooses from."""
@@ -239,7 +247,9 @@ class _Caller:
 def _nested(values: dict[str, Any], prefix: str) -> dict[str, Any]:
     """The dotted names under a prefix, as the object that holds them."""
     found: dict[str, Any] = {}
-    for name in sorted(name for name, value in values.items() if name.startswith(prefix) and value is not None):
+    for name in sorted(
+        name for name, value in values.items() if name.startswith(prefix) and value is not None
+    ):
         *outer, last = name.removeprefix(prefix).split(".")
         place = found
         for key in outer:

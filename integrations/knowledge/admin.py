@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
-from flows.web.admin import WorkspaceAdmin
 from flows.web.pages import admin_page
+from integrations.admin import NamedByFlowsAdmin
 from integrations.knowledge import reading, uploads
 from integrations.knowledge.formats import READERS, Unreadable
 from integrations.knowledge.models import Document, KnowledgeBase
@@ -22,7 +22,7 @@ BASE_PAGE = "admin:knowledge_knowledgebase_change"
 
 
 @admin.register(KnowledgeBase)
-class KnowledgeBaseAdmin(WorkspaceAdmin):
+class KnowledgeBaseAdmin(NamedByFlowsAdmin):
     list_display = ["name", "description", "files", "passages"]
     search_fields = ["name", "description"]
     fields = ["name", "description"]

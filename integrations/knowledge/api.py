@@ -16,6 +16,7 @@ from rest_framework.routers import SimpleRouter
 from flows.web.api.base import WorkspaceSerializer, WorkspaceViewSet
 from flows.web.api.errors import Conflict, ErrorSerializer
 from flows.web.api.parser import JSONParser
+from integrations.api import StaysWhileUsed
 from integrations.knowledge import uploads
 from integrations.knowledge.formats import Unreadable
 from integrations.knowledge.models import Document, KnowledgeBase
@@ -75,6 +76,13 @@ class KnowledgeBaseSerializer(WorkspaceSerializer):
     def validate_name(self, name: str) -> str:
         if any(base != self.instance for base in named(self.context["view"].workspace.pk, [name])):
             raise serializers.ValidationError(NAME_TAKEN)
+        base = self.instance
+        if (
+            isinstance(base, KnowledgeBase)
+            and not base.is_called(name)
+            and (why := base.why_it_stays("renamed"))
+        ):
+            raise serializers.ValidationError(why)
         return name
 
     def save(self, **kwargs: Any) -> KnowledgeBase:
@@ -126,7 +134,7 @@ _writes = extend_schema(request=_json_or_form(PlainKnowledgeBaseSerializer, Know
 
 
 @extend_schema_view(create=_writes, update=_writes, partial_update=_writes)
-class KnowledgeViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
+class KnowledgeViewSet(StaysWhileUsed, viewsets.ModelViewSet, WorkspaceViewSet):
     queryset = KnowledgeBase.objects.prefetch_related("documents")
     serializer_class = KnowledgeBaseSerializer
     parser_classes = [JSONParser, MultiPartParser]

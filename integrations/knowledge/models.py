@@ -4,9 +4,11 @@ from django.db import models
 from django.db.models.functions import Lower
 
 from flows.models.tracked import Tracked
+from flows.spec import Flow
+from integrations.in_use import NamedByFlows
 
 
-class KnowledgeBase(Tracked):
+class KnowledgeBase(NamedByFlows, Tracked):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="knowledge_bases")
     name = models.CharField(max_length=128, help_text="A flow or a step lists this name under “knowledge”.")
@@ -29,6 +31,10 @@ class KnowledgeBase(Tracked):
 
     def is_called(self, name: str) -> bool:
         return self.name.casefold() == name.strip().casefold()
+
+    def is_named_by(self, flow: Flow) -> bool:
+        of_steps = (name for step in flow.steps for name in getattr(step, "knowledge", ()))
+        return any(map(self.is_called, (*flow.knowledge, *of_steps)))
 
 
 class DocumentManager(models.Manager["Document"]):

@@ -32,7 +32,10 @@ class CheckReport:
     frozen: dict[str, Any] | None = None
 
     def as_json(self) -> dict[str, Any]:
-        return {"errors": [e.as_json() for e in self.errors], "warnings": [w.as_json() for w in self.warnings]}
+        return {
+            "errors": [e.as_json() for e in self.errors],
+            "warnings": [w.as_json() for w in self.warnings],
+        }
 
 
 class FlowError(ValueError):

@@ -23,10 +23,16 @@ def check_line_warnings(flow: Flow) -> Iterator[Finding]:
             if missing := [language for language in flow.languages if not line.get(language)]:
                 yield place.says(f'has no "check" in {", ".join(missing)}, so another language would play.')
         elif line:
-            yield place.says('has its "check" in one language, which every caller would hear. Write it in each.')
-        elif isinstance(path, AiPath) and final[path.to]:
-            if path.min_confidence is None and not flow.settings.min_confidence:
-                yield place.says(
-                    "can't be undone, so the agent asks first when in doubt, and can word that in only one "
-                    'language. Give the path a "check" line in each.'
-                )
+            yield place.says(
+                'has its "check" in one language, which every caller would hear. Write it in each.'
+            )
+        elif (
+            isinstance(path, AiPath)
+            and final[path.to]
+            and path.min_confidence is None
+            and not flow.settings.min_confidence
+        ):
+            yield place.says(
+                "can't be undone, so the agent asks first when in doubt, and can word that in only one "
+                'language. Give the path a "check" line in each.'
+            )

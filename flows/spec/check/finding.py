@@ -20,7 +20,11 @@ class Finding:
     def along(self, route: Route | None) -> "Finding":
         """The same, met by way of this route. One that begins at the step itself goes without saying."""
         is_told = route and len(route.hops) > 1
-        return replace(self, route=route, message=f"{self.message} Route: {route.words}." if route and is_told else self.message)
+        return replace(
+            self,
+            route=route,
+            message=f"{self.message} Route: {route.words}." if route and is_told else self.message,
+        )
 
     @property
     def hops(self) -> list[dict[str, Any]] | None:

@@ -14,7 +14,9 @@ from flows.spec.text import names_in
 from flows.spec.values import CLOCK_NAMES, KEPT_NAMES, SENT
 
 DOUBLED = re.compile(r"\{\{\s*([^\W\d][\w.-]*)\s*\}\}")
-CALL_NAMES = tuple(f"call.{key}" for key in ("id", "from", "to", "direction", "attempt", "person", "own_number"))
+CALL_NAMES = tuple(
+    f"call.{key}" for key in ("id", "from", "to", "direction", "attempt", "person", "own_number")
+)
 MOST_NAMES = 200  # unknown ones that are looked into
 
 
@@ -26,7 +28,9 @@ def spelling_warnings(flow: Flow) -> Iterator[Finding]:
         yield from (Finding(None, told, path.id or None, index) for told in speller.slips(_written(path)))
     for tool in flow.tools:
         arguments = {*tool.fixed, *_keys(tool.parameters.get("properties"))}
-        arguments |= {key for s in flow.steps if s.tool_name == tool.name for key in getattr(s, "arguments", ())}
+        arguments |= {
+            key for s in flow.steps if s.tool_name == tool.name for key in getattr(s, "arguments", ())
+        }
         slips = speller.slips([tool.url, tool.headers, tool.fixed], also=arguments)
         yield from (Finding(None, f"The tool {tool.name}: {told}") for told in slips)
     for step in flow.steps:
@@ -54,7 +58,11 @@ def _texts(value: Any) -> Iterator[str]:
 
 class _Speller:
     def __init__(self, flow: Flow) -> None:
-        self.declared = {name.removeprefix(SENT) for name in flow.variables} | {*CLOCK_NAMES, "timezone", "language"}
+        self.declared = {name.removeprefix(SENT) for name in flow.variables} | {
+            *CLOCK_NAMES,
+            "timezone",
+            "language",
+        }
         self.own = names_set(flow) | set(KEPT_NAMES)
         self.parts = {
             step.save_as: names_set(flow.flows[step.id])
@@ -97,7 +105,11 @@ def _mended(before: str, name: str, known: set[str]) -> str | None:
     roots = {each.partition(".")[0] for each in known}
     if root in roots:
         return None
-    near = sorted(each for each in roots - {"item", "today"} if OSA.distance(root.lower(), each.lower()) <= 3 and _is_near(root, each))
+    near = sorted(
+        each
+        for each in roots - {"item", "today"}
+        if OSA.distance(root.lower(), each.lower()) <= 3 and _is_near(root, each)
+    )
     best = min(near, key=lambda each: OSA.distance(root, each), default=None)
     return best and f"{before}{best}{dot}{rest}"
 

@@ -79,6 +79,6 @@ def test_a_findings_route_plays(make, count):
                 wanted = [effect for _, some in played.taken for effect in some]
                 said = [e.text for e in wanted if isinstance(e, effects.Speak)]
                 gap = f"{found.step.rpartition('.')[2]} ."
-                assert found.step == "last" or gap in said or not said, (seed, name, said)
+                assert found.step == "last" or gap in said, (seed, name, said)
     assert arrivals[True] > count / 4
     assert arrivals[False] < arrivals[True] / 20

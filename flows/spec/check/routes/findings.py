@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from flows.spec.check.finding import Finding, Place, places
-from flows.spec.check.routes.outcomes import OPENING, spread_back, union
+from flows.spec.check.routes.outcomes import OPENING, Outcome, spread_back, union
 from flows.spec.check.routes.reads import Use, fetched_names
 from flows.spec.check.routes.route import Route
 from flows.spec.check.routes.rule_findings import rule_findings
@@ -42,7 +42,9 @@ class Suspect(NamedTuple):
 
 def route_warnings(flow: Flow, told: list[Finding]) -> list[Finding]:
     """For a flow whose paths are named. A path in `told` has a finding already."""
-    return _Findings(flow, {(each.step, each.path_index) for each in told if each.path_index is not None}).all()
+    return _Findings(
+        flow, {(each.step, each.path_index) for each in told if each.path_index is not None}
+    ).all()
 
 
 class _Findings:
@@ -56,7 +58,7 @@ class _Findings:
         self.search = Search(self.slots, wanted)
         self.first: dict[str, Visit] = {}
         self.found: dict[tuple[str, object], Finding] = {}
-        self.smooth: dict[str, set[str]] = {}
+        self.smooth: dict[str, set[tuple[str, bool]]] = {}  # where all goes well, and whether by a rule
         self.after_failure: dict[tuple[str, str], Visit] = {}
 
     def all(self) -> list[Finding]:
@@ -64,7 +66,8 @@ class _Findings:
             step = self.flow.by_id[visit.node.step]
             self.first.setdefault(step.id, visit)
             smooth = self.smooth.setdefault(step.id, set())
-            smooth.update(move.to.step for move in moves if move.to and self._goes_well(move))
+            well = (move for move in moves if move.outcome.does in GOES_WELL)
+            smooth.update((move.to.step, _is_an_exception(move)) for move in well if move.to)
             if step.id in self.steps and not self._is_full and visit.node.mode != OPENING:
                 self._missing_values(step, visit)
                 self._guesses(step, visit, moves)
@@ -116,7 +119,9 @@ class _Findings:
 
     def _handles(self, step: Step, slot: Slot) -> bool:
         tests = (test for path in self.flood.ways.own[step.id].rules for test in self.flood.ways.tests(path))
-        return any(test.slot is slot or (test.slot.name == "_result" and step.kind == "set") for test in tests)
+        return any(
+            test.slot is slot or (test.slot.name == "_result" and step.kind == "set") for test in tests
+        )
 
     def _missing_values(self, step: Step, visit: Visit) -> None:
         if visit.node.mode.startswith("<"):
@@ -126,9 +131,18 @@ class _Findings:
             is_met = world & slot.missing and (not sent or world & sent.missing)
             if not is_met or (step.id, slot) in self.found or self._is_full or self._was_weighed(visit, slot):
                 continue
+            if use == "words" and not any(all(world & m for m in each.needs) for each in self._spoken(visit)):
+                continue
             harm = HARMS[use].format(name=name, has="has" if is_never_set else "may have")
             route = route_to(self.search.ways, visit, world=world, cause=slot)
             self._add(step, slot, f"{harm} {_advice(name, slot, world)}", route)
+
+    def _spoken(self, visit: Visit) -> list[Outcome]:
+        """A tool that lacks a value isn't called, and a list with nothing in it isn't offered."""
+        outcomes = self.search.ways.outcomes.at(visit.node)
+        step = self.flow.by_id[visit.node.step]
+        wanted = "succeeds" if step.calls_tool else "gives_up"
+        return [each for each in outcomes if each.does == wanted] or [Outcome("passes")]
 
     def _was_weighed(self, visit: Visit | None, slot: Slot) -> bool:
         """A rule may guard a value by way of a `set` step's `exists`, which no world follows."""
@@ -145,7 +159,10 @@ class _Findings:
             for slot, path in self.search.guessed(step, move):
                 if (step.id, slot) in self.found or self._is_a_models(slot) or self._was_weighed(visit, slot):
                     continue
-                name = next((r.field for r in path.rules if self.slots.of(holder(step.id), r.field) is slot), slot.name)
+                name = next(
+                    (r.field for r in path.rules if self.slots.of(holder(step.id), r.field) is slot),
+                    slot.name,
+                )
                 if name in step.stores and step.asks:
                     message = (
                         "A caller who gives no answer would be treated as if they had given one. "
@@ -159,7 +176,9 @@ class _Findings:
                         f"it had one. Add a rule path for {name} not_exists."
                     )
                 world = move.world & ~slot.present
-                self._add(step, slot, message, route_to(self.search.ways, visit, world=world, last=move, cause=slot))
+                self._add(
+                    step, slot, message, route_to(self.search.ways, visit, world=world, last=move, cause=slot)
+                )
 
     def _writes(self, step: Step, visit: Visit) -> None:
         tool = self.flow.at(step.id).tools_by_name.get(step.tool_name or "") if step.calls_tool else None
@@ -178,26 +197,25 @@ class _Findings:
         """A step that only a failure leads to is there to deal with it, as is one that is told of it."""
         for (failed, writer), visit in self.after_failure.items():
             step = self.flow.by_id[writer]
-            is_told = any(name.startswith(("_result", "_error", "_status")) for name, _ in self.slots.reads[writer])
+            is_told = any(
+                name.startswith(("_result", "_error", "_status")) for name, _ in self.slots.reads[writer]
+            )
             if self._is_full or (writer, "failure") in self.found or failed == writer or is_told:
                 continue
-            if writer in self._after_success(failed):
+            # Where the failure's own rule leads straight to it, it is a mistake only on the main road.
+            is_direct = bool(visit.came_from and visit.came_from.node.step == failed)
+            if writer in self._after_success(failed, by_rules=not is_direct):
                 message = (
                     f"{_writer(step)} after {title(self.flow.by_id[failed])} has failed, just as if it hadn't. "
                     "Lead the failure elsewhere."
                 )
                 self._add(step, "failure", message, route_to(self.search.ways, visit))
 
-    def _goes_well(self, move: Move) -> bool:
-        """A rule that a tool's failure would meet too is for some other trouble, such as an empty answer."""
-        if move.outcome.does == "succeeds" and isinstance(move.path, RulePath):
-            return not any(test.does[True] & test.slot.missing for test in self.search.ways.tests(move.path))
-        return move.outcome.does in GOES_WELL
-
-    def _after_success(self, start: str) -> set[str]:
+    def _after_success(self, start: str, *, by_rules: bool) -> set[str]:
         waiting, seen = [start], {start}
         while waiting:
-            fresh = self.smooth.get(waiting.pop(), set()) - seen
+            onward = self.smooth.get(waiting.pop(), set())
+            fresh = {to for to, by_rule in onward if by_rules or not by_rule} - seen
             seen |= fresh
             waiting += fresh
         return seen
@@ -242,12 +260,27 @@ class _Findings:
             if not is_inside or told & bits[key] or (key, "stuck") in self.found or self._is_full:
                 continue
             told |= ahead[key]
-            why = "It has no paths" if not steps[key].paths and steps[key].stays else "No path from it leads to an end"
+            why = (
+                "It has no paths"
+                if not steps[key].paths and steps[key].stays
+                else "No path from it leads to an end"
+            )
             message = (
                 f"The caller is stuck here, hearing the same words. {why}. "
                 "Add a path that leads on, or make it an end step."
             )
             self._add(steps[key], "stuck", message, route_to(self.search.ways, self.first[key]))
+
+
+def _is_an_exception(move: Move) -> bool:
+    """A rule, unless it only asks whether all went well."""
+    rules = move.path.rules if isinstance(move.path, RulePath) else ()
+    return any(
+        rule.op not in ("exists", "not_empty")
+        and rule.value not in (True, "yes", "ok")
+        and (rule.field, rule.op) != ("_result", "neq")
+        for rule in rules
+    )
 
 
 def _is_aside(path: Path) -> bool:
@@ -264,7 +297,11 @@ def _is_written_here(flow: Flow, step_id: str) -> bool:
 
 
 def _writer(step: Step) -> str:
-    return "Its message can be sent" if isinstance(step, SendStep) else f"Its tool {step.tool_name} writes, and can run"
+    return (
+        "Its message can be sent"
+        if isinstance(step, SendStep)
+        else f"Its tool {step.tool_name} writes, and can run"
+    )
 
 
 def _advice(name: str, slot: Slot, world: int) -> str:

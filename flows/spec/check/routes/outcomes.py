@@ -36,12 +36,15 @@ class Change(NamedTuple):
         return world & ~self.clear | self.put if self.clear or self.put else world
 
 
+NO_CHANGE = Change()
+
+
 @dataclass(frozen=True)
 class Outcome:
     """`own`, `to` and `ends` are the engine's `Way`: the step's paths that are open, and what else follows."""
 
     does: Does
-    change: Change = Change()
+    change: Change = NO_CHANGE
     own: Literal["all", "rules", "none"] = "all"
     to: Node | None = None
     ends: Literal["unclear", "error"] | None = None
@@ -157,7 +160,9 @@ class Outcomes:
         put = union(self.answered(scope, field).put for field in step.fields)
         if step.by_model:
             fetched = [self.slots.of(scope, name) for name in fetched_names(self.flow.at(step.id))]
-            put |= union(self.given(slot, slot.present | slot.unset * (not self.exact)).put for slot in fetched)
+            put |= union(
+                self.given(slot, slot.present | slot.unset * (not self.exact)).put for slot in fetched
+            )
         return Change(0, put)
 
     def _staying(self, step: Step, turn: Outcome) -> Iterator[Outcome]:
@@ -184,7 +189,9 @@ class Outcomes:
             if not self.exact and not _has_rule_on(step, step.question.name):
                 answer = answer._replace(put=answer.put | (answer.put & slots[0].present) << self.slots.size)
         elif step.digit_counts:
-            fit = (isinstance(s, str) and s.isdecimal() and len(s) in step.digit_counts for s in slots[0].samples)
+            fit = (
+                isinstance(s, str) and s.isdecimal() and len(s) in step.digit_counts for s in slots[0].samples
+            )
             answer = self.given(slots[0], slots[0].where(fit) if self.exact else slots[0].present)
 
         is_correcting = bool(confirm) and confirm != step.id
@@ -246,7 +253,9 @@ class Outcomes:
         result = self.kept(scope, "_result", *("error",) * self.exact, but=True)
         result = result if is_action else self.kept(scope, "_result", "ok")
         if self.exact and is_action and (slot := self.slots.get(scope, "_result")):
-            result = result._replace(put=result.put & slot.where(isinstance(s, str) and s for s in slot.samples))
+            result = result._replace(
+                put=result.put & slot.where(isinstance(s, str) and s for s in slot.samples)
+            )
         change = on.change.then(result).then(self.kept(scope, "_status", 200))
         for slot in slots:
             # An answer with no body stores nothing.
@@ -289,8 +298,12 @@ class Outcomes:
             inner = self.flow.flows[step.id]
             required = [name.removeprefix(SENT) for name, v in inner.variables.items() if v.required]
             needs = self._present(step, "input", set(names_in([step.inputs.get(name) for name in required])))
-            is_sure = not any(s.rules for s in self.slots.all.values() if (s.scope, s.origin) == (step.id, "sent"))
-            yield Outcome("passes", self.start(step.id), "none", Node(inner.first), needs=needs, is_sure=is_sure)
+            is_sure = not any(
+                s.rules for s in self.slots.all.values() if (s.scope, s.origin) == (step.id, "sent")
+            )
+            yield Outcome(
+                "passes", self.start(step.id), "none", Node(inner.first), needs=needs, is_sure=is_sure
+            )
             if not self.exact:
                 yield Outcome("passes", self.kept(scope, "_result", "error"), "none", Node(step.id, FAILED))
 

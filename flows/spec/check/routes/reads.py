@@ -25,7 +25,10 @@ def reads(flow: Flow, step: Step) -> Iterator[Read]:
     texts: list[tuple[Use, object]] = []
     if isinstance(step, ActionStep):
         tool = flow.tools_by_name[step.tool]
-        texts += [("tool", [step.needed, tool.fixed]), ("notes", [step.arguments.get(k) for k in step.optional])]
+        texts += [
+            ("tool", [step.needed, tool.fixed]),
+            ("notes", [step.arguments.get(k) for k in step.optional]),
+        ]
         given = step.arguments.keys() | tool.fixed.keys()
         yield from (Read(name, "tool") for name in names_in([tool.url, tool.headers]) if name not in given)
     elif isinstance(step, SendStep):

@@ -25,15 +25,25 @@ def rule_findings(flood: Flood, places: Iterable[Place]) -> Iterator[tuple[Place
             continue
         tests = flood.ways.tests(path)
         # A part is sent other inputs by other flows.
-        if any(t.slot.origin == "unknown" or ("." in (place.step or "") and "recipient_data" in t.rule.field) for t in tests):
+        if any(
+            t.slot.origin == "unknown" or ("." in (place.step or "") and "recipient_data" in t.rule.field)
+            for t in tests
+        ):
             continue
         if never := next((test for test in tests if not world & test.may[True]), None):
             if not _is_a_safeguard(flood, place, never):
-                yield place, f"has a rule that can never hold: {_why_not(never, world)}. Change it, or delete it."
+                yield (
+                    place,
+                    f"has a rule that can never hold: {_why_not(never, world)}. Change it, or delete it.",
+                )
         elif path.match == "all" and not _can_all(tests, world, True):
             yield place, "can never be taken: its rules can't all hold at once. Change one, or match any."
         elif place.step and not _can_fail(path, tests, world) and _hides_something(flood, place):
-            told = " or ".join(map(_in_words, tests)) if path.match == "any" else " and ".join(map(_in_words, tests))
+            told = (
+                " or ".join(map(_in_words, tests))
+                if path.match == "any"
+                else " and ".join(map(_in_words, tests))
+            )
             yield place, f"always holds: {told} on every route here, so nothing after it is taken. Change it."
 
 
@@ -61,7 +71,9 @@ def _can_fail(path: RulePath, tests: list[Test], world: int) -> bool:
 
 def _is_a_safeguard(flood: Flood, place: Place, test: Test) -> bool:
     """A `set` step can fail on its size alone."""
-    return test.slot.name == "_result" and bool(place.step) and flood.flow.by_id[place.step or ""].kind == "set"
+    return (
+        test.slot.name == "_result" and bool(place.step) and flood.flow.by_id[place.step or ""].kind == "set"
+    )
 
 
 def _hides_something(flood: Flood, place: Place) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from itertools import pairwise
 from typing import Any
 
 from flows.spec.code_shape import CHARACTERS, LONGEST, shape_of
@@ -52,7 +53,7 @@ def for_rules(rules: Iterable[Rule], kinds: Iterable[str | None], language: str)
             if rule.op in ORDERINGS and (number := as_number(value, language)) is not None:
                 edges.add(float(number))
     ranked = sorted(edges)
-    between = ((low + high) / 2 for low, high in zip(ranked, ranked[1:], strict=False) if high - low <= 1)
+    between = ((low + high) / 2 for low, high in pairwise(ranked) if high - low <= 1)
     yield from (int(n) if n.is_integer() else n for e in ranked for n in (e, e + 1, e - 1))
     yield from between
 
@@ -61,7 +62,9 @@ def named_by(rule: Rule) -> list[Any]:
     if rule.op in NEEDS_NO_VALUE or any(names_in(rule.value)):
         return []
     if rule.op == "regex":
-        return re.findall(r"\w[\w ']*", re.sub(r"\\.|\(\?\w+\)|\[.*?\]|\{.*?\}", "|", as_text(rule.value)))[:2]
+        return re.findall(r"\w[\w ']*", re.sub(r"\\.|\(\?\w+\)|\[.*?\]|\{.*?\}", "|", as_text(rule.value)))[
+            :2
+        ]
     if isinstance(rule.value, list):
         return rule.value
     if rule.op in ("in", "not_in") and isinstance(rule.value, str):

@@ -107,7 +107,9 @@ class Slots:
         scope, name = self._home(scope, name)
         if not (slot := self.all.get((scope, name))):
             root = self._root(scope, name)
-            slot = self.all[scope, name] = Slot(self.flow.flows[scope], scope, name, self._origin(scope, name))
+            slot = self.all[scope, name] = Slot(
+                self.flow.flows[scope], scope, name, self._origin(scope, name)
+            )
             if root and root != name:
                 slot.root = self.of(scope, root)
                 slot.root.keys.append(slot)

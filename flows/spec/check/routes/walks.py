@@ -94,7 +94,8 @@ class Flood:
     def _lost_ahead(self) -> dict[str, int]:
         outcomes, missing = self.ways.outcomes, union(slot.missing for slot in self.slots.all.values())
         own = {
-            step: missing & union(each.change.put for each in outcomes.at(Node(step)) if _goes_on(self.ways, step, each))
+            step: missing
+            & union(each.change.put for each in outcomes.at(Node(step)) if _goes_on(self.ways, step, each))
             for step in self.flow.by_id
         }
         return spread_back(all_leads(self.ways), own)
@@ -103,7 +104,9 @@ class Flood:
 def _goes_on(ways: Ways, step: str, outcome: Outcome) -> bool:
     """Whether the call may listen again after this."""
     shared = ways.flow.at(step)
-    return not outcome.ends or bool(ways.own[step].rules or shared.global_paths or shared.on_request or "." in step)
+    return not outcome.ends or bool(
+        ways.own[step].rules or shared.global_paths or shared.on_request or "." in step
+    )
 
 
 def all_leads(ways: Ways) -> dict[str, set[str]]:
@@ -208,7 +211,9 @@ class Search:
         if does in ("fails", "cannot_work_out", "part_fails") and step.kind != "send":
             return Mishap(step.id)
         for slot, _ in self.guessed(step, move) if self.ways.own[step.id].rules else ():
-            is_a_no = slot.kinds == ["yes_no"] and move.to in self._leads_with(step, move, slot, slot.only(False))
+            is_a_no = slot.kinds == ["yes_no"] and move.to in self._leads_with(
+                step, move, slot, slot.only(False)
+            )
             if slot.fields and move.world & slot.lost and not is_a_no:
                 return Mishap(step.id, slot, lasts=True)
         if does == "gives_up" and step.expects == "yes_no" and _is_the_rest(move) and step.question:

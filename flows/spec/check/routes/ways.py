@@ -166,10 +166,18 @@ class Ways:
         for request, to in flow.on_request.items():
             if worlds and request in flow.allowed_requests and to != step.id:
                 wishes = self._wishes if request == "not_now" else Change()
-                yield self._move(step.id, Outcome(request, heard, turn=True), None, Node(to), worlds[0], wishes)
+                yield self._move(
+                    step.id, Outcome(request, heard, turn=True), None, Node(to), worlds[0], wishes
+                )
 
     def _move(
-        self, at: str, outcome: Outcome, path: Path | None, to: Node | None, world: int, more: Change | None = None
+        self,
+        at: str,
+        outcome: Outcome,
+        path: Path | None,
+        to: Node | None,
+        world: int,
+        more: Change | None = None,
     ) -> Move:
         if isinstance(path, AiPath) and path.collect:
             more = self._collects(path)
@@ -220,7 +228,10 @@ class Ways:
     def any_time(self) -> int:
         """What may come to be set on any step: early answers, events' data, and the engine's own counts."""
         steps = self.flow.early_steps
-        found = union(self.outcomes.answered(holder(step.id), step.answer).put for step in steps) | self._wishes.put
+        found = (
+            union(self.outcomes.answered(holder(step.id), step.answer).put for step in steps)
+            | self._wishes.put
+        )
         for slot in self.slots.all.values():
             is_the_callers = (slot.root or slot).name in slot.flow.answer_names
             if slot.origin == "kept" and slot.name != "_result":

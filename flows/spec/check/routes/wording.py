@@ -43,7 +43,9 @@ def route_to(
         touched = move.change.clear | move.change.put
         stored = [slot for slot in slots if touched & slot.every] if touched else []
         options = {slot.name: slot.values_in(narrow & (move.change.put | slot.missing)) for slot in stored}
-        cues.append(Cue(step.id, move.outcome.does, visit.node.step, move.path.id if move.path else None, options))
+        cues.append(
+            Cue(step.id, move.outcome.does, visit.node.step, move.path.id if move.path else None, options)
+        )
         is_sure = is_sure and _is_sure(ways, step, move)
         if step.id != visit.node.step or move.path:
             hops.append(_hop(ways, step, move, options))
@@ -75,7 +77,8 @@ def _hop(ways: Ways, step: Step, move: Move, options: Options) -> Hop:
         told = " ".join((path.label or path.condition or path.tool_description).split()).rstrip(".")
         words = f"“{told if len(told) <= 48 else told[:47].rstrip() + '…'}”"
     elif move.outcome.does == "answers" and step.question and step.question.answers:
-        if len(left := options[step.question.name]) == 1:
+        left = options[step.question.name]
+        if len(left) == 1:
             words = f"the caller says {({True: 'yes', False: 'no'}).get(left[0], left[0])}"
     if not path:
         return Hop(step.id, words=words)
