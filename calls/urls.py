@@ -10,7 +10,6 @@ from calls.backups import release_page
 VIEWS: list[tuple[str, Callable[..., HttpResponse], str]] = [
     ("", playground.page, "playground"),
     ("calls/", playground.start, "playground-start"),
-    ("calls/route/", playground.route, "playground-route"),
     ("calls/<uuid:call_id>/", playground.state, "playground-call"),
     ("calls/<uuid:call_id>/connect/", playground.connect, "playground-connect"),
     ("calls/<uuid:call_id>/say/", playground.say, "playground-say"),

@@ -6,14 +6,13 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.text import get_text_list
 
-from flows.base.wiring import wired
 from flows.models import Version
 from flows.spec import Flow
 
 
 class NamedByFlows(models.Model):
     name: Any
-    workspace_id: Any
+    workspace: Any
 
     class Meta:
         abstract = True
@@ -24,9 +23,9 @@ class NamedByFlows(models.Model):
     def users(self) -> list[str]:
         """The agents whose published version names it, or a version that a campaign or a call still runs."""
         found: dict[str, None] = {}
-        versions = Version.objects.filter(agent__workspace=self.workspace_id).select_related("agent")
+        versions = Version.objects.filter(agent__workspace=self.workspace).select_related("agent")
         is_published = models.Q(agent__published=models.F("pk"))
-        is_running = models.Q(pk__in=wired("running_versions")(self.workspace_id))
+        is_running = models.Q(pk__in=_still_run(self.workspace))
         for version in versions.filter(is_published | is_running).order_by("agent__name", "-number"):
             if any(map(self.is_named_by, version.flow.flows.values())):
                 is_older = version.pk != version.agent.published_id
@@ -54,3 +53,11 @@ class NamedByFlows(models.Model):
 
     def is_called(self, name: str) -> bool:
         return bool(self.name == name)
+
+
+def _still_run(workspace: Any) -> set[Any]:
+    """The versions of calls that are under way, and of the splits of campaigns that aren't over."""
+    calls = workspace.calls.filter(status__in=("queued", "ringing", "live"), purpose="real")
+    campaigns = workspace.campaigns.exclude(status__in=("finished", "cancelled"))
+    of_calls = calls.order_by().values_list("version", flat=True).distinct()
+    return {*of_calls, *campaigns.values_list("arms__version", flat=True)} - {None}

@@ -71,6 +71,8 @@ def _needing_an_llm(flow: Flow, providers: Providers) -> list[str]:
 
 @require_POST
 def start(request: HttpRequest, agent_id: Any) -> HttpResponse:
+    if "route" in request.POST:
+        return _play(request, agent_id)
     version = agent_for(request, agent_id, to_change=True).snapshot()
     by_voice = request.POST.get("channel") == Call.Channel.WEB
     if by_voice and not is_installed():
@@ -88,13 +90,12 @@ def start(request: HttpRequest, agent_id: Any) -> HttpResponse:
     return _refuse("The call data needs a look first.", fields=_fields(form))
 
 
-@require_POST
-def route(request: HttpRequest, agent_id: Any) -> HttpResponse:
+def _play(request: HttpRequest, agent_id: Any) -> HttpResponse:
     """Play the route of one of Check's findings. The call ends there, so no tool gets its made-up values."""
     agent = agent_for(request, agent_id, to_change=True)
     version = agent.snapshot()
     try:
-        hops = json.loads(request.POST.get("route", ""))
+        hops = json.loads(request.POST["route"])
     except (ValueError, RecursionError):
         hops = None
     findings = [found for found in check(version.document).warnings if hops and found.hops == hops]

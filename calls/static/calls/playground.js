@@ -228,7 +228,7 @@ part("keys").onclick = ({ target }) => {
 const asked = new URLSearchParams(location.search);
 const earlier = asked.get("call");
 if (asked.has("route")) {
-  ask(`${calls}route/`, { route: asked.get("route") })
+  ask(calls, { route: asked.get("route") })
     .then((state) => {
       open(state);
       notify(state.notice, "cp-warn");

@@ -21,7 +21,7 @@ def test_a_route_from_the_api_plays_until_it_is_mended(staff, api, make_agent):
     agent = make_agent(party(), publish=False)
     given = {"route": last_route(api, agent)}
 
-    state = staff.post(home(agent) + "calls/route/", given).json()
+    state = staff.post(home(agent) + "calls/", given).json()
 
     assert texts(state["html"], having("said-text"))[-3:] == [
         "We have a table for .",
@@ -32,8 +32,8 @@ def test_a_route_from_the_api_plays_until_it_is_mended(staff, api, make_agent):
     assert (state["status"], Call.objects.get().purpose) == ("ended", "playground")
 
     agent.save_flow(party(required=True))
-    for sent in (given, {"route": "[{"}, {}):
-        assert "finds nothing on that route" in staff.post(home(agent) + "calls/route/", sent).json()["error"]
+    for sent in (given, {"route": "[{"}, {"route": ""}):
+        assert "finds nothing on that route" in staff.post(home(agent) + "calls/", sent).json()["error"]
 
 
 def test_a_transfer_that_fails_is_played_as_a_voice_call(staff, api, make_agent):
@@ -41,7 +41,7 @@ def test_a_transfer_that_fails_is_played_as_a_voice_call(staff, api, make_agent)
     document = flow(transfer, say("Sorry, {pin}."), step("keypad", id="b", save_as="pin"), opening="speak")
     agent = make_agent(document | {"variables": {"recipient_data.plan": {"required": True}}}, publish=False)
 
-    state = staff.post(home(agent) + "calls/route/", {"route": last_route(api, agent)}).json()
+    state = staff.post(home(agent) + "calls/", {"route": last_route(api, agent)}).json()
 
     assert "Sorry, ." in texts(state["html"], having("said-text"))
 
@@ -53,7 +53,6 @@ def test_the_page_plays_the_route_in_its_address(page, api, make_agent):
 
     expect(page.locator(".said-text").last).to_have_text("Booked for .")
     expect(page.locator("#trial-notice")).to_contain_text("No tool was called")
-    page.screenshot(path="/tmp/routes_shot.png")
     page.reload()
     expect(page.locator(".said-text").last).to_have_text("Booked for .")
     assert Call.objects.count() == 1

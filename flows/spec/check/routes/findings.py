@@ -166,14 +166,15 @@ class _Findings:
                 if name in step.stores and step.asks:
                     message = (
                         "A caller who gives no answer would be treated as if they had given one. "
-                        f"{'Make it required, or add' if step.question else 'Add'} a rule path for {name} not_exists."
+                        f"{'Make it required, or add' if step.question else 'Add'} "
+                        f"a rule path for {name} not_exists."
                     )
                 elif not self.flood.at(step.id) & slot.present and not move.change.put & slot.present:
                     continue  # Its rule never holds, and is told of as that.
                 else:
                     message = (
-                        f"Its rules test {name}, which may have no value here, and the call would go on as if "
-                        f"it had one. Add a rule path for {name} not_exists."
+                        f"Its rules test {name}, which may have no value here, and the call would go on "
+                        f"as if it had one. Add a rule path for {name} not_exists."
                     )
                 world = move.world & ~slot.present
                 self._add(
@@ -206,8 +207,8 @@ class _Findings:
             is_direct = bool(visit.came_from and visit.came_from.node.step == failed)
             if writer in self._after_success(failed, by_rules=not is_direct):
                 message = (
-                    f"{_writer(step)} after {title(self.flow.by_id[failed])} has failed, just as if it hadn't. "
-                    "Lead the failure elsewhere."
+                    f"{_writer(step)} after {title(self.flow.by_id[failed])} has failed, "
+                    "just as if it hadn't. Lead the failure elsewhere."
                 )
                 self._add(step, "failure", message, route_to(self.search.ways, visit))
 
@@ -233,8 +234,8 @@ class _Findings:
             return
         if stays := next((move for move in moves if not move.to), None):
             message = (
-                "The caller can be stuck here, hearing the same words: none of its rules may hold, and nothing "
-                "that they say changes that. Add an always path, or one that the AI decides."
+                "The caller can be stuck here, hearing the same words: none of its rules may hold, "
+                "and nothing that they say changes that. Add an always path, or one that the AI decides."
             )
             self._add(step, "stuck", message, route_to(ways, visit, world=stays.world))
 

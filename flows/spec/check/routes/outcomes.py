@@ -41,7 +41,7 @@ NO_CHANGE = Change()
 
 @dataclass(frozen=True)
 class Outcome:
-    """`own`, `to` and `ends` are the engine's `Way`: the step's paths that are open, and what else follows."""
+    """`own`, `to` and `ends` are the engine's `Way`: which paths are open, and what else follows."""
 
     does: Does
     change: Change = NO_CHANGE

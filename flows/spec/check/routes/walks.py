@@ -231,7 +231,7 @@ def _is_the_rest(move: Move) -> bool:
 
 
 def _is_rightly_false(step: Step, test: Test, was_asked: bool) -> bool:
-    """Whether the rule means no more than it says of a missing value, such as that it isn't the one on file."""
+    """Whether the rule rightly fails on a missing value, which isn't the one on file either."""
     rule, slot = test.rule, test.slot
     if rule.op in ("exists", "not_empty") or not (was_asked or (slot.root or slot).fields):
         return True
