@@ -17,6 +17,7 @@ class Overlaps:
 
     def __init__(self, flow: Flow) -> None:
         self.flow, self.left = flow, MOST_COMPARISONS
+        self._known: dict[tuple[Any, ...], bool] = {}
 
     def hiding(self, path: RulePath, earlier: list[RulePath]) -> RulePath | None:
         fields = {rule.field for rule in path.rules}
@@ -24,9 +25,19 @@ class Overlaps:
         for other in earlier if self.left > 0 else ():
             related = not fields.isdisjoint(rule.field for rule in other.rules)
             self.left -= cost * len(other.rules) if related else 1
-            if related and self.left > 0 and hides(self.flow, other, path):
+            if related and self.left > 0 and self._hides(other, path):
                 return other
         return None
+
+    def _hides(self, earlier: RulePath, later: RulePath) -> bool:
+        """Large flows repeat the same rules on many values."""
+        rules = (*earlier.rules, *later.rules)
+        names = [rule.field for rule in rules]
+        key: tuple[Any, ...] = earlier.match, later.match, len(earlier.rules)
+        key += tuple((names.index(r.field), self.flow.type_of(r.field), r.op, repr(r.value)) for r in rules)
+        if key not in self._known:
+            self._known[key] = hides(self.flow, earlier, later)
+        return self._known[key]
 
 
 def hides(flow: Flow, earlier: RulePath, later: RulePath) -> bool:

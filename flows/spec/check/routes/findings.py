@@ -64,11 +64,13 @@ class _Findings:
     def all(self) -> list[Finding]:
         for visit, moves in self.search.visits():
             step = self.flow.by_id[visit.node.step]
+            if self._is_full:
+                break
             self.first.setdefault(step.id, visit)
             smooth = self.smooth.setdefault(step.id, set())
             well = (move for move in moves if move.outcome.does in GOES_WELL)
             smooth.update((move.to.step, _is_an_exception(move)) for move in well if move.to)
-            if step.id in self.steps and not self._is_full and visit.node.mode != OPENING:
+            if step.id in self.steps and visit.node.mode != OPENING:
                 self._missing_values(step, visit)
                 self._guesses(step, visit, moves)
                 self._writes(step, visit)

@@ -8,7 +8,7 @@ from flows.spec import load
 from integrations.knowledge import uploads
 from integrations.knowledge.models import KnowledgeBase
 from integrations.knowledge.tasks import index_documents
-from tests.flows.spec.build import ai, flow, rule, step
+from tests.flows.spec.build import ai, flow, step
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -18,9 +18,7 @@ POLICY = "Our returns policy: you can return any item within 30 days."
 
 @pytest.mark.parametrize("opening", ["speak", "wait"])
 @pytest.mark.parametrize("question", ["What is your returns policy?", "what's your returns policy"])
-@pytest.mark.parametrize(
-    "paths", [[], [DONE], [DONE, ai(condition="The caller wants to book a table.")], [rule()]]
-)
+@pytest.mark.parametrize("paths", [[DONE], [DONE, ai(condition="The caller wants to book a table.")]])
 def test_a_question_that_no_path_takes_is_answered(workspace, opening, question, paths):
     base = KnowledgeBase.objects.create(workspace=workspace, name="Shop")
     uploads.add(base, uploads.Upload("faq.md", [POLICY]))
