@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.apps import apps
+from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import reverse
@@ -41,6 +42,8 @@ PAGES = {
         ("Workspaces", "domain", "flows.Workspace"),
         ("Members", "group", "flows.Membership"),
         ("Invitations", "mail", "flows.Invitation"),
+        ("Sign-in", "lock", "sign_in.SignInRule"),
+        ("Sign-in groups", "groups", "sign_in.GroupRole"),
         ("Audit log", "history", "records.AuditEntry"),
         ("Retention", "auto_delete", "records.Retention"),
         ("Erasures", "person_remove", "records.Erasure"),
@@ -51,7 +54,9 @@ WITH_SEVERAL_WORKSPACES = {"flows.Workspace", "flows.Invitation"}
 
 
 def navigation(request: HttpRequest) -> list[dict[str, Any]]:
-    hidden = WITH_SEVERAL_WORKSPACES if Workspace.objects.count() < 2 else ()
+    hidden = set(WITH_SEVERAL_WORKSPACES if Workspace.objects.count() < 2 else ())
+    hidden -= {"flows.Invitation"} if settings.CALLPATH_SENDS_EMAIL else set()
+    hidden |= set() if settings.CALLPATH_OIDC_URL else {"sign_in.GroupRole"}
     groups = {
         group: [
             {"title": title, "icon": icon, "link": link}
@@ -61,6 +66,15 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
         for group, pages in PAGES.items()
     }
     return [{"title": title, "items": items} for title, items in groups.items() if items]
+
+
+def account_links(request: Any) -> list[dict[str, str]]:
+    has_password = request.user.is_authenticated and request.user.has_usable_password()
+    links = {"Change password": "admin:password_change"} if has_password else {}
+    return [
+        {"title": title, "link": reverse(name)}
+        for title, name in (links | {"Second factor": "mfa_index"}).items()
+    ]
 
 
 def _link(request: HttpRequest, target: str) -> str | None:

@@ -56,6 +56,7 @@ urlpatterns = [
     re_path(r"^metrics/?$", metrics, name="metrics"),
     path("api/v1/", include(api)),
     # Ahead of the admin, which answers for everything under its prefix.
+    path("", include("calls.sign_in.urls")),
     path("", include("flows.urls")),
     path("", include("integrations.tools.urls")),
     path("", include("calls.urls")),

@@ -35,8 +35,8 @@ class Ticket:
     def holds_for(self, call: Call) -> bool:
         match self.holder.split():
             case ["key", pk]:
-                key = ApiKey.objects.filter(pk=pk, revoked_at=None).first()
-                return key is not None and key.allows("calls", write=True)
+                key = ApiKey.objects.filter(pk=pk).first()
+                return key is not None and not key.is_over and key.allows("calls", write=True)
             case ["user", pk]:
                 may_see = Q(is_superuser=True) | Q(memberships__workspace=call.workspace_id)
                 return User.objects.filter(may_see, pk=pk, is_active=True, is_staff=True).exists()

@@ -21,14 +21,19 @@ from flows.web.forms.workspaces import only_workspace
 Action = AuditEntry.Action
 # URL names of posts that change nothing, or are a conversation, which its call records.
 UNLOGGED = (
-    "login", "logout", "playground", "call-list", "call-messages", "call-events", "canvas-merge",
+    "account_login", "logout", "playground", "call-list", "call-messages", "call-events", "canvas-merge",
     "canvas-read", "review-tests-run", "inbox-write", "inbox-available", "takeover-messages",
+)  # fmt: skip
+# URL names of the pages and routes that show what callers said.
+TRANSCRIPTS = (
+    "calls_call_change", "call-detail", "call-list", "review_review_change", "review_review_changelist",
+    "review-list", "review-save-call", "review-replay", "replay-detail",
 )  # fmt: skip
 # Sent at every pause in typing, so its own note, once a sitting, is enough.
 AUTOSAVE = "canvas-save"
 # Rows that are named by a caller's words or number, which an erasure couldn't take back from here.
 PERSONAL = ("contact", "agenttest")
-# A player asks for one recording in many pieces.
+# A player asks for one recording in many pieces, and a live call's page reads it again and again.
 ONE_SITTING = timedelta(minutes=5)
 
 
@@ -40,7 +45,8 @@ class Witness:
         self.route = request.resolver_match
         self.is_api = request.path_info.startswith("/api/")
         self.writes = request.method not in SAFE_METHODS
-        self.logged = not (self.route.url_name or "").startswith(UNLOGGED)
+        self.reads = request.method == "GET" and self.route.url_name in TRANSCRIPTS
+        self.logged = self.reads or not (self.route.url_name or "").startswith(UNLOGGED)
         may_delete = request.method == "DELETE" or (self.writes and not self.is_api)
         self.rows = self._rows() if self.logged and may_delete else []
 
@@ -91,6 +97,8 @@ class Witness:
             action = Action.LISTENED
         elif response.get("Content-Disposition", "").startswith("attachment") or kind.startswith("text/csv"):
             action = Action.EXPORTED
+        elif self.reads and response.status_code == 200:
+            action = Action.READ
         elif not self.writes or is_page or is_repeat or is_dry_run:
             return []
         elif method == "DELETE":
@@ -151,7 +159,9 @@ def _workspace_id(row: Any) -> int | None:
 
 
 def _is_news(entry: AuditEntry) -> bool:
-    if entry.action != Action.LISTENED:
+    if entry.action not in (Action.LISTENED, Action.READ):
         return True
-    same = {name: getattr(entry, name) for name in ("workspace_id", "actor", "action", "subject_id")}
+    same = {
+        name: getattr(entry, name) for name in ("workspace_id", "actor", "action", "subject_id", "detail")
+    }
     return not AuditEntry.objects.filter(**same, created_at__gt=entry.created_at - ONE_SITTING).exists()

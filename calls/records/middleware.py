@@ -39,4 +39,4 @@ class AccessMiddleware(MiddlewareMixin):
 
 
 def _is_login(request: Any) -> bool:
-    return request.method == "POST" and getattr(request.resolver_match, "view_name", "") == "admin:login"
+    return request.method == "POST" and getattr(request.resolver_match, "view_name", "") == "account_login"

@@ -17,6 +17,7 @@ class AuditEntry(models.Model):
         PUBLISHED = "published"
         EXPORTED = "exported"
         LISTENED = "listened"
+        READ = "read"
         ERASED = "erased"
 
     # With none, it is about the install, and only superusers see it.

@@ -6,6 +6,7 @@ try:
     from config.settings.base import *
     from config.settings.operating import *
     from config.settings.services import *
+    from config.settings.sign_in import *
     from config.settings.understanding import *
     from config.settings.voice import *
     from config.settings.web import *

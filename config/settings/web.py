@@ -48,6 +48,7 @@ UNFOLD = {
     "STYLES": ["/static/flows/admin.css"],
     "SCRIPTS": ["/static/flows/submitting.js"],
     "DASHBOARD_CALLBACK": "calls.reports.home.context",
+    "ACCOUNT": {"navigation": "config.sidebar.account_links"},
     "SIDEBAR": {"navigation": "config.sidebar.navigation"},
     "COLORS": {
         "primary": {

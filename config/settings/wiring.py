@@ -12,6 +12,12 @@ INSTALLED_APPS = [
     "calls.review",
     "calls.takeovers",
     "calls.widget",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
+    "calls.sign_in",  # After allauth, whose admin pages it takes away.
     "integrations",
     "integrations.knowledge",
     "integrations.telephony",
@@ -41,6 +47,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "calls.sign_in.middleware.SignInMiddleware",
     "calls.records.middleware.AccessMiddleware",
     "flows.web.forms.middleware.FormsMiddleware",
 ]

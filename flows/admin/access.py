@@ -93,6 +93,12 @@ class NewMemberForm(RolesForm):
     username = forms.CharField(
         max_length=150, validators=[User.username_validator], widget=UnfoldAdminTextInputWidget
     )
+    email = forms.EmailField(
+        label="E-mail",
+        required=False,
+        help_text="For a forgotten password.",
+        widget=UnfoldAdminTextInputWidget,
+    )
     password = forms.CharField(
         label="First password",
         strip=False,
@@ -108,7 +114,7 @@ class NewMemberForm(RolesForm):
         if not name:
             return
         if (user := User.objects.filter(username__iexact=name).first()) is None:
-            self.user = User(username=name, is_staff=True)
+            self.user = User(username=name, email=self.cleaned_data.get("email", ""), is_staff=True)
             if password:
                 validate_password(password, self.user)
                 self.user.set_password(password)
@@ -146,7 +152,7 @@ class MemberAdmin(WorkspaceAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj is None:
-            return ["username", "password", "roles"]
+            return ["username", "email", "password", "roles"]
         return ["roles" if self.has_change_permission(request, obj) else "role_titles"]
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:

@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin, messages
+from django.core.mail import send_mail
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path, reverse
@@ -28,7 +31,11 @@ class InvitationAdmin(WorkspaceAdmin):
         return titles(invitation.roles)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return self.list_display if obj else ["name", "roles"]
+        return (
+            self.list_display
+            if obj
+            else ["name", *(["email"] if settings.CALLPATH_SENDS_EMAIL else []), "roles"]
+        )
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         # Of none in particular, or Django would go home after a deletion, not to the list.
@@ -42,7 +49,14 @@ class InvitationAdmin(WorkspaceAdmin):
         obj.shown_once = obj.generate(request.user)
 
     def response_add(self, request: HttpRequest, obj: Any, post_url_continue: Any = None) -> HttpResponse:
-        link = request.build_absolute_uri(reverse("admin:join", args=[obj.shown_once]))
+        route = reverse("join-as-new" if obj.email else "admin:join", args=[obj.shown_once])
+        link = (
+            settings.CALLPATH_PUBLIC_URL + route
+            if settings.CALLPATH_PUBLIC_URL
+            else request.build_absolute_uri(route)
+        )
+        if obj.email:
+            transaction.on_commit(lambda: _mail(request, obj, link))
         context = {"title": "New invitation", "opts": self.opts, "original": obj, "link": link}
         response = admin_page(request, "admin/flows/invitation.html", **context)
         response["Content-Location"] = reverse("admin:flows_invitation_change", args=[obj.pk])
@@ -65,3 +79,15 @@ class InvitationAdmin(WorkspaceAdmin):
         self.admin_site.get_model_admin(Membership).log_addition(request, member, note)
         messages.success(request, f"You have joined {workspace}.")
         return redirect(reverse("admin:index", query={"workspace": workspace.pk}))
+
+
+def _mail(request: HttpRequest, invitation: Invitation, link: str) -> None:
+    words = f"{invitation.by} invites you to {invitation.workspace} on Callpath, for 7 days:"
+    try:
+        send_mail("Callpath: an invitation", f"{words}\n\n{link}\n", None, [invitation.email])
+    except OSError as error:
+        messages.error(
+            request, f"It couldn't be mailed, so give them the link yourself. The mail server: {error}"
+        )
+    else:
+        messages.success(request, f"It has been mailed to {invitation.email}.")

@@ -61,14 +61,14 @@ class ApiKeyAdmin(WorkspaceAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         fixed = obj and not self.has_change_permission(request, obj)
-        return ["name", "rate_limit", *(["status", "may_use"] if fixed else [])]
+        return ["name", "rate_limit", "expires_at", *(["status", "may_use"] if fixed else [])]
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return super().has_change_permission(request, obj) and not (obj and obj.revoked_at)
 
     @admin.display(description="Status")
     def status(self, key: ApiKey) -> str:
-        tone, words = ("bad", "Revoked") if key.revoked_at else ("good", "Active")
+        tone, words = ("bad", key.is_over.capitalize()) if key.is_over else ("good", "Active")
         return format_html('<span class="cp-tag cp-{}">{}</span>', tone, words)
 
     @admin.display(description="Scopes")
@@ -88,7 +88,7 @@ class ApiKeyAdmin(WorkspaceAdmin):
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if change:
             # Only these, so that an edit can't undo a revocation that came meanwhile.
-            obj.save(update_fields=["name", "scopes", "rate_limit"])
+            obj.save(update_fields=["name", "scopes", "rate_limit", "expires_at"])
         else:
             obj.shown_once = obj.generate()
 

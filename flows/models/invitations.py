@@ -17,6 +17,9 @@ class Invitation(models.Model):
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="invitations")
     name = models.CharField("for", max_length=100, help_text="Whom you will give the link to.")
+    email = models.EmailField(
+        "e-mail", blank=True, help_text="The link is sent there, and lets them make an account."
+    )
     roles = models.JSONField(default=list)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", editable=False)

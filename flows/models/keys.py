@@ -44,6 +44,7 @@ class ApiKey(models.Model):
     )
     minute_began_at = models.DateTimeField(null=True, editable=False)
     requests_this_minute = models.PositiveIntegerField(default=0, editable=False)
+    expires_at = models.DateTimeField("expires", null=True, blank=True, help_text="Leave empty for never.")
     revoked_at = models.DateTimeField("revoked", null=True, editable=False)
 
     class Meta:
@@ -68,9 +69,15 @@ class ApiKey(models.Model):
         found = cls.objects.select_related("workspace").filter(digest=digest_of(key)).first()
         now = timezone.now()
         # To the minute, so that reading doesn't mean a write each time.
-        if found and not found.revoked_at and (not found.last_used_at or now - found.last_used_at > MINUTE):
+        if found and not found.is_over and (not found.last_used_at or now - found.last_used_at > MINUTE):
             cls.objects.filter(pk=found.pk).update(last_used_at=now)
         return found
+
+    @property
+    def is_over(self) -> str:
+        """Why it no longer works, or nothing."""
+        has_expired = self.expires_at and self.expires_at <= timezone.now()
+        return "revoked" if self.revoked_at else "expired" if has_expired else ""
 
     def allows(self, area: str, *, write: bool = False) -> bool:
         return self.scopes is None or self.scopes.get(area) in (["write"] if write else ["read", "write"])

@@ -15,6 +15,19 @@ PUBLIC = {
     "metrics": 404,
     "flow-schema": 200,
     "login": 200,
+    "account_login": 200,
+    "account_logout": 405,
+    **dict.fromkeys(
+        ["account_inactive", "account_reset_password_done", "account_reset_password_from_key"], 200
+    ),
+    "account_reset_password_from_key_done": 200,
+    **dict.fromkeys(
+        ["account_reset_password", "join-as-new", "openid_connect_login", "openid_connect_callback"], 404
+    ),
+    # One's own second factor, which asks for a login.
+    **dict.fromkeys(["account_reauthenticate", "mfa_index", "mfa_authenticate", "mfa_reauthenticate"], 302),
+    **{f"mfa_{verb}_totp": 302 for verb in ("activate", "deactivate")},
+    **{f"mfa_{verb}_recovery_codes": 302 for verb in ("view", "generate", "download")},
     "api/v1/": 302,
     "api-schema": 200,
     "api-docs": 200,
@@ -54,6 +67,8 @@ MODELS = {
     "campaigns_callingrules": (ALL, "", "a", ""),
     "review_review": (ALL, "", "rea", ""),
     "flows_workspacevalue": ("a", "a", "a", "a"),
+    "sign_in_signinrule": ("a", "", "a", ""),
+    "sign_in_grouprole": ("a", "a", "a", "a"),
     "integrations_provider": ("a", "a", "a", "a"),
     "integrations_credential": ("a", "a", "a", "a"),
     "knowledge_knowledgebase": (ALL, "ea", "ea", "ea"),

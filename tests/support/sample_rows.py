@@ -19,6 +19,7 @@ from calls.records.models import AuditEntry, Erasure, Retention
 from calls.reports.daily_sums import catch_up, note_ending
 from calls.reports.models import Alert, AlertRule
 from calls.review.models import AgentTest, Replay, ReplayedCall, Review
+from calls.sign_in.models import GroupRole, SignInRule
 from calls.widget.models import WidgetKey
 from flows.models import Agent, ApiKey, Invitation, Membership, WorkspaceValue
 from integrations.knowledge.models import Document, KnowledgeBase
@@ -126,6 +127,8 @@ def build(workspace):
     make(Provider, **own, name=OURS, base_url="https://llm.example.invalid/v1", model="small")
     make(WorkspaceValue, **own, name=OURS, value=WORDS)
     make(WidgetKey, agent=agent, origins=["https://quagga.example.com"])
+    make(SignInRule, **own)
+    make(GroupRole, **own, group=OURS, roles=["viewer"])
     make(Credential, **own, name=OURS, secret="sesame", hosts="api.example.invalid")
     rows["delivery"] = send_test(make(Webhook, **own, url="https://hooks.example.invalid/", description=OURS))
     make(Membership, **own, user=make(User, username=OURS, is_staff=True), roles=["viewer"])

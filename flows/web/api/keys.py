@@ -38,8 +38,10 @@ class KeyAuthentication(BaseAuthentication):
             raise AuthenticationFailed('Send your API key as "Authorization: Bearer KEY".')
         if (found := ApiKey.find(key.strip())) is None:
             raise AuthenticationFailed("That API key isn't known. It may have been deleted.")
-        if found.revoked_at:
-            raise AuthenticationFailed("That API key has been revoked.")
+        if found.is_over:
+            raise AuthenticationFailed(
+                f"That API key has {'been revoked' if found.revoked_at else 'expired'}."
+            )
         return AnonymousUser(), found
 
     def authenticate_header(self, request: Request) -> str:

@@ -7,7 +7,7 @@ from django.utils.deprecation import MiddlewareMixin
 from flows.web.forms import once, workspaces
 from flows.web.pages import notice
 
-IN_NO_WORKSPACE = ("admin:login", "admin:logout")
+IN_NO_WORKSPACE = ("account_login", "admin:logout")
 LEFT = "This form was opened in a workspace that is no longer yours, so nothing was done."
 
 

@@ -1,0 +1,1 @@
+from tests.support.staff import agent, chat, member  # noqa: F401
