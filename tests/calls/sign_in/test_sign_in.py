@@ -53,11 +53,13 @@ def test_a_required_second_factor_is_set_up_asked_for_and_recovered(page, worksp
         page.keyboard.press("Enter")
 
     enter()
+    page.wait_for_url("**/reauthenticate/**")
+    page.fill("[name=password]", PASSWORD)
+    page.keyboard.press("Enter")
     page.wait_for_url("**/activate/")
     page.goto("/admin/calls/call/")
     expect(page).to_have_url(re.compile("/2fa/totp/activate/"))
     secret = page.locator("#authenticator_secret").input_value()
-    page.screenshot(path="/tmp/v/s1.png")
     answer(format_hotp_value(hotp_value(secret, int(time.time()) // 30)))
     spare = page.locator("#recovery_codes").input_value().split()[0]
     assert secret not in str(list(Authenticator.objects.values("data")))
@@ -66,7 +68,6 @@ def test_a_required_second_factor_is_set_up_asked_for_and_recovered(page, worksp
     enter()
     answer("000000")
     expect(page.get_by_text("Incorrect code")).to_be_visible()
-    page.screenshot(path="/tmp/v/s2.png")
     assert "/admin/login/" in page.request.get("/admin/").url
     page.goto("/admin/login/")
     enter()
@@ -74,7 +75,7 @@ def test_a_required_second_factor_is_set_up_asked_for_and_recovered(page, worksp
     expect(page).to_have_url(re.compile("/admin/flows/agent/$"))
 
     call_command("resetsecondfactor", "alice")
-    assert log_in()[1].redirect_chain[-1][0] == "/accounts/2fa/totp/activate/"
+    assert ("/accounts/2fa/totp/activate/", 302) in log_in()[1].redirect_chain
 
 
 def test_a_page_that_only_refreshes_itself_is_logged_out(staff, workspace, monkeypatch):
@@ -106,9 +107,9 @@ def provider(settings, workspace):
             httpx2.put(f"{url}/users/{name}", json=claims | {"groups": groups}).raise_for_status()
             client = Client()
             away = client.post("/accounts/oidc/sso/login/", {"next": "/admin/flows/agent/"})["Location"]
-            return client, client.get(
-                httpx2.post(away, data={"sub": name, **form}).headers["Location"], follow=True
-            )
+            back = httpx2.post(away, data={"sub": name, **form})
+            assert back.is_redirect, back.text
+            return client, client.get(back.headers["Location"], follow=True)
 
         sign_in.app = app
         yield sign_in
@@ -170,7 +171,7 @@ def test_a_forgotten_password_is_reset_by_a_link_to_our_own_address(mail, staff,
         client.post("/accounts/password/reset/", {"email": f"{n}@example.com"})["Location"]
         for n in ("bo", "x", "Alice")
     }
-    ((to, link),) = mail
+    ((_, link),) = mail
     assert len(pages) == 1 and link.startswith("https://calls.example.com/")
 
     form = client.get(link)["Location"]
