@@ -6,8 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from unfold.decorators import display
 
-from flows.web.admin import WorkspaceAdmin
-from integrations.in_use import NamedByFlows
+from flows.web.in_use import NamedByFlowsAdmin
 from integrations.models import Credential
 
 
@@ -22,22 +21,6 @@ class SecretStaysPut(forms.ModelForm):
         if is_kept and self.address_field in self.changed_data:
             self.add_error(self.secret_field, "Enter it again, since you are changing where it is sent.")
         return super().clean()
-
-
-class NamedByFlowsAdmin(WorkspaceAdmin):
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        return [*super().get_fields(request, obj), *["used_by"] * bool(obj)]
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return [*super().get_readonly_fields(request, obj), "used_by"]
-
-    @admin.display(description="Used by")
-    def used_by(self, row: NamedByFlows) -> str:
-        return ", ".join(row.users()) or "No published agent"
-
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        users = [f"The agent {user}, which uses “{row.name}”" for row in objs for user in row.users()]
-        return ([], {}, set(), users) if users else super().get_deleted_objects(objs, request)
 
 
 class CredentialForm(SecretStaysPut):

@@ -1,12 +1,11 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError as DjangoValidationError
-from rest_framework import mixins, serializers, viewsets
+from rest_framework import serializers, viewsets
 from rest_framework.routers import SimpleRouter
 
 from flows.web.api.base import WorkspaceSerializer, WorkspaceViewSet
-from flows.web.api.errors import Conflict
-from integrations.in_use import NamedByFlows
+from flows.web.in_use import StaysWhileUsed
 from integrations.models import Credential, validate_secret
 
 
@@ -43,13 +42,6 @@ class CredentialSerializer(WorkspaceSerializer):
             faults = {key.replace("__all__", "name"): words for key, words in error.message_dict.items()}
             raise serializers.ValidationError(faults) from None
         return given
-
-
-class StaysWhileUsed(mixins.DestroyModelMixin):
-    def perform_destroy(self, instance: NamedByFlows) -> None:
-        if why := instance.why_it_stays("deleted"):
-            raise Conflict(why)
-        super().perform_destroy(instance)
 
 
 class CredentialViewSet(StaysWhileUsed, viewsets.ModelViewSet, WorkspaceViewSet):

@@ -11,10 +11,10 @@ from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models
 
 from flows.base.encryption import EncryptedField
+from flows.models.in_use import NamedByFlows
 from flows.spec import Flow
 from flows.spec.tool_secrets import SECRET_PLACE, secrets_in_query
 from integrations.http import client
-from integrations.in_use import NamedByFlows
 
 BUILT_IN_PROVIDERS = ("builtin", "openai", "openai_decisions")
 

@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
+from flows.web.in_use import NamedByFlowsAdmin
 from flows.web.pages import admin_page
-from integrations.admin import NamedByFlowsAdmin
 from integrations.knowledge import reading, uploads
 from integrations.knowledge.formats import READERS, Unreadable
 from integrations.knowledge.models import Document, KnowledgeBase

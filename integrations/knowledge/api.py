@@ -16,7 +16,7 @@ from rest_framework.routers import SimpleRouter
 from flows.web.api.base import WorkspaceSerializer, WorkspaceViewSet
 from flows.web.api.errors import Conflict, ErrorSerializer
 from flows.web.api.parser import JSONParser
-from integrations.api import StaysWhileUsed
+from flows.web.in_use import StaysWhileUsed
 from integrations.knowledge import uploads
 from integrations.knowledge.formats import Unreadable
 from integrations.knowledge.models import Document, KnowledgeBase

@@ -3,9 +3,9 @@ import uuid
 from django.db import models
 from django.db.models.functions import Lower
 
+from flows.models.in_use import NamedByFlows
 from flows.models.tracked import Tracked
 from flows.spec import Flow
-from integrations.in_use import NamedByFlows
 
 
 class KnowledgeBase(NamedByFlows, Tracked):

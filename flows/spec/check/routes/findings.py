@@ -79,8 +79,8 @@ class _Findings:
         self._dead_ends()
         for place, message in rule_findings(self.flood, self._places()):
             if not self._is_full:
-                visit = self.first.get(place.step or "")
-                route = route_to(self.search.ways, visit) if visit else None
+                first = self.first.get(place.step or "")
+                route = route_to(self.search.ways, first) if first else None
                 self.found[place.step or "", place.path.id] = place.says(message).along(route)
         order = {step: index for index, step in enumerate(self.flow.by_id)}
         found = sorted(self.found.values(), key=lambda each: order.get(each.step or "", -1))

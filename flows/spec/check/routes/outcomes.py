@@ -175,7 +175,7 @@ class Outcomes:
         again = replace(turn, own="rules", is_sure=False)
         if "_step_turns" in counted:
             yield replace(again, change=turn.change.then(self.kept(scope, "_step_turns", 0, 1, but=True)))
-        if "_silence_repeats" in counted and getattr(step, "repeat_after_silence", 0):
+        if "_silence_repeats" in counted and getattr(step, "repeat_after_silence", False):
             change = self.kept(scope, "_silence_repeats", 0, but=True).then(self.kept(scope, "_message", ""))
             yield replace(again, does="is_silent", change=change)
 

@@ -71,8 +71,8 @@ class Slot:
 
     @property
     def kinds(self) -> list[str | None]:
-        own = [each.type_name for each in self.fields] or [self.flow.type_of(self.name)]
-        return list(dict.fromkeys(own))
+        own: list[str | None] = [each.type_name for each in self.fields]
+        return list(dict.fromkeys(own or [self.flow.type_of(self.name)]))
 
 
 class Test(NamedTuple):
@@ -227,7 +227,7 @@ class Slots:
     def _lay_out(self, slot: Slot) -> None:
         kinds = slot.kinds
         if kinds == [None]:
-            kinds = [kind for other in slot.others for kind in other.kinds if kind][:1] or kinds
+            kinds = [next((kind for other in slot.others for kind in other.kinds if kind), None)]
         found = [*KEPT_SAMPLES.get(slot.name, ()), *(s for f in slot.fields for s in samples.for_field(f))]
         if slot.origin == "own" and not slot.fields:
             found += _set_by(self.setters[slot.scope].get(slot.name, []), slot.name)

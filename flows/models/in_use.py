@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.text import get_text_list
 
-from flows.models import Version
+from flows.models.versions import Version
 from flows.spec import Flow
 
 
