@@ -31,6 +31,11 @@ class Accounts(DefaultAccountAdapter):
         if message_template != "account/messages/logged_in.txt":
             super().add_message(request, level, message_template, *more, **named)
 
+    def is_reauthentication_required(self, *, app: str) -> bool:
+        """Someone from the identity provider has nothing to be asked for, until they have a second factor."""
+        has_a_way = bool(self.get_reauthentication_methods(self.request.user))
+        return has_a_way and bool(super().is_reauthentication_required(app=app))
+
     def get_reset_password_from_key_url(self, key: str) -> str:
         # Never the request's own host, which whoever asks for the link can choose.
         user, _, token = key.partition("-")

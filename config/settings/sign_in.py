@@ -34,6 +34,7 @@ SOCIALACCOUNT_ADAPTER = "calls.sign_in.adapters.OpenId"
 
 ACCOUNT_ADAPTER = "calls.sign_in.adapters.Accounts"
 ACCOUNT_FORMS = {"reset_password": "calls.sign_in.adapters.ResetForm"}
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = ACCOUNT_UNIQUE_EMAIL = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "Callpath: "
