@@ -35,7 +35,7 @@ def test_one_of_many_claims_wins_and_the_chat_outlives_its_servers(install):
 
     with ThreadPoolExecutor(8) as pool:
         answers = list(pool.map(claim, range(8)))
-    assert sorted(answers) == [200] + [409] * 7
+    assert sorted(answers) == [200] + [409] * 7, install.log.read_text()
     winner = {"name": f"Person {answers.index(200)}"}
     with connect(chat["socket_url"], proxy=None) as socket:
         two.api.post(f"{ours}/messages/", json=winner | {"text": "Hello."}).raise_for_status()
