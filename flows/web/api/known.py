@@ -1,5 +1,6 @@
 """An unknown key or filter is refused by name. What is known is read from the route's own OpenAPI schema."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -21,6 +22,8 @@ from flows.web.api.accepted import IGNORED, Json
 MOST_NAMED = 20
 MULTIPART = "multipart/form-data"
 Fault = tuple[tuple[str, ...], str]  # where, and what
+# drf-spectacular loads its extensions on first use, and fails if two threads do so at once.
+_one_at_a_time = threading.Lock()
 
 
 @dataclass
@@ -136,7 +139,8 @@ def _as_errors(faults: list[Fault]) -> Json:
 @cache
 def _operations(route: str, view: Any) -> dict[str, Operation]:
     generator = SchemaGenerator(patterns=[re_path(route, view)])
-    [described] = generator.parse(None, public=True).values()
+    with _one_at_a_time:
+        [described] = generator.parse(None, public=True).values()
     components = generator.registry.build({}).get("schemas", {})
     return {
         method: Operation(
