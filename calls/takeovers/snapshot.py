@@ -87,7 +87,7 @@ def _chat(call: Call, me: str) -> dict[str, Any]:
     return {
         "place": place,
         "words": words,
-        "lines": sorted(lines, key=lambda line: line["id"]),  # type: ignore[arg-type,return-value]
+        "lines": sorted(lines, key=lambda line: line["id"]),
         "brief": next((note.text for note in reversed(notes) if note.kind == "brief"), ""),
         "answers": [[name.replace("_", " "), as_text(value)] for name, value in answers_of(call).items()],
         "steps": [[one, call.version.titles.get(one) or one] for one in steps_to_go_back_to(flow, call.step)],
