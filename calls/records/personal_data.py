@@ -45,8 +45,8 @@ def _erase_reviews(ids: Sequence[Any]) -> None:
 @transaction.atomic
 def _erase_rows(workspace_id: int, ids: Sequence[Any]) -> None:
     in_inbox = Note.objects.filter(call__in=ids, kind=Note.Kind.STAFF).values("call")
-    for model in (Utterance, Note):
-        moments = model._default_manager.filter(call__in=in_inbox).values_list("call", "number")
+    for kind in (Utterance, Note):
+        moments = kind._default_manager.filter(call__in=in_inbox).values_list("call", "number")
         for keys in in_parts([f"{call}:{number}" for call, number in moments]):
             _erase_events(workspace_id, ["takeover.waiting", "takeover.changed"], list(keys))
     for model in (Utterance, CallInput, InboxItem, ToolCall, Note):

@@ -105,7 +105,7 @@ def _last(model: Any, ids: list[Any], many: int) -> dict[Any, list[Any]]:
 
 def _card(call: Call, lines: list[Utterance], decisions: list[Decision]) -> dict[str, Any]:
     flow, last = call.version.flow, decisions[0] if decisions else None
-    held = getattr(call, "takeover", "")
+    held: Any = getattr(call, "takeover", "")
     return {
         "id": str(call.pk),
         "url": reverse("admin:calls_call_change", args=[call.pk]),

@@ -101,7 +101,7 @@ class TakeoverViewSet(mixins.ListModelMixin, WorkspaceViewSet):
 
     def _act(self, what: Any, body: type[PersonSerializer]) -> Response:
         call, given = self.get_object(), self.validated(body)
-        holder = f"key {self.request.auth.pk} {given['name']}"  # type: ignore[union-attr]
+        holder = f"key {self.request.auth.pk} {given['name']}"
         try:
             acts.act(call, StaffActed(action=what, holder=holder, **given))
         except acts.NoSuchStep as refusal:

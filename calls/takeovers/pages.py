@@ -60,7 +60,7 @@ def act(request: Any, call_id: Any, action: Any) -> HttpResponse:
         return JsonResponse(
             {"message": f"Write a message of up to {TURN_CHARACTERS:,} characters."}, status=400
         )
-    who = {"name": name_of(user), "holder": presence.holder(user)}
+    who: dict[str, Any] = {"name": name_of(user), "holder": presence.holder(user)}
     had_it = Takeover.objects.filter(pk=call.pk, holder=who["holder"]).exists()
     if not call.has_ended:
         Presence.objects.get_or_create(user=user, workspace_id=call.workspace_id)

@@ -1,11 +1,11 @@
 from datetime import timedelta
 
+from asgiref.sync import async_to_sync
 from django.utils import timezone
 
 from calls.live import inbox
 from calls.models import Presence, Takeover
-from calls.tasks import attend_chat
-from flows.base.jobs import nudge, sweep
+from flows.base.jobs import sweep
 from flows.engine.inputs import StaffActed
 
 GONE_AFTER = timedelta(minutes=2)
@@ -21,4 +21,4 @@ def free_deserted_chats() -> None:
         if (held.workspace_id, held.holder) not in here:
             left = StaffActed(action="leave", name=held.name, holder=held.holder)
             inbox.put(held.pk, left, f"deserted {held.updated_at.timestamp()}")
-            nudge(attend_chat, str(held.pk))
+            async_to_sync(inbox.attend)(held.pk)

@@ -149,8 +149,7 @@ def test_the_customers_socket_says_who_is_speaking(chat, asha):
     assert status["takeover"] == {"status": "claimed", "name": "Asha"}
 
 
-def test_a_chat_whose_person_has_gone_waits_again(chat, asha, monkeypatch):
-    monkeypatch.setattr(tasks, "nudge", lambda task, call_id: task(call_id))
+def test_a_chat_whose_person_has_gone_waits_again(chat, asha):
     chat.start(HELP_LINE)
     asha.post(f"/admin/inbox/{chat.id}/claim/")
     tasks.free_deserted_chats()
