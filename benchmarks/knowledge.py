@@ -1,9 +1,13 @@
-"""How well passages are judged, and how long a search of 10,000 takes: python -m benchmarks.knowledge"""
+"""How well passages are judged, and how long a search of 10,000 takes: python -m benchmarks.knowledge
+
+With --fit, it prints the weights of the second look, for integrations/knowledge/relevance.py.
+"""
 
 import json
 import os
 import random
 import statistics
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -11,8 +15,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from integrations.knowledge.passages import best
+import numpy as np
+
+from integrations.knowledge import relevance
+from integrations.knowledge.index import Index, term_codes
+from integrations.knowledge.passages import JUDGED, best
 from integrations.knowledge.splitter import split
+from integrations.local.embedding import embed
 
 # Model-written and model-labelled. `answer` is the passage that answers a question, or null.
 TOPICS = [
@@ -35,11 +44,30 @@ def judge(use: str, wrong: Callable[[str], Any] = str) -> Counter[str]:
     return tally
 
 
+def fit() -> np.ndarray:
+    """A logistic regression, on the questions of the `fit` topics that the first look leaves unanswered."""
+    rows, rights = [], []
+    for topic in (topic for topic in TOPICS if topic["use"] == "fit"):
+        texts = [passage for text in topic["passages"] for passage in split(text)]
+        index = Index(embed(texts), [term_codes(text) for text in texts])
+        for ask, answer in ((each["ask"], each["answer"]) for each in topic["questions"]):
+            places, cosines, _ = zip(*index.nearest(ask, embed([ask])[0], JUDGED), strict=True)
+            near = [texts[place] for place in places]
+            if max(relevance.margins(ask, near, cosines)) < 0 and (found := relevance.evidence(ask, near)):
+                rows.append(found[1])
+                rights.append(answer is not None and near[found[0]] in split(topic["passages"][answer]))
+    facts, weights, ridge = np.array(rows), np.zeros(len(rows[0])), 0.03
+    for _ in range(20):
+        chances = 1 / (1 + np.exp(-facts @ weights))
+        curve = facts.T * (chances * (1 - chances)) @ facts + ridge * np.eye(len(weights))
+        weights -= np.linalg.solve(curve, facts.T @ (chances - rights) + ridge * weights)
+    return weights.round(2)
+
+
 def fill_base() -> Any:
     """500 passages of two or three facts are embedded, and stored in each of 20 files."""
     from flows.models import Workspace
     from integrations.knowledge.embedder import prepare
-    from integrations.knowledge.index import term_codes
     from integrations.knowledge.models import Passage
 
     chance = random.Random(1)
@@ -71,7 +99,6 @@ def fill_base() -> Any:
 
 def time_search() -> None:
     from integrations.knowledge.search import search
-    from integrations.local.embedding import embed
 
     def ms(work: Callable[..., Any], *arguments: Any) -> float:
         began = time.perf_counter()
@@ -100,6 +127,8 @@ def main() -> None:
     import django
     from django.core.management import call_command
 
+    if "--fit" in sys.argv:
+        return print(fit().tolist())
     for use in ("fit", "report"):
         tally = judge(use, print)
         print(

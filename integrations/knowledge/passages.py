@@ -7,6 +7,7 @@ from functools import lru_cache
 from integrations.knowledge import relevance
 from integrations.knowledge.index import Index, term_codes
 from integrations.knowledge.splitter import split
+from integrations.local import english, entailment
 from integrations.local.embedding import embed
 
 JUDGED = 3
@@ -25,9 +26,11 @@ class Found:
 
 
 def load() -> None:
-    """Fetches and opens both models, so that no caller waits for that."""
+    """Fetches and opens the models, so that no caller waits for that."""
     embed(["."])
     relevance.reader.load()
+    english.embed(["."])
+    entailment.entail([(".", ".")])
 
 
 def best(texts: Sequence[str], query: str) -> Found | None:
@@ -46,6 +49,9 @@ def judged(query: str, found: Sequence[Found], cosines: Sequence[float]) -> list
     """Marks which of the first few passages answer the query, and puts those first, the surest leading."""
     margins = relevance.margins(query, [each.text for each in found[:JUDGED]], cosines[:JUDGED])
     answers = sorted((i for i, margin in enumerate(margins) if margin >= 0), key=lambda i: -margins[i])
+    if not answers:
+        reworded = relevance.second_look(query, [each.text for each in found[:JUDGED]])
+        answers = [] if reworded is None else [reworded]
     rest = [each for position, each in enumerate(found) if position not in answers]
     return [replace(found[position], matches=True) for position in answers] + rest
 

@@ -6,9 +6,11 @@ The floors were fitted on the `fit` topics of benchmarks/data/knowledge.jsonl. T
 
 from collections.abc import Sequence
 
+import numpy as np
 import regex
 
 from integrations.knowledge.words import PATTERNS, ROMANISED, language, terms
+from integrations.local import english, entailment
 from integrations.local.encoder import Encoder
 
 # An English model that reads the question and the passage together.
@@ -17,6 +19,10 @@ RELEVANCE_FLOOR = -2.0
 RELEVANCE_PER_COSINE = 25
 ENGLISH_COSINE_FLOOR = 0.2
 OTHER_COSINE_FLOOR = 0.5
+# The second look: the least nearness that is worth one, the weights of `evidence` and the chance to reach.
+WORTH_A_LOOK = 0.6
+WEIGHTS = np.array([5.77, 3.38, 4.47, 2.7])
+SURE_ENOUGH = 0.75
 
 ASKS_PRICE = regex.compile(rf"(?i)\b{PATTERNS.asks_price}\b")
 GIVES_PRICE = regex.compile(rf"(?i)\p{{Sc}}|%|\b{PATTERNS.gives_price}")
@@ -28,7 +34,7 @@ def margins(query: str, passages: Sequence[str], cosines: Sequence[float]) -> li
     """For each passage, how far it clears the bar, in cosine's units. Below 0 it is no answer."""
     spoken = language(query)
     result = [-1.0] * len(passages)
-    english = []
+    in_english = []
     for position, (passage, cosine) in enumerate(zip(passages, cosines, strict=True)):
         if not _could_answer(query, passage):
             continue
@@ -36,12 +42,40 @@ def margins(query: str, passages: Sequence[str], cosines: Sequence[float]) -> li
         if not spoken == written == "en":
             result[position] = _by_meaning(query, passage, cosine, spoken, written)
         elif cosine >= ENGLISH_COSINE_FLOOR:
-            english.append(position)
-    if english:
-        scores = reader.run([(query, passages[position]) for position in english])[0][:, 0]
-        for position, score in zip(english, scores, strict=True):
+            in_english.append(position)
+    if in_english:
+        scores = reader.run([(query, passages[position]) for position in in_english])[0][:, 0]
+        for position, score in zip(in_english, scores, strict=True):
             result[position] = (float(score) - RELEVANCE_FLOOR) / RELEVANCE_PER_COSINE
     return result
+
+
+def second_look(query: str, passages: Sequence[str]) -> int | None:
+    """The passage that answers in other words than the query's, which the reader of `margins` misses."""
+    position, facts = evidence(query, passages) or (None, None)
+    return position if facts is not None and 1 / (1 + np.exp(-facts @ WEIGHTS)) >= SURE_ENOUGH else None
+
+
+def evidence(query: str, passages: Sequence[str]) -> tuple[int, np.ndarray] | None:
+    """The nearest English passage: its lead, whether the query asks its question, and whether it answers."""
+    if not passages or language(query) != "en" or not terms(query):
+        return None
+    questions = [regex.split(r"(?<=\?)\s", passage)[0] for passage in passages]
+    texts = list(dict.fromkeys([query, *passages, *questions]))
+    vectors = dict(zip(texts, english.embed(texts), strict=True))
+    nearness = [(vectors[a] + vectors[b]) @ vectors[query] for a, b in zip(passages, questions, strict=True)]
+    best = int(np.argmax(nearness))
+    passage, near = passages[best], nearness.pop(best)
+    if near < WORTH_A_LOOK or language(passage) != "en" or not _could_answer(query, passage):
+        return None
+    asks, answers = entailment.entail(
+        [
+            (f'The caller says: "{query}"', f"The caller asks: {questions[best]}"),
+            (passage, f'This answers the question "{query}"'),
+        ]
+    )
+    # With no rival, or only far ones, a passage leads by what it has over the least that counts.
+    return best, np.array([near - max([WORTH_A_LOOK / 2, *nearness]), asks / 10, answers / 10, 1])
 
 
 def _could_answer(query: str, passage: str) -> bool:
