@@ -60,9 +60,10 @@ DECIDING = DecidingWords(
         "|would you like|do you want|are you free|(?:ok|okay|all right) (?:if|to)",
         "open_question": "what|which|when|where|who|how|or",
         "subject": "(?:the )?(?:caller|customer|user|client|patient|guest|tenant|candidate|member)",
+        "wish": "(?:wants?|like|wishes|needs|asks) to",
         "for_questions": r"(?:ask|question|[ei]nquir|quer|know|hear|information|status|help)\w*"
         "|details? (?:of|about)",
-        "for_trouble": r"(?:problem|issue|fault|broke|fail|trouble|missing)\w*|down",
+        "for_trouble": r"(?:problem|issue|fault|broke|fail|trouble|missing|unhappy|complain)\w*|down",
         "for_value": r"(?:giv|gave|nam|provid|stat|suggest|propos|offer|pick|choos)\w* (?:\w+ ){0,2}"
         "(?:day|date|time|number|amount)",
         "for_person": r"(?:(?:speak|talk)\w* (?:to|with)|(?:asks?|asking) for|requests?|wants?"

@@ -33,6 +33,8 @@ DECIDING = DecidingWords(
         "asks_leave": r"buen momento|tienes? (?:\w+ ){1,2}(?:minutos?|momento)|quieres?|gustaría|puedo"
         "|podemos|puede hablar",
         "open_question": "qué|cuál|cuándo|cómo|o",
+        "wish": "quiere|desea|pide",
+        "unable": r"p(?:ued|ud|od)\w+|consigo|logro|deja|s[eé] c[oó]mo|han?|por qu[eé]",
         "for_questions": r"pregunt\w*",
     },
 )

@@ -1,6 +1,6 @@
 from flows.languages.parts.deciding import DecidingWords
 
-from .hinglish import to_devanagari
+from .hinglish import loanwords_in_english, to_devanagari
 
 DECIDING = DecidingWords(
     examples={
@@ -17,6 +17,7 @@ DECIDING = DecidingWords(
     affirmed={"nahi": "", "nahin": ""},
     cues={
         "negation": r"नहीं|(?<!\S)(?:मत|ना?)(?!\S)",
+        "unable": r"(?<!\S)(?:हो|हुआ|हुई|पा|पाया|पाई|किया|क्यों)(?!\S)",
         "joint": "aur|lekin|magar|kyunki|isliye|और|लेकिन|मगर|क्योंकि|इसलिए",
         "second_thought": "लेकिन|मगर",
         "opening": "(?:जी )?(?:हाँ|हां|नहीं)",
@@ -34,5 +35,6 @@ DECIDING = DecidingWords(
         "open_question": r"kab|kaise|ya|(?<!\S)(?:कब|कैसे|कौन|या)(?!\S)",
     },
     respell=to_devanagari,
+    borrowed=loanwords_in_english,
     warm_up="Haan, theek hai.",
 )

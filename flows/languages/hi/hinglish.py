@@ -6,7 +6,10 @@ their frequencies, and a typed word becomes the commonest one that sounds like i
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
+
+import jellyfish
 
 from flows.languages.parts.deciding import Vocabulary
 
@@ -58,6 +61,26 @@ def to_devanagari(text: str, known: Vocabulary) -> str:
     if len(re.findall(_MARKERS, text.lower())) * 6 < max(len(text.split()), 1):
         return text
     return re.sub("[A-Za-z]+", lambda word: _written(word[0], known), text)
+
+
+def loanwords_in_english(text: str, english: Sequence[str], known: Vocabulary) -> str:
+    """The models read "cancel", and not "कैंसिल". A word that sounds like one in `english` becomes it."""
+    if text.isascii():
+        return text
+    by_sound = {_consonants(word): word for word in re.findall("[a-z]{4,}", " ".join(english).lower())}
+
+    def in_english(word: re.Match[str]) -> str:
+        spellings = _spellings(word[0]) if len(word[0]) < LONGEST_WORD // 2 else []
+        sound = _consonants(spellings[0]) if spellings else ""
+        # Many Hindi words share a few consonants with an English one.
+        least = 4 if spellings and _loose(spellings[0]) in _words_by_sound(known) else 3
+        return by_sound.get(sound, word[0]) if len(sound) >= least else word[0]
+
+    return re.sub("[\u0900-\u0963]+", in_english, text)
+
+
+def _consonants(word: str) -> str:
+    return re.sub("(?<=.)[HWY]", "", jellyfish.metaphone(word))
 
 
 def _written(typed: str, known: Vocabulary) -> str:

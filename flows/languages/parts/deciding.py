@@ -8,6 +8,7 @@ ReplyKind = Literal["yes", "no", "change", "other", "question", "repeat", "wait"
 Cue = Literal[
     # In a reply:
     "negation",
+    "unable",  # "I can't cancel" wants to
     "joint",  # begins a clause: "and", "but"
     "new_question",  # begins one with no pause before it
     "second_thought",  # "but", "actually"
@@ -29,6 +30,7 @@ Cue = Literal[
     "open_question",  # or a choice; a yes answers neither
     # In a path's condition:
     "subject",
+    "wish",  # the verb of what is wanted follows
     "for_questions",
     "for_answers",
     "for_person",
@@ -49,5 +51,7 @@ class DecidingWords:
     affirmed: Mapping[str, str] = field(default_factory=dict)
     #: Rewrites a text that is in this language, but in letters in which the models can't read it.
     respell: Callable[[str, Vocabulary], str] | None = None
+    #: Puts the words that a text borrows from these English ones back into English.
+    borrowed: Callable[[str, Sequence[str], Vocabulary], str] | None = None
     #: A reply that makes `respell` load its words.
     warm_up: str = ""

@@ -21,11 +21,13 @@ SLACK = 0.02
 TROUBLE = 0.3
 # In log-odds: what follows this well isn't denied, and how much better it must follow without the "not".
 FOLLOWS, BETTER = -1, 2.5
+STEM = 5  # letters that a verb keeps in all of its forms, and often in another language
 
 _AFFIRMED = {word: plain for words in DECIDING for word, plain in words.affirmed.items()}
 _NEGATION = re.compile(rf"(?<!{LETTER})(?:{either(_AFFIRMED)}|{cue('negation')})(?!{LETTER})", re.I)
 # In "nahi sab theek hai", the no is an answer, and denies nothing after it.
 _OPENING = re.compile(f"^{cue('opening')} ", re.I)
+_WISH = re.compile(rf"{cue('wish')} (\w{{{STEM},}})", re.I)
 
 
 def affirmed(clause: str) -> str:
@@ -43,6 +45,18 @@ def excepted(reply: PreparedReply, conditions: Sequence[str]) -> np.ndarray:
     )
 
 
+def _forbids(clauses: Sequence[str], condition: str) -> bool:
+    """Whether the very thing that is wanted is only ever said with a "not": "no la cancele"."""
+    if not (wish := _WISH.search(condition)) or _NEGATION.search(condition):
+        return False
+    stem, is_denied = wish[1].lower()[:STEM], []
+    for words in (_OPENING.sub("", clause).lower().split() for clause in clauses):
+        for at in (at for at, word in enumerate(words) if word.startswith(stem)):
+            near = " ".join(words[max(0, at - 2) : at + 2])
+            is_denied.append(_NEGATION.search(near) and not has_cue("unable", " ".join(words)))
+    return bool(is_denied) and all(is_denied)
+
+
 def denied(
     reply: PreparedReply, conditions: Sequence[str], vectors: np.ndarray, follows: np.ndarray
 ) -> np.ndarray:
@@ -50,6 +64,9 @@ def denied(
     nearness = vectors @ reply.clause_vectors.T
     found = np.zeros(len(conditions), bool)
     for index, condition in enumerate(conditions):
+        if not reply.is_english and _forbids(reply.clauses, condition):
+            found[index] = True
+            continue
         nearest = nearness[index].argmax()
         clause, near = _OPENING.sub("", reply.clauses[nearest]), nearness[index, nearest]
         if not _NEGATION.search(clause) or _NEGATION.search(condition) or is_bare(clause):

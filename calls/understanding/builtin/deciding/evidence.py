@@ -68,8 +68,9 @@ class Evidence:
 def gather(
     question: str, words: str, candidates: Sequence[Candidate], language: str, wants_answer: bool = False
 ) -> Evidence:
-    vectors = remembered.vectors(topics([condition_of(each) for each in candidates]))
-    reply = prepare(words, language, vectors)
+    subjects = topics([condition_of(each) for each in candidates])
+    vectors = remembered.vectors(subjects)
+    reply = prepare(words, language, vectors, subjects)
     # An example in the same words is the flow's own ruling on them.
     if gave_in := concessions.gives_in(question, reply.text) and not any(
         examples.nearest(reply, each.examples).is_exact for each in candidates
@@ -170,7 +171,9 @@ def _after_question(
     premise = _replied(tidy(question)[-QUESTION:], text)
     # One case is easier to mistake than the whole condition, but a whole list of examples seldom follows.
     wordings = [
-        {near.condition, near.claim} if gives_examples(near.condition) else {near.condition}
+        {near.condition, near.claim}
+        if near.is_implied or gives_examples(near.condition)
+        else {near.condition}
         for near in (kept[index] for index in finalists)
     ]
     claims = sorted(set().union(*wordings))

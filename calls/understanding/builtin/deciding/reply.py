@@ -42,21 +42,25 @@ class PreparedReply:
     clause_vectors: np.ndarray
 
 
-def prepare(words: str, language: str, conditions: np.ndarray) -> PreparedReply:
+def prepare(words: str, language: str, conditions: np.ndarray, topics: Sequence[str] = ()) -> PreparedReply:
+    """`conditions` are the vectors of the paths' `topics`."""
     text = tidy(words)
     if is_excerpt := len(text) > READ:
         text = _excerpt(text, conditions)
-    text = readable(text)
+    text = as_said = readable(text)
+    is_english = _is_english(text, language)
+    for known in DECIDING:
+        text = known.borrowed(text, topics, embedding.common_words) if known.borrowed else text
     opening = _answer_clause(text)
     parts = [part for clause in clauses(text) if " " in (part := joined([clause]))][-CLAUSES:] or [text]
     texts = list(dict.fromkeys([text, opening, *parts]))
     vectors = dict(zip(texts, embedding.embed(texts), strict=True))
     return PreparedReply(
-        text,
-        _is_english(text, language),
+        as_said,
+        is_english,
         is_excerpt,
         vectors[text],
-        reply_kinds.shares(text, vectors[text]),
+        reply_kinds.shares(as_said, vectors[text]),
         reply_kinds.shares(opening, vectors[opening]),
         parts,
         np.array([vectors[part] for part in parts]),

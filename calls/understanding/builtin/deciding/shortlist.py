@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from flows.languages.en.conditions import cases
+from flows.languages.en.glossary import implied_cases
 from integrations.local import english
 
 from ..cues import cue, has_cue
@@ -37,6 +38,7 @@ class Near:
     nearness: float
     clause_nearness: float
     english_nearness: float = 0
+    is_implied: bool = False  # The claim comes from the glossary.
 
     @property
     def example(self) -> float:
@@ -85,12 +87,15 @@ def shortlist(reply: PreparedReply, paths: Sequence[Candidate], vectors: np.ndar
 
 def _narrow(near: Near, reply: PreparedReply, meaning: np.ndarray | None) -> None:
     """The models read "A, B or C" badly, so they are given the one case that the reply is nearest to."""
-    if not (listed := cases(near.condition)):
+    own, implied = cases(near.condition), implied_cases(near.condition)
+    if not (own or implied):
         return
+    listed = [*(own or [near.condition]), *implied]
     vectors, in_english = remembered.vectors(topics(listed)), _english_nearness(listed, meaning)
     nearness = (vectors @ np.vstack([reply.vector, reply.clause_vectors]).T).max(axis=1)
     best = int((nearness + 2 * in_english).argmax())
     near.claim, near.vector = listed[best], vectors[best]
+    near.is_implied = near.claim in implied
     near.nearness = max(near.nearness, float(near.vector @ reply.vector))
     near.english_nearness = max(near.english_nearness, float(in_english[best]))
 
