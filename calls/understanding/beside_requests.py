@@ -95,6 +95,7 @@ def _with_question(effect: Understand, found: Reading, turn: Exchange) -> Readin
 def _is_off_every_path(effect: Understand, found: Reading, turn: Exchange) -> bool:
     """After "How can I help?", a question is first a way onto a path. With none, it is still answered."""
     stays = effect.needs_path and effect.default is None and found.choice and not found.choice.path
+    stays = stays or effect.has_no_path
     if not (stays and "question" in effect.requests and shows("invites", turn.line)) or found.others:
         return False
     # "I forgot my password" asks as much as a question does.

@@ -18,6 +18,8 @@ from flows.spec.fields import Field
 from integrations.local.hub import ModelUnavailable
 
 MODEL = deciding.MODEL
+# From this many early answers, each multiplies the odds of the path that leads to them. Set, not fitted.
+PLAINLY_EARLY, EARLY_ODDS, LIKELY = 2, 5, 0.6
 
 
 class BuiltInReader:
@@ -34,7 +36,7 @@ class BuiltInReader:
 def _read(effect: Understand) -> Reading:
     found = read_values(effect) if effect.wants_values else Reading(id=effect.id, model=MODEL)
     if effect.needs_path:
-        return replace(found, choice=decide(effect))
+        return replace(found, choice=_with_early_answers(effect, decide(effect), found))
     # A global path is weighed whatever the answer turns out to be, so waiting would save nothing.
     if not any(offer.is_global for offer in effect.offers):
         return found
@@ -42,6 +44,24 @@ def _read(effect: Understand) -> Reading:
         return replace(found, choice=decide(effect))
     except ModelUnavailable as error:
         return replace(found, choice=Choice(failure=str(error)))
+
+
+def _with_early_answers(effect: Understand, choice: Choice, found: Reading) -> Choice:
+    """ "A colour, tomorrow at two" never says "book", but it answers what only that path would ask."""
+    fresh = {
+        o.step for o in effect.others if o.value is None and o.field.type not in ("name", "phone", "email")
+    }
+    given = fresh & found.others.keys()
+    leading = [offer for offer in effect.offers if given <= set(offer.asks) and not offer.collect]
+    if choice.path or len(given) < PLAINLY_EARLY or len(leading) != 1 or not choice.chances:
+        return choice
+    path, chances = leading[0].id, dict(choice.chances)
+    chances[path] *= EARLY_ODDS ** len(given)
+    chances = {each: chance / sum(chances.values()) for each, chance in chances.items()}
+    if chances[path] < LIKELY:
+        return choice
+    reason = f"The reply answers {len(given)} questions that only the path to {leading[0].to} asks."
+    return Choice(path=path, confidence=chances[path], measured=False, reason=reason, chances=chances)
 
 
 def screened(effect: Understand) -> bool:

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from calls.understanding.builtin import answers
 from calls.understanding.builtin.answers.confidence import fitted
+from calls.understanding.builtin.answers.form.amendments import amended, within_name
 from calls.understanding.builtin.answers.form.slots import WORDED, Slot
 from calls.understanding.builtin.answers.form.turn import TurnValues, corrected_words, read_turn
 from calls.understanding.builtin.answers.readers import MOST_GUESSES
+from calls.understanding.builtin.answers.speech import Speech
 from flows.engine.effects import Understand
 from flows.engine.inputs import Answer
 from flows.spec.fields import Field
@@ -31,7 +33,12 @@ def read(effect: Understand, language: str) -> tuple[Answer | None, dict[str, An
             alternatives=effect.alternatives,
         )
     answer = _answer(found.answer) if found.answer else None
-    return answer, {step: _answer(reading) for step, reading in found.others.items()}
+    changed = {
+        slot.key: within_name(slot, found.others[slot.key])
+        for slot in others
+        if slot.stored and slot.key in found.others
+    }
+    return answer, {step: _answer(reading) for step, reading in (found.others | changed).items()}
 
 
 def wanted(effect: Understand, field: Field, question: str) -> answers.Wanted:
@@ -65,6 +72,13 @@ def _at_read_back(effect: Understand, others: list[Slot], language: str) -> Turn
     # Beside a clear yes, a value corrects nothing unless the words say so.
     slots = [replace(slot, read_back=slot.wanted.name in names and not verdict.value) for slot in others]
     found = read_turn(slots, effect.text, language=language, now=effect.now).others
+    for slot in slots if not found else ():
+        if (
+            slot.wanted.name in names
+            and slot.stored
+            and (new := amended(slot, Speech(effect.text, language)))
+        ):
+            found = {slot.key: new}
     corrected = [slot for slot in slots if slot.key in found and slot.wanted.name in names]
     if not corrected and verdict.value is False:
         worded = [slot for slot in slots if slot.read_back and slot.kind in WORDED]

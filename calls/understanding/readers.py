@@ -158,7 +158,7 @@ async def _with_requests(effect: Understand, found: Reading, seconds: float | No
 
 async def _beside(effect: Understand, found: Reading) -> Reading:
     """If the rest of the words can't be read, the request still stands."""
-    if not (found.asked or found.answer or found.choice):
+    if not (found.asked or found.answer or found.choice or effect.has_no_path):
         return found
     try:
         return await threads.run(partial(read_beside, effect, found), threads.spotting, threads.SECONDS)

@@ -42,7 +42,7 @@ def read(run: Run) -> None:
     is_opt_out = run.state.doubt and run.state.doubt.asked
     others = () if is_opt_out else other_answers.questions(run, besides=_checked_name(run))
     wanted: tuple[Request, ...] = ("opt_out",) if is_opt_out else open_requests(run)
-    urgent = {} if is_opt_out else path_choice.urgent_to_decide(run)
+    urgent = path_choice.urgent_to_decide(run)
     paths = urgent | {"path_can_wait": True} if urgent else {}
     asked = ask_model(run, run.state.message, wanted, answer=YES_OR_NO, others=others, **paths)
     run.state.wait = Wait(on="read", id=asked)
@@ -55,7 +55,10 @@ def take(run: Run, reading: Reading) -> None:
     opts_out = bool(asked and asked.request == "opt_out")
     if state.doubt and state.doubt.asked:
         state.visit.step_turns -= 1
-        if said is False and not (asked and opts_out and not asked.doubtful):
+        is_denied = said is False and not (asked and opts_out and not asked.doubtful)
+        if path_choice.urgent_pick(run, reading) and opt_outs.give_way(run, reading, is_denied):
+            return
+        if is_denied:
             _record(run, reading, "The caller said no, so it wasn't an opt-out.", "denied")
             return opt_outs.dismiss(run)
         return opt_outs.confirm(run, "The caller said yes." if said else "The caller didn't say no.")
@@ -70,12 +73,14 @@ def take(run: Run, reading: Reading) -> None:
     if said is None or (asked and asked.request != "question" and asked.request in open_requests(run)):
         return _as_new_turn(run, check)
     state.check, state.held_words = None, (*check.held, *state.held_words)
+    if check.reading and (said or is_only_a_no(state.message)):
+        return _after_change(run, check, reading, said)
     if said:
         return _yes(run, check, reading)
     _record(run, reading, "The caller said no to the check.", "denied", check.move.path)
     state.ruled_out = None if check.given else check.move.path
     # "No, I want to move it" has more to say. But where it would pass for an answer, the step asks afresh.
-    if not is_only_a_no(state.message) and run.step.expects not in ("yes_no", "text"):
+    if check.reading or (not is_only_a_no(state.message) and run.step.expects not in ("yes_no", "text")):
         return _as_new_turn(run, replace(check, held=()))
     _return_to(run, check, "no", reading)
     if way := other_answers.way_after_change(run):
@@ -105,6 +110,25 @@ def _yes(run: Run, check: Check, reading: Reading) -> None:
         return path_choice.route(run, way, Reading(id=0, choice=Choice()))
     move = replace(move, reason=f"The caller said yes to the check. {move.reason}")
     path_choice.make(run, move, {"flag": "confirmed", "confidence": sure, "ms": reading.ms})
+
+
+def _after_change(run: Run, check: Check, reading: Reading, said: bool) -> None:
+    given, first = check.given, check.reading
+    assert given and first and reading.answer
+    _record(
+        run,
+        reading,
+        f"The caller said {'yes' if said else 'no'} to the check.",
+        "confirmed" if said else "denied",
+    )
+    _return_to(run, check, "yes" if said else "no", replace(reading, others={}))
+    first = turns.without(first, given)
+    if said:
+        sure = replace(given.answer, confidence=reading.answer.confidence)
+        first = replace(first, others={**first.others, given.step: sure})
+    else:
+        run.update_turn(others={given.step: "The new value was misheard, so the old one stays."})
+    turns.take_again(run, first)
 
 
 def _return_to(run: Run, check: Check, said: Literal["yes", "no"], reading: Reading) -> None:

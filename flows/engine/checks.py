@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any, Literal
 
-from flows.engine import check_questions, speech, steps
+from flows.engine import check_questions, other_answers, speech, steps
 from flows.engine.effects import Offer
 from flows.engine.final_moves import is_final
-from flows.engine.inputs import Answer, Choice
+from flows.engine.inputs import Answer, Choice, Reading
 from flows.engine.run import Run
-from flows.engine.state import Check, Given, Move, Way
+from flows.engine.state import CallerTurn, Check, Given, Move, Way
 from flows.engine.understand import last_question
 from flows.spec.graph import reachable
 from flows.spec.paths import AiPath, Path
@@ -76,6 +76,30 @@ def holds_up(run: Run, way: Way, move: Move, details: dict[str, Any]) -> bool:
     return True
 
 
+def misheard_change(run: Run, reading: Reading) -> Given | None:
+    """A new name, address, number or code that must be read back before it replaces the old one."""
+    if run.state.edition == 1 or run.state.end.planned or run.state.checked:
+        return None
+    for step, answer in reading.others.items():
+        given = other_answers.change_by(run, step, answer, run.state.message)
+        if given and _may_be_misheard(run, given, run.state.step):
+            return given
+    return None
+
+
+def of_change(run: Run, given: Given, reading: Reading, turn: CallerTurn) -> None:
+    """`turn` is as it was before its other values were stored. It is taken again after the reply."""
+    state, field = run.state, run.flow.by_id[given.step].question
+    assert field
+    why = f"The new {field.name} is only {given.answer.confidence:.0%} sure, so the agent asks first."
+    question = check_questions.about_value(run, field, given.answer.value)
+    _open(
+        run, Way(own="none", reason=""), Move(to=state.step, by="rule", reason=""), question, why, {}, given
+    )
+    assert state.check
+    state.check, state.question = replace(state.check, reading=reading, turn=turn), ""
+
+
 def ask(run: Run) -> None:
     state, check = run.state, run.state.check
     assert check
@@ -117,13 +141,16 @@ def _of_answer(run: Run, given: Given, move: Move, path: Path | None) -> Verdict
     confidence = given.answer.confidence
     if _is_in_doubt(run, confidence) and (check_questions.own_line(run, path) or is_final(run, move.to)):
         return _by_confidence(run, confidence)
-    may_be_misheard = not run.is_chat and run.step.expects in MISHEARD_TYPES and confidence < READ_BACK_BELOW
-    return "check" if may_be_misheard and not run.state.checked and not _is_read_back(run, move) else "take"
+    return "check" if not run.state.checked and _may_be_misheard(run, given, move.to) else "take"
 
 
-def _is_read_back(run: Run, move: Move) -> bool:
-    confirms = {step.id for step in run.flow.steps if run.state.step in step.reads_back}
-    return bool(confirms and confirms & reachable(run.flow, [move.to]))
+def _may_be_misheard(run: Run, given: Given, ahead: str) -> bool:
+    """And no `confirm` from the step `ahead` onwards would show it."""
+    is_spelled = run.flow.by_id[given.step].expects in MISHEARD_TYPES
+    if run.is_chat or not is_spelled or given.answer.confidence >= READ_BACK_BELOW:
+        return False
+    confirms = {step.id for step in run.flow.steps if given.step in step.reads_back}
+    return not (confirms and confirms & reachable(run.flow, [ahead]))
 
 
 def _take_back(run: Run, name: str) -> None:

@@ -86,6 +86,7 @@ class Offer:
     collect: tuple[Field, ...] = ()
     is_global: bool = False
     urgent: bool = False
+    asks: tuple[str, ...] = ()  # the `ask` steps that it leads to, before the next choice among AI paths
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,6 +134,7 @@ class Understand:
     default: str | None = None  # the step that the call goes to when none fits; None when it stays
     silent: bool = False
     # A rule on the answer may yet settle it, so a reader that would pay twice may leave the path until asked.
+    has_no_path: bool = False  # the step will only say its line again, whatever the words are
     path_can_wait: bool = False
     # The offers that no floor or check could hold back, so that a pick needn't wait for its confidence.
     taken_anyway: tuple[str, ...] = field(default=(), compare=False)

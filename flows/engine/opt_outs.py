@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flows.engine import endings, requests, speech, turns
+from flows.engine import endings, path_choice, requests, speech, turns
 from flows.engine.inputs import Asked, Reading
 from flows.engine.run import Run
 from flows.engine.state import Doubt, Ending, Wait, Way
@@ -75,6 +75,20 @@ def confirm(run: Run, why: str) -> None:
     state.turn, state.message, state.answering = doubt.turn, doubt.words, doubt.answering
     state.wait = Wait(on="read", id=doubt.reading.id, way=doubt.way)
     turns.take_reading(run, replace(doubt.reading, asked=asked))
+
+
+def give_way(run: Run, reading: Reading, is_denied: bool) -> bool:
+    """The reply takes an urgent path, and the number is barred unless it also said no."""
+    state, doubt = run.state, run.state.doubt
+    assert doubt
+    if is_denied:
+        state.doubt, state.no_opt_out = None, doubt.words
+    else:
+        requests.record_opt_out(run, doubt.words)
+    if path_choice.take_urgent(run, reading):
+        return True
+    state.doubt = doubt
+    return False
 
 
 def dismiss(run: Run) -> None:

@@ -89,6 +89,17 @@ def store(run: Run, found: Mapping[str, Answer], words: str, *, besides: str | N
             _change(run, step, old, new)
 
 
+def change_by(run: Run, step_id: str, answer: Answer, words: str) -> Given | None:
+    """The change that `store` would make for this answer, if any."""
+    step = next((step for step in _open_steps(run) if step.id == step_id), None)
+    if not step or answer.confidence < DOUBT or not (old := run.state.given.get(step.answer.name)):
+        return None
+    name, value = step.answer.name, answers.accept(run, step, answer, words)
+    if not old.asked or value is None or value == _held(run, name) or _refusal(run, name, old):
+        return None
+    return Given(step=step.id, answer=replace(answer, value=value), words=words)
+
+
 def _keep_early(run: Run, step: AskStep, given: Given) -> bool:
     """One outside the limits is dropped. With a limit yet to be worked out, it waits, unstored."""
     if not (limit := answers.limit_broken(run, step, given.answer.value)):

@@ -16,6 +16,7 @@ from flows.engine.understand import ask_model
 from flows.engine.withheld_values import ForModels
 from flows.spec import limits
 from flows.spec.flow import P, Request, in_order
+from flows.spec.graph import exits
 from flows.spec.parts import depth, holder
 from flows.spec.paths import AiPath, AlwaysPath, RulePath
 from flows.spec.region import region_in
@@ -24,6 +25,7 @@ from flows.spec.steps import ReplyStep
 from flows.spec.text import fill
 
 SHOWN = 8  # alternatives kept with a decision
+LOOKED_AHEAD = 30  # steps beyond a path, for the questions that it leads to
 
 
 @dataclass
@@ -120,6 +122,14 @@ def needs_decision(run: Run, way: Way) -> bool:
         return True
     has_ai = _global(run, AiPath) or (way.own == "all" and in_order(run.step.paths, AiPath))
     return bool(has_ai) and not any(_judge(run, path).holds for path in _rule_paths(run, way))
+
+
+def has_none(run: Run, way: Way) -> bool:
+    """Whether the call stays, with no decision to make."""
+    holds = any(_judge(run, path).holds for path in _rule_paths(run, way))
+    return (
+        way.own == "all" and way.then != "greet" and not (holds or _always(run, way) or offers_for(run, way))
+    )
 
 
 def route(run: Run, way: Way, decided: Reading | None = None) -> None:
@@ -235,10 +245,21 @@ def _offers(run: Run, paths: list[AiPath], shared: int) -> tuple[Offer, ...]:
             collect=tuple(map(seen[depth(path.to)].field, path.collect)),
             is_global=index < shared,
             urgent=path.urgent,
+            asks=_questions_beyond(run, path.to),
         )
         for index, path in enumerate(paths)
         if path.id != run.state.ruled_out
     )
+
+
+def _questions_beyond(run: Run, start: str) -> tuple[str, ...]:
+    flow, ahead = run.flow, [start] if run.flow.has_questions else []
+    for step in (flow.by_id[each] for each in ahead):
+        if len(ahead) < LOOKED_AHEAD and not any(isinstance(path, AiPath) for path in step.paths):
+            ahead += [
+                to for to in dict.fromkeys(exits(flow, step)) if to not in ahead and to != run.state.step
+            ]
+    return tuple(each for each in ahead if flow.by_id[each].question)
 
 
 def _picked_ahead(run: Run, offers: tuple[Offer, ...]) -> Reading | None:

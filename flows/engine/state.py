@@ -203,6 +203,7 @@ class Check:
     move: Move
     question: tuple[Piece, ...]
     given: Given | None = None  # the answer in doubt, which isn't stored meanwhile
+    reading: Reading | None = None  # for a change in doubt, that of its turn, which goes on after the reply
     asked: bool = False
     step: str
     visit: Visit

@@ -7,6 +7,7 @@ from typing import Any
 from flows.engine import (
     answers,
     check_replies,
+    checks,
     endings,
     mailbox,
     offers,
@@ -22,7 +23,7 @@ from flows.engine.effects import Drop
 from flows.engine.inputs import Answer, Asked, Reading
 from flows.engine.run import Run
 from flows.engine.secrets import ALTERNATIVES
-from flows.engine.state import CallerTurn, Wait, Way, Words
+from flows.engine.state import CallerTurn, Given, Wait, Way, Words
 from flows.engine.steps import ask, confirm
 from flows.engine.understand import ask_model, open_requests
 from flows.engine.withheld_values import ForModels
@@ -94,7 +95,8 @@ def understand(run: Run) -> None:
         return path_choice.ask_for_decision(run, way, _listened_for(run), others=others)
     if (ahead := _way_ahead(run)) and (paths := path_choice.to_decide(run, ahead)):
         wanted |= paths | {"path_can_wait": True}
-    wanted |= {"others": others}
+    stays = way and not wanted and run.step.stays and not run.step.by_model
+    wanted |= {"others": others, "has_no_path": bool(way and stays and path_choice.has_none(run, way))}
     run.state.wait = Wait(on="read", id=ask_model(run, run.state.message, _listened_for(run), **wanted))
 
 
@@ -134,10 +136,13 @@ def _apply(run: Run, reading: Reading, way: Way | None) -> None:
         if asked and asked.request == "opt_out":
             requests.record_opt_out(run, turn.text)
         # 3. Values are stored, and stay whatever comes of the turn.
-        _store_values(run, reading, asked)
+        misheard = None if asked and asked.request != "question" else checks.misheard_change(run, reading)
+        _store_values(run, without(reading, misheard), asked)
         # 4. An urgent path.
         if path_choice.take_urgent(run, reading):
             return
+        if misheard:
+            return checks.of_change(run, misheard, reading, turn)
         # 5. A request.
         asked = None if asked and requests.goes_on(run, asked, reading) else asked
         if asked and not (asked.request == "question" and state.visit.leads):
@@ -153,6 +158,22 @@ def _apply(run: Run, reading: Reading, way: Way | None) -> None:
         add_words(run, "")
     else:
         path_choice.route(run, way, reading)
+
+
+def without(reading: Reading, change: Given | None) -> Reading:
+    if not change:
+        return reading
+    return replace(
+        reading, others={step: each for step, each in reading.others.items() if step != change.step}
+    )
+
+
+def take_again(run: Run, reading: Reading) -> None:
+    """The turn that a check held up, with what came of the check."""
+    way = None if _wanted(run) else _way(run)
+    is_decided = bool(way and path_choice.needs_decision(run, way))
+    run.state.wait = Wait(on="read", id=reading.id, way=way if is_decided else None)
+    take_reading(run, reading)
 
 
 def _screened(run: Run, words: Words, reading: Reading) -> None:

@@ -65,8 +65,8 @@ def setting(effect: Understand) -> list[str]:
 
 def condition(offer: Offer) -> str:
     text = offer.condition
-    if offer.is_global:
-        text += " (A global path: no likelier than another, but it wins over the step's own when both fit.)"
+    if offer.urgent:
+        text += " (Urgent: no likelier than another path, but it wins over any other that also fits.)"
     if offer.examples:
         examples = json.dumps(offer.examples[-EXAMPLES:], ensure_ascii=False)
         text += f" Callers who took it have said: {conversation.inert(examples)}"

@@ -58,7 +58,8 @@ ANSWERS = answers.AnswerWords(
         someone_else=r"(?:speak|talk) (?:to|with) (?:\w+ ){0,2}(?:human|person|manager|agent|someone"
         "|somebody|supervisor|operator)",
         before_question="um|oh|so|well|but|and|ok|sorry|wait|hello",
-        opens_question="(?:what|whats|why|who|whos|when|whens|where|wheres|which|how|hows)(?! about| i "
+        opens_question="(?:what|whats|why|who|whos|when|whens|where|wheres|whereabouts"
+        "|which|how|hows)(?! about| i "
         "| we | it )|(?:can|could|do|does|did|is|are|will|would|should|may|am) (?:you|i|we|it|this|that"
         "|there|they)",
         only_asking="why(?! not)|who|did you say",
@@ -72,8 +73,9 @@ ANSWERS = answers.AnswerWords(
         "|sure thing|for sure(?! not)|count me in|(?:please|lets|just) do(?: it| that)?(?= ,|$)|uh huh"
         "|um huh|mhm+|spot on|you got it|fire away|10-4|roger that|(?:id|i would|wed) (?:love|like|be happy"
         "|be glad) (?:to|that)(?= ,|$)|sign me up|will do|thumbs up",
-        means_no=r"(?:not|isnt) what i \w+|you (?:misunderstood|misheard)|^nay(?= ,|$)|i dont (?:want"
-        "|need) (?:it|that|to|one)(?= ,|$)|no way|by no means|not (?:a chance|at all|really|yet|now|today"
+        means_no=r"(?:not|isnt) what i \w+|you (?:misunderstood|misheard)|^nay(?= ,|$)|(?:i|we) dont"
+        "(?: think (?:i|we|ill|well))? (?:want|need) (?:it|that|to|one)(?= ,|$)"
+        "|no way|by no means|not (?:a chance|at all|really|yet|now|today"
         "|quite|exactly|anymore|interested|necessary)|(?:maybe|perhaps) (?:later|(?:some ?)?(?:another"
         "|other|next) (?:time|day))|(?:ill|i will) pass|forget (?:it|about it)|never ?mind|uh uh"
         "|rather not(?! (?:say|tell|share|answer))|afraid not|far from it|no need|count me out"
@@ -132,6 +134,7 @@ ANSWERS = answers.AnswerWords(
         "|(?:can|could|may) i (?:please )?(?:speak|talk) (?:to|with)"
         r"|(?:is this|are you)(?= the (?:\w+ )?(?:holder|patient|customer|tenant|owner|borrower|member))",
         may_ask_who="is (?:this|that)|are you|(?:this|that) is", title="mr|mrs|ms|miss|mister|dr|doctor",
+        mans_title="mr|mister", womans_title="mrs|ms|miss",
         relation=f"{_RELATION}|or",
         is_them="s?hes speaking|"
         "(?:^|(?<=, )|(?<=yes ))speaking(?= ,|$)|(?:this is|thats|its|that is|it is|that would be"
@@ -271,7 +274,8 @@ ANSWERS = answers.AnswerWords(
         },
         meals={"am": "breakfast|wake|alarm", "pm": "lunch|dinner|supper"}, greeting="good",
         hours={12: "noon|midday", 0: "midnight"}, minutes={15: "quarter", 30: "half"}, hour="hours?|hrs?|h",
-        minute=r"min\w*", clock_before="at|@|around|about|by", clock_after="oclock|hrs|h",
+        minute=r"min\w*", clock_before="at|@|around|about|by|say",
+        clock_after="oclock|hrs|h",
         after_hour="oclock|hours|sharp|ish", before_part="in the|in|at|this|of the|tomorrow",
         after_part="at|around|about|by|say", past="past|after", to="to|before|until|(?<=quarter )of",
         half="half", or_stretch=r"5 to [6-9]|10 to 1[12]|(?:5|10) until \d+",

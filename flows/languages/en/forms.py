@@ -6,7 +6,7 @@ FORMS = FormWords(
     idle="""yes no ok its itll thats theres well wed were around roughly approximately maybe probably perhaps
     ideally preferably possible total altogether all only then now again too instead actually think guess
     say make works work good fine great perfect best right sounds suits available free sharp ish come
-    coming bring stay ones""",
+    coming bring stay ones enough""",
     offering=r"want\w*|wanna|need\w*|like|love|prefer\w*|book\w*|reserv\w+|schedul\w+|plan\w*|expect\w*"
     "|hoping|thinking|looking|lets|please|make (?:it|that)|(?:i|we) (?:can|could|will)|ill|(?:can|could) (?:i"
     "|we)|(?:how|what) about|instead|(?:would|should) be|works|suits|available",
@@ -17,6 +17,8 @@ FORMS = FormWords(
     "|answer|availability",
     telling="(?:i|we) (?:only |just |still )?(?:make|earn|owe|spend|work|get paid)|(?:im|i am) working|since"
     "|(?:rent|salary|balance|bill|income) is|i only get|last time|turn(?:s|ing)"
+    r"|(?:i|we|ive|weve) (?:have|got) (?!(?:\S+ ){0,2}(?:time|gap|slot|opening|free))"
+    r"(?:\S+ ){1,3}(?:at|until)$"
     "|got (?:laid|paid|fired|promoted)|(?:i|we) (?:called|rang|came|went|had|lost|sent|tried)",
     telling_after=r"(?:\S+ ){0,4}(?:in (?:the bank|my account)|last (?:week|month|year|time))",
     concluding="(?<!or )so(?! (?:is|does|would|do|much|far))",

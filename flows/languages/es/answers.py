@@ -59,6 +59,7 @@ ANSWERS = answers.AnswerWords(
         minding="le (?:importa|molesta)|problema",
         asks_who="(?:hablo|hablando|hablar|me comunico) con(?: (?:el|la)(?= senora?| sra?))?",
         may_ask_who="es usted|usted es|eres", title="senora?|senorita|sra?|dona?|doctora?",
+        mans_title="senor|sr|don", womans_title="senora|senorita|sra|dona",
         relation=_RELATION, is_them="soy yo|(?:con )?(?:el|ella) habla(?= ,|$)|(?:el|la) mism[oa]|"
         "al habla|servidora?",
         names_self="me llamo|mi nombre es|soy|habla(?: con)?", no_name="yo|ella|mism[oa]|quien",

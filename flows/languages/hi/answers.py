@@ -43,6 +43,7 @@ ANSWERS = answers.AnswerWords(
         done="gaya|diya|liya|chuka", echoes={"mila": r"(?:mil|मिल)\S*"}, checking="sahi", offering="kya aap",
         keeping="chahiye|chahte|चाहते", minding="dikkat",
         asks_who=_ASKS_WHO, follows_name=_ASKS_WHO, title="shri|shrimati|श्री|श्रीमती", relation=_RELATION,
+        mans_title="shri|श्री", womans_title="shrimati|श्रीमती",
         is_them="main hi|^(?:(?:ji|haan|,) )*(?:main )?(?:bol|बोल) raha hoon", names_self="mera naam",
         after_own_name="(?:bol|बोल) raha hoon", no_name="hi|wahi|वही",
         stands_in=rf"(?:u[ns]k[aie]|(?:उन|उस)क[ाीे]|ka|ki) {_RELATION}",

@@ -110,6 +110,8 @@ class YesNoWords(Generic[P, W]):
     follows_name: P = NONE  # The ways of `asks_who` that come after the name.
     may_ask_who: P = NONE  # "Is this", when only a name follows.
     title: P = NONE
+    mans_title: P = NONE
+    womans_title: P = NONE
     relation: P = NONE
     is_them: P = NONE  # From here on, words of the reply to such a question: "speaking".
     names_self: P = NONE  # A name follows.

@@ -192,3 +192,24 @@ def test_an_urgent_path_beside_the_yes_comes_first():
     phone = doubted(shop(global_paths=[ai("bye", urgent=True)]))
     phone.turn("Yes, and talk to my lawyer", True, path="ai_bye")
     assert (phone.moves, phone.all(effects.CallTool)) == ([("bye", "ai")], [])
+
+
+def renamed(*more, channel="voice", confidence=0.6):
+    phone = Phone(flow_of(ask("who", "name"), ask("size", "number"), *more, line("more")), channel).play()
+    new = inputs.Answer(value="Mia", confidence=confidence)
+    return phone.turn("Maya", "Maya").turn("Four, and actually it's Mia", 4, others={"who": new})
+
+
+@pytest.mark.parametrize(("words", "said", "name"), [("Yes", True, "Mia"), ("No", False, "Maya")])
+def test_a_doubtful_new_name_is_read_back_and_then_its_turn_goes_on(words, said, name):
+    phone = renamed()
+    assert phone.heard[-1].startswith("Just to check, did you say M")
+    assert phone.state.values == {"who": "Maya", "size": 4}
+    phone.turn(words, said)
+    assert (phone.state.step, phone.state.values) == ("more", {"who": name, "size": 4})
+
+
+def test_a_new_name_needs_no_check_when_it_is_typed_or_sure_or_will_be_read_back():
+    confirm = {"id": "ok", "kind": "confirm", "reads": ["who"], "line": "{who}?"}
+    for phone in (renamed(channel="chat"), renamed(confidence=0.7), renamed(confirm)):
+        assert (phone.state.values["who"], flags(phone)) == ("Mia", [])

@@ -134,3 +134,10 @@ def test_on_a_call_that_came_in_not_now_needs_a_step(on_request, step):
 def test_the_answer_to_a_text_question_is_that_answer_first(request_, goes_on, heard):
     phone = ring(ask("message", "text"), line("more"))
     assert opts_out(phone, "Words", "Words", request=request_, goes_on=goes_on).play().heard[-1] == heard
+
+
+@pytest.mark.parametrize(("said", "bars"), [(None, [MAYBE]), (True, [MAYBE]), (False, [])])
+def test_a_reply_to_the_question_can_take_an_urgent_path(said, bars):
+    phone = opts_out(ring(global_paths=[LAWYER]), doubtful=True).play()
+    phone.turn("Talk to my lawyer", said, path="ai_lawyer")
+    assert (phone.moves, barred(phone)) == ([("lawyer", "ai")], bars)

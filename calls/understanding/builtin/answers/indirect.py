@@ -30,7 +30,7 @@ SURE_ENOUGH = 0.7
 # The model reads little more than this, and a speech this long implies no one thing.
 _LONGEST = 300
 # In log-odds: how well a no must follow from the words after a yes, and by how much better than a yes.
-_DENIES, _BY = -0.5, 4
+_DENIES, _BY = -0.5, 3
 
 
 def evidence(question: str, reply: str) -> np.ndarray:

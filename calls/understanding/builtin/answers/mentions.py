@@ -94,6 +94,7 @@ def settle(mentions: Sequence[Mention], said: Speech, asked: Speech, noun: str) 
     chosen, confidence = live[-1], live[-1].confidence
     if rival := next((mention for mention in live if mention.value != chosen.value), None):
         end = _end_of_range(said, asked, live, noun) or _concluded(said, live) or _said_first(said, live)
+        end = end or _only_one_offered(said, live)
         if end is None:
             return Parsed(None, MUDDLED, f"The caller said both {words(rival)} and {words(chosen)}.")
         chosen, confidence = end, min(end.confidence, INFERRED)
@@ -125,6 +126,17 @@ def _concluded(said: Speech, live: Sequence[Mention]) -> Mention | None:
     """The 5 of "I finish at 4, so 5"."""
     between = said.text[live[-2].end : live[-1].start]
     return live[-1] if FORM.concluding.search(between) and len(between) < 60 else None
+
+
+def _only_one_offered(said: Speech, live: Sequence[Mention]) -> Mention | None:
+    """The 50 of "the rent comes to 900, I can pay 50": the others stand in remarks of their own."""
+    leads = {mention: lead(said, mention.start) for mention in live[:_MOST]}
+    offered = [mention for mention, words in leads.items() if FORM.offering.search(words)]
+    between = said.text[live[0].end : live[-1].start]
+    if len(offered) != 1 or CUES.or_.search(between) or "," not in between:
+        return None
+    remarks = [words for mention, words in leads.items() if mention is not offered[0]]
+    return offered[0] if all(set(words.split()) - NO_CONTENT - FORM.idle for words in remarks) else None
 
 
 def _said_first(said: Speech, live: Sequence[Mention]) -> Mention | None:

@@ -4,8 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from .lexicon import NUMBER, NUMERAL, SMALL_WORDS, TIME, WORDS, any_in, any_of, key_of, pattern
+from .lexicon import (
+    DATE,
+    FORM,
+    NUMBER,
+    NUMERAL,
+    SMALL_WORDS,
+    TIME,
+    WORDS,
+    YES_NO,
+    any_in,
+    any_of,
+    key_of,
+    pattern,
+)
 from .mentions import GUESSED, INFERRED, PLAIN, Mention, apart
+from .non_answers import is_question
 from .numerals import amount
 from .speech import Speech
 from .words import stem, topics
@@ -35,6 +49,13 @@ _PEOPLE = [
     *((value, words.whole) for value, words in NUMBER.people.items()),
 ]
 _WORDS = [(value, words.whole) for value, words in NUMBER.means.items()]
+# Each unit that a question may count in, and how many of it a longer one holds.
+_STRETCHES = [
+    (units[1], size, pattern(rf"(?:(\d{{1,3}})|{WORDS.a}) {longer}"))
+    for units in (DATE.days, DATE.months)
+    for size, longer in units.items()
+    if size > 1
+]
 _OF = re.compile(f"^{WORDS.of} ")
 _ONE_OR_NONE = pattern(rf"(?:({WORDS.a})|{WORDS.bare_no}) (\S+)")
 
@@ -73,6 +94,14 @@ def _phrases(said: Speech, asked: Speech, kinds: set[str]) -> Iterator[Mention]:
             continue
         exact = int(found[1] or 0) + Fraction(int(found[2]) if found[2].isdecimal() else 1, parts)
         yield Mention(_plain(round(exact, 4)), *found.span(), INFERRED)
+    for unit, size, stretch in _STRETCHES:
+        is_counted = unit.search(asked.words) or ("nights" in kinds and "spans" not in kinds and size != 12)
+        for found in stretch.finditer(text) if is_counted and not _counts_a_rate(asked) else ():
+            if not NUMBER.limit_before.closes(before := said.before(found.start())) and not (
+                DATE.in_.closes(before) or WORDS.and_.opens(said.after(found.end()))
+            ):
+                total = int(found[1] or 1) * size
+                yield Mention(total, *found.span(), INFERRED, 2, f"which makes {total}")
     for found in _POINT.finditer(text):
         yield Mention(float("0." + found[1].replace(" ", "")), *found.span(), INFERRED)
     for found in _CENTS.finditer(text):
@@ -100,6 +129,11 @@ def _phrases(said: Speech, asked: Speech, kinds: set[str]) -> Iterator[Mention]:
                 yield Mention(value, *found.span(), INFERRED, -1, f"which means {value}")
 
 
+def _counts_a_rate(asked: Speech) -> bool:
+    """As "How many days a week?" does, where the longer unit is part of the question."""
+    return any(stretch.search(asked.text) for _, _, stretch in _STRETCHES)
+
+
 def _numerals(said: Speech, about: frozenset[str], kinds: set[str]) -> Iterator[Mention]:
     for found in _NUMERAL.finditer(said.text):
         value = amount(found["digits"], said.decimal_comma)
@@ -116,7 +150,8 @@ def _numerals(said: Speech, about: frozenset[str], kinds: set[str]) -> Iterator[
         elif (limit and not (rank == 2 and stem(limit[0]) in about)) or NUMBER.limit_after.opens(after):
             yield Mention(None, *found.span(), rank=rank, note="but as a limit, not the number itself")
         elif value == 1 and said.quote(*found.span()).lower() in NUMBER.article and not rank:
-            if not (NUMBER.before_article.closes(before) or NUMBER.after_article.opens(after)):
+            is_idiom = NUMBER.before_article.closes(before) or NUMBER.after_article.opens(after)
+            if not (is_idiom or _is_asked_about(said, before, after)):
                 yield Mention(
                     1, *found.span(), rank=-1 if after and after.split()[0] not in NUMBER.joint else 0
                 )
@@ -127,6 +162,17 @@ def _numerals(said: Speech, about: frozenset[str], kinds: set[str]) -> Iterator[
         if named and (not found[1] or any(units.match(found[2]) for units in _COUNTED.values())):
             count = int(bool(found[1]))
             yield Mention(count, *found.span(), GUESSED, -2, f"which means {count}")
+
+
+def _is_asked_about(said: Speech, before: str, after: str) -> bool:
+    """In "Is one included?" and "Do I need one?", it is a thing. In "Is one okay?", it is a number."""
+    words = f"{before} it {after}"
+    asks = before and is_question(words) and said.words.endswith("?")
+    return (
+        bool(asks)
+        and not (YES_NO.agrees | FORM.idle).intersection(after.split())
+        and not (FORM.offering.opens(words) or NUMBER.party_of.closes(before))
+    )
 
 
 def _rank(after: str, about: frozenset[str], kinds: set[str]) -> int:

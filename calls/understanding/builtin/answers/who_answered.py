@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from functools import cache, lru_cache
 
+from anyascii import anyascii
 from nicknames import NickNamer
 
 from flows.languages.dates import MONTHS, WEEKDAYS
@@ -21,6 +22,7 @@ from .words import Token
 _LONGEST = 300
 _NAME_WORDS = 4
 _SHORT_FORM = 3
+_PLAINLY = 5  # In log-odds, that a first name is a man's rather than a woman's, or the other way.
 _TITLE = f"(?:{YES_NO.title} (?:, )?)?"
 _INTRODUCES = pattern(f"(?:(?P<surely>{YES_NO.names_self})|{YES_NO.introduces}) (?P<title>{_TITLE})[^ ]+")
 _SIGNS_OFF = pattern(rf"(?P<title>{_TITLE})(?P<name>[^ ,]+(?: [^ ,]+)??) {YES_NO.after_own_name}")
@@ -45,6 +47,8 @@ def read_who(said: Speech, asked: Speech) -> Parsed | None:
         return None
     if is_them and False in outright:
         return None
+    if is_them and _may_be_their_spouse(said, wanted):
+        return Parsed(None, MUDDLED, "The caller gave the surname, with a title that doesn't seem to fit.")
     who = "is the person asked for" if is_them else "is someone else"
     return Parsed(is_them, INFERRED, f"The caller {who}: {quoted(said.raw)}")
 
@@ -82,30 +86,30 @@ def _asked_for(question: str) -> tuple[str, ...] | None:
 def _is_them(said: Speech, wanted: tuple[str, ...], guess: bool) -> bool | None:
     if YES_NO.stands_in.search(said.words):
         return False
-    given, is_titled = _own_name(said, guess)
+    given, title = _own_name(said, guess)
     names = [word for word in wanted if word not in YES_NO.title]
     if given and names:
         if any(_alike(given[0], name) for name in names):
             return True
         # "Mr Carter" may be "John", and "Maria" may be "Mrs Lopez".
         if len(names) < len(wanted) and len(names) == 1:
-            if len(given) > 1 or is_titled:
+            if len(given) > 1 or title:
                 return _alike(given[-1], names[0])
-        elif not is_titled or len(names) > 1:
+        elif not title or len(names) > 1:
             return False
     return True if YES_NO.is_them.search(said.words) else None
 
 
-def _own_name(said: Speech, guess: bool) -> tuple[list[str], bool]:
-    """The name that the caller gives as their own, and whether a title goes before it."""
+def _own_name(said: Speech, guess: bool) -> tuple[list[str], str]:
+    """The name that the caller gives as their own, and any title before it."""
     for found in _INTRODUCES.finditer(said.words):
         if words := _name_at(said, found.end("title")):
             is_name = found["surely"] or _is_capital(said, words[0])
             if is_name or (guess and said.raw[1:].islower() and _gives_a_name(said)):
-                return [token.text for token in words], bool(found["title"])
+                return [token.text for token in words], found["title"].strip(" ,")
     if last := _SIGNS_OFF.search(said.words):
-        return list(filter(_could_be_name, last["name"].split())), bool(last["title"])
-    return [], False
+        return list(filter(_could_be_name, last["name"].split())), last["title"].strip(" ,")
+    return [], ""
 
 
 def _name_at(said: Speech, place: int) -> list[Token]:
@@ -122,6 +126,27 @@ def _name_at(said: Speech, place: int) -> list[Token]:
 def _could_be_name(word: str) -> bool:
     is_known = word in NO_CONTENT or word in WORDS.yes or word in WORDS.no or word in YES_NO.no_name
     return says_more(word) and not is_known and word not in WEEKDAYS and not word[0].isdigit()
+
+
+def _may_be_their_spouse(said: Speech, wanted: tuple[str, ...]) -> bool:
+    """As Mrs Hale may be, when the agent asked for Robert Hale or for Mr Hale."""
+    given, title = _own_name(said, guess=False)
+    own = _is_a_mans(title)
+    if own is None or not wanted:
+        return False
+    if (asked := _is_a_mans(wanted[0])) is not None:
+        return own != asked
+    if wanted[0] in YES_NO.title or (given and _alike(given[0], wanted[0])):
+        return False
+    with suppress(ModelUnavailable):
+        name = anyascii(wanted[0]).title()
+        man, woman = entailment.entail([(name, f"This is a {who}'s name.") for who in ("man", "woman")])
+        return bool((woman - man if own else man - woman) > _PLAINLY)
+    return True
+
+
+def _is_a_mans(title: str) -> bool | None:
+    return True if title in YES_NO.mans_title else False if title in YES_NO.womans_title else None
 
 
 def _gives_a_name(said: Speech) -> bool:

@@ -31,7 +31,7 @@ BUSY = any_of(
     "at_work in_the_middle_of on_(?:another|the_other)_(?:call|line) with_a_(?:client|customer|patient) "
     "(?:having|eating|cooking|making)_(?:dinner|lunch|breakfast) about_to_(?:board|go_into) behind_the_wheel"
 )
-WH = any_of("what whats when whens where wheres who whos whose why which how hows")
+WH = any_of("what whats when whens where wheres whereabouts who whos whose why which how hows")
 AUX = any_of("is are was were do does did can could will would should shall may have has am isnt arent wont")
 SUBJECT = any_of("i you it this that there they we he she the my your these those someone anyone")
 LEAD = (

@@ -118,7 +118,9 @@ SAYS = {
         r"(?:cuando|cuant[oa]s?|donde|quien|quienes|cual|cuales|como|que) \w+",
         r",(?: (?:y|pero))? (?:se puede|tienen|aceptan|hay que|eres|es usted|tengo que|incluye) \w+",
         r"(?:quiero|quisiera|queria|gustaria|necesito) saber|(?:puede|podria|puedes) decir\w*|una pregunta",
-        r",(?: (?:y|pero))? puedo (?:pagar|cambiar|devolver|saber|recoger)\w*",
+        # With an amount or a day, it is an offer: "puedo pagar cincuenta".
+        r",(?: (?:y|pero))? puedo (?:pagar(?=(?:l[oa])? (?:con|en|por|a) )|"
+        r"cambiar|devolver|saber|recoger)\w*",
     ],
 }
 

@@ -60,7 +60,7 @@ async def test_what_the_decision_reads(llm, mind):
         "How to send it",
     ):
         assert expected in system["content"]
-    for expected in ('["Phone", "Email"]', "go on then", "default step, survey", "wins over", "2026-03-06"):
+    for expected in ('["Phone", "Email"]', "go on then", "default step, survey", "2026-03-06"):
         assert expected in system["content"]
     assert "Pick the path that matches" not in system["content"]
     assert said[0]["tool_calls"][0]["function"] == {"name": "lookup", "arguments": '{"id": 4}'}

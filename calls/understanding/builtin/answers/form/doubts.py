@@ -39,7 +39,7 @@ def holds(sentence: Sentence, claim: Claim, rivals: list[Claim]) -> bool:
         return claim.weight >= -EDGE and _holds_bare(sentence, claim, rivals, is_idle)
     if slot.kind == "choice" and _is_common_word(sentence, claim):
         if WORDS.my.closes(before):
-            return False  # "My first flight".
+            return _is_supported(sentence, claim, 0)  # "My cat" is a cat, and "my first flight" no class.
         leads_on = any(other.mention.start == end + 1 for other in sentence.claims)
         if not (leads_on or sentence.is_idle(counted_word(said, end))):
             is_asked_for = not before or sentence.words.offering.search(lead(said, start))

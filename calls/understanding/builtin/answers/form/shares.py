@@ -6,6 +6,7 @@ from datetime import datetime
 
 from ..lexicon import CUES, WORDS, pattern
 from ..speech import Speech
+from ..words import stem
 from .changes import change_weight, likeliest_change
 from .doubts import holds
 from .phrases import free_text_claims
@@ -83,6 +84,8 @@ def _carry_on(sentence: Sentence, rivals: list[Claim], winners: list[Claim]) -> 
     for claim in rivals if winners else ():
         last = winners[-1]
         between = sentence.said.text[last.mention.end : claim.mention.start].strip()
+        unit, _, rest = between.partition(" ")
+        between = rest if stem(unit) in last.slot.topics else between  # "Three days, no, four".
         is_next = between != "," and len(between) < 60 and _CARRIES_ON.fullmatch(between)
         if claim.slot is last.slot and is_next and all(sentence.shapes[c] <= PLAIN_ENOUGH for c in rivals):
             claim.weight = max(last.weight, *(rival.weight for rival in rivals)) + EDGE

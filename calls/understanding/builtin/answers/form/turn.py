@@ -14,6 +14,7 @@ from ..lexicon import CUES, FORM, NO_CONTENT, RAW, READ_BACK, TIME, WORDS, YES_N
 from ..mentions import GUESSED, INFERRED, NOTHING, Mention, settle
 from ..readers import read_answer, read_words
 from ..speech import Speech, quoted
+from ..spelled.names import Spelling
 from ..times import both_ways, minutes_from
 from ..types import Parsed
 from ..verdicts import find_verdicts
@@ -64,6 +65,11 @@ def read_turn(
         joined = read_answer(asked.wanted, whole, language=language, now=now, alternatives=guesses)
         if joined.value is not None or (joined.partial and answer.value is None):
             answer = joined
+        if answer.value is None and turn.shares.won:
+            # The rest of an answer may look like another field's: "June 12th", then "seventy-five".
+            joined = read_answer(asked.wanted, f"{so_far} {reply}", language=language, now=now)
+            if joined.value is not None:
+                return TurnValues(joined)
     if answer.value is None and asked.wanted.type == "date" and names_only_a_month(turn.said):
         answer = Parsed(None, INFERRED, f"The caller said {quoted(reply)}, with no day.", partial=True)
     if answer.value is None and asked in turn.shares.won:
@@ -195,7 +201,8 @@ class _Turn:
             found = self.settled(slot)
             whole = read_words(slot.wanted, said.raw, language=said.language, now=self.now)
             # The listener's other guesses are of the whole reply.
-            return self._read(slot, said.raw) if found.value in (None, whole.value) else found
+            is_hinted = not shares.elsewhere and whole.value and Spelling(said).hints
+            return self._read(slot, said.raw) if is_hinted or found.value in (None, whole.value) else found
         if slot.wanted.type == "date" and not own and (start := self._start_of(slot)):
             for days, cue in enumerate((FORM.same_day, FORM.day_after)):
                 if cue.search(said.words) and WORDS.negations.isdisjoint(said.words.split()):

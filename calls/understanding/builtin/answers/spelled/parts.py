@@ -9,6 +9,7 @@ from anyascii import anyascii
 from flows.languages.text import VOWELS
 from flows.spec.sounds_like import sounds_of
 
+from ..lexicon import WORDS
 from .sounds import LIKELY, SOUND, Sound, Sounds
 
 _SOFT = str.maketrans("TC", "tk")  # The H of Anthony and of Nicholas may be silent.
@@ -110,7 +111,9 @@ def hint_at(sounds: Sounds, at: int) -> Part | None:
             while heard := [s for s in sounds.at[end] if s.characters.isalpha() and s.cost <= 0.6]:
                 sound = max(heard, key=lambda sound: sound.end)
                 letters, end = letters + sound.characters, sound.end
-            if 0 < len(letters) <= 2:
+            # The "a" of "with a view" is no letter.
+            is_article = end == at + 2 and sounds.word(start) in WORDS.a and end < len(sounds.pieces)
+            if 0 < len(letters) <= 2 and not (is_article and not sounds.paused(end)):
                 return Part(name, letters, at, end)
     return None
 
