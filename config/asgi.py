@@ -17,11 +17,12 @@ def _build() -> Any:
     from servestatic import ServeStaticASGI
 
     from config.lifespan import lifespan
+    from config.runtime import carrier_requests
     from config.sockets import routes
     from config.uploads import LimitBody
 
     # Straight from the apps' folders, so nothing has to be collected. The first app wins, so it goes last.
-    http = ServeStaticASGI(LimitBody(pages), autorefresh=settings.DEBUG)
+    http = ServeStaticASGI(LimitBody(carrier_requests.beside(pages)), autorefresh=settings.DEBUG)
     folders = [storage.location for finder in get_finders() for storage in vars(finder)["storages"].values()]
     for folder in reversed(folders):
         http.add_files(folder, prefix=settings.STATIC_URL)

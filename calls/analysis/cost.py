@@ -3,10 +3,15 @@
 import math
 from collections.abc import Iterator
 from decimal import Decimal
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
 
 from calls.models import Call
 from calls.phone.models import Leg
 from calls.understanding.providers import Providers
+from flows.base.prepared import prepared
 from integrations.models import Provider
 
 MILLION = 1_000_000
@@ -19,9 +24,19 @@ def cost_of(call: Call, providers: Providers, on_analysis: list[Spent]) -> Decim
     return sum(parts, Decimal(0)) if parts else None
 
 
-def _line(call: Call) -> Iterator[Decimal]:
+@prepared
+def _minute_price(call: UUID) -> QuerySet[Any]:
     legs = Leg.objects.filter(call=call, carrier__price_per_minute__isnull=False)
-    for price in legs.values_list("carrier__price_per_minute", flat=True) if call.channel == "phone" else ():
+    return legs.values_list("carrier__price_per_minute", flat=True)
+
+
+@prepared
+def _providers(workspace: int) -> QuerySet[Provider]:
+    return Provider.objects.filter(workspace=workspace).defer("api_key")
+
+
+def _line(call: Call) -> Iterator[Decimal]:
+    for price in _minute_price(call.pk) if call.channel == "phone" else ():
         seconds = (
             (call.ended_at - call.started_at).total_seconds() if call.started_at and call.ended_at else 0
         )
@@ -32,7 +47,7 @@ def _speech(call: Call) -> Iterator[Decimal]:
     if call.channel == Call.Channel.CHAT:
         return
     prices = {}  # of a second, or of a character
-    for row in Provider.objects.filter(workspace=call.workspace_id).defer("api_key"):
+    for row in _providers(call.workspace_id):
         if row.kind == Provider.Kind.DEEPGRAM and row.minute_price is not None:
             prices[row.name] = row.minute_price / 60
         elif row.kind == Provider.Kind.ELEVENLABS and row.character_price is not None:

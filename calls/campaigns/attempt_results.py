@@ -2,7 +2,9 @@
 
 from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
+from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -12,6 +14,7 @@ from calls.lifecycle import transitions
 from calls.models import Call, Note
 from calls.phone.gate import Verdict
 from calls.phone.models import Leg
+from flows.base.prepared import prepared, update_row
 from integrations.telephony.base import Fate, Progress
 
 RECENT = 20  # calls that a campaign's health is judged on
@@ -20,15 +23,27 @@ LONGEST_BACK_OFF = 300  # seconds
 # The waits before a contact's free tries, when the network turned the call away and may yet have rung them.
 FREE_TRIES = (timedelta(minutes=1), timedelta(minutes=5))
 BOOKED = ["status", "reason", "due_at", "rings", "callbacks", "outcome", "collected_fields", "version"]
+ENDED = ["ended_at", "counts", "outcome", "failed", "fault"]
 ABOUT_ONE_CALL = ("callback_at", "not_now_reason")
+
+
+@prepared
+def _open_attempt(call: UUID) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(call=call, ended_at=None)
+
+
+@prepared
+def _contact(pk: int) -> QuerySet[Contact]:
+    return Contact.objects.filter(pk=pk).select_related("lane")
 
 
 @receiver(transitions.call_ended)
 def book(call: Call, **_: Any) -> None:
-    if not call.campaign_id or not (attempt := Attempt.objects.filter(call=call, ended_at=None).first()):
+    if not call.campaign_id or not (attempt := _open_attempt.first(call.pk)):
         return
     campaign, now = Campaign.locked(attempt.campaign_id), timezone.now()
-    contact, leg = Contact.objects.get(pk=attempt.contact_id), Leg.objects.get(pk=call.pk)
+    contact, leg = _contact.get(attempt.contact_id), Leg.of(call.pk)
+    assert leg
     by_network = leg.fate == Fate.NOT_DIALLED and leg.progress == Progress.FAILED
     earlier = _turned_away_by_network(contact) if by_network else []
     is_out_of_tries = len(earlier) >= len(FREE_TRIES)
@@ -42,7 +57,7 @@ def book(call: Call, **_: Any) -> None:
     if attempt.failed is not False:
         faults = Note.objects.filter(call=call, kind=Note.Kind.FAULT).values_list("text", flat=True)
         attempt.fault = leg.fault or faults.last() or ""
-    attempt.save(update_fields=["ended_at", "counts", "outcome", "failed", "fault"])
+    update_row(Attempt, attempt.pk, **{name: getattr(attempt, name) for name in ENDED})
 
     contact.rings += attempt.counts
     if contact.status != Contact.Status.CALLING:  # They rang back meanwhile, and that has settled them.

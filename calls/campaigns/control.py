@@ -15,6 +15,7 @@ from calls.lifecycle import transitions
 from calls.models import Call
 from calls.phone.speech import speechless
 from flows.base.jobs import nudge
+from flows.base.prepared import update_row
 from integrations.webhooks.events import emit
 
 Status = Campaign.Status
@@ -179,8 +180,8 @@ def finish(campaign: Campaign, contacts: Iterable[Contact], reason: str) -> None
         "finished_at": timezone.now(),
     }
     contacts, purpose = list(contacts), campaign.purpose
-    Contact.objects.filter(pk__in=[contact.pk for contact in contacts]).update(**changes)
     for contact in contacts:
+        update_row(Contact, contact.pk, **changes)
         vars(contact).update(changes)
         emit(
             campaign.workspace_id,
@@ -198,7 +199,7 @@ def finish_if_done(campaign: Campaign) -> None:
         cancelled or (campaign.status == Status.RUNNING and not campaign.keep_open)
     ):
         return
-    if any(lanes.holding(campaign, s).exists() for s in (Contact.Status.WAITING, Contact.Status.CALLING)):
+    if any(lanes.any_holding(campaign.pk, s) for s in (Contact.Status.WAITING, Contact.Status.CALLING)):
         return
     # One that was started empty is waiting for its first contacts.
     more_coming = campaign.batches.filter(awaited=True, landed=False)

@@ -8,9 +8,11 @@ import logging
 import time
 from datetime import timedelta
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from celery import shared_task
 from django.db import OperationalError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from calls.campaigns import control, lanes, refusals
@@ -23,6 +25,7 @@ from calls.phone import gate, outbound
 from calls.phone.zones import zones_of
 from flows.base.jobs import SWEEP_SECONDS, nudge
 from flows.base.leases import Leases
+from flows.base.prepared import prepared, update_row
 from flows.models.sealed import unseal
 from integrations.telephony.models import Number
 
@@ -70,8 +73,7 @@ def step(workspace_id: int) -> float:
 
 
 def _whose_turn(workspace_id: int) -> Turn | float:
-    running = Campaign.objects.filter(workspace_id=workspace_id, status=Campaign.Status.RUNNING)
-    if not (campaigns := list(running.order_by())):
+    if not (campaigns := _running(workspace_id)):
         return IDLE
     now = timezone.now()
     if gap := min(gap_left(campaign, now) for campaign in campaigns):
@@ -82,7 +84,7 @@ def _whose_turn(workspace_id: int) -> Turn | float:
         if wait := traffic.campaign_wait(campaign):
             waits.append(wait)
             continue
-        lines = {number: traffic.carrier_wait(number.carrier) for number in _numbers(campaign)}
+        lines = {number: traffic.carrier_wait(number.carrier) for number in _numbers(campaign.pk)}
         if wait := min(lines.values(), default=IDLE):
             waits.append(wait)
         elif isinstance(found := lanes.next_up(campaign, campaign.calling_hours, now), int):
@@ -92,8 +94,19 @@ def _whose_turn(workspace_id: int) -> Turn | float:
     return min(waits)
 
 
-def _numbers(campaign: Campaign) -> Any:
-    return campaign.numbers.select_related("carrier").defer("carrier__secrets")
+@prepared
+def _running(workspace: int) -> QuerySet[Campaign]:
+    return Campaign.objects.filter(workspace=workspace, status=Campaign.Status.RUNNING).order_by()
+
+
+@prepared
+def _numbers(campaign: UUID) -> QuerySet[Number]:
+    return Number.objects.filter(campaigns=campaign).select_related("carrier").defer("carrier__secrets")
+
+
+@prepared
+def _contact(campaign: UUID, pk: int) -> QuerySet[Contact]:
+    return Contact.objects.filter(campaign=campaign, pk=pk).select_related("lane", "version", "batch")
 
 
 @transaction.atomic
@@ -101,7 +114,8 @@ def _take(turn: Turn) -> float:
     """All that was seen without the locks is looked at again under them."""
     CallingRules.locked(turn.campaign.workspace_id)
     campaign, now = Campaign.locked(turn.campaign.pk), timezone.now()
-    contact = campaign.contacts.select_related("lane", "version", "batch").get(pk=turn.contact_id)
+    contact = _contact.get(campaign.pk, turn.contact_id)
+    contact.campaign = campaign
     is_due = contact.status == Contact.Status.WAITING and (contact.due_at or now) <= now
     control.keep_schedule(campaign)
     if campaign.status != Campaign.Status.RUNNING or not is_due:
@@ -159,6 +173,6 @@ def _reserve(campaign: Campaign, contact: Contact, number: Number) -> None:
     Attempt.objects.create(
         contact=contact, campaign=campaign, call=call, phone=contact.phone, is_real=is_real, created_at=now
     )
-    Contact.objects.filter(pk=contact.pk).update(status=Contact.Status.CALLING, reason="", due_at=None)
-    Campaign.objects.filter(pk=campaign.pk).update(dialled_at=paced_from(campaign, now), is_real=is_real)
+    update_row(Contact, contact.pk, status=Contact.Status.CALLING, reason="", due_at=None)
+    update_row(Campaign, campaign.pk, dialled_at=paced_from(campaign, now), is_real=is_real)
     nudge(outbound.send_call, str(call.pk))

@@ -1,7 +1,10 @@
 """The gate's questions about a campaign's contact: whether this ring would be one too many."""
 
 from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
 
+from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
 from calls.campaigns.models import Attempt, Campaign, Contact
@@ -10,6 +13,7 @@ from calls.models import Call
 from calls.phone.calling_rules import CallingRules
 from calls.phone.gate import Refusal, Verdict
 from calls.phone.zones import zones_of
+from flows.base.prepared import prepared
 from flows.spec.hours import Hours
 from integrations.telephony.models import Carrier
 
@@ -46,7 +50,7 @@ class ContactEntry:
 
 
 def entry_of(call: Call) -> ContactEntry | None:
-    contact = Contact.objects.select_related("campaign").filter(pk__in=[call.contact_id]).first()
+    contact = _with_campaign.first(call.contact_id) if call.contact_id else None
     if contact and contact.status != Contact.Status.CALLING:
         raise Refusal("They rang back before this call was dialled.")
     return ContactEntry(contact) if contact else None
@@ -71,13 +75,8 @@ def objection(campaign: Campaign, contact: Contact, cap: int, now: datetime) -> 
 def rings_of(campaign: Campaign, contact: Contact, now: datetime) -> tuple[list[datetime], list[datetime]]:
     """When the number was rung in the last day, and when its other contacts are to be called back."""
     is_real, since = campaign.is_real is not False, now - CAP_WINDOW
-    left_at = Coalesce("call__leg__sent_at", "created_at")  # A reserved call can wait for its worker.
-    rows = Attempt.objects.filter(phone=contact.phone, counts=True).values_list(
-        left_at, "is_real", "campaign", "campaign__workspace", "contact", "contact__reason",
-        "contact__due_at",
-    )  # fmt: skip
     rings, promised = [], {}
-    for rung_at, real, its_campaign, workspace, its_contact, reason, due_at in rows:
+    for rung_at, real, its_campaign, workspace, its_contact, reason, due_at in _attempts_on(contact.phone):
         # A rehearsal uses up nobody's cap, and is held back by nobody's.
         if real != is_real or (workspace != campaign.workspace_id if real else its_campaign != campaign.pk):
             continue
@@ -101,13 +100,12 @@ def _has_twin(campaign: Campaign, contact: Contact) -> bool:
         # One that a client sent goes before a file's, which it could otherwise follow under its own id.
         return bool(contact.batch_id and not other.batch_id and other.status == Contact.Status.WAITING)
 
-    def ahead(**same: str) -> list[Contact]:
-        rows = campaign.contacts.filter(**same).defer("data", "collected_fields")
-        return [other for other in rows if other.pk != contact.pk and is_ahead(other)]
+    def ahead(same: list[Contact]) -> list[Contact]:
+        return [other for other in same if other.pk != contact.pk and is_ahead(other)]
 
-    if contact.external_id and ahead(external_id=contact.external_id):
+    if contact.external_id and ahead(_with_id(campaign.pk, contact.external_id)):
         return True
-    return not all(_may_follow(contact, other) for other in ahead(phone=contact.phone))
+    return not all(_may_follow(contact, other) for other in ahead(_with_phone(campaign.pk, contact.phone)))
 
 
 def _may_follow(contact: Contact, earlier: Contact) -> bool:
@@ -117,3 +115,29 @@ def _may_follow(contact: Contact, earlier: Contact) -> bool:
     if not contact.batch:
         return bool(contact.external_id)
     return bool(contact.batch.again_before and earlier.finished_at <= contact.batch.again_before)
+
+
+@prepared
+def _with_campaign(contact: int) -> QuerySet[Contact]:
+    return Contact.objects.select_related("campaign").filter(pk=contact)
+
+
+@prepared
+def _attempts_on(phone: str) -> QuerySet[Any]:
+    left_at = Coalesce("call__leg__sent_at", "created_at")  # A reserved call can wait for its worker.
+    return Attempt.objects.filter(phone=phone, counts=True).values_list(
+        left_at, "is_real", "campaign", "campaign__workspace", "contact", "contact__reason",
+        "contact__due_at",
+    )  # fmt: skip
+
+
+@prepared
+def _with_id(campaign: UUID, external_id: str) -> QuerySet[Contact]:
+    return Contact.objects.filter(campaign=campaign, external_id=external_id).defer(
+        "data", "collected_fields"
+    )
+
+
+@prepared
+def _with_phone(campaign: UUID, phone: str) -> QuerySet[Contact]:
+    return Contact.objects.filter(campaign=campaign, phone=phone).defer("data", "collected_fields")

@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db.models import QuerySet
+
 from calls.campaigns.models import Campaign
 from calls.phone.models import Leg
+from flows.base.prepared import prepared
 from integrations.telephony.base import Fate
 from integrations.telephony.models import Carrier
 
@@ -17,24 +20,33 @@ LEAD = 0.2
 LONGEST_WINDOW = 10  # seconds; over a longer one, the gaps between a campaign's reservations are exact enough
 
 
+def _legs(workspace: int) -> QuerySet[Leg]:
+    return Leg.objects.filter(carrier__in=Carrier.objects.filter(workspace=workspace).values("pk"))
+
+
+@prepared
+def _holding_lines(workspace: int) -> QuerySet[Any]:
+    return _legs(workspace).filter(holds_line=True).values_list("carrier", "call__campaign_id", "fate")
+
+
+@prepared
+def _paced(workspace: int, since: datetime) -> QuerySet[Any]:
+    return _legs(workspace).filter(paced_until__gt=since).values_list("call__campaign_id", "paced_until")
+
+
 class Traffic:
     def __init__(self, workspace_id: int, campaigns: Sequence[Campaign], now: datetime) -> None:
         self.now = now
-        carriers = Carrier.objects.filter(workspace_id=workspace_id).order_by().values_list("pk", flat=True)
-        legs = Leg.objects.filter(carrier__in=list(carriers))
         # Each of these counts for a carrier's id and for a campaign's.
         self.lines: Counter[Any] = Counter()
         self.unsent: Counter[Any] = Counter()
-        for carrier, campaign, fate in legs.filter(holds_line=True).values_list(
-            "carrier", "call__campaign_id", "fate"
-        ):
+        for carrier, campaign, fate in _holding_lines(workspace_id):
             self.lines.update([carrier, campaign])
             self.unsent.update([carrier, campaign] if fate == Fate.WAITING else [])
         # Read second, so that a call which is sent meanwhile is counted twice and not never.
         self.paced: dict[Any, list[datetime]] = defaultdict(list)
         if windows := [_window(c.calls_per_second) for c in campaigns if c.calls_per_second]:
-            recent = legs.filter(paced_until__gt=now - timedelta(seconds=max(windows) - 1))
-            for campaign, until in recent.values_list("call__campaign_id", "paced_until"):
+            for campaign, until in _paced(workspace_id, now - timedelta(seconds=max(windows) - 1)):
                 self.paced[campaign].append(until or now)
 
     def campaign_wait(self, campaign: Campaign) -> float:

@@ -1,14 +1,17 @@
 """A call's beginning and end, whichever way they come. Each happens once."""
 
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
 from calls.lifecycle import people, watchers
 from calls.lifecycle.serializers import CallSerializer, with_timeline
 from calls.models import Analysis, Call, DoNotCall, InboxItem, Note
+from flows.base.prepared import prepared, update_row
 from flows.models import Version
 from flows.models.sealed import Sealed, seal
 from flows.spec.limits import data_fault
@@ -78,13 +81,24 @@ def started(call: Call) -> None:
     _announce("call.started", call)
 
 
+@prepared
+def _call(pk: UUID) -> QuerySet[Call]:
+    return Call.objects.filter(pk=pk)
+
+
+@prepared
+def _unread(call: UUID) -> QuerySet[Any]:
+    return InboxItem.objects.filter(call=call, status=InboxItem.Status.WAITING).order_by().values_list("pk")
+
+
 def ended(call_id: Any) -> None:
     """Whoever marked the call ended calls this, in the same transaction."""
-    call = Call.objects.get(pk=call_id)
+    call = _call.get(call_id)
     if isinstance(call.data, Sealed):
         call.data = dict(call.data)
         call.save(update_fields=["data"])
-    call.inbox.filter(status=InboxItem.Status.WAITING).update(status=InboxItem.Status.TOO_LATE, body="")
+    if _unread(call_id):
+        call.inbox.filter(status=InboxItem.Status.WAITING).update(status=InboxItem.Status.TOO_LATE, body="")
     _announce("call.ended", call)
     # In the playground, staff try their fields out.
     is_tried_out = call.purpose == Call.Purpose.PLAYGROUND and call.version.flow.after_call.fields
@@ -94,7 +108,7 @@ def ended(call_id: Any) -> None:
 
 
 def analysed(call: Call) -> None:
-    Call.objects.filter(pk=call.pk).update(updated_at=timezone.now())
+    update_row(Call, call.pk, updated_at=timezone.now())
     _announce("call.analysed", call)
 
 

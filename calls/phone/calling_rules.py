@@ -2,7 +2,9 @@ from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models import QuerySet
 
+from flows.base.prepared import prepared
 from flows.spec.hours import Hours
 from flows.spec.values import WEEKDAYS
 
@@ -40,13 +42,25 @@ class CallingRules(models.Model):
 
     @classmethod
     def of(cls, workspace_id: int) -> "CallingRules":
-        return cls.objects.get_or_create(workspace_id=workspace_id)[0]
+        return _rules.first(workspace_id) or cls.objects.get_or_create(workspace_id=workspace_id)[0]
 
     @classmethod
     def locked(cls, workspace_id: int) -> "CallingRules":
         """Taken before a campaign's lock, and that before a carrier's."""
+        if found := _locked_rules.first(workspace_id):
+            return found
         return cls.objects.select_for_update(no_key=True).get_or_create(workspace_id=workspace_id)[0]
 
     @property
     def calling_hours(self) -> Hours | None:
         return None if self.hours is None else Hours.read(self.hours)
+
+
+@prepared
+def _rules(workspace: int) -> QuerySet[CallingRules]:
+    return CallingRules.objects.filter(workspace=workspace)
+
+
+@prepared
+def _locked_rules(workspace: int) -> QuerySet[CallingRules]:
+    return CallingRules.objects.select_for_update(no_key=True).filter(workspace=workspace)

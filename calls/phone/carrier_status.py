@@ -14,6 +14,7 @@ from calls.lifecycle import transitions, watchers
 from calls.models import Call
 from calls.phone.models import Leg
 from flows.base.jobs import nudge
+from flows.base.prepared import update_row
 from integrations.telephony.base import RING_SECONDS, CarrierError, Fate, Progress, Report
 from integrations.telephony.driver import Driver
 
@@ -45,6 +46,20 @@ def take_report(call_id: Any, report: Report) -> None:
     leg, now = Leg.locked(call_id), timezone.now()
     if leg.reference and leg.reference != report.reference:
         return
+    with leg.saving():
+        _move(leg, report, now)
+    if not leg.holds_line:
+        if not leg.streams:
+            _end_as_reported(leg)
+    elif leg.call.has_ended:
+        if not leg.streams:
+            nudge(settle_call, str(call_id))
+    elif leg.call.status == Call.Status.QUEUED:
+        update_row(Call, call_id, status=Call.Status.RINGING)
+        transaction.on_commit(lambda: watchers.tell_now(call_id), robust=True)
+
+
+def _move(leg: Leg, report: Report, now: datetime) -> None:
     if leg.fate != Fate.DIALLED and not Progress(leg.progress).is_final:
         # Even a call that was given up for lost holds a line again, until it has been hung up.
         leg.fate, leg.fault, leg.holds_line, leg.check_at = report.fate, "", True, now + ASK_EVERY
@@ -59,15 +74,6 @@ def take_report(call_id: Any, report: Report) -> None:
         leg.fate, leg.fault, leg.holds_line = report.fate, report.fault, False
         # A stream ends its own call, once it has heard the caller's last words.
         leg.check_at = now + NO_STREAM if leg.streams and not leg.call.has_ended else None
-    leg.save()
-    if not leg.holds_line:
-        if not leg.streams:
-            _end_as_reported(leg)
-    elif leg.call.has_ended:
-        if not leg.streams:
-            nudge(settle_call, str(call_id))
-    elif Call.objects.filter(pk=call_id, status=Call.Status.QUEUED).update(status=Call.Status.RINGING):
-        transaction.on_commit(lambda: watchers.tell_now(call_id), robust=True)
 
 
 def _in_context(report: Report, leg: Leg, now: datetime) -> Report:
@@ -106,18 +112,18 @@ def give_up(call_id: Any, fate: Fate, fault: str, *, only_if: Fate) -> Fate:
 
 @receiver(transitions.call_ended)
 def let_go_of_line(call: Call, **_: Any) -> None:
-    if call.channel != Call.Channel.PHONE or not (leg := Leg.objects.filter(pk=call.pk).first()):
+    if call.channel != Call.Channel.PHONE or not (leg := Leg.of(call.pk)):
         return
-    if leg.fate == Fate.WAITING:
-        leg.fate, leg.holds_line = Fate.NOT_DIALLED, False
-    leg.handover = ""
-    if not leg.holds_line:
-        leg.check_at = None
-    elif leg.streams:  # Its stream hangs up. This is in case that process has gone.
-        leg.check_at = timezone.now() + timedelta(seconds=5)
-    elif leg.reference:
-        nudge(settle_call, str(call.pk))
-    leg.save()
+    with leg.saving():
+        if leg.fate == Fate.WAITING:
+            leg.fate, leg.holds_line = Fate.NOT_DIALLED, False
+        leg.handover = ""
+        if not leg.holds_line:
+            leg.check_at = None
+        elif leg.streams:  # Its stream hangs up. This is in case that process has gone.
+            leg.check_at = timezone.now() + timedelta(seconds=5)
+        elif leg.reference:
+            nudge(settle_call, str(call.pk))
     call.leg = leg
 
 

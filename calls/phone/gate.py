@@ -4,8 +4,9 @@ A call passes `admit` as it is reserved, and `check` again as its request leaves
 """
 
 from datetime import datetime, timedelta
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from calls.lifecycle.transitions import CallRefused
@@ -13,6 +14,7 @@ from calls.models import Call, DoNotCall
 from calls.phone import destinations, hours
 from calls.phone.calling_rules import CallingRules
 from calls.phone.zones import zones_of
+from flows.base.prepared import prepared
 from flows.spec.hours import Hours, closing
 from integrations.telephony.models import Carrier
 
@@ -80,12 +82,11 @@ def check(
     terms = contact.terms(rules, carrier, now) if contact else None
     if why := destinations.objection(rules, phone):
         raise Refusal(why, Verdict("not_allowed"))
-    if DoNotCall.binding(call.workspace_id).filter(phone=phone).exists():
+    if _opted_out(call.workspace_id, phone):
         raise Refusal(f"{phone} is on the do-not-call list.", Verdict("do_not_call"))
     if contact and _has_rung_in(call, now):
         raise Refusal(f"{phone} is on a call that they made.", Verdict("on_another_call", now + LOOK_AGAIN))
-    # The second term is what lets the database use its small index.
-    if Call.objects.filter(may_opt_out=phone, may_opt_out__gt="", workspace=call.workspace_id).exists():
+    if _may_have_opted_out(call.workspace_id, phone):
         raise Refusal(
             f"{phone} may have opted out, and is being asked on another call or chat.",
             Verdict("on_another_call", now + ASK_AGAIN),
@@ -113,12 +114,37 @@ def _check_hours(allowed: Hours | None, phone: str, zones: tuple[str, ...], now:
     return closes and closes - hours.LAST_ORDERS / 2
 
 
+@prepared
+def _opted_out(workspace: int, phone: str) -> QuerySet[Any]:
+    return DoNotCall.binding(workspace).filter(phone=phone).values_list("pk")
+
+
+@prepared
+def _may_have_opted_out(workspace: int, phone: str) -> QuerySet[Any]:
+    # The second term is what lets the database use its small index.
+    return Call.objects.filter(may_opt_out=phone, may_opt_out__gt="", workspace=workspace).values_list("pk")
+
+
+@prepared
+def _open_calls_from(phone: str) -> QuerySet[Any]:
+    theirs = Call.objects.filter(from_number=phone).exclude(status=Call.Status.ENDED).order_by()
+    return theirs.values_list("created_at", "workspace", "channel", "direction")
+
+
+@prepared
+def _open_calls_to(phone: str, since: datetime) -> QuerySet[Any]:
+    # Narrowed by whoever asks, so that the query has no index to go by but the number's.
+    recent = Call.objects.filter(to_number=phone, created_at__gt=since).exclude(status=Call.Status.ENDED)
+    return recent.order_by().values_list(
+        "pk", "external_id", "campaign_id", "workspace", "purpose", "channel", "direction"
+    )
+
+
 def _has_rung_in(call: Call, now: datetime) -> bool:
     if call.purpose != Call.Purpose.REAL:
         return False
-    theirs = Call.objects.filter(from_number=call.to_number).exclude(status=Call.Status.ENDED).order_by()
     same = (call.workspace_id, Call.Channel.PHONE, Call.Direction.INBOUND)
-    rows = theirs.values_list("created_at", "workspace", "channel", "direction")
+    rows = _open_calls_from(call.to_number)
     return any(tuple(kind) == same and began > now - LONGEST_CALL for began, *kind in rows)
 
 
@@ -126,12 +152,8 @@ def _call_under_way(call: Call, now: datetime) -> str | None:
     """Single calls that each have an id of their own are meant, as to a switchboard with many lines."""
     if call.purpose != Call.Purpose.REAL:
         return None
-    # Narrowed here and not in the query, which then has no index to go by but the number's.
-    recent = Call.objects.filter(to_number=call.to_number, created_at__gt=now - LONGEST_CALL).order_by()
     same = (call.workspace_id, Call.Purpose.REAL, Call.Channel.PHONE, Call.Direction.OUTBOUND)
-    for pk, external_id, campaign, *kind in recent.exclude(status=Call.Status.ENDED).values_list(
-        "pk", "external_id", "campaign_id", "workspace", "purpose", "channel", "direction"
-    ):
+    for pk, external_id, campaign, *kind in _open_calls_to(call.to_number, now - LONGEST_CALL):
         are_single = not (campaign or call.campaign_id)
         if tuple(kind) == same and not (are_single and len({external_id, call.external_id} - {""}) == 2):
             return str(pk)

@@ -1,11 +1,15 @@
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
+from uuid import UUID
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from calls.models import Call
 from flows.base.encryption import EncryptedField
+from flows.base.prepared import prepared, update_row
 from flows.spec.flow import VoicemailLine
 from integrations.telephony.base import Fate, Handover, PhoneCall, Progress
 
@@ -54,11 +58,23 @@ class Leg(models.Model):
     @classmethod
     def locked(cls, call_id: Any) -> "Leg":
         """Under its call's lock, which whoever ends a call takes first too."""
-        call = Call.objects.select_for_update(no_key=True).get(pk=call_id)
+        call = _locked_call.get(call_id)
         # Its own too, or saving it would undo what a callback wrote meanwhile.
-        leg = cls.objects.select_for_update(no_key=True).get(pk=call_id)
+        leg = _locked_leg.get(call_id)
         leg.call = call
         return leg
+
+    @classmethod
+    def of(cls, call_id: Any) -> "Leg | None":
+        return _leg.first(call_id)
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """Stores what the block changes, which for many a carrier's report is nothing."""
+        before = {field.attname: getattr(self, field.attname) for field in self._meta.concrete_fields}
+        yield
+        if changed := {name: now for name, was in before.items() if (now := getattr(self, name)) != was}:
+            update_row(Leg, self.pk, **changed)
 
     @property
     def may_have_rung(self) -> bool:
@@ -83,3 +99,18 @@ class Leg(models.Model):
             handover=Handover(**json.loads(self.handover)) if self.handover else None,
             is_transferred=self.is_transferred,
         )
+
+
+@prepared
+def _locked_call(pk: UUID) -> QuerySet[Call]:
+    return Call.objects.select_for_update(no_key=True).filter(pk=pk)
+
+
+@prepared
+def _locked_leg(pk: UUID) -> QuerySet[Leg]:
+    return Leg.objects.select_for_update(no_key=True).filter(pk=pk)
+
+
+@prepared
+def _leg(pk: UUID) -> QuerySet[Leg]:
+    return Leg.objects.filter(pk=pk)

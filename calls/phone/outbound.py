@@ -5,10 +5,11 @@ import threading
 import time
 from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
 from celery import shared_task
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from calls.lifecycle.transitions import CallRefused, create_call
@@ -20,6 +21,7 @@ from calls.phone.speech import speechless
 from calls.phone.zones import with_timezone, with_zone_read
 from flows.base.jobs import nudge
 from flows.base.phones import e164
+from flows.base.prepared import prepared, update_row
 from flows.base.wiring import wired
 from flows.models import Version
 from integrations.telephony.base import CarrierError, Fate
@@ -89,7 +91,7 @@ def reserve(
     except ValueError as error:
         raise CallRefused(str(error)) from None
     rules, data = CallingRules.locked(version.agent.workspace_id), with_zone_read(to_number, data or {})
-    carrier = Carrier.objects.select_for_update(no_key=True).get(pk=number.carrier_id)
+    carrier = _locked_carrier.get(number.carrier_id)
     if not room(carrier, backlog):
         limits = f"{carrier.max_concurrent} at once, {carrier.calls_per_second:g} a second"
         raise CarrierFull(f"{carrier.name} is at its limit of calls ({limits}). Try again shortly.")
@@ -122,11 +124,37 @@ def reserve(
 
 def room(carrier: Carrier, backlog: float = 1) -> int:
     """How many more calls `reserve` would take just now."""
-    held = Leg.objects.filter(carrier=carrier, holds_line=True).aggregate(
-        lines=Count("pk"), waiting=Count("pk", filter=Q(fate=Fate.WAITING))
-    )
+    held = dict(_lines_held(carrier.pk))
     may_wait = math.ceil(carrier.calls_per_second * backlog)
-    return int(max(0, min(carrier.max_concurrent - held["lines"], may_wait - held["waiting"])))
+    return int(max(0, min(carrier.max_concurrent - sum(held.values()), may_wait - held.get(Fate.WAITING, 0))))
+
+
+@prepared
+def _locked_carrier(pk: UUID) -> QuerySet[Carrier]:
+    return Carrier.objects.select_for_update(no_key=True).filter(pk=pk).order_by()
+
+
+@prepared
+def _version(pk: UUID) -> QuerySet[Version]:
+    return Version.objects.filter(pk=pk)
+
+
+@prepared
+def _lines_held(carrier: UUID) -> QuerySet[Any]:
+    return Leg.objects.filter(carrier=carrier, holds_line=True).values_list("fate").annotate(Count("pk"))
+
+
+@prepared
+def _waiting_for(call: UUID) -> QuerySet[Carrier]:
+    waiting = Carrier.objects.filter(legs=call, legs__fate=Fate.WAITING)
+    return waiting.only("next_dial_at", "calls_per_second").order_by()
+
+
+@prepared
+def _paced(carrier: UUID, now: datetime) -> QuerySet[Any]:
+    return (
+        Leg.objects.filter(carrier=carrier, paced_until__gt=now).values_list("carrier").annotate(Count("pk"))
+    )
 
 
 def send(call_id: Any) -> Fate:
@@ -152,11 +180,9 @@ def send_call(call_id: str) -> None:
 def _await_turn(call_id: Any) -> Leg | Fate:
     """One sender of each process watches a carrier's pace, by reading alone. A crowd of them, each
     taking the lock to look, would starve every other writer."""
-    carrier_id = Leg.objects.values_list("carrier", flat=True).get(pk=call_id)
-    waiting = Carrier.objects.defer("secrets").filter(legs=call_id, legs__fate=Fate.WAITING)
-    with _queues.setdefault(carrier_id, threading.Lock()):
+    with _queues.setdefault((first := _waiting_for.first(call_id)) and first.pk, threading.Lock()):
         while True:
-            if (carrier := waiting.first()) and (wait := _time_to_wait(carrier, timezone.now())):
+            if (carrier := _waiting_for.first(call_id)) and (wait := _time_to_wait(carrier, timezone.now())):
                 time.sleep(min(wait, 1))
             elif turn := _take_turn(call_id):
                 return turn
@@ -168,9 +194,7 @@ def _take_turn(call_id: Any) -> Leg | Fate | None:
     leg = Leg.locked(call_id)
     if leg.fate != Fate.WAITING:
         return Fate(leg.fate)
-    if not (
-        carrier := Carrier.objects.select_for_update(no_key=True).filter(pk__in=[leg.carrier_id]).first()
-    ):
+    if not (carrier := leg.carrier_id and _locked_carrier.first(leg.carrier_id)):
         raise CallRefused("Its carrier was deleted.")
     now = timezone.now()
     if leg.not_after and now >= leg.not_after:
@@ -183,10 +207,13 @@ def _take_turn(call_id: Any) -> Leg | Fate | None:
     gap = timedelta(seconds=1 / carrier.calls_per_second)
     # At a fast pace every sender wakes a little late, and the next may make up for that.
     due = max(carrier.next_dial_at, now - CATCH_UP) if gap < CATCH_UP else now
-    Carrier.objects.filter(pk=carrier.pk).update(next_dial_at=due + gap)
-    leg.carrier, leg.fate, leg.sent_at, leg.tries_left = carrier, Fate.UNKNOWN, now, leg.tries_left - 1
-    leg.paced_until, leg.check_at = now + IN_FLIGHT + timedelta(seconds=1), now + carrier_status.UNANSWERED
-    leg.save()
+    update_row(Carrier, carrier.pk, next_dial_at=due + gap)
+    with leg.saving():
+        leg.carrier, leg.fate, leg.sent_at, leg.tries_left = carrier, Fate.UNKNOWN, now, leg.tries_left - 1
+        leg.paced_until, leg.check_at = (
+            now + IN_FLIGHT + timedelta(seconds=1),
+            now + carrier_status.UNANSWERED,
+        )
     return leg
 
 
@@ -195,18 +222,20 @@ def _time_to_wait(carrier: Carrier, now: datetime) -> float:
     its answer: then no second, by the carrier's own clock, holds too many."""
     if carrier.next_dial_at > now:
         return (carrier.next_dial_at - now).total_seconds()
-    recent = Leg.objects.filter(carrier=carrier, paced_until__gt=now)
-    return 0.05 if recent.count() >= math.ceil(carrier.calls_per_second) else 0.0
+    recent = sum(count for _, count in _paced(carrier.pk, now))
+    return 0.05 if recent >= math.ceil(carrier.calls_per_second) else 0.0
 
 
 def _dial(leg: Leg) -> Fate:
     assert leg.carrier
+    leg.call.version = _version.get(leg.call.version_id)
     try:
         try:
             report = leg.carrier.driver.dial(leg.for_carrier())
         finally:
-            paced_until = timezone.now() + timedelta(seconds=1)
-            Leg.objects.filter(pk=leg.pk, paced_until__gt=paced_until).update(paced_until=paced_until)
+            # Nobody else writes it while the leg is marked as sent.
+            if (paced_until := timezone.now() + timedelta(seconds=1)) < (leg.paced_until or paced_until):
+                update_row(Leg, leg.pk, paced_until=paced_until)
     except CarrierError as error:
         return _not_accepted(leg, error)
     carrier_status.take_report(leg.pk, report)

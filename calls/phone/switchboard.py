@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from calls.lifecycle.transitions import CallRefused, create_call
@@ -13,6 +14,7 @@ from calls.models import Call
 from calls.phone import carrier_status
 from calls.phone.caller_id import caller, user_of, written_in_full
 from calls.phone.models import Leg
+from flows.base.prepared import prepared
 from flows.base.wiring import wired
 from flows.engine.inputs import MachineAnswered
 from integrations.telephony.base import Fate, PhoneCall, Progress, Report
@@ -21,17 +23,27 @@ from integrations.telephony.models import Carrier, Number
 logger = logging.getLogger(__name__)
 
 
+@prepared
+def _by_id(carrier: UUID, call: UUID) -> QuerySet[Leg]:
+    return Leg.objects.filter(carrier=carrier, pk=call).select_related("call__version")
+
+
+@prepared
+def _by_reference(carrier: UUID, reference: str) -> QuerySet[Leg]:
+    return Leg.objects.filter(carrier=carrier, reference=reference).select_related("call__version")
+
+
 class CarrierSwitchboard:
     def __init__(self, carrier: Carrier) -> None:
         self.carrier = carrier
         self.ringing: list[UUID] = []  # the calls that it was told are ringing
         self.no_room_for = ""
-        self._legs = Leg.objects.filter(carrier=carrier).select_related("call__version")
 
     def find(self, call_id: UUID | None, reference: str = "") -> PhoneCall | None:
         if not (call_id or reference):
             return None
-        leg = (self._legs.filter(pk=call_id) if call_id else self._legs.filter(reference=reference)).first()
+        ours = self.carrier.pk
+        leg = _by_id.first(ours, call_id) if call_id else _by_reference.first(ours, reference)
         return leg.for_carrier() if leg else None
 
     def incoming(self, reference: str, from_number: str, to_number: str) -> PhoneCall | None:
@@ -87,4 +99,6 @@ class CarrierSwitchboard:
         inbox.put(call_id, MachineAnswered(ready=ready, guess=True, fax=fax))
 
     def transfer_ended(self, call_id: UUID, failure: str = "") -> None:
-        self._legs.filter(pk=call_id, transfer_failure=None).update(transfer_failure=failure, handover="")
+        Leg.objects.filter(carrier=self.carrier, pk=call_id, transfer_failure=None).update(
+            transfer_failure=failure, handover=""
+        )

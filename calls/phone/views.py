@@ -1,13 +1,19 @@
 from uuid import UUID
 
 from asgiref.sync import sync_to_async
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import aget_object_or_404
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.views.decorators.csrf import csrf_exempt
 
 from calls.phone import welcome
 from calls.phone.switchboard import CarrierSwitchboard
+from flows.base.prepared import prepared
 from integrations.telephony.models import Carrier
+
+
+@prepared
+def _carrier(pk: UUID) -> QuerySet[Carrier]:
+    return Carrier.objects.filter(pk=pk).order_by()
 
 
 @csrf_exempt
@@ -15,8 +21,14 @@ async def callback(
     request: HttpRequest, carrier_id: UUID, event: str, call_id: UUID | None = None
 ) -> HttpResponse:
     """A carrier's request. Its driver checks who sent it."""
-    carrier = await aget_object_or_404(Carrier, pk=carrier_id)
-    board = CarrierSwitchboard(carrier)
-    response = await sync_to_async(carrier.driver.callback)(request, event, call_id, board)
-    welcome.prepare(board.ringing)
+
+    def answer() -> tuple[HttpResponse, list[UUID]]:
+        if not (carrier := _carrier.first(carrier_id)):
+            return HttpResponseNotFound(), []
+        board = CarrierSwitchboard(carrier)
+        return carrier.driver.callback(request, event, call_id, board), board.ringing
+
+    response, ringing = await sync_to_async(answer)()
+    welcome.prepare(ringing)
+    response["Content-Length"], response["X-Content-Type-Options"] = len(response.content), "nosniff"
     return response

@@ -5,14 +5,16 @@ import time
 import uuid
 from concurrent.futures import Future
 from datetime import datetime, timedelta
+from typing import Any
 
 import standardwebhooks
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from flows.base.encryption import WrongKey
 from flows.base.leases import Leases
+from flows.base.prepared import prepared, update_row
 from integrations.http import client
 from integrations.webhooks import schedule
 from integrations.webhooks.models import Attempt, Delivery, Webhook
@@ -70,7 +72,9 @@ class Sending:
                 failures=failures,
                 next_attempt_at=now + delay if delay else None,
             )
-            Attempt.objects.filter(pk=attempt.pk).update(
+            update_row(
+                Attempt,
+                attempt.pk,
                 status_code=attempt.status_code,
                 error=attempt.error,
                 response=attempt.response,
@@ -86,14 +90,33 @@ class Sending:
             webhook.exclude(quiet_until__gt=now + pause).update(quiet_until=now + pause)
 
 
-def send_due() -> list[Sending]:
-    now = timezone.now()
+@prepared
+def _with_due(now: datetime) -> QuerySet[Any]:
     due = Delivery.objects.filter(webhook=OuterRef("pk"), next_attempt_at__lte=now)
-    webhooks = Webhook.objects.filter(Exists(due), enabled=True, workspace__restored_from=None).exclude(
-        quiet_until__gt=now
-    )
+    webhooks = Webhook.objects.filter(Exists(due), enabled=True, workspace__restored_from=None)
+    return webhooks.filter(Q(quiet_until=None) | Q(quiet_until__lte=now)).values_list("pk", flat=True)
+
+
+@prepared
+def _leased(webhook: uuid.UUID) -> QuerySet[Any]:
+    leased = Delivery.objects.filter(webhook=webhook, lease__isnull=False).order_by()
+    return leased.values_list("next_attempt_at", flat=True)
+
+
+@prepared
+def _locked(pk: uuid.UUID) -> QuerySet[Webhook]:
+    return Webhook.objects.select_for_update(no_key=True).filter(pk=pk, enabled=True).order_by()
+
+
+@prepared
+def _next_due(webhook: uuid.UUID, now: datetime) -> QuerySet[Any]:
+    due = Delivery.objects.filter(webhook=webhook, next_attempt_at__lte=now).order_by("next_attempt_at")
+    return due.values_list("pk", flat=True)[:AT_ONCE]
+
+
+def send_due() -> list[Sending]:
     started: list[Sending] = []
-    for pk in list(webhooks.values_list("pk", flat=True)):
+    for pk in _with_due(timezone.now()):
         try:
             if _room(pk):
                 started += map(Sending, _claim(pk))
@@ -103,22 +126,18 @@ def send_due() -> list[Sending]:
 
 
 def _room(webhook_id: uuid.UUID) -> int:
-    leased = Delivery.objects.filter(webhook_id=webhook_id, lease__isnull=False).order_by()
-    now = timezone.now()
-    return max(
-        AT_ONCE - sum(until > now for until in leased.values_list("next_attempt_at", flat=True) if until), 0
-    )
+    leased, now = _leased(webhook_id), timezone.now()
+    return max(AT_ONCE - sum(until > now for until in leased if until), 0)
 
 
 @transaction.atomic
 def _claim(webhook_id: uuid.UUID) -> list[Attempt]:
     # The webhook's row is the lock that keeps two workers from claiming together.
-    webhook = Webhook.objects.select_for_update(no_key=True).filter(pk=webhook_id, enabled=True).first()
+    webhook = _locked.first(webhook_id)
     if webhook is None:
         return []
     now = timezone.now()
-    due = webhook.deliveries.filter(next_attempt_at__lte=now).order_by("next_attempt_at")
-    chosen = list(due.values_list("pk", flat=True)[: _room(webhook_id)])
+    chosen = _next_due(webhook_id, now)[: _room(webhook_id)]
     lease = LEASES.claim(webhook.deliveries.filter(pk__in=chosen), Q(next_attempt_at__lte=now))
     claimed = list(lease.rows.select_related("event")) if lease else []
     claimed.sort(key=lambda delivery: chosen.index(delivery.pk))

@@ -11,13 +11,19 @@ from django.utils import timezone
 from rest_framework.utils.encoders import JSONEncoder
 
 from flows.base.jobs import nudge
+from flows.base.prepared import prepared
 from integrations.webhooks.models import EVENT_TYPES, Delivery, Event, Webhook
 from integrations.webhooks.tasks import deliver
 
 TEST_TYPE = "webhook.test"
 IS_OFF = "This webhook is off. Turn it on first."
-# Which webhooks hear of each purpose. None hears of the playground.
-AUDIENCES: dict[str, dict[str, bool]] = {"real": {}, "rehearsal": {"rehearsals": True}}
+HEARD = ("real", "rehearsal")  # No webhook hears of the playground.
+
+
+@prepared
+def _enabled(workspace: int) -> QuerySet[Any]:
+    webhooks = Webhook.objects.filter(workspace=workspace, enabled=True).order_by()
+    return webhooks.values_list("pk", "events", "agents", "rehearsals")
 
 
 def emit(workspace_id: int, type: str, data: Any, *, key: str, purpose: str, agent: Any = None) -> None:
@@ -28,15 +34,14 @@ def emit(workspace_id: int, type: str, data: Any, *, key: str, purpose: str, age
     """
     if type not in EVENT_TYPES:
         raise ValueError(f"{type} isn't a type of event.")
-    if purpose not in AUDIENCES:
+    if purpose not in HEARD:
         return
-    webhooks = Webhook.objects.filter(
-        workspace_id=workspace_id, enabled=True, **AUDIENCES[purpose]
-    ).order_by()
     wanting = [
         pk
-        for pk, types, agents in webhooks.values_list("pk", "events", "agents")
-        if (not types or type in types) and (not agents or agent is None or str(agent) in agents)
+        for pk, types, agents, rehearsals in _enabled(workspace_id)
+        if (rehearsals or purpose == "real")
+        and (not types or type in types)
+        and (not agents or agent is None or str(agent) in agents)
     ]
     if wanting:
         _queue(workspace_id, type, purpose, data, key, wanting)

@@ -4,9 +4,11 @@ from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models import QuerySet
 
 from calls.phone.calling_rules import CallingRules
-from flows.models import Version
+from flows.base.prepared import prepared
+from flows.models import Agent, Version
 from flows.models.tracked import Tracked
 from flows.spec.hours import Hours
 
@@ -100,7 +102,7 @@ class Campaign(Tracked):
     @classmethod
     def locked(cls, pk: Any) -> "Campaign":
         """Whoever changes a campaign, or one of its contacts, holds this lock."""
-        return cls.objects.select_for_update(no_key=True).get(pk=pk)
+        return _locked.get(pk)
 
     @property
     def calling_hours(self) -> Hours | None:
@@ -130,8 +132,8 @@ class Campaign(Tracked):
 
     def version_for(self, phone: str) -> Version | None:
         """A number always falls on the same side of the split."""
-        if not (arms := list(self.arms.all())):
-            return self.agent.published
+        if not (arms := _arms(self.pk)):
+            return _with_published.get(self.agent_id).published
         point = self.lot(phone, "version") % sum(arm.weight for arm in arms)
         for arm in arms:
             if (point := point - arm.weight) < 0:
@@ -161,3 +163,18 @@ class Arm(models.Model):
 
     def __str__(self) -> str:
         return f"{self.version} with weight {self.weight}"
+
+
+@prepared
+def _locked(pk: uuid.UUID) -> QuerySet[Campaign]:
+    return Campaign.objects.select_for_update(no_key=True).filter(pk=pk).order_by()
+
+
+@prepared
+def _arms(campaign: uuid.UUID) -> QuerySet[Arm]:
+    return Arm.objects.filter(campaign=campaign).select_related("version__agent")
+
+
+@prepared
+def _with_published(agent: uuid.UUID) -> QuerySet[Agent]:
+    return Agent.objects.filter(pk=agent).select_related("published__agent").order_by()

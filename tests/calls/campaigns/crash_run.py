@@ -30,13 +30,16 @@ PLAYS = {"1": ["busy", "completed"], "2": ["busy", "no-answer"], "3": ["no-answe
 
 
 class Process:
-    def __init__(self, arguments, env, log):
+    def __init__(self, arguments, env, log, code):
+        self.code = code
         self.arguments, self.env, self.log = [sys.executable, *arguments], env, log
         self.start()
 
     def start(self):
         with self.log.open("a") as log:
-            self.running = subprocess.Popen(self.arguments, env=self.env, cwd=REPO, stdout=log, stderr=log)
+            self.running = subprocess.Popen(
+                self.arguments, env=self.env, cwd=self.code, stdout=log, stderr=log
+            )
 
     def kill(self):
         self.running.kill()
@@ -145,7 +148,7 @@ def _judge(phones, barred, twilio, events, at_once, a_second):
         yield f"The campaign's own events were {others}."
 
 
-def start(stack, folder, services):
+def start(stack, folder, services, code=REPO):
     """Gives a function that POSTs to the API, and the processes to kill."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -154,9 +157,10 @@ def start(stack, folder, services):
     env = {name: value for name, value in os.environ.items() if name not in foreign} | services
     env |= {"CALLPATH_HOME": str(folder / "home"), "CALLPATH_PUBLIC_URL": url, "CALLPATH_PRELOAD": "0"}
     env |= {"CALLPATH_ALLOWED_NETWORKS": "127.0.0.0/8", "CALLPATH_ADMIN_PASSWORD": "crash run"}
+    env["PYTHONPATH"] = os.pathsep.join([str(code), *filter(None, [env.get("PYTHONPATH")])])
 
     def launch(name, *arguments):
-        process = Process(arguments, env, folder / f"{name}.log")
+        process = Process(arguments, env, folder / f"{name}.log", code)
         stack.callback(process.kill)
         return process
 
@@ -177,7 +181,7 @@ def start(stack, folder, services):
         victims = [launch(name, *celery, "worker", "-n", name, "--without-mingle") for name in ("one", "two")]
     command = [sys.executable, "manage.py", "createapikey", "Crashes"]
     key = subprocess.run(
-        command, env=env, cwd=REPO, capture_output=True, text=True, check=True
+        command, env=env, cwd=code, capture_output=True, text=True, check=True
     ).stdout.split()[-1]
 
     def api(route, **body):
