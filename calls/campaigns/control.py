@@ -177,7 +177,8 @@ def finish(campaign: Campaign, contacts: Iterable[Contact], reason: str) -> None
         "status": Contact.Status.FINISHED,
         "reason": reason,
         "due_at": None,
-        "finished_at": timezone.now(),
+        "finished_at": (now := timezone.now()),
+        "updated_at": now,
     }
     contacts, purpose = list(contacts), campaign.purpose
     for contact in contacts:
