@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -14,6 +15,7 @@ from calls.models import Call, InboxItem
 from flows import engine
 from flows.base import leases
 from flows.base.leases import Leases
+from flows.base.prepared import prepared
 from flows.engine import State, inputs
 from flows.models import WorkspaceValue
 from flows.models.sealed import unseal
@@ -21,6 +23,16 @@ from flows.spec import Flow
 
 LEASE = timedelta(seconds=8)
 LEASES = Leases(LEASE, owner="owner")
+
+
+@prepared
+def whole_call(pk: UUID) -> QuerySet[Call]:
+    return Call.objects.defer(None).select_related("version", "workspace").filter(pk=pk)
+
+
+@prepared
+def _waiting(call: UUID) -> QuerySet[InboxItem]:
+    return InboxItem.objects.filter(call=call, status=InboxItem.Status.WAITING)
 
 
 class LeaseLost(Exception):
@@ -40,7 +52,7 @@ class Lease:
         now = timezone.now()
         if not (won := LEASES.claim(Call.objects.filter(pk=call_id), ~Q(status=Call.Status.ENDED))):
             return None
-        call = Call.objects.defer(None).select_related("version", "workspace").get(pk=call_id)
+        call = whole_call.get(call_id)
         call.owner = won.token
         state = State.from_json(json.loads(call.state)) if call.state else first_state(call)
         interrupted = state.started_at is not None and (state.is_busy or state.channel == "voice")
@@ -49,9 +61,6 @@ class Lease:
     @cached_property
     def held(self) -> leases.Lease:
         return LEASES.held(Call.objects.filter(pk=self.call.pk), self.call.owner)
-
-    def mine(self) -> QuerySet[Call]:
-        return self.held.rows.all()
 
     def renew(self) -> None:
         now = timezone.now()
@@ -62,8 +71,7 @@ class Lease:
 
     def fetch(self) -> list[inputs.Input]:
         """What has come into the inbox since the last look."""
-        waiting = self.call.inbox.filter(status=InboxItem.Status.WAITING)
-        items = [item for item in waiting if item.pk not in self._fetched]
+        items = [item for item in _waiting(self.call.pk) if item.pk not in self._fetched]
         self._fetched.update(item.pk for item in items)
         return [replace(inputs.from_json(json.loads(item.body)), ref=item.pk) for item in items]
 

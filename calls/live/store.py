@@ -9,8 +9,10 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from calls.lifecycle import people, transitions, watchers
@@ -20,6 +22,7 @@ from calls.live.lease import Lease, LeaseLost
 from calls.live.loop import TakenInput
 from calls.live.mask_transcript import unsay
 from calls.models import Call, CallInput, Decision, InboxItem, Note, Silence, ToolCall, Utterance
+from flows.base.prepared import prepared, update_row
 from flows.engine import State, effects, inputs
 
 logger = logging.getLogger(__name__)
@@ -32,13 +35,15 @@ READ_FIRST = (
 )  # fmt: skip
 
 
+@prepared
+def _locked(call: UUID, owner: str) -> QuerySet[Any]:
+    return Call.objects.filter(pk=call, owner=owner).select_for_update().values(*READ_FIRST)
+
+
 class DatabaseStore:
     def __init__(self, lease: Lease) -> None:
         self.lease = lease
         self.call = lease.call
-        # Built once, since that takes longer than running them.
-        self._row = lease.mine().order_by()
-        self._locked = self._row.select_for_update().values(*READ_FIRST)
         self._is_in_inbox = lease.state.takeover is not None
         self._has_taken_mail = True  # The last owner may have left some unanswered.
 
@@ -72,7 +77,7 @@ class DatabaseStore:
     @transaction.atomic
     def _write(self, state: State, entries: list[TakenInput]) -> None:
         call, first = self.call, self.call.inputs_taken + 1
-        row = next(iter(self._locked.all()), None)
+        row = _locked.first(call.pk, call.owner)
         if row is None:
             raise LeaseLost
         if row["inputs_taken"] >= first:
@@ -109,7 +114,9 @@ class DatabaseStore:
             takeovers.mirror(call, state, happened, self._is_in_inbox)
         if ends:
             columns["ended_at"] = timezone.now()
-        self._row.update(**{name: value for name, value in columns.items() if row.get(name, ...) != value})
+        update_row(
+            Call, call.pk, **{name: value for name, value in columns.items() if row.get(name, ...) != value}
+        )
         if self._has_taken_mail and not state.is_busy:
             call.inbox.filter(status=InboxItem.Status.TAKEN).update(status=InboxItem.Status.ANSWERED)
             transaction.on_commit(lambda: setattr(self, "_has_taken_mail", False))
