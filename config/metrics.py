@@ -13,6 +13,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.registry import Collector
 
+from calls.live import capacity
 from calls.models import Call
 from config import health
 from integrations.webhooks.models import Delivery
@@ -40,7 +41,7 @@ class Install(Collector):
         for name, fault in faults.items():
             ready.add_metric([name], not fault)
         yield ready
-        limit = settings.CALLPATH_MAX_LIVE_CALLS
+        limit = capacity.limit()
         yield Gauge("callpath_voice_calls_limit", "The most on this server, or 0 for no limit", limit)
         try:
             yield from [] if faults["database"] else self._stored()

@@ -1,6 +1,6 @@
 """How many phone calls one core holds, beside Pipecat, and the memory that they take.
 
-    python -m benchmarks.load [--callpath 50 100] [--pipecat 10 20] [--finished 10000]
+    python -m benchmarks.load [--callpath 50 100] [--pipecat 10 20] [--built-in 6 12] [--finished 10000]
 
 docs/speed.md has the method. It needs Linux, and two cores with nothing else to do.
 """
@@ -98,8 +98,8 @@ async def hold(contender: Contender, levels: list[int], seconds: float, length: 
     _, at_first = usage(server.pid)
     first.cancel()
     print(
-        "  calls   frame delay: p50    p99 (ms)   core used   turns   reply after (ms)   MB a call"
-        "   ended   longest garbage pause (ms)",
+        "  calls   frame delay: p50    p99 (ms)   core used   turns   reply after: p50    p90 (ms)"
+        "   MB a call   ended   longest garbage pause (ms)",
         flush=True,
     )
     for count in levels:
@@ -117,10 +117,11 @@ async def hold(contender: Contender, levels: list[int], seconds: float, length: 
             await asyncio.sleep(0.05)
         timed = json.loads(delays.read_text())  # noqa: ASYNC240
         p50, p99 = np.percentile(timed["frames"], [50, 99])
+        usual, slow = np.percentile(waits or [np.nan], [50, 90]) * 1000
         delays.unlink()  # noqa: ASYNC240
         print(
             f"{count:7} {p50:18.0f} {p99:6.0f} {(after - before) / took:16.1%} {len(waits):7} "
-            f"{np.median(waits or [np.nan]) * 1000:18.0f} {(megabytes - at_first) / max(1, count - 1):11.2f}"
+            f"{usual:18.0f} {slow:6.0f} {(megabytes - at_first) / max(1, count - 1):16.2f}"
             f"{ended:8} {timed['pause']:28.0f}"
             + ("" if is_served else "   Some calls were cut off, or got no reply.")
             + (f"   The host took {lost:.0%} of a core." if lost > 0.01 else ""),
@@ -156,8 +157,9 @@ async def finish_many(contender: Contender, count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--callpath", type=int, nargs="*", default=[60, 80, 90, 100, 110, 120, 140])
-    parser.add_argument("--pipecat", type=int, nargs="*", default=[10, 14, 18, 22, 26, 30, 34])
+    parser.add_argument("--callpath", type=int, nargs="*", default=[60, 80, 100, 110, 120, 130, 140, 150])
+    parser.add_argument("--pipecat", type=int, nargs="*", default=[8, 10, 12, 14, 16, 18, 20, 22, 26])
+    parser.add_argument("--built-in", type=int, nargs="*", default=[], help="calls on Whisper and Piper")
     parser.add_argument("--drafts", type=int, default=4, help="CALLPATH_DRAFTS")
     parser.add_argument("--seconds", type=float, default=30, help="at each number of calls")
     parser.add_argument("--length", type=float, default=60, help="the seconds of an average call")
@@ -172,7 +174,7 @@ def main() -> None:
         subprocess.Popen(command, stdin=pipe, stdout=pipe) as models,
     ):
         url, delays, held = models.stdout.readline().decode().strip(), Path(folder, "delays"), {}
-        stopwatch = {"CORE": str(theirs), "DELAYS": str(delays)}
+        stopwatch = {"CORES": str(theirs), "DELAYS": str(delays)}
         starts = {
             "callpath": partial(contenders.callpath, drafts=options.drafts),
             "pipecat": contenders.pipecat,
@@ -184,6 +186,12 @@ def main() -> None:
                     held[name] = uvloop.run(hold(contender, levels, options.seconds, options.length, delays))
         if held.get("pipecat") and "callpath" in held:
             print(f"Under {BAR_MS} ms at p99: {held}, a ratio of {held['callpath'] / held['pipecat']:.1f}")
+        if options.built_in:
+            print("callpath with the built-in speech, on both cores")
+            with contenders.callpath(
+                url, stopwatch | {"CORES": f"{ours} {theirs}"}, built_in=True
+            ) as contender:
+                uvloop.run(hold(contender, options.built_in, options.seconds, options.length, delays))
         if options.finished:
             with contenders.callpath(url, stopwatch) as contender:
                 uvloop.run(finish_many(contender, options.finished))

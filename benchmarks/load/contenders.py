@@ -28,7 +28,9 @@ class Contender:
 
 
 @contextmanager
-def callpath(models: str, stopwatch: dict[str, str], drafts: int = 4) -> Iterator[Contender]:
+def callpath(
+    models: str, stopwatch: dict[str, str], drafts: int = 4, *, built_in: bool = False
+) -> Iterator[Contender]:
     port = _free_port()
     settings = {
         "CALLPATH_MAX_LIVE_CALLS": "0",
@@ -38,6 +40,8 @@ def callpath(models: str, stopwatch: dict[str, str], drafts: int = 4) -> Iterato
         "CALLPATH_SPEECH_BASE_URL": models,
         "OPENAI_BASE_URL": models,
     }
+    if built_in:
+        settings |= dict.fromkeys(["CALLPATH_LISTEN_PROVIDER", "CALLPATH_SPEAK_PROVIDER"], "builtin")
     with Install(**settings, **stopwatch) as install:
         server = install.wait_for(install.serve(port, program=("-m", "benchmarks.load.with_callpath")))
         account = {"account_sid": twilio.ACCOUNT, "auth_token": twilio.TOKEN, "base_url": models}

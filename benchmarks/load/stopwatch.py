@@ -43,8 +43,8 @@ def _time_a_search(phase: str, _: object) -> None:
 
 
 def start() -> None:
-    """Keeps to one core. SIGUSR1 starts a stretch, and SIGUSR2 writes its delays to $DELAYS, in ms."""
-    os.sched_setaffinity(0, {int(os.environ["CORE"])})
+    """Keeps to $CORES. SIGUSR1 starts a stretch, and SIGUSR2 writes its delays to $DELAYS, in ms."""
+    os.sched_setaffinity(0, map(int, os.environ["CORES"].split()))
     gc.callbacks.append(_time_a_search)
     signal.signal(signal.SIGUSR1, lambda *_: (_notes.clear(), _pauses.clear()))
     signal.signal(signal.SIGUSR2, lambda *_: _write(Path(os.environ["DELAYS"])))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
@@ -10,13 +11,30 @@ from calls.live import metrics
 
 STOPPING = "This server is stopping. Please try again."
 FULL = "All our lines are busy. Please try again in a minute."
+MOST_CALLS = 100  # on remote speech, with no limit set
+
+
+@dataclass(eq=False)
+class Place:
+    call_id: Any
+    share: float = 0  # of this machine, that its speech takes
+
 
 stopping = False
-_lines: list[Any] = []  # A call is here twice while a second socket waits for it.
+_last_share = 0.0  # The next call is taken to be like the last, until its flow is known.
+_lines: list[Place] = []  # A call is here twice while a second socket waits for it.
 
 
 def live() -> int:
     return len(_lines)
+
+
+def limit() -> int:
+    """The most calls like those under way, or 0 for no limit."""
+    if settings.CALLPATH_MAX_LIVE_CALLS is not None:
+        return int(settings.CALLPATH_MAX_LIVE_CALLS)
+    shares = [place.share for place in list(_lines)] or [_last_share]
+    return max(1, round(len(shares) / sum(share + 1 / MOST_CALLS for share in shares)))
 
 
 def refusal() -> str:
@@ -24,19 +42,21 @@ def refusal() -> str:
     if stopping:
         metrics.refused.labels("stopping").inc()
         return STOPPING
-    if 0 < settings.CALLPATH_MAX_LIVE_CALLS <= live():
+    if 0 < limit() <= live():
         metrics.refused.labels("full").inc()
         return FULL
     return ""
 
 
 @contextmanager
-def holding(call_id: Any) -> Iterator[None]:
-    _lines.append(call_id)
+def holding(call_id: Any) -> Iterator[Place]:
+    global _last_share
+    _lines.append(place := Place(call_id, _lines[-1].share if _lines else _last_share))
     try:
-        yield
+        yield place
     finally:
-        _lines.remove(call_id)
+        _lines.remove(place)
+        _last_share = place.share
 
 
 metrics.voice_calls.set_function(live)

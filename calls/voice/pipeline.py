@@ -7,12 +7,13 @@ from django.conf import settings
 
 from calls.live import capacity, logs
 from calls.live.database import query
-from calls.live.lease import first_state
+from calls.live.lease import first_state, whole_call
 from calls.live.runner import run_voice
 from calls.models import Call
 from calls.voice import fixed_lines
 from calls.voice.line import VoiceLine
 from calls.voice.recording_parts import Keeper
+from calls.voice.speech_share import speech_share
 from flows.engine import State
 from integrations.speech.accounts import Accounts
 from integrations.speech.audio import PHONE_RATE
@@ -36,14 +37,15 @@ async def prepare(call_id: Any, rate: int = PHONE_RATE) -> None:
 
 async def run(call_id: Any, transport: Transport) -> None:
     """Returns when the call is over and stored. If another line has it, this one is left as it is."""
-    with capacity.holding(call_id), logs.about(call_id):
-        await _run(call_id, transport)
+    with capacity.holding(call_id) as place, logs.about(call_id):
+        await _run(call_id, transport, place)
 
 
-async def _run(call_id: Any, transport: Transport) -> None:
+async def _run(call_id: Any, transport: Transport, place: capacity.Place) -> None:
     call, state, accounts = await query(_find, call_id)
     if call.has_ended:
         return await transport.hang_up()
+    place.share = speech_share(call.version.flow, state.language, accounts)
     rang_us = call.channel == Call.Channel.PHONE and call.direction == Call.Direction.INBOUND
     line = VoiceLine(call.version.flow, state, transport, may_be_mailbox=not rang_us, accounts=accounts)
     keeper = line.recording and Keeper(call, line.recording)
@@ -60,7 +62,7 @@ async def _run(call_id: Any, transport: Transport) -> None:
 
 
 def _find(call_id: Any) -> tuple[Call, State, Accounts]:
-    call = Call.objects.defer(None).select_related("version", "workspace").get(pk=call_id)
+    call = whole_call.get(call_id)
     _ = call.version.flow  # A large flow is slow to read, so that is done here, off the loop.
     state = State.from_json(json.loads(call.state)) if call.state else first_state(call)
     return call, state, Accounts.of(call.workspace_id)

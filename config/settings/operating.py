@@ -7,7 +7,10 @@ from django.core.exceptions import ImproperlyConfigured
 from config.logs import is_news
 from config.settings.base import env
 
-CALLPATH_MAX_LIVE_CALLS = env.int("CALLPATH_MAX_LIVE_CALLS", 100)
+# With none, it follows the speech that the calls use.
+CALLPATH_MAX_LIVE_CALLS = (
+    env.int("CALLPATH_MAX_LIVE_CALLS") if env.str("CALLPATH_MAX_LIVE_CALLS", "") else None
+)
 CALLPATH_DRAIN_SECONDS = env.float("CALLPATH_DRAIN_SECONDS", 5)
 CALLPATH_PRELOAD = env.bool("CALLPATH_PRELOAD", True)
 CALLPATH_REVIEW_SAMPLE = env.float("CALLPATH_REVIEW_SAMPLE", 0.02)
