@@ -9,11 +9,11 @@ from django.core.cache import caches
 from django.db.models import Q
 from django.utils import timezone
 
-from calls.analysis.work import analyse_some
+from calls.analysis.work import AT_ONCE, analyse_some
 from calls.lifecycle import transitions
 from calls.live import inbox, runner, tokens
 from calls.live.lease import LEASES, Lease
-from calls.models import Call, InboxItem
+from calls.models import Analysis, Call, InboxItem
 from calls.voice import recording_parts
 from calls.voice.dropped import DROPPED
 from flows.base.jobs import STRETCH, nudge, sweep
@@ -71,7 +71,9 @@ def join_recording(call_id: str) -> None:
 @sweep(every=1)
 def analyse_calls() -> None:
     stop = time.monotonic() + STRETCH
-    while analyse_some() and time.monotonic() < stop:
+    # A few cost as many queries as a full batch, so they are left to gather until the next sweep.
+    full_batch = Analysis.objects.filter(status=Analysis.Status.WAITING).order_by()[AT_ONCE - 1 :]
+    while analyse_some() and full_batch.exists() and time.monotonic() < stop:
         time.sleep(0.05)  # SQLite has one writer, and live calls need their turn.
 
 

@@ -22,7 +22,10 @@ ENOUGH = 10
 LONGEST_BACK_OFF = 300  # seconds
 # The waits before a contact's free tries, when the network turned the call away and may yet have rung them.
 FREE_TRIES = (timedelta(minutes=1), timedelta(minutes=5))
-BOOKED = ["status", "reason", "due_at", "rings", "callbacks", "outcome", "collected_fields", "version"]
+BOOKED = [
+    "status", "reason", "due_at", "rings", "callbacks", "outcome", "collected_fields", "version_id",
+    "finished_at", "updated_at",
+]  # fmt: skip
 ENDED = ["ended_at", "counts", "outcome", "failed", "fault"]
 ABOUT_ONE_CALL = ("callback_at", "not_now_reason")
 
@@ -136,8 +139,8 @@ def carry_out(campaign: Campaign, contact: Contact, verdict: Verdict) -> None:
         verdict = Verdict(Contact.Reason.EXPIRED)
     contact.status, contact.reason, contact.due_at = Contact.Status.WAITING, verdict.reason, verdict.due_at
     contact.callbacks += verdict.reason == Contact.Reason.CALLBACK
-    contact.finished_at = None
-    contact.save(update_fields=[*BOOKED, "finished_at"])
+    contact.finished_at, contact.updated_at = None, timezone.now()
+    update_row(Contact, contact.pk, **{name: getattr(contact, name) for name in BOOKED})
     if not verdict.due_at:
         control.finish(campaign, [contact], verdict.reason)
 

@@ -1,7 +1,9 @@
 import time
 
 from calls.campaigns import no_credit
+from calls.models import Analysis
 from calls.reports import alerts, daily_sums
+from calls.reports.models import Summary
 from flows.base.jobs import SWEEP_SECONDS, sweep
 from integrations import outages
 
@@ -9,7 +11,10 @@ from integrations import outages
 @sweep
 def count_calls() -> None:
     stop = time.monotonic() + SWEEP_SECONDS - 1
-    while daily_sums.catch_up() and time.monotonic() < stop:
+    # A few cost as many queries as a full batch, so they are left to gather until the next sweep.
+    waiting = Summary.objects.filter(counted=False), Analysis.objects.filter(status=Analysis.Status.MADE)
+    full_batches = [rows.order_by()[daily_sums.AT_ONCE - 1 :] for rows in waiting]
+    while daily_sums.catch_up() and any(rows.exists() for rows in full_batches) and time.monotonic() < stop:
         time.sleep(0.05)  # SQLite has one writer, and live calls need their turn.
 
 

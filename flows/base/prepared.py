@@ -3,11 +3,19 @@
 from collections.abc import Callable
 from datetime import datetime
 from functools import cache, cached_property
+from operator import itemgetter
 from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
 from django.db.models import Expression, QuerySet
+from django.db.models.query import (  # type: ignore[attr-defined]
+    FlatValuesListIterable,
+    ModelIterable,
+    ValuesIterable,
+    ValuesListIterable,
+    get_related_populators,
+)
 from django.utils import timezone
 
 P = ParamSpec("P")
@@ -30,64 +38,76 @@ class _Argument(Expression):
         return "%s", [self]
 
 
+class _Compiled:
+    """All that Django works out before it has a row. Threads share it."""
+
+    def __init__(self, rows: Any) -> None:
+        self.model, self._locks = rows.model, rows.query.select_for_update
+        self._compiler = compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
+        self._sql, self._parameters = compiler.as_sql()
+        self._converters = compiler.get_converters([column for column, *_ in compiler.select])
+        self._make: Callable[[Any], Any] = {
+            ModelIterable: self._instance,
+            ValuesIterable: lambda row: dict(zip(rows.query.selected, row, strict=True)),
+            ValuesListIterable: tuple,
+            FlatValuesListIterable: itemgetter(0),
+        }[rows._iterable_class]
+        if rows._iterable_class is ModelIterable:
+            places = compiler.klass_info["select_fields"]
+            self._own = slice(places[0], places[-1] + 1)
+            self._names = [column.target.attname for column, *_ in compiler.select[self._own]]
+            self._related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+
+    def run(self, given: tuple[Any, ...]) -> list[Any]:
+        connection = connections[DEFAULT_DB_ALIAS]
+        if self._locks and connection.features.has_select_for_update and connection.get_autocommit():
+            raise transaction.TransactionManagementError("A lock can be taken only in a transaction.")
+        values = [
+            each.output_field.get_db_prep_value(given[each.place], connection)
+            if isinstance(each, _Argument)
+            else each
+            for each in self._parameters
+        ]
+        with connection.cursor() as cursor:
+            cursor.execute(self._sql, values)
+            rows = cursor.fetchall()
+        return [self._make(row) for row in self._compiler.apply_converters(rows, self._converters)]
+
+    def _instance(self, row: Any) -> Any:
+        made = self.model.from_db(DEFAULT_DB_ALIAS, self._names, row[self._own])
+        for related in self._related:
+            related.populate(row, made)
+        return made
+
+
 class prepared(Generic[P, Row]):
     """Decorates a function that makes a queryset. Calling it then asks the database, and gives the rows.
 
     The function runs once, with stand-ins for its arguments, which are positional and annotated with one of
     `FIELDS`. So it may only put them in lookups, and must take all that varies, such as the time, as one.
+    Model rows get no annotations or prefetches.
     """
 
     def __init__(self, build: Callable[P, QuerySet[Any, Row]]) -> None:
         self._build = build
 
     @cached_property
-    def _compiled(self) -> tuple[Any, Any, str, Any]:
+    def _compiled(self) -> "_Compiled":
         kinds = [kind for name, kind in get_type_hints(self._build).items() if name != "return"]
         build: Any = self._build
-        rows = build(*(_Argument(place, FIELDS[kind]) for place, kind in enumerate(kinds)))
-        compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
-        sql, parameters = compiler.as_sql()
-        converters = compiler.get_converters([column for column, *_ in compiler.select[: compiler.col_count]])
-        compiler.get_converters = lambda _: converters
-        return rows, compiler, sql, parameters
+        return _Compiled(build(*(_Argument(place, FIELDS[kind]) for place, kind in enumerate(kinds))))
 
     def __call__(self, *given: P.args, **_: P.kwargs) -> list[Row]:
-        rows, compiler, sql, parameters = self._compiled
-        connection = connections[DEFAULT_DB_ALIAS]
-        if (
-            rows.query.select_for_update
-            and connection.features.has_select_for_update
-            and connection.get_autocommit()
-        ):
-            raise transaction.TransactionManagementError("A lock can be taken only in a transaction.")
-        values = [
-            each.output_field.get_db_prep_value(given[each.place], connection)
-            if isinstance(each, _Argument)
-            else each
-            for each in parameters
-        ]
-        # Django still runs it and makes the rows, from shallow copies that give it the finished SQL.
-        rows, query, compiler = _copy(rows), _copy(rows.query), _copy(compiler)
-        compiler.connection, compiler.as_sql = connection, lambda: (sql, values)
-        query.get_compiler = lambda *_, **__: compiler
-        rows._query = query
-        return list(rows._iterable_class(rows))
+        return self._compiled.run(given)
 
     def first(self, *given: P.args, **named: P.kwargs) -> Row | None:
         return next(iter(self(*given, **named)), None)
 
     def get(self, *given: P.args, **named: P.kwargs) -> Row:
         if not (found := self(*given, **named)):
-            model = self._compiled[0].model
+            model = self._compiled.model
             raise model.DoesNotExist(f"{model.__name__} matching query does not exist.")
         return found[0]
-
-
-def _copy(original: Any) -> Any:
-    """`copy.copy` would run a queryset."""
-    made = object.__new__(type(original))
-    vars(made).update(vars(original))
-    return made
 
 
 def update_row(model: type[models.Model], pk: Any, **values: Any) -> None:

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Sequence
 from typing import Any
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.utils.encoders import JSONEncoder
@@ -24,6 +24,11 @@ HEARD = ("real", "rehearsal")  # No webhook hears of the playground.
 def _enabled(workspace: int) -> QuerySet[Any]:
     webhooks = Webhook.objects.filter(workspace=workspace, enabled=True).order_by()
     return webhooks.values_list("pk", "events", "agents", "rehearsals")
+
+
+@prepared
+def _earlier(workspace: int, type: str, key: str) -> QuerySet[Any]:
+    return Event.objects.filter(workspace=workspace, type=type, key=key).order_by().values_list("pk")
 
 
 def emit(workspace_id: int, type: str, data: Any, *, key: str, purpose: str, agent: Any = None) -> None:
@@ -71,12 +76,16 @@ def _queue(
         message = {"type": type, "timestamp": timezone.now(), "purpose": purpose, "data": about}
         return json.dumps(message, cls=JSONEncoder, separators=(",", ":"))
 
-    only_if_new: dict[str, Any] = {"body": body}
-    event, is_new = Event.objects.get_or_create(
-        workspace_id=workspace_id, type=type, key=key, defaults=only_if_new
-    )
-    if not is_new:
+    if _earlier(workspace_id, type, key):
         return []
+    event = Event(workspace_id=workspace_id, type=type, key=key, body=body())
+    try:
+        with transaction.atomic():
+            event.save(force_insert=True)
+    except IntegrityError:
+        if _earlier(workspace_id, type, key):  # Another process has stored it meanwhile.
+            return []
+        raise
     deliveries = Delivery.objects.bulk_create(Delivery(webhook_id=pk, event=event) for pk in webhooks)
     nudge(deliver)
     return deliveries
