@@ -1,5 +1,6 @@
 """Who is behind a socket that one of the admin's pages opened."""
 
+import time
 from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
@@ -9,6 +10,8 @@ from django.conf import settings
 from django.contrib import auth
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from calls.sign_in.middleware import SEEN_AT
+from calls.sign_in.models import SignInRule
 from flows.web.forms.workspaces import WORKING_IN
 
 
@@ -26,8 +29,11 @@ def has_token(scope: Any) -> bool:
 
 
 def user_of(session_key: str, *permissions: str) -> Any:
-    """None unless they have these. Ask each time, so that a logout or a lost role ends the socket."""
+    """None unless they have these. Ask each time, so that a logout, idleness or a lost role ends it."""
     session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
     user: Any = auth.get_user(SimpleNamespace(session=session))  # type: ignore[arg-type]
     user.working_in = session.get(WORKING_IN)
-    return user if user.is_staff and user.has_perms(permissions) else None
+    if not (user.is_staff and user.has_perms(permissions)):
+        return None
+    idle = time.time() - session.get(SEEN_AT, time.time())
+    return user if idle <= SignInRule.of(user).idle_minutes * 60 else None

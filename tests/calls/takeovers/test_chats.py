@@ -18,6 +18,7 @@ from calls.reports.daily_sums import route_marks
 from calls.review.call_replay import replay
 from calls.review.scenario_turns import Script
 from calls.takeovers import presence, tasks
+from calls.takeovers.snapshot import snapshot
 from calls.understanding.mind import Mind
 from flows.engine import inputs
 from integrations.webhooks.models import Event, Webhook
@@ -108,6 +109,17 @@ def test_a_chat_that_staff_took_and_left_goes_back_to_the_agent(chat, asha, work
     time.sleep(1.1)
     async_to_sync(inbox.attend)(chat.id)
     assert said(chat)[-2:] == [NOBODY, "How many boxes?"]
+
+
+def test_opening_a_chat_is_audited_and_an_idle_session_is_shown_no_more(chat, asha):
+    chat.start(HELP_LINE)
+    asha.get(f"/admin/inbox/{chat.id}/")
+    assert AuditEntry.objects.filter(actor=asha.user.username, subject_id=chat.id).exists()
+    session = asha.session
+    assert snapshot(session.session_key, chat.id)["chat"]["place"] == "agent"
+    session["seen_at"] = 0
+    session.save()
+    assert snapshot(session.session_key, chat.id) is None
 
 
 def test_the_canvas_tells_of_waiting_chats_too(asha, make_agent):
