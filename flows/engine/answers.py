@@ -12,6 +12,7 @@ from flows.engine.state import Given, Leads
 from flows.spec.answer_limits import Limit, broken
 from flows.spec.choices import item_for, labelled
 from flows.spec.fields import Field
+from flows.spec.masks import MASK
 from flows.spec.region import region_in
 from flows.spec.steps import AskStep
 from flows.spec.text import fill_field
@@ -30,7 +31,7 @@ def limit_broken(run: Run, step: AskStep, value: Any) -> Limit | None:
 
 def read(run: Run, step: AskStep, answer: Answer, words: str) -> Any:
     """What the words give the step, whatever its limits. Of a choice from a list, that is the label."""
-    scope = run.scope()
+    scope = run.scope("line" if step.answer.is_choice else "text")
     value = None if answer.partial else answer.value
     if step.answer.source and not isinstance(value, str | None):
         # An earlier call, or a scenario, gives the item itself.
@@ -63,13 +64,15 @@ def keep(run: Run, given: Given) -> None:
 
 def _keep_item(run: Run, field: Field, label: str) -> None:
     """What was secret or private in the list stays so in the item."""
-    scope = run.scope()
-    shown, items = item_for(field, label, scope), scope.resolve(field.source)[0]
-    place = next((at for at, item in enumerate(items or ()) if item is shown), None)
-    if shown is None or place is None:
+    scope = run.scope("line")
+    spoken, items = item_for(field, label, scope), scope.resolve(field.source)[0]
+    place = next((at for at, item in enumerate(items or ()) if item is spoken), None)
+    if spoken is None or place is None:
         return run.forget(field.name)
-    whole, spoken = (run.scope(reader).resolve(field.source)[0][place] for reader in ("tool", "line"))
-    run.store(field.name, whole, masked=spoken, shown=shown)
+    whole, shown = (run.scope(reader).resolve(field.source)[0] for reader in ("tool", "text"))
+    run.store(
+        field.name, whole[place], masked=spoken, shown=shown[place] if isinstance(shown, list) else MASK
+    )
 
 
 def name_of(run: Run, given: Given) -> str:

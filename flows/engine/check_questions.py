@@ -11,7 +11,7 @@ from flows.languages.text import straight
 from flows.spec.fields import Field
 from flows.spec.paths import AiPath, Path
 from flows.spec.rules import MASK
-from flows.spec.text import Piece, as_piece, fill
+from flows.spec.text import Piece, as_piece, fill, said
 
 LONGEST = 24  # words of a condition that can be taken in by ear
 # What follows the first sentence, and what is in brackets, is for the model.
@@ -52,6 +52,8 @@ def about_value(run: Run, field: Field, value: object) -> tuple[Piece, ...]:
     if isinstance(value, bool):
         return (Piece(words.question.format(it=words.yes if value else words.no), private=private),)
     before, _, after = words.question.format(it=words.value).partition("{value}")
+    if field.source:
+        return Piece(before), said(field.name, run.scope("line")), Piece(after)
     piece = as_piece(value, "spelled" if field.type == "name" else field.type, run.state.language)
     return Piece(before), piece._replace(private=private), Piece(after)
 

@@ -1,14 +1,14 @@
 """The choices that an `ask` reads out as `{_choices}`: by voice three at a time, with more on request."""
 
 from flows.engine.inputs import Answer
-from flows.engine.run import Run
+from flows.engine.run import CHOICES, Run
 from flows.engine.words import asks_for_more, turns_all_down
 from flows.spec.base import Spoken
+from flows.spec.masks import MASK
 from flows.spec.steps import AskStep
 from flows.spec.text import fill_field, names_in
 
 AT_A_TIME = 3
-CHOICES = "_choices"
 
 
 def are_in(run: Run, line: Spoken) -> bool:
@@ -20,7 +20,18 @@ def lay_out(run: Run, step: AskStep) -> None:
     visit, labels = run.state.visit, _labels(run, step)
     if visit.first_offered >= len(labels):
         visit.first_offered = 0
-    visit.offered = labels if run.is_chat else labels[visit.first_offered : visit.first_offered + AT_A_TIME]
+    offered = labels if run.is_chat else labels[visit.first_offered : visit.first_offered + AT_A_TIME]
+    shown = fill_field(step.answer, run.scope()).options if run.root.has_private else labels
+    visit.offered = tuple(label if label in shown else MASK for label in offered)
+    run.state.private.pop(CHOICES, None)
+    if visit.offered != offered:
+        run.state.private[CHOICES] = list(offered)
+
+
+def last_said(run: Run) -> tuple[str, ...]:
+    """As the caller heard them, private ones too."""
+    shown = run.state.visit.offered
+    return shown and tuple(run.state.private.get(CHOICES, shown))
 
 
 def wants_more(run: Run, answer: Answer | None) -> bool:
@@ -49,4 +60,4 @@ def _left(run: Run, step: AskStep) -> int:
 
 
 def _labels(run: Run, step: AskStep) -> tuple[str, ...]:
-    return fill_field(step.answer, run.scope()).options
+    return fill_field(step.answer, run.scope("line")).options

@@ -20,6 +20,7 @@ from flows.spec.values import Scope, clock_values
 
 EARLIER_SECRETS = 5
 DATA = "recipient_data"
+CHOICES = "_choices"
 Reader = Literal["text", "line", "rule", "tool"]
 
 
@@ -96,13 +97,15 @@ class Run:
             "_result": state.result,
             "_status": state.status,
             "_error": state.error,
-            "_choices": list(state.visit.offered) or None,
+            CHOICES: list(state.visit.offered) or None,
             "_global_from": state.global_from and state.global_from.rpartition(".")[2],
             **opening_hours.values(self.flow, state, self.now, in_words=reader not in ("rule", "tool")),
         }
         masked = veil.shown_extras(self.flow, state) if self.root.has_private else {}
         shown = Scope(self.flow, values | masked, state.language, outer=outer)
         true = state.private if reader == "line" else state.private | state.secrets
+        if CHOICES in true and not state.visit.offered:
+            true = {name: value for name, value in true.items() if name != CHOICES}
         if reader == "text" or not (true or masked):
             return shown
         values |= true | {DATA: {**true.get(DATA, state.data), **clock}}

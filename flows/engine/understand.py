@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from flows.engine import offers
 from flows.engine.effects import Drop, Understand
 from flows.engine.run import Run
 from flows.engine.state import Words
@@ -59,7 +60,7 @@ def ask_model(run: Run, text: str, requests: tuple[Request, ...], **wanted: Any)
         languages=run.flow.languages,
         now=run.local_time(run.now),
         region=region_in(run.scope()),
-        offered=state.visit.offered if "answer" in wanted else (),
+        offered=offers.last_said(run) if "answer" in wanted else (),
         their_zone=state.callbacks.zone,
         **wanted,
     )

@@ -44,9 +44,10 @@ class ForModels:
         return {name: self.scope.values[name] for name in state.values if name not in state.unseen}
 
     def field(self, field: Field) -> Field:
-        """Choices on offer are shown whole, even the right one."""
-        filled = fill_field(field, self._whole)
-        if not self._unsaid:
+        """Choices on offer are shown whole, even the right one. Private ones, only for the open question."""
+        is_open = field.is_choice and self._run.root.has_private and field is self._run.step.question
+        filled = fill_field(field, self._run.scope("line") if is_open else self._whole)
+        if not (self._unsaid or is_open):
             return filled
         return filled.model_copy(update={"meaning": fill_field(field, self.scope).meaning})
 

@@ -309,11 +309,21 @@ class Flow(Part):
 
     @cached_property
     def listed(self) -> dict[str, list[Field]]:
-        """The fields whose choices come from a list, by name."""
+        """The fields whose choices come from a list, by each name that their item has in this flow."""
+        named = [(field.name, [field]) for _, field in self.fields() if field.source]
+        for step in self.steps:
+            source = self.parts.get(step.part) if isinstance(step, PartStep) and step.save_as else None
+            if isinstance(step, PartStep) and source and source.parsed:
+                named += [(f"{step.save_as}.{name}", each) for name, each in source.parsed.listed.items()]
+        if self.held_by:
+            outer, held = self.held_by
+            for key, template in held.inputs.items():
+                if isinstance(template, str) and (each := outer.listed.get(template[1:-1])):
+                    names = [f"recipient_data.{key}", *({key} - self.given_names)]
+                    named += [(name, each) for name in names]
         found: dict[str, list[Field]] = {}
-        for _, field in self.fields():
-            if field.source:
-                found.setdefault(field.name, []).append(field)
+        for name, each in named:
+            found.setdefault(name, []).extend(each)
         return found
 
     @cached_property

@@ -4,7 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Any
 
-from flows.spec.masks import below, is_under
+from flows.spec.choices import ITEM
+from flows.spec.fields import Field
+from flows.spec.masks import below, is_under, overlaps
 from flows.spec.steps import ActionStep, PartStep
 from flows.spec.text import VARIABLE, names_in
 from flows.spec.values import SENT
@@ -31,6 +33,7 @@ def private_names(flow: "Flow") -> frozenset[str]:
         names.update(_sent_privately(held, outer.private_names))
         returned = below(outer.private_names, held.save_as) if held.save_as else set()
         names |= flow.given_names - {"_message"} if "" in returned else returned
+    names |= {field.name for _, field in flow.fields() if _offers_any(field, names)}
     # An answer that matches a private value is that value.
     for rule in flow.rules():
         sides = {rule.field, *names_in(rule.value)} if rule.op in MATCHING_OPS else set()
@@ -56,6 +59,16 @@ def steers(flow: "Flow", as_called: "Flow") -> bool:
         for inner in flow.flows.values()
     ]
     return not keys.isdisjoint(re.findall(r"\w+", str(read)))
+
+
+def _offers_any(field: Field, names: Collection[str]) -> bool:
+    """Whether its choices say one of these."""
+    read = list(names_in(field.options))
+    if field.source:
+        for name in list(names_in(field.label)) or [ITEM]:
+            is_its_own = name.partition(".")[0] == ITEM
+            read.append(field.source + name.removeprefix(ITEM) if is_its_own else name)
+    return any(overlaps(full, names) for name in read for full in _meanings(name))
 
 
 def _sent_privately(step: PartStep, outer: Collection[str]) -> Iterator[str]:

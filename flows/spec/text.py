@@ -9,6 +9,7 @@ from flows.spec.choices import label_of, labelled
 from flows.spec.currencies import WRITTEN_AS_DOLLARS, beside, parted
 from flows.spec.fields import Field
 from flows.spec.masks import MASK
+from flows.spec.parts import OUTER
 from flows.spec.value_types import as_text, read_date, read_or_none
 from flows.spec.values import VARIABLE as VARIABLE
 from flows.spec.values import Scope
@@ -71,12 +72,15 @@ def as_truth(value: Any) -> bool | None:
 
 def said(name: str, scope: Scope) -> Piece:
     """What `{name}` reads as. A chosen item is its label."""
+    if scope.outer and name.startswith(OUTER):
+        return said(name.removeprefix(OUTER), scope.outer)
     value, kind = scope.resolve(name)
     if moment := scope.values.get(MOMENTS, {}).get(name):
         return Piece("".join(piece.text for piece in moment))
-    label = label_of(name, value, scope, scope.language)
-    piece = Piece(label) if label else as_piece(value, kind, scope.language)
-    return piece._replace(private=True) if scope.hides(name) else piece
+    if label := label_of(name, value, scope, scope.language):
+        # An item may have private keys that its label doesn't say.
+        return Piece(label, private=scope.shown is not None and said(name, scope.shown).text != label)
+    return as_piece(value, kind, scope.language)._replace(private=scope.hides(name))
 
 
 def pieces(template: str, scope: Scope) -> tuple[Piece, ...]:

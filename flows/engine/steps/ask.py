@@ -41,7 +41,7 @@ def speak(run: Run, step: AskStep) -> None:
 
 def _ask(run: Run, step: AskStep) -> None:
     state, visit, name = run.state, run.state.visit, step.answer.name
-    if step.answer.source and not fill_field(step.answer, run.scope()).options:
+    if step.answer.source and not fill_field(step.answer, run.scope("line")).options:
         return _nothing_to_offer(run, step)
     if (early := state.given.get(name)) and not early.asked and early.step == step.id:
         # It came early, and the limits or the list have ruled it out since.

@@ -110,3 +110,65 @@ def test_a_private_key_of_an_item_stays_private():
     phone.tool_answers({"slots": [slot | {"code": f"room-{slot['day']}"} for slot in SLOTS]}).play()
     assert phone.turn("x", "Friday at 4 pm").last(effects.CallTool).arguments == {"code": "room-Friday"}
     assert phone.state.values["slot"] == SLOTS[4] | {"code": "****"}
+
+
+def aloud(phone):
+    return ["".join(piece.text for piece in each.pieces) for each in phone.all(effects.Speak)]
+
+
+def with_private(keys, *steps, **more):
+    look = {"id": "look", "kind": "action", "tool": "free", "save_as": "free", "private": keys}
+    flow = flow_of(look, *steps, tools=[tool("free")], **more)
+    return Phone(flow).tool_answers({"slots": SLOTS}).play()
+
+
+@pytest.mark.parametrize("key", ["slots", "slots.day"])
+def test_a_private_list_is_heard_and_chosen_from_but_never_kept(key):
+    book = {"id": "book", "kind": "action", "tool": "free", "arguments": {"id": "{slot.id}"}}
+    sure = {"id": "sure", "kind": "confirm", "reads": ["pick"], "line": "{slot}? {_choices}"}
+    phone = with_private([key], pick(), sure, book, end(line="{slot}."))
+    asked = phone.turn("What else is there?").hears("The second one").last(effects.Understand)
+    assert (asked.offered, len(asked.answer.options)) == (("Thursday at 4 pm", "Friday at 4 pm"), 5)
+    assert "Friday" not in str(phone.reads("Friday at 4 pm").play().hears("Yes").last(effects.Understand))
+    phone.reads(True).tool_answers({}).play()
+    assert phone.last(effects.CallTool).arguments == {"id": 4}
+    assert [line.strip() for line in aloud(phone)] == [FIRST, SECOND, "Friday at 4 pm?", "Friday at 4 pm."]
+    kept = f"{phone.heard} {phone.stored} {phone.all(effects.Decided)} {phone.state.to_json()}"
+    assert [day for day in DAYS if day in kept] == []
+
+
+def test_a_label_that_says_no_private_key_is_not_masked():
+    phone = with_private(["slots.id"], pick(), end(line="{slot}, {slot.id}."))
+    assert phone.turn("x", "Friday at 4 pm").heard == [FIRST, "Friday at 4 pm, ****."]
+
+
+def test_an_item_is_still_its_label_out_of_a_part_and_in_another():
+    chooser = flow_of(pick(), end(line=""))
+    teller = flow_of(end(line="It is {when}, number {when.id}."))
+    chooser["steps"][0]["answer"]["choices_from"] = "slots"
+    steps = (
+        {
+            "id": "a",
+            "kind": "part",
+            "part": "chooser",
+            "inputs": {"slots": "{free.slots}"},
+            "save_as": "got",
+            "paths": [rule("b", "got.slot", "eq", "Friday at 4 pm"), always("bye")],
+        },
+        {"id": "b", "kind": "part", "part": "teller", "inputs": {"when": "{got.slot}"}},
+        end(line="{got.slot}."),
+    )
+    phone = with_private([], *steps, parts={"chooser": chooser, "teller": teller})
+    assert phone.turn("x", "Friday at 4 pm").heard[1:] == [
+        "It is Friday at 4 pm, number 4.",
+        "Friday at 4 pm.",
+    ]
+
+
+def test_a_check_asks_about_the_label():
+    book = {"id": "book", "kind": "action", "tool": "free", "arguments": {"id": "{slot.id}"}}
+    phone = with_private(["slots.id"], pick(), book, end()).hears("Fry day")
+    doubtful = inputs.Answer(value="Friday at 4 pm", confidence=0.6)
+    phone.send(inputs.Reading(id=phone.state.wait.id, answer=doubtful)).play()
+    assert phone.state.step == "pick" and phone.heard[-1] == aloud(phone)[-1]
+    assert phone.heard[-1] == "Just to check, did you say Friday at 4 pm?"
