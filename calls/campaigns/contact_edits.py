@@ -9,7 +9,7 @@ from calls.campaigns import control, roster
 from calls.campaigns.bodies import NewContactSerializer
 from calls.campaigns.models import Campaign, Contact, Lane
 from calls.phone.zones import with_zone_read, zones_of
-from flows.models.sealed import seal, unseal
+from flows.models.sealed import mask_fault, seal, unseal, with_masks_undone
 
 
 class ContactEditSerializer(NewContactSerializer):
@@ -56,8 +56,7 @@ def _set_id(campaign: Campaign, contact: Contact, external_id: str) -> None:
 
 
 def _set_data(campaign: Campaign, contact: Contact, given: dict[str, Any]) -> None:
-    # A private value that is sent back as it was read, masked, is no change.
-    changed = {key: value for key, value in given.items() if contact.data.get(key, ...) != value}
+    changed = with_masks_undone(given, contact.data)
     data = {
         key: value
         for key, value in (unseal(contact.data) | changed).items()
@@ -66,7 +65,7 @@ def _set_data(campaign: Campaign, contact: Contact, given: dict[str, Any]) -> No
     flows = [version.flow for version in campaign.versions()]
     try:
         data = with_zone_read(contact.phone, data)
-        if problem := roster.data_problem(flows, data):
+        if problem := mask_fault(changed, contact.data) or roster.data_problem(flows, data):
             raise ValueError(problem)
     except ValueError as error:
         raise serializers.ValidationError({"data": [str(error)]}) from None

@@ -55,3 +55,17 @@ def test_contacts_are_sealed_when_their_agent_makes_a_variable_private(driven, m
     driven.agent.save_flow(ORDERS | {"variables": {"ssn": {"private": True}}})
     driven.agent.publish()
     assert (SSN.search(database()), unseal(Contact.objects.get().data)) == (None, {"ssn": "512-44-9087"})
+
+
+def test_an_edit_that_sends_masks_back_loses_no_private_value(driven):
+    driven.agent.save_flow(ORDERS | {"variables": {"who.ssn": {"private": True}}})
+    driven.agent.publish()
+    data = {"who": {"name": "Maya", "ssn": "512-44-9087"}, "note": "Has 512-44-9087"}
+    campaign = driven.campaign([{"phone": NEW_YORK, "data": data}], start=False)
+    [contact] = driven.contacts(campaign)
+    route = f"/api/v1/campaigns/{campaign.pk}/contacts/{contact['id']}/"
+    sent = contact["data"] | {"who": contact["data"]["who"] | {"name": "May"}}
+    assert driven.api.patch(route, {"data": sent}).json()["data"]["who"] == {"name": "May", "ssn": "****"}
+    refused = driven.api.patch(route, {"data": {"note": "Had ****"}})
+    assert refused.status_code == 400 and "in full" in refused.text
+    assert unseal(Contact.objects.get().data) == data | {"who": {"name": "May", "ssn": "512-44-9087"}}
