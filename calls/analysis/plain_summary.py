@@ -1,5 +1,6 @@
 """A summary made of the call's route, its answers and its outcome, so that it can invent nothing."""
 
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
@@ -8,7 +9,9 @@ from django.utils.text import Truncator, get_text_list
 from calls.lifecycle import outcomes
 from calls.lifecycle.answers import answers_of
 from calls.models import Call, Note, ToolCall
+from flows.spec.choices import label_of
 from flows.spec.value_types import as_text
+from flows.spec.values import Scope
 
 MOST_STEPS = 8
 MOST_ANSWERS = 12
@@ -23,7 +26,8 @@ def summarise(call: Call) -> str:
         outcomes.of(call),
         [t.name for t in call.tool_calls.all() if t.status == ToolCall.Status.ERROR],
     )
-    answers = [f"{_in_words(name)}: {_shown(value)}" for name, value in answers_of(call).items()]
+    scope = Scope(call.version.flow, {**call.collected_fields, "recipient_data": call.data})
+    answers = list(_told(answers_of(call), scope))
     sentences = [
         f"{kind} of {call.version.flow.name}{route}.",
         f"The answers were {'; '.join(answers[:MOST_ANSWERS])}." if answers else "",
@@ -47,6 +51,16 @@ def _route(call: Call) -> str:
     if len(titles) > MOST_STEPS:
         titles[MOST_STEPS // 2 : -MOST_STEPS // 2 + 1] = [f"{len(titles) - MOST_STEPS + 1} other steps"]
     return str(get_text_list(titles, "and"))
+
+
+def _told(answers: dict[str, Any], scope: Scope, part: str = "") -> Iterator[str]:
+    """A chosen item is told by its label, and a part's answers one by one."""
+    for name, value in answers.items():
+        label = label_of(part + name, value, scope, scope.flow.languages[0])
+        if isinstance(value, dict) and not label:
+            yield from _told(value, scope, f"{part}{name}.")
+        else:
+            yield f"{_in_words(name)}: {_shown(label or value)}"
 
 
 def _in_words(name: str) -> str:

@@ -14,7 +14,8 @@ _ORIGIN = re.compile(r"(?:[^/?#]*://)?[^/?#]*")
 
 def names_read(flow: Flow) -> set[str]:
     """In a line, a rule, an expression or a part alike."""
-    return set(re.findall(rf"(?<![\w.]){WORKSPACE}\.({NAME})", flow.model_dump_json(exclude_defaults=True)))
+    written = re.sub(r"\\[nrt]", " ", flow.model_dump_json(exclude_defaults=True))
+    return set(re.findall(rf"(?<![\w.]){WORKSPACE}\.({NAME})", written))
 
 
 def is_shadowed(flow: Flow) -> bool:

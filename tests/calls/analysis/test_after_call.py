@@ -7,12 +7,15 @@ import pytest
 from django.utils import timezone
 
 from calls.analysis import by_llm
+from calls.analysis.plain_summary import summarise
 from calls.analysis.work import analyse_some
+from calls.lifecycle.transitions import create_call
 from calls.models import Analysis, Call
 from integrations.models import Provider
 from integrations.webhooks.models import Event, Webhook
 from tests.support.llm_server import Answer, LlmServer, error
 from tests.support.staff import FLOW
+from tests.support.stepped_call import ask, end, flow_of
 
 MOOD = {"name": "mood", "type": "choice", "choices": ["calm", "upset"], "meaning": "How the caller felt"}
 ANGRY = "No. This is outrageous, I am furious with you people."
@@ -182,3 +185,12 @@ def test_a_fallback_reads_and_sums_up_and_each_provider_is_paid_its_own(chat, re
         analyse_some()
     # One useless answer of the first's, and two of the spare's.
     assert (read(call)["summary"], read(call)["cost"]) == ("They said no.", 0.204)
+
+
+def test_a_summary_tells_a_chosen_item_by_its_label_even_from_a_part(make_agent, workspace):
+    answer = {"name": "slot", "type": "choice", "choices_from": "slots", "label": "{item.day}"}
+    inner = flow_of(ask("pick", "choice", answer=answer), end())
+    part = {"id": "in", "kind": "part", "part": "p", "save_as": "got"}
+    version = make_agent(flow_of(part, end(), parts={"p": inner})).published
+    call = create_call(version, "chat", collected_fields={"got": {"slot": {"id": 7, "day": "Friday"}}})
+    assert "The answers were slot: Friday." in summarise(call)
