@@ -13,7 +13,7 @@ from django.db import OperationalError
 # They work on files alone, so they leave the home as it is.
 HOMELESS = {
     "chat", "checkflow", "convertflow", "evaluate", "fetchmodels", "pull", "push", "readcontacts", "say",
-    "testflow", "help", "--help", "-h",
+    "testcallers", "testflow", "help", "--help", "-h",
 }  # fmt: skip
 
 

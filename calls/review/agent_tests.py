@@ -45,7 +45,7 @@ def run_due(seconds: float) -> bool:
 def run(test: AgentTest, draft: Version) -> dict[str, Any]:
     """How it went, as the test's columns."""
     workspace = draft.agent.workspace
-    ran = {"revision": draft.revision, "ran_at": timezone.now(), "paths": [], "story": []}
+    ran = {"revision": draft.revision, "ran_at": timezone.now(), "paths": [], "steps": [], "story": []}
     try:
         scenario, mind = read_scenario(test.scenario), Mind.for_workspace(workspace)
         result = async_to_sync(play)(
@@ -62,11 +62,12 @@ def run(test: AgentTest, draft: Version) -> dict[str, Any]:
     return ran | {
         "failures": [*faults[:1], *result.failures],
         "paths": sorted({made.path for made in decided if made.path}),
-        "story": [told for note in result.notes[-MOST_NOTES:] if (told := _told(note))],
+        "steps": sorted({draft.flow.first, *(made.to for made in decided if made.to)}),
+        "story": [told for note in result.notes[-MOST_NOTES:] if (told := as_told(note))],
     }
 
 
-def _told(note: effects.Note) -> dict[str, Any] | None:
+def as_told(note: effects.Note) -> dict[str, Any] | None:
     if isinstance(note, effects.Said):
         return {"kind": note.speaker, "text": note.text}
     if isinstance(note, effects.Decided):

@@ -11,6 +11,7 @@ from rest_framework.routers import SimpleRouter
 
 from calls.models import Call, Decision
 from calls.review import corrections, replays
+from calls.review.callers.api import AgentCallersViewSet, CallerRoundViewSet, CallerRunViewSet
 from calls.review.models import Replay, ReplayedCall, Review
 from flows.models import Agent
 from flows.web.api.base import WorkspaceViewSet
@@ -189,6 +190,9 @@ class AgentReplayViewSet(WorkspaceViewSet):
 
 router = SimpleRouter()
 router.register("agents", AgentReplayViewSet, basename="agent")
+router.register("agents", AgentCallersViewSet, basename="agent-test")
+router.register("callers", CallerRoundViewSet)
+router.register("caller-runs", CallerRunViewSet)
 router.register("decisions", DecisionViewSet)
 router.register("replays", ReplayViewSet)
 router.register("reviews", ReviewViewSet)

@@ -112,6 +112,7 @@ def _runs_an_old_flow(agent: Agent, erased_at: Any) -> bool:
     now = timezone.now()
     held = {"created_at__lt": erased_at, "lease_until__gt": now}
     calls = agent.calls.filter(**held).exclude(status="ended")
-    return any(
-        rows.exists() for rows in (calls, agent.replays.filter(**held), agent.tests.filter(due_at__gt=now))
-    )
+    # Test callers go on saying the example between their leases too.
+    callers = agent.caller_rounds.filter(created_at__lt=erased_at, status="running")
+    work = (calls, callers, agent.replays.filter(**held), agent.tests.filter(due_at__gt=now))
+    return any(rows.exists() for rows in work)

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 
 from calls.lifecycle.parts import each_of, taking_turns
 from calls.models import CallInput, Decision
-from calls.review.models import ReplayedCall
+from calls.review.models import CallerRun, ReplayedCall
 from calls.understanding.builtin.deciding.reasons import QUOTED
 from flows.models import Agent, IdempotentRequest
 from integrations.webhooks.models import Event
@@ -37,6 +37,9 @@ def unquote(agent: Agent, texts: Collection[str], since: datetime) -> None:
         quotes.rewrite(changed, side, quotes.out_of_reasons)
     quotes.rewrite(agent.tests.all(), "story", quotes.out_of_reasons)
     quotes.rewrite(agent.tests.all(), "failures", lambda failures: [*map(quotes.out_of, failures)])
+    # A test caller says a path's examples as its own words, so it goes whole, as does its test.
+    quotes.delete(CallerRun.objects.filter(round__agent=agent), "story", "misread")
+    quotes.delete(agent.tests.filter(from_caller=True), "scenario")
     # A kept answer may be a call with its reasons, or an agent with its flow.
     kept = (
         IdempotentRequest.objects.filter(workspace=agent.workspace_id).exclude(status=None).exclude(answer="")
@@ -75,6 +78,13 @@ class Quotes:
     def out_of_json(self, text: str) -> str:
         cleaned = self.out_of_reasons(value := json.loads(text))
         return text if cleaned == value else json.dumps(cleaned, separators=(",", ":"))
+
+    def delete(self, rows: QuerySet[Any], *columns: str) -> None:
+        for row in each_of(rows):
+            held = json.dumps([getattr(row, column) for column in columns], ensure_ascii=False)
+            if self._pattern.search(held.replace('\\"', '"')):
+                with taking_turns():
+                    row.delete()
 
     @staticmethod
     def rewrite(rows: QuerySet[Any], column: str, clean: Any) -> None:

@@ -37,8 +37,17 @@ def of_call(call: Call, name: str, *, assume_models: bool) -> Saved:
     why = UNSAYABLE if not whole else SECRET if len(turns) < len(script.turns) else ""
     if why and len(told) < 2:
         raise CannotSave(why)
-    written, known = [], dict[str, Any]()
-    for turn, seen in zip(told, observed, strict=True):
+    written = []
+    for turn, expect in zip(told, expectations(observed), strict=True):
+        assumed = assume_models or "failure" in turn.understood.get("choices", ())
+        written.append(as_written(turn, assumed) | {"expect": expect})
+    return Saved(_scenario(call, script, name, written), why)
+
+
+def expectations(observed: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """For each turn, its step, its outcome and the one-word values that it stored."""
+    known: dict[str, Any] = {}
+    for seen in observed:
         # A model may word free text differently next time.
         fresh = {
             key: value
@@ -46,10 +55,9 @@ def of_call(call: Call, name: str, *, assume_models: bool) -> Saved:
             if known.get(key) != value and not isinstance(value, dict | list) and " " not in str(value)
         }
         known = seen["values"]
-        expect = {key: seen[key] for key in ("step", "outcome") if seen[key]}
-        assumed = assume_models or "failure" in turn.understood.get("choices", ())
-        written.append(_written(turn, assumed) | {"expect": expect | ({"values": fresh} if fresh else {})})
-    return Saved(_scenario(call, script, name, written), why)
+        yield {key: seen[key] for key in ("step", "outcome") if seen[key]} | (
+            {"values": fresh} if fresh else {}
+        )
 
 
 def of_correction(decision: Decision, to: str, name: str) -> dict[str, Any]:
@@ -65,11 +73,11 @@ def of_correction(decision: Decision, to: str, name: str) -> dict[str, Any]:
         told, observed, whole = _faithful_part(call, script, way, until=decision.number)
         if whole:
             written = [
-                _written(turn, True) | {"expect": {"step": seen["step"]}}
+                as_written(turn, True) | {"expect": {"step": seen["step"]}}
                 for turn, seen in zip(told[:-1], observed, strict=False)
             ]
             expect = {"moves": {decision.step: to or None}} | ({} if to else {"step": decision.step})
-            return _scenario(call, script, name, [*written, _written(told[-1], False) | {"expect": expect}])
+            return _scenario(call, script, name, [*written, as_written(told[-1], False) | {"expect": expect}])
     raise CannotSave(UNSAYABLE)
 
 
@@ -102,7 +110,7 @@ def _faithful_part(
     route = _route(sorted(made, key=lambda decided: decided.id))
     for length in range(len(turns), 0, -1):
         told = turns[:length]
-        result = _play(script, _scenario(call, script, "", [_written(turn, True) for turn in told]))
+        result = _play(script, _scenario(call, script, "", [as_written(turn, True) for turn in told]))
         went = _route(result.notes)
         # One may run on past the other: a turn is played to its end, and a caller can hang up in the middle.
         if result.passed and went[: len(route)] == route[: len(went)]:
@@ -143,7 +151,7 @@ class Recorded:
         return replace(left.popleft(), id=effect.id) if left else inputs.Replied(id=effect.id, text="…")
 
 
-def _written(turn: RecordedTurn, assume_models: bool) -> dict[str, Any]:
+def as_written(turn: RecordedTurn, assume_models: bool) -> dict[str, Any]:
     assume = (turn.understood if assume_models else {}) | turn.world
     return turn.act | ({"over": True} if turn.over else {}) | ({"assume": assume} if assume else {})
 

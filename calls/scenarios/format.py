@@ -91,7 +91,8 @@ class Scenario(Strict):
     channel: Literal["voice", "chat"] = "voice"
     phone: Literal["inbound", "outbound"] | None = None
     data: dict[str, Any] = {}
-    workspace: dict[str, str] = {}
+    call: dict[str, JsonValue] = {}
+    workspace: dict[str, str | None] = {}
     earlier: dict[str, JsonValue] = {}
     now: Annotated[datetime, Field(strict=False)] | None = None
 

@@ -3,7 +3,7 @@
 import json
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC
 from typing import Any
@@ -47,6 +47,7 @@ class Playhead:
     brief: str | None = None
     decisions: int = 0
     notes: tuple[effects.Note, ...] = ()
+    fed: tuple[inputs.Input, ...] = ()
 
 
 async def play(
@@ -58,33 +59,13 @@ async def play(
     workspace: dict[str, str] | None = None,
 ) -> Result:
     """With no `mind`, no model runs: what isn't assumed is no path, no answer and no request."""
-    result = Result(scenario.name)
-    if fault := data_fault(scenario.data):
-        result.failures.append(f"The call is refused: its data {fault}.")
-    if missing := missing_variables(flow, scenario.data):
-        result.failures.append(f"The call is refused: its data lacks {', '.join(missing)}.")
-    try:
-        data = read_data(flow, scenario.data)
-    except UnreadableValue as error:
-        result.failures.append(f"The call is refused: {error}")
+    result = Result(
+        scenario.name, failures=[f"The call is refused: {why}" for why in refusals(flow, scenario.data)]
+    )
     if result.failures:
         return result
 
-    call = {"id": "scenario", "direction": scenario.phone or "inbound", "attempt": 1}
-    # No tool is called, so a scenario needn't say where one is.
-    tools = (tool for each in flow.flows.values() for tool in each.tools)
-    hosts = {name: "nowhere" for tool in tools for name in names_in_origin(tool.url)}
-    state = engine.begin(
-        flow,
-        channel=scenario.channel,
-        data=data,
-        call=call,
-        workspace=hosts | (workspace or {}) | scenario.workspace,
-        zone=zone,
-        rang_us=scenario.phone == "inbound",
-    )
-    start = scenario.now.replace(tzinfo=scenario.now.tzinfo or UTC).timestamp() if scenario.now else None
-    player = Player(flow, Playhead(state, start or int(time.time())), scenario.earlier)
+    player = begin(flow, scenario, zone, workspace)
     for number, turn in enumerate(scenario.turns, 1):
         talked_over = number < len(scenario.turns) and scenario.turns[number].over
         await player.take(turn, World(turn.assume, mind), talked_over and scenario.channel == "voice")
@@ -94,6 +75,37 @@ async def play(
         misses = _misses(turn.expect, observed, player.moment.notes)
         result.failures += [f"Turn {number}: {miss}" for miss in misses]
     return result
+
+
+def refusals(flow: Flow, data: dict[str, Any]) -> Iterator[str]:
+    """Why no call could start with this data."""
+    if fault := data_fault(data):
+        yield f"its data {fault}."
+    if missing := missing_variables(flow, data):
+        yield f"its data lacks {', '.join(missing)}."
+    try:
+        read_data(flow, data)
+    except UnreadableValue as error:
+        yield str(error)
+
+
+def begin(flow: Flow, scenario: Scenario, zone: str, workspace: dict[str, str] | None) -> "Player":
+    call = {"id": "scenario", "direction": scenario.phone or "inbound", "attempt": 1}
+    # No tool is called, so a scenario needn't say where one is.
+    tools = (tool for each in flow.flows.values() for tool in each.tools)
+    hosts = {name: "nowhere" for tool in tools for name in names_in_origin(tool.url)}
+    named = {**hosts, **(workspace or {}), **scenario.workspace}
+    state = engine.begin(
+        flow,
+        channel=scenario.channel,
+        data=read_data(flow, scenario.data),
+        call=call | scenario.call,
+        workspace={name: value for name, value in named.items() if value is not None},
+        zone=zone,
+        rang_us=scenario.phone == "inbound",
+    )
+    start = scenario.now.replace(tzinfo=scenario.now.tzinfo or UTC).timestamp() if scenario.now else None
+    return Player(flow, Playhead(state, start or int(time.time())), scenario.earlier)
 
 
 class Player:
@@ -161,7 +173,8 @@ class Player:
             # A pick that came with the step's answer is a decision only if the call came to use it.
             wait = self.moment.state.wait
             ahead = wait and wait.on == "read" and any(getattr(e, "weighed_paths", False) for e in wanted)
-            self.moment = replace(self.moment, state=state, decisions=self.moment.decisions + bool(ahead))
+            decisions, fed = self.moment.decisions + bool(ahead), (*self.moment.fed, happened)
+            self.moment = replace(self.moment, state=state, decisions=decisions, fed=fed)
             for effect in wanted:
                 if answer := await self._answer(effect):
                     waiting.append(answer)
@@ -189,7 +202,7 @@ class Player:
             case effects.CallTool():
                 called = {"name": effect.name, "arguments": effect.arguments}
                 self.moment = replace(moment, tools=(*moment.tools, called))
-                return world.call_tool(effect)
+                return await world.call_tool(effect)
             case effects.Transfer():
                 self.moment = replace(moment, brief=effect.shown or None)
                 return world.transfer()

@@ -2,20 +2,26 @@
 
 import random
 from collections import deque
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from flows import engine
 from flows.engine import State, effects, inputs
+from flows.engine.run import Run
 from flows.spec import Flow
+from flows.spec.answer_limits import broken
 from flows.spec.check.routes.route import Cue, Options, Route
+from flows.spec.check.routes.samples import ORDINARY, as_kind, for_field
 from flows.spec.check.routes.slots import ANY_WORDS
+from flows.spec.fields import Field
 from flows.spec.steps import AskStep, Step
 from flows.spec.text import names_in
 from flows.spec.value_types import as_text
 from flows.spec.values import CLOCK_NAMES, SENT, UnreadableValue, read_data
 
 ATTEMPTS = 40
+MATCHING = 0.6  # the share of answers that are given as the value that they are held against
 MOST_TURNS = 12  # on one step
 MODEL = "the route"
 FAILURE = "The route assumes a failure."
@@ -36,6 +42,7 @@ class Played:
     """A call that went as far along the route as it could be taken."""
 
     data: dict[str, Any]
+    first: State
     state: State
     taken: list[tuple[inputs.Input, list[effects.Effect]]] = field(default_factory=list)
     followed: int = 0  # cues
@@ -47,9 +54,14 @@ def channel_for(route: Route) -> str:
     return "voice" if any(cue.does in ("is_silent", "transfer_fails") for cue in route.cues) else "chat"
 
 
-def play_route(flow: Flow, route: Route, now: float, zone: str = "UTC") -> Played:
-    """Where a route hangs on a sum, the clock or two values together, other values and hours are tried."""
-    best = _Caller(flow, route, None, now, zone).play()
+def play_route(
+    flow: Flow, route: Route, now: float, zone: str = "UTC", avoid: Collection[tuple[str, Any]] = ()
+) -> Played:
+    """Where a route hangs on a sum, the clock or two values together, other values and hours are tried.
+
+    `avoid` has answers that the caller isn't to give, each with its field's name.
+    """
+    best = _Caller(flow, route, None, now, zone, avoid).play()
     for seed in range(ATTEMPTS):
         if best.has_arrived:
             break
@@ -57,7 +69,7 @@ def play_route(flow: Flow, route: Route, now: float, zone: str = "UTC") -> Playe
         is_timed = any(
             name.startswith("_schedule") or name.removeprefix(SENT) in CLOCK_NAMES for name in route.data
         )
-        played = _Caller(flow, route, rng, now - is_timed * rng.randrange(WEEK), zone).play()
+        played = _Caller(flow, route, rng, now - is_timed * rng.randrange(WEEK), zone, avoid).play()
         best = max(best, played, key=lambda each: (each.has_arrived, each.followed))
     return best
 
@@ -65,13 +77,25 @@ def play_route(flow: Flow, route: Route, now: float, zone: str = "UTC") -> Playe
 class _Caller:
     """The caller, the models and the tools, each doing what the cue for the step says."""
 
-    def __init__(self, flow: Flow, route: Route, rng: random.Random | None, now: float, zone: str) -> None:
+    def __init__(
+        self,
+        flow: Flow,
+        route: Route,
+        rng: random.Random | None,
+        now: float,
+        zone: str,
+        avoid: Collection[tuple[str, Any]],
+    ) -> None:
+        self.avoid = avoid
         self.flow, self.route, self.rng, self.now = flow, route, rng, now
         self.values = [self._pick(cue.options) for cue in route.cues]
         given = self._pick(route.data)
         data = {k: v for k, v in _nested(given, SENT).items() if k not in CLOCK_NAMES}
         for name, variable in flow.variables.items():
-            if variable.default is not None and len(route.data.get(SENT + name.removeprefix(SENT), ())) == 2:
+            sent = SENT + name.removeprefix(SENT)
+            is_ruled = any(rule.field == sent for rule in flow.rules())
+            is_free = not is_ruled and len(route.data.get(sent, ())) <= 2
+            if variable.default is not None and is_free and not (rng and rng.random() < 0.5):
                 data.pop(name.removeprefix(SENT), None)  # No rule reads it, so its default will do.
         try:
             data = read_data(flow, data)
@@ -86,7 +110,7 @@ class _Caller:
             workspace={name: as_text(value) for name, value in _nested(given, "workspace.").items()},
             zone=zone,
         )
-        self.played = Played(data, state)
+        self.played = Played(data, state, state)
         self.has_strayed = False
 
     def play(self) -> Played:
@@ -113,12 +137,19 @@ class _Caller:
         return self.values[self.played.followed] if self._cue else {}
 
     def _pick(self, options: Options) -> dict[str, Any]:
-        return {
+        picked = {
             name: self.rng.choice(each) if self.rng else each[0] for name, each in options.items() if each
         }
+        # An answer that is avoided may have to match the call's data or a tool's, so they change with it.
+        words = [value for _, value in self.avoid if isinstance(value, str)]
+        others = {one: other for one, other, *_ in ORDINARY.values() if one in words}
+        return {name: others.get(v, v) if isinstance(v, str) else v for name, v in picked.items()}
 
     def _take_turn(self, cue: Cue) -> None:
         step, state = self.flow.by_id[cue.step], self.played.state
+        for asked in (each for _, each in self.flow.at(step.id).fields()):
+            if self._picked.get(asked.name) is not None and not asked.is_choice:
+                self._picked[asked.name] = self._suited(asked, self._picked[asked.name])
         if cue.does == "event":
             path = next(p for p in (*step.paths, *self.flow.at(step.id).global_paths) if p.id == cue.path)
             given = {name: value for name, value in self._picked.items() if not name.startswith("_")}
@@ -133,6 +164,20 @@ class _Caller:
                 self._feed(inputs.TimePassed())
         else:
             self._feed(inputs.Heard(text=self._picked.get("_message") or self._words(cue, step)))
+
+    def _suited(self, asked: Field, value: Any) -> Any:
+        """Only the call knows what a limit comes to, and what a rule will hold the answer against."""
+        run = Run(self.flow, self.played.state, self.now)
+        scope, rules = run.scope("rule"), (rule for rule in run.flow.rules() if rule.field == asked.name)
+        others = (scope.resolve(name)[0] for rule in rules for name in names_in(rule.value))
+        held = [as_kind(each, asked.type, "en") for each in others if each is not None]
+        if held and self.rng and self.rng.random() < MATCHING:
+            value = self.rng.choice(held)
+        if (asked.name, value) in self.avoid:
+            value = next((each for each in for_field(asked) if (asked.name, each) not in self.avoid), value)
+        if (limit := broken(asked, value, scope)) and limit.compared is not None:
+            return as_kind(str(limit.compared), asked.type, "en")
+        return value
 
     def _words(self, cue: Cue, step: Step) -> str:
         if cue.does == "answers":

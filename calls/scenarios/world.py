@@ -59,7 +59,7 @@ class World:
             return await self.mind.reply(effect, lambda piece: None)
         return Replied(id=effect.id, text="[answer]" if effect.purpose == "answer" else f"[{effect.step}]")
 
-    def call_tool(self, effect: CallTool) -> ToolAnswered:
+    async def call_tool(self, effect: CallTool) -> ToolAnswered:
         if effect.is_message and not self._tools:
             return ToolAnswered(id=effect.id)
         answer = self._tools.pop(0) if self._tools else "failure"

@@ -40,6 +40,7 @@ AGENT_URLS = {
 OTHER_PAGES = [
     ("Traffic", "monitoring", "traffic", "calls.view_call"),
     ("Tests", "checklist", "review-tests", "review.view_agenttest"),
+    ("Test callers", "groups", "review-callers", "review.view_callerround"),
     ("Replays", "replay", "review-replays", "review.view_replay"),
     ("Accuracy", "target", "review-accuracy", "review.view_review"),
     ("Widget", "widgets", "widget-keys", "flows.view_agent"),
@@ -74,6 +75,7 @@ def page(request: HttpRequest, pk: Any) -> HttpResponse:
             for title, icon, name, permission in OTHER_PAGES
             if request.user.has_perm(permission)
         ],
+        "coverage": _coverage(request, agent),
         "install": {
             "knowledge": list(workspace.knowledge_bases.values_list("name", flat=True)),
             "credentials": list(workspace.credentials.values_list("name", flat=True)),
@@ -93,6 +95,18 @@ def page(request: HttpRequest, pk: Any) -> HttpResponse:
         },
     }
     return agent_page(request, "canvas/editor.html", agent, title=agent.name, data=data)
+
+
+def _coverage(request: HttpRequest, agent: Agent) -> dict[str, str] | None:
+    links = (
+        ("url", "review-coverage", "review.view_agenttest"),
+        ("run", "review-tests-run", "review.change_agenttest"),
+        ("callers", "review-callers", "review.add_callerround"),
+    )
+    found = {
+        key: reverse(name, args=[agent.pk]) for key, name, needed in links if request.user.has_perm(needed)
+    }
+    return found if "url" in found else None
 
 
 @require_safe

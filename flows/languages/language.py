@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from flows.languages.parts.answers import AnswerWords
+from flows.languages.parts.callers import CallerWords
 from flows.languages.parts.checks import CheckWords
 from flows.languages.parts.contact_files import CellWords, HeadingWords, MarkWords
 from flows.languages.parts.deciding import DecidingWords
@@ -43,6 +44,7 @@ class Language:
     mailbox: MailboxWords | None
     screeners: ScreenerWords | None
     checks: CheckWords | None
+    callers: CallerWords | None
     speech: SpeechModels | None
     knowledge: KnowledgeWords | None
     headings: HeadingWords | None

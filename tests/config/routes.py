@@ -106,6 +106,12 @@ PAGES = {
     "traffic": (ALL, READS),
     "review-tests": (ALL, READS),
     "review-tests-run": (ALL, "ea"),
+    "review-coverage": (ALL, READS),
+    "review-callers": (ALL, "ea"),
+    "review-round": (ALL, READS),
+    "review-round-stop": ("ea", "ea"),
+    "review-round-save": ("rea", "rea"),
+    "review-run": (ALL, "rea"),
     "review-tests-export": (ALL, READS),
     "review-test-new": ("rea", "rea"),
     "review-test": (ALL, "ea"),
@@ -154,7 +160,8 @@ API = {
     "campaigns": """campaign-list campaign-detail campaign-cancel campaign-cancel-contact campaign-contact
         campaign-contacts campaign-pause campaign-start campaign-summary campaign-results
         contactimport-list contactimport-detail contactimport-rejected donotcall-list donotcall-detail""",
-    "review": "agent-replay decision-review replay-list replay-detail review-list",
+    "review": """agent-replay decision-review replay-list replay-detail review-list agent-test-callers
+        callerround-list callerround-detail callerround-stop callerrun-detail callerrun-test""",
     "telephony": "carrier-list carrier-detail carrier-test number-list number-detail",
     "webhooks": """webhook-list webhook-detail webhook-deliveries webhook-rotate webhook-test
         delivery-list delivery-detail delivery-resend""",

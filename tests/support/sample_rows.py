@@ -18,7 +18,7 @@ from calls.models import Call, Decision, DoNotCall, InboxRule, Note, ToolCall, U
 from calls.records.models import AuditEntry, Erasure, Retention
 from calls.reports.daily_sums import catch_up, note_ending
 from calls.reports.models import Alert, AlertRule
-from calls.review.models import AgentTest, Replay, ReplayedCall, Review
+from calls.review.models import AgentTest, CallerRound, CallerRun, Replay, ReplayedCall, Review
 from calls.sign_in.models import GroupRole, SignInRule
 from calls.widget.models import WidgetKey
 from flows.models import Agent, ApiKey, Invitation, Membership, WorkspaceValue
@@ -36,6 +36,7 @@ WORDS = f'={OURS}()"></script>{MARKUP}'
 ALIASES = {
     "sop": "workspace", "live": "call", "files": "document", "knowledge": "knowledgebase", "phone": "carrier",
     "deliveries": "delivery", "widget-keys": "widgetkey", "do-not-call": "donotcall",
+    "callers": "callerround", "runs": "callerrun", "caller-runs": "callerrun",
     "inbox": "trial", "takeovers": "call",
 }  # fmt: skip
 
@@ -121,6 +122,10 @@ def build(workspace):
     make(AgentTest, "test", agent=agent, call=call, scenario=scenario)
     replay = make(Replay, **own, agent=agent, version=version, status="done")
     make(ReplayedCall, replay=replay, call=call, result="skipped", words=WORDS, reason=WORDS)
+    persona = {"caller": WORDS, "goal": WORDS, "channel": "chat", "data": {}}
+    callers = make(CallerRound, **own, agent=agent, version=version, status="done", persona=persona)
+    told = {"why": WORDS, "story": [{"kind": "caller", "text": WORDS}], "scenario": scenario}
+    make(CallerRun, round=callers, number=1, result="finished", route=[version.flow.first], **told)
     make(DoNotCall, **own, phone="+12025550124", source="call", note=WORDS, call=call)
     make(Removal, **own, phone="+12025550125", source="call", note=WORDS, added_at=now, by=OURS, reason=OURS)
     make(Document, base=make(KnowledgeBase, **own, name=OURS), name=WORDS, passage_count=1, status="failed")

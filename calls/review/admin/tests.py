@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
@@ -37,12 +37,14 @@ class Standing:
         covered = {path for test in self.tests if vars(test)["state"] == "passed" for path in test.paths}
         names, paths = self.draft.titles, self.draft.flow.paths_with_parts()
         self.paths = len(paths)
-        self.uncovered = [
+        self.uncovered: list[dict[str, Any]] = [
             {"step": names.get(step or "", "Any step"), "source": step, "to": names[path.to], "path": path}
             for step, path in paths
             if path.id not in covered
         ]
         self.covered = self.paths - len(self.uncovered)
+        reached = {step for test in self.tests if vars(test)["state"] == "passed" for step in test.steps}
+        self.uncovered_steps = {step: title for step, title in names.items() if step not in reached}
 
 
 @require_safe
@@ -50,6 +52,24 @@ def listing(request: HttpRequest, agent_id: Any) -> HttpResponse:
     agent = own_row(request, Agent, agent_id, "review.view_agenttest")
     return agent_page(
         request, "review/tests.html", agent, title="Tests", tab="tests", standing=Standing(agent)
+    )
+
+
+@require_safe
+def coverage(request: HttpRequest, agent_id: Any) -> HttpResponse:
+    """For the canvas."""
+    standing = Standing(own_row(request, Agent, agent_id, "review.view_agenttest"))
+    return JsonResponse(
+        {
+            "revision": standing.draft.revision,
+            "tests": len(standing.tests),
+            "not_run": standing.counts["not_run"],
+            "running": standing.counts["running"],
+            "paths": standing.paths,
+            "covered": standing.covered,
+            "uncovered_steps": list(standing.uncovered_steps),
+            "uncovered_paths": [each["path"].id for each in standing.uncovered],
+        }
     )
 
 

@@ -1,6 +1,7 @@
 from flows.languages.language import Language
 
 from .answers import ANSWERS
+from .callers import CALLERS
 from .checks import CHECKS
 from .contact_files import CELLS, HEADINGS, MARKS
 from .deciding import DECIDING
@@ -37,6 +38,7 @@ SPANISH = Language(
     mailbox=MAILBOX,
     screeners=SCREENERS,
     checks=CHECKS,
+    callers=CALLERS,
     speech=SPEECH,
     knowledge=KNOWLEDGE,
     headings=HEADINGS,

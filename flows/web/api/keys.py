@@ -13,7 +13,7 @@ ROUTES = {
     "agents": ["agents", "knowledge"],
     "calls": ["calls", "takeovers"],
     "campaigns": ["campaigns", "contacts", "imports", "do-not-call"],
-    "review": ["decisions", "reviews", "tests", "replay", "replays", "accuracy"],
+    "review": ["decisions", "reviews", "tests", "replay", "replays", "accuracy", "callers", "caller-runs"],
     "telephony": ["carriers", "numbers"],
     "credentials": ["credentials"],
     "webhooks": ["webhooks", "deliveries"],
