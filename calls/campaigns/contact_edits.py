@@ -14,7 +14,7 @@ from flows.models.sealed import mask_fault, seal, unseal, with_masks_undone
 
 class ContactEditSerializer(NewContactSerializer):
     phone = serializers.CharField(required=False, help_text="It can't change: add another contact.")
-    data = serializers.DictField(  # type: ignore[assignment]
+    data = serializers.DictField(
         required=False, help_text="Laid over the contact's data. A null takes its key out."
     )
 

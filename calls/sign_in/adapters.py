@@ -49,6 +49,8 @@ class Accounts(DefaultAccountAdapter):
 
 
 class ResetForm(ResetPasswordForm):
+    users: list[Any]
+
     def clean_email(self) -> str:
         """Someone from the identity provider gets no password, or leaving it wouldn't shut them out."""
         email = super().clean_email()

@@ -73,7 +73,7 @@ class StartCall(KnownKeysMixin, GenericAPIView):
             wait_for(inbox.attend, call.pk)
         return Response({"socket_url": tokens.socket_url(call, request, f"{tokens.WIDGET} {key.pk}")}, 201)
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: Any, *args: Any, **kwargs: Any) -> Response:
         allowed = {"Allow-Methods": "POST", "Allow-Headers": "Content-Type", "Max-Age": "7200"}
         return Response(headers={f"Access-Control-{name}": value for name, value in allowed.items()})
 

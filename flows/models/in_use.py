@@ -42,7 +42,7 @@ class NamedByFlows(models.Model):
         )
 
     def clean(self) -> None:
-        stored = type(self)._default_manager.filter(pk=self.pk).only("name", "workspace").first()
+        stored = type(self)._default_manager.filter(pk=self.pk).first()
         if (
             stored
             and self.name

@@ -21,12 +21,12 @@ class Tracked(models.Model):
 
     updated_at = models.DateTimeField(default=timezone.now, editable=False)
 
-    objects: ClassVar[Any] = TrackedQuerySet.as_manager()
+    objects = TrackedQuerySet.as_manager()
 
     class Meta:
         abstract = True
 
-    def save(self, *, update_fields: Iterable[str] | None = None, **options: Any) -> None:  # type: ignore[override]
+    def save(self, *, update_fields: Iterable[str] | None = None, **options: Any) -> None:
         if update_fields is None or self.shows(update_fields := list(update_fields)):
             self.updated_at = timezone.now()
             update_fields = update_fields and [*update_fields, "updated_at"]

@@ -28,7 +28,7 @@ class NamedByFlowsAdmin(WorkspaceAdmin):
 
 
 class StaysWhileUsed(mixins.DestroyModelMixin):
-    def perform_destroy(self, instance: NamedByFlows) -> None:
+    def perform_destroy(self, instance: Any) -> None:
         if why := instance.why_it_stays("deleted"):
             raise Conflict(why)
-        super().perform_destroy(instance)
+        instance.delete()
