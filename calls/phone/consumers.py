@@ -49,7 +49,7 @@ class PhoneConsumer(DirectDispatch, AsyncWebsocketConsumer):
             await super().__call__(scope, receive, send)
         finally:
             for name in ("_connection", "_brief"):  # Each holds this in turn.
-                vars(self).pop(name, None)
+                self.__dict__.pop(name, None)
 
     async def connect(self) -> None:
         if not (stream := await query(self._authenticate)):

@@ -105,7 +105,7 @@ def _last(model: Any, ids: list[Any], many: int) -> dict[Any, list[Any]]:
 
 def _card(call: Call, lines: list[Utterance], decisions: list[Decision]) -> dict[str, Any]:
     flow, last = call.version.flow, decisions[0] if decisions else None
-    held: Any = getattr(call, "takeover", "")
+    held: Any = getattr(call, "takeover", None)
     return {
         "id": str(call.pk),
         "url": reverse("admin:calls_call_change", args=[call.pk]),
@@ -120,7 +120,7 @@ def _card(call: Call, lines: list[Utterance], decisions: list[Decision]) -> dict
         "lines": [{"speaker": line.speaker, "text": line.text[:400]} for line in lines],
         "events": flow.events,
         "is_chat": call.channel == Call.Channel.CHAT,
-        "takeover": held and (f"With {held.name}" if held.name else "Waits for a person"),
+        "takeover": (f"With {held.name}" if held.name else "Waits for a person") if held else "",
     }
 
 
