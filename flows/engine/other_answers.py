@@ -16,9 +16,9 @@ from flows.spec.answer_limits import Limit
 from flows.spec.choices import label_of
 from flows.spec.flow import in_order
 from flows.spec.graph import exits, reachable
-from flows.spec.paths import AlwaysPath, RulePath
+from flows.spec.paths import AiPath, AlwaysPath, RulePath
 from flows.spec.rules import judge_path
-from flows.spec.steps import AskStep
+from flows.spec.steps import AskStep, BranchStep, SayStep, SetStep, Step
 from flows.spec.text import Piece, fill, said
 from flows.spec.withheld import is_proof
 
@@ -220,15 +220,17 @@ def _change(run: Run, step: AskStep, old: Given, new: Given) -> None:
         return _tell(run, step, f"The caller gave another value for {name}, which can't be changed: {why}.")
     if limit := answers.limit_broken(run, step, new.answer.value):
         return _refuse_change(run, step, limit)
-    was, led = _short(run, name), _where_rules_lead(run, step)[0]
+    was, led = _short(run, name), list(_route_from(run, step))
     answers.keep(run, replace(new, changes=old.changes + 1, asked=old.asked))
     now = f"“{_short(run, name)}”"
     told = f"gave {name} late: {now}" if not was else f"changed {name} from “{was}” to {now}"
     _tell(run, step, f"The caller {told}.")
-    to, ruling = _where_rules_lead(run, step)
-    if old.asked and to and to not in (led, state.step) and not state.visit.leads:
-        reason = f"With the new {name}, the paths of {step.id} lead elsewhere. {ruling}"
-        state.visit.leads = Leads(name, to, reason.strip())
+    for (_, before, _), (at, to, ruling) in zip(led, _route_from(run, step), strict=False):
+        if to != before:
+            if old.asked and to and to != state.step and not state.visit.leads:
+                reason = f"With the new {name}, the paths of {at} lead elsewhere. {ruling}"
+                state.visit.leads = Leads(name, to, reason.strip())
+            break
 
 
 def _refuse_change(run: Run, step: AskStep, limit: Limit) -> None:
@@ -245,7 +247,32 @@ def _refusal(run: Run, name: str, old: Given) -> str:
     return f"it has been changed {CHANGES} times" if old.changes >= CHANGES else ""
 
 
-def _where_rules_lead(run: Run, step: AskStep) -> tuple[str | None, str]:
+def _route_from(run: Run, step: Step) -> Iterator[tuple[str, str | None, str]]:
+    """Each move from this step, for as long as the call's values alone decide them."""
+    seen = {run.state.step}
+    while True:
+        to, ruling = _where_rules_lead(run, step)
+        yield step.id, to, ruling
+        seen.add(step.id)
+        if not to or to in seen or not _goes_by_values(run, step := run.flow.by_id[to]):
+            return
+
+
+def _goes_by_values(run: Run, step: Step) -> bool:
+    if in_order(step.paths, AiPath):
+        return False
+    if isinstance(step, SetStep):
+        return True
+    # The engine's own values, such as `_message`, have moved on since.
+    if any(rule.field.startswith("_") for path in in_order(step.paths, RulePath) for rule in path.rules):
+        return False
+    if isinstance(step, AskStep):
+        given = run.state.given.get(step.answer.name)
+        return bool(given and given.step == step.id and given.asked and given.used)
+    return isinstance(step, BranchStep | SayStep)
+
+
+def _where_rules_lead(run: Run, step: Step) -> tuple[str | None, str]:
     scope = run.scope("rule")
     for path in in_order(step.paths, RulePath):
         if (ruling := judge_path(path, scope, run.state.secrets)).holds:

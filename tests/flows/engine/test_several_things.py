@@ -120,6 +120,23 @@ class TestChanges:
         assert say(phone, "Twelve", size=12).moves[-1] == ("party", "rule")
         assert say(phone, "No, two", size=2).state.step == "day"
 
+    def test_a_change_passes_again_through_a_branch_that_read_the_old_value(self):
+        work = {
+            "id": "work",
+            "kind": "set",
+            "values": {"tables": "size / 4", "n": "n + 1 if exists(n) else 1"},
+        }
+        sort = {"id": "sort", "kind": "branch", "paths": [rule("party", "tables", "gt", 2), always("more")]}
+        phone = filled(form(work, sort, line("more"), line("party")))
+        assert say(phone, "Six", size=6).state.step == "more"
+        assert say(phone, "Twelve", size=12).moves[-1] == ("party", "rule")
+        assert (say(phone, "No, two", size=2).state.step, phone.state.values["n"]) == ("more", 1)
+
+    def test_a_change_leaves_a_branch_that_is_yet_to_come(self):
+        sort = {"id": "sort", "kind": "branch", "paths": [rule("party", "size", "gt", 8), always("more")]}
+        phone = Phone(form(ask("time"), sort, line("more"), line("party"))).play()
+        assert say(say(phone, "Ben, four", "Ben", size=4), "Twelve", size=12).state.step == "day"
+
     def test_a_change_beside_a_question_still_leads_elsewhere(self):
         phone = filled(form(line("more"), line("party"), size_paths=[rule("party", "size", "gt", 8)]))
         phone.turn("Twelve. Can we park?", request="question", others={"size": Answer(value=12)})
