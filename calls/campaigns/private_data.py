@@ -1,4 +1,4 @@
-"""Sealing the data of contacts that were added before their agent marked a variable private."""
+"""Sealing the data of contacts and numbers that were added before their agent marked a variable private."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ from flows.base.jobs import nudge
 from flows.models import Version
 from flows.models.sealed import seal, unseal
 from flows.spec.values import SENT
+from integrations.telephony.models import Number
 
 AT_ONCE = 200
 
@@ -21,13 +22,16 @@ AT_ONCE = 200
 def published(sender: Any, instance: Version, created: bool, raw: bool, **_: Any) -> None:
     if created and not raw and instance.number and (names := _private_data(instance)):
         before = instance.agent.published
-        if before and not names <= _private_data(before):
+        if not before or not names <= _private_data(before):
             nudge(seal_contacts, str(instance.pk))
 
 
 @shared_task
 def seal_contacts(version_id: str) -> None:
     version = Version.objects.filter(pk=version_id).first()
+    with transaction.atomic():
+        for number in Number.objects.filter(agent=version.agent_id).select_for_update() if version else ():
+            number.save(update_fields=["data"])
     for campaign in Campaign.objects.filter(agent=version.agent_id) if version else ():
         flows = [each.flow for each in (version, *campaign.versions()) if each]
         for some in in_turns(list(campaign.contacts.values_list("pk", flat=True)), AT_ONCE):

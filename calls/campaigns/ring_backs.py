@@ -35,7 +35,7 @@ def answer(number: Number, phone: str, **fields: Any) -> Call | None:
         if not contact or not (version := campaign.version_of(contact)):
             continue
         try:
-            data = with_zone_read(phone, number.data | without_blanks(unseal(contact.data)))
+            data = with_zone_read(phone, unseal(number.data) | without_blanks(unseal(contact.data)))
             return transitions.create_call(
                 version,
                 Call.Channel.PHONE,

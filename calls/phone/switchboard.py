@@ -17,6 +17,7 @@ from calls.phone.models import Leg
 from flows.base.prepared import prepared
 from flows.base.wiring import wired
 from flows.engine.inputs import MachineAnswered
+from flows.models.sealed import unseal
 from integrations.telephony.base import Fate, PhoneCall, Progress, Report
 from integrations.telephony.models import Carrier, Number
 
@@ -72,7 +73,7 @@ class CarrierSwitchboard:
         if not (call := wired("ring_back")(number, fields["from_number"], **fields)):
             if not (version := number.answering):
                 raise CallRefused("The number has no agent with a published version.")
-            call = create_call(version, Call.Channel.PHONE, data=number.data, **fields)
+            call = create_call(version, Call.Channel.PHONE, data=unseal(number.data), **fields)
         now = timezone.now()
         Leg.objects.create(
             call=call,

@@ -1,8 +1,9 @@
 """The rows that weren't taken, as a file that can be mended and uploaded again."""
 
 import csv
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from itertools import zip_longest
 from pathlib import PurePath
 
 from django.core.files.storage import default_storage
@@ -14,10 +15,14 @@ from calls.uploads.downloads import cell, csv_response
 from calls.uploads.rows import Row
 from calls.uploads.upload import Upload
 from flows.base import storage
+from flows.spec.masks import MASK
 
 
 @contextmanager
-def writer(name: str, contacts: ContactFile) -> Iterator[Callable[[Row, str], None]]:
+def writer(
+    name: str, contacts: ContactFile, private: Collection[str] = ()
+) -> Iterator[Callable[[Row, str], None]]:
+    """`private` holds the keys of the columns to mask."""
     columns = contacts.layout.columns
     width = max([column.index for column in columns] + contacts.layout.ours) + 1
     with storage.to_write(name) as path, path.open("w", encoding="utf-8-sig", newline="") as file:
@@ -26,8 +31,13 @@ def writer(name: str, contacts: ContactFile) -> Iterator[Callable[[Row, str], No
         lines.writerow([*REJECTED_HEADINGS, *(cell(column.title) for column in columns)])
 
         def write(row: Row, reason: str) -> None:
-            cells = map(row.cell, columns)
-            lines.writerow([row.number, *map(cell, [reason, *cells, *row.cells[width:]])])
+            cells = [row.cell(column) for column in columns] + list(row.cells[width:])
+            if private:
+                # In a row that is too long, the cells have slipped and any may be the private one.
+                has_slipped = any(row.cells[width:])
+                keys = zip_longest((column.key for column in columns), cells)
+                cells = [MASK if text and (has_slipped or key in private) else text for key, text in keys]
+            lines.writerow([row.number, *map(cell, [reason, *cells])])
 
         yield write
 

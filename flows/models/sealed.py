@@ -37,6 +37,15 @@ def with_masks_undone(given: dict[str, Any], stored: dict[str, Any]) -> dict[str
     return dict(_undone(given, stored, unseal(stored)))
 
 
+def kept_sealed(given: dict[str, Any], stored: dict[str, Any]) -> dict[str, Any]:
+    """For data that no flow reads just now: what was private stays so."""
+    if (true := with_masks_undone(given, stored)) == given:
+        return given
+    sealed = Sealed(given)
+    sealed.token = encrypt(json.dumps(true))
+    return sealed
+
+
 def _undone(given: Any, shown: Any, true: Any) -> Any:
     if given == shown != true:
         return true

@@ -10,6 +10,7 @@ from unfold.decorators import action, display
 from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 
 from flows.base.phones import e164
+from flows.models.sealed import unseal
 from flows.spec.values import UnreadableValue, missing_variables, read_data
 from flows.web.admin import WorkspaceAdmin
 from flows.web.api.waits import release_connection
@@ -175,7 +176,7 @@ class NumberAdmin(PhoneAdmin):
                 context["turned_away"] = f"it requires {', '.join(missing)}, which this number's data lacks"
             else:
                 try:
-                    read_data(version.flow, number.data)
+                    read_data(version.flow, unseal(number.data))
                 except UnreadableValue as error:
                     context["turned_away"] = f"it can't read this number's data: {str(error).rstrip('.')}"
         return super().render_change_form(request, context, *args, **kwargs)

@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from flows.base.encryption import EncryptedField
 from flows.models import Version
-from flows.models.fields import DocumentField
+from flows.models.fields import DataField
+from flows.models.sealed import kept_sealed, seal, with_masks_undone
 from flows.models.tracked import Tracked
 from integrations.models import price_field
 from integrations.telephony.driver import Driver, drivers, secret_names
@@ -108,7 +109,7 @@ class Number(Tracked):
     version = models.PositiveIntegerField(
         null=True, blank=True, help_text="The number of a version to stay on. Leave empty for the one in use."
     )
-    data = DocumentField(default=dict, blank=True)  # for the calls that come in to it
+    data = DataField(default=dict, blank=True)  # for the calls that come in to it
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -123,6 +124,14 @@ class Number(Tracked):
 
     def __str__(self) -> str:
         return self.number if self.carrier.is_real else f"{self.number} (rehearsal: dials nobody)"
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        stored = Number.objects.filter(pk=self.pk).values_list("data", flat=True).first() or {}
+        if version := self.answering:
+            self.data = seal(with_masks_undone(self.data, stored), [version.flow])
+        else:
+            self.data = kept_sealed(self.data, stored)
+        super().save(**options)
 
     @property
     def answering(self) -> Version | None:

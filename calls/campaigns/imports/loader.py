@@ -78,6 +78,7 @@ class _Reading:
         self.used = {*variables, *columns.OWN_FIELDS, "timezone"}
         self.used |= {name.removeprefix(columns.SENT) for flow in flows for name in flow.compared}
         self.private = {name for flow in flows for name in flow.private_names}
+        self.private_keys = [key for key in keys if self._is_private(key)]
         self.counts = dict.fromkeys(KINDS, 0)
         self.samples: dict[str, list[Any]] = {kind: [] for kind in KINDS}
         self.seen = seen
@@ -101,7 +102,7 @@ class _Reading:
         found = self._describe()
         # A row that is refused here mustn't make a later one with its number a repeat.
         rows = self.contacts.rows(upload.region or None, upload.column, objection=self._objection)
-        with rejected.writer(upload.rejected_name, self.contacts) as reject:
+        with rejected.writer(upload.rejected_name, self.contacts, self.private_keys) as reject:
             for some in in_parts(rows, AT_ONCE):
                 self._store(self._sort(some, reject), self.contacts.percent(some[-1]))
         if self.took_a_marked_number or self.day_first != self.findings.day_first:
@@ -177,7 +178,7 @@ class _Reading:
             return "invalid", row.reason
         if marker := self.findings.marked_in(row.phone):
             return "barred", f"Row {marker} has its number, and is marked not to be called."
-        if failed := self._failed_formula(row):
+        if failed := self._failed_formula(row) or self._masked_cell(row):
             return "invalid", failed
         try:
             entry = columns.entry(row.phone, row.data, self.names, self.zone)
@@ -209,6 +210,13 @@ class _Reading:
         for key, error in (row.errors or {}).items():
             if (name := self.names.get(key, key)) in self.used:
                 return f"Its {name} is {error}, a spreadsheet's error. Mend the formula, or empty the cell."
+        return ""
+
+    def _masked_cell(self, row: Row) -> str:
+        """Results and rejected rows are uploaded again, and hold no private value."""
+        for key in self.private_keys:
+            if row.data.get(key) == MASK:
+                return f"Its {self.names.get(key, key)} is {MASK}, which is a mask. Put the true value back."
         return ""
 
     def _data_fault(self, data: dict[str, Any], row: Row) -> tuple[str, str] | None:

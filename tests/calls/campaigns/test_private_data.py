@@ -69,3 +69,15 @@ def test_an_edit_that_sends_masks_back_loses_no_private_value(driven):
     refused = driven.api.patch(route, {"data": {"note": "Had ****"}})
     assert refused.status_code == 400 and "in full" in refused.text
     assert unseal(Contact.objects.get().data) == data | {"who": {"name": "May", "ssn": "512-44-9087"}}
+
+
+def test_rejected_rows_have_masks_which_are_never_taken_for_values(driven):
+    driven.agent.save_flow(ORDERS | {"variables": {"ssn": {"private": True}}})
+    driven.agent.publish()
+    campaign = driven.campaign([], start=False)
+    rows = f"phone,SSN,name\n{NEW_YORK},512-44-9087,Ann\n12,512-44-1111,Ben\n{phones(1)[0]},****,Cy\n"
+    file = {"file": SimpleUploadedFile("may.csv", rows.encode())}
+    made = driven.api.post(f"/api/v1/campaigns/{campaign.pk}/contacts/", file, format="multipart").json()
+    text = driven.api.get(f"/api/v1/imports/{made['id']}/rejected/").getvalue().decode()
+    assert (made["counts"]["ready"], SSN.search(text)) == (1, None)
+    assert '"****","Ben"' in text and "Put the true value back" in text

@@ -6,6 +6,7 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.utils import timezone
 
+from calls.campaigns import private_data
 from calls.campaigns.models import Campaign, Contact
 from calls.lifecycle import transitions
 from calls.live.lease import Lease
@@ -14,10 +15,12 @@ from calls.models import Call, Utterance
 from calls.phone import carrier_status
 from calls.phone.switchboard import CarrierSwitchboard
 from calls.records import personal_data
+from flows.models.sealed import unseal
 from integrations.telephony.base import Progress, Report
 from integrations.telephony.models import Number
 from tests.calls.campaigns.driven_campaign import NEW_YORK
-from tests.support.stepped_call import ask, flow_of
+from tests.calls.live.test_secrets import database
+from tests.support.stepped_call import always, ask, flow_of
 from tests.support.twilio_server import OURS
 
 ANN = {"phone": NEW_YORK, "external_id": "7", "data": {"name": "Ann"}}
@@ -78,7 +81,7 @@ def test_a_ring_back_that_comes_to_nothing_costs_nothing(driven, missed, outcome
     [before] = driven.contacts(missed)
     end(ring_in(driven), outcome, spoke)
     [after] = driven.contacts(missed)
-    assert after | {"ring_backs": 0, "calls": before["calls"]} == before
+    assert after | {key: before[key] for key in ("ring_backs", "calls", "updated_at")} == before
     driven.wait(hours=2)
     assert driven.dial() == [NEW_YORK]
 
@@ -187,3 +190,22 @@ def test_the_next_call_does_not_ask_what_they_have_answered(driven, make_agent, 
     assert [line.text for line in call.transcript.all()] == ["nights?"]
     assert "earlier call" in call.decisions.get().reason
     assert call.inputs.first().body["earlier"] == {"seats": 4}
+
+
+def test_a_numbers_private_data_reaches_its_calls_and_shows_nowhere(driven, monkeypatch):
+    monkeypatch.setattr(private_data, "nudge", lambda task, *arguments: later.append((task, arguments)))
+    later, route = [], f"/api/v1/numbers/{Number.objects.get().pk}/"
+    driven.api.patch(route, {"agent": str(driven.agent.pk), "data": {"door": "elm-4417", "shop": "Elm St"}})
+    driven.agent.save_flow(
+        flow_of(ask("why"), ask("more", "text", always("why")), variables={"door": {"private": True}})
+    )
+    driven.agent.publish()
+    [(task, arguments)] = later
+    task(*arguments)
+    shown = driven.api.get(route).json()["data"]
+    assert shown == {"door": "****", "shop": "Elm St"}
+    assert driven.api.patch(route, {"data": shown | {"shop": "Oak"}}).json()["data"]["door"] == "****"
+    assert "elm-4417" not in driven.api.patch(route, {"agent": None, "data": shown | {"shop": "Ash"}}).text
+    driven.api.patch(route, {"agent": str(driven.agent.pk), "data": shown | {"shop": "Oak"}})
+    call = ring_in(driven)
+    assert unseal(call.data) == {"door": "elm-4417", "shop": "Oak"} and "elm-4417" not in database()
