@@ -51,8 +51,8 @@ class Caller:
                 for task in both:
                     task.cancel()
                 await asyncio.gather(*both, return_exceptions=True)
-            with suppress(WebSocketException):
-                await line.send(json.dumps({"event": "stop", "streamSid": self._sid}))
+                with suppress(WebSocketException):
+                    await line.send(json.dumps({"event": "stop", "streamSid": self._sid}))
             return not over
 
     @property

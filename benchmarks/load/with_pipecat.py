@@ -35,6 +35,8 @@ from pipecat.workers.runner import WorkerRunner  # noqa: E402
 
 from benchmarks.turns.with_pipecat import node  # noqa: E402
 
+logger.remove()
+logger.add(sys.stderr, level="ERROR")
 app = FastAPI()
 MODELS = {"api_key": "none", "base_url": os.environ["OPENAI_BASE_URL"]}
 _detector = SileroVADAnalyzer()._model.session
@@ -84,7 +86,5 @@ async def take_call(socket: WebSocket) -> None:
     await WorkerRunner(handle_sigint=False).run(worker)
 
 
-logger.remove()
-logger.add(sys.stderr, level="ERROR")
 gc.freeze()
 uvicorn.run(app, port=int(sys.argv[1]), log_level="error", ws_per_message_deflate=False)
