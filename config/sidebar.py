@@ -30,7 +30,7 @@ PAGES = {
     "Connect": [
         ("Providers", "neurology", "integrations.Provider"),
         ("Credentials", "password", "integrations.Credential"),
-        ("Workspace values", "data_object", "flows.WorkspaceValue"),
+        ("Values", "data_object", "flows.WorkspaceValue"),
         ("Carriers", "cell_tower", "telephony.Carrier"),
         ("Numbers", "dialpad", "telephony.Number"),
         ("Webhooks", "webhook", "webhooks.Webhook"),

@@ -30,9 +30,7 @@ def warnings(flow: Flow, workspace: Workspace) -> Iterator[Finding]:
 
     values = WorkspaceValue.of(workspace.pk)
     for name in [] if is_shadowed(flow) else sorted(names_read(flow) - set(values)):
-        yield Finding(
-            None, f"The flow reads workspace.{name}, which isn't set. Add it under Workspace values."
-        )
+        yield Finding(None, f"The flow reads workspace.{name}, which isn't set. Add it under Values.")
 
     stored = {one.name: one for one in Credential.objects.filter(workspace=workspace).defer("secret")}
     for tool in flow.tools:

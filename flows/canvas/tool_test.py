@@ -21,6 +21,6 @@ def trial_request(
     typed = {name: value for name, value in values.items() if not name.startswith("workspace.")}
     tool, scope = flow.tools[0], Scope(flow, typed | {"workspace": workspace})
     if lacking := tools.lacking(tool, scope, arguments):
-        where = " under Workspace values" if lacking[0].startswith("workspace.") else ""
+        where = " under Values" if lacking[0].startswith("workspace.") else ""
         raise ValueError(f"Give a value for {', '.join(lacking)}{where}. Nothing was sent.")
     return tools.request(tool, scope, arguments, id=0, step="test")

@@ -21,6 +21,7 @@ class Migration(migrations.Migration):
                 ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='named_values', to='flows.workspace')),
             ],
             options={
+                'verbose_name': 'value',
                 'ordering': ['name'],
                 'constraints': [models.UniqueConstraint(fields=('workspace', 'name'), name='workspace_value_name', violation_error_message='A value already has this name.')],
             },

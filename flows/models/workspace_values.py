@@ -24,6 +24,7 @@ class WorkspaceValue(models.Model):
     )
 
     class Meta:
+        verbose_name = "value"
         ordering = ["name"]
         constraints = [
             models.UniqueConstraint(
