@@ -71,4 +71,6 @@ urlpatterns = [
 ]
 
 handler400 = "flows.web.api.errors.bad_request"
+handler403 = "flows.web.dead_ends.forbidden"
+handler404 = "flows.web.dead_ends.not_found"
 handler500 = "flows.web.api.errors.server_error"

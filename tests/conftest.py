@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import pytest
 import uvicorn
 from django.db import connection
+from django.template.base import VariableNode
 from django.test import Client
 from hypothesis import settings as hypothesis
 from rest_framework.test import APIClient
@@ -18,6 +19,7 @@ from rest_framework.test import APIClient
 from calls.live.sockets import SocketProtocol
 from flows.models import Agent, ApiKey, Workspace
 from integrations import outages
+from tests.support import strict_templates
 
 REPO = Path(__file__).resolve().parent.parent
 SLOW_FIXTURES = {"browser", "pgbouncer"}
@@ -26,6 +28,7 @@ PASSWORD = "correct horse battery"
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.load_profile("seeded")
+VariableNode.render = strict_templates.render
 
 
 def pytest_collection_modifyitems(items):

@@ -11,12 +11,13 @@ from django import forms
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from calls.lifecycle import outcomes
+from calls.lifecycle import faults, outcomes
 from calls.lifecycle.parts import in_parts
 from calls.lifecycle.people import Person
 from calls.models import Call, Utterance
 from flows.models import Agent
 from flows.spec.letters import comparable
+from flows.web.search import number_parts, unquoted
 
 PAGE = 50
 SEARCHED = 5000  # calls whose words one page of a search reads
@@ -76,7 +77,7 @@ class CallFinder(forms.Form):
             field.required = False
         for name in ("agent", "channel", "purpose", "confidence"):
             self.fields[name].widget.attrs["aria-label"] = name.capitalize()
-        self.fields["agent"].queryset = agents.only("name").order_by("name")  # type: ignore[attr-defined]
+        self.fields["agent"].queryset = agents.only("name", "workspace").order_by("name")  # type: ignore[attr-defined]
         seen = calls.order_by("-created_at").values_list("outcome", flat=True)[:RECENT]
         names = {*outcomes.BUILT_IN, *seen, given.get("outcome", "")} - {"", "live"}
         options = [("live", "Not ended yet"), *((name, outcomes.named(name).title) for name in sorted(names))]
@@ -92,7 +93,7 @@ class CallFinder(forms.Form):
         """A page of calls, newest first, and the call that the next page comes after."""
         if not self.is_valid():
             return [], None
-        calls, words = self._narrowed().defer("data", "collected_fields"), self.cleaned_data["q"]
+        calls, words = self._narrowed().defer("data", "collected_fields"), unquoted(self.cleaned_data["q"])
         found = self._search(calls, words) if words else list(calls[: PAGE + 1])
         last = found[PAGE - 1] if len(found) > PAGE else None
         if last and self.searched_to and last.created_at > self.searched_to.created_at:
@@ -105,7 +106,8 @@ class CallFinder(forms.Form):
             self.searched_to = edge
         said = _lines_with(comparable(words), list(calls.values_list("pk", flat=True)[:SEARCHED]))
         found = set(calls.filter(_matching(words))[: PAGE + 1])
-        for some in in_parts({*said, *self._with_no_number(_digits(words), found)}):
+        theirs = {pk for digits in number_parts(words) for pk in self._with_no_number(digits, found)}
+        for some in in_parts({*said, *theirs}):
             found.update(calls.filter(pk__in=some)[: PAGE + 1])
         for call in found:
             vars(call)["match"] = _around(comparable(words), said[call.pk]) if call.pk in said else None
@@ -130,7 +132,12 @@ class CallFinder(forms.Form):
         if given["doubtful"]:
             calls = calls.filter(doubts__gt=0)
         if given["mark"]:
-            calls = calls.filter(summary__marks__contains=f"\n{given['mark']}\n")
+            marked = Q(summary__marks__contains=f"\n{given['mark']}\n")
+            if given["mark"] == "fault":
+                marked |= Q(pk__in=faults.under_way().values("pk"))
+            elif given["mark"] == "doubtful":
+                marked = Q(doubts__gt=0)
+            calls = calls.filter(marked)
         if given["analysis"]:
             calls = calls.filter(analysis__marks__contains=f"\n{given['analysis']}\n")
         if given["since"]:
@@ -166,12 +173,6 @@ def _lines_with(wanted: str, ids: list[uuid.UUID]) -> dict[uuid.UUID, str]:
     return found
 
 
-def _digits(words: str) -> str:
-    """Numbers are stored in E.164, and typed with spaces, brackets and a trunk zero."""
-    number = re.sub(r"[\s().+-]", "", comparable(words).replace("(0)", "")).lstrip("0")
-    return number if number.isdecimal() else ""
-
-
 def _matching(words: str) -> Q:
     found = Q(external_id__icontains=words)
     if (plain := comparable(words)) not in ("", words.lower()):
@@ -181,7 +182,7 @@ def _matching(words: str) -> Q:
         if len(start) == 32:
             return Q(pk=ids[0]) | Q(external_id=words)
         found |= Q(pk__range=ids)
-    for text in {words, _digits(words)} - {""}:
+    for text in {words, *number_parts(words)}:
         found |= Q(from_number__icontains=text) | Q(to_number__icontains=text)
     return found
 

@@ -17,7 +17,7 @@ from calls.models import Call
 from calls.web.timeline import Timeline
 from flows.base import storage
 from flows.models import Agent
-from flows.web.admin import WorkspaceAdmin, never, visible
+from flows.web.admin import WorkspaceAdmin, name_choices, never, visible
 from flows.web.api.waits import wait_for
 from flows.web.forms.workspaces import only_workspace
 from flows.web.pages import admin_page, need, own_row
@@ -51,6 +51,7 @@ class CallAdmin(WorkspaceAdmin):
             raise PermissionDenied
         rows = self.get_queryset(request).prefetch_related("agent", "workspace", "analysis")
         finder = CallFinder(request.GET, rows, visible(Agent.objects.all(), request))
+        name_choices(finder.fields["agent"], request)
         calls, last = finder.page()
         context = {
             "title": "Calls",

@@ -13,6 +13,7 @@ from calls.models import DoNotCall
 from calls.phone import destinations
 from calls.phone.hours import closure_in
 from calls.phone.speech import speechless
+from flows.base.wiring import wired
 from flows.models.sealed import unseal
 from flows.spec.hours import is_open, next_moment
 
@@ -31,7 +32,6 @@ ENDINGS: dict[str, str] = {
     "Add them again with a timezone.",
     Reason.REPEATED: "The campaign had already called another contact with this number or external id.",
     Reason.EXPIRED: "Their time ran out before another call could be made.",
-    Reason.CANCELLED: "They were taken off the list, or the campaign was cancelled.",
 }
 WAITS: dict[str, str] = {
     Reason.RETRY: "Their last call's outcome was “{outcome}”, which is retried.",
@@ -41,6 +41,10 @@ WAITS: dict[str, str] = {
     Reason.ON_ANOTHER_CALL: "The number was on another call of yours.",
     Reason.COUNTRY_BARRED: "The carrier wouldn't ring their country, so they have kept their attempt.",
 }
+REHEARSED_CAP = (
+    "This rehearsal has tried the number {cap} times in 24 hours, and waits as a real campaign would. "
+    "It uses up none of the number's real attempts."
+)
 HELD: dict[str, str] = {
     Status.DRAFT: "The campaign hasn't been started.",
     Status.SCHEDULED: "The campaign's start time hasn't come.",
@@ -59,16 +63,27 @@ def span(seconds: int) -> str:
     return f"{seconds // size} {name}{'' if seconds == size else 's'}" if seconds else "no wait"
 
 
+def times_called(contact: Contact) -> str:
+    # The carrier's refusal uses up an attempt, but rang no phone.
+    if rings := max(0, contact.rings - (contact.reason == Reason.INVALID_NUMBER)):
+        return "Called once" if rings == 1 else f"Called {rings} times"
+    return "Never called" if contact.status == Contact.Status.FINISHED else "Not called yet"
+
+
 def about_contact(contact: Contact) -> list[str]:
     campaign = contact.campaign
     if contact.status == Contact.Status.CALLING:
         return ["They are being called now."]
     rules = CallingRules.of(campaign.workspace_id)
     words = (ENDINGS | WAITS).get(contact.reason, "")
+    if contact.reason == Reason.CAPPED and campaign.is_real is False:
+        words = REHEARSED_CAP
     said = [words.format(outcome=outcomes.named(contact.outcome).title, cap=rules.daily_cap)]
     if contact.ring_backs:
         times = "once" if contact.ring_backs == 1 else f"{contact.ring_backs} times"
         said.insert(0, f"They rang back {times}, which uses up no attempt.")
+    if contact.reason == Reason.CANCELLED:
+        said.append(_cancellation(contact))
     if contact.reason == Reason.BAD_DATA:
         said.append(roster.data_problem([v.flow for v in campaign.versions()], unseal(contact.data)) or "")
     if contact.reason == Reason.NOT_ALLOWED:
@@ -81,6 +96,16 @@ def about_contact(contact: Contact) -> list[str]:
         source = entry.get_source_display()
         said.append(f"It has been on the do-not-call list since {when(entry.created_at)} ({source}).")
     return [sentence for sentence in said if sentence]
+
+
+def _cancellation(contact: Contact) -> str:
+    campaign, who_did = contact.campaign, wired("who_did")
+    path = f"POST /api/v1/campaigns/{campaign.pk}/"
+    own = [f"Took contact {contact.pk} off the list.", f"{path}contacts/{contact.pk}/cancel/"]
+    what, entry = "They were taken off the list", who_did(campaign, own, contact.finished_at)
+    if not entry and campaign.status == Status.CANCELLED:
+        what, entry = "The campaign was cancelled", who_did(campaign, ["Cancelled.", f"{path}cancel/"])
+    return f"{what} by {entry.actor} on {when(entry.created_at)}." if entry else f"{what}."
 
 
 def _prospect(campaign: Campaign, contact: Contact) -> str:

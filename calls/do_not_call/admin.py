@@ -1,4 +1,3 @@
-import re
 from contextlib import suppress
 from typing import Any
 from uuid import UUID
@@ -23,6 +22,7 @@ from calls.uploads.base import Unreadable
 from calls.uploads.downloads import csv_response
 from flows.web.admin import WorkspaceAdmin, never, visible
 from flows.web.pages import admin_page, own_row
+from flows.web.search import number_parts
 
 LIST_PAGE = "admin:calls_donotcall_changelist"
 
@@ -63,11 +63,9 @@ class NumbersAdmin(WorkspaceAdmin):
         return redirect(reverse(listing, query={"q": row.phone}))
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
-        # Without the zeros of a national or international prefix, any spelling is part of the E.164 one.
-        digits = re.sub(r"[\W_]", "", search_term).lstrip("0")
-        if not digits.isdecimal():
+        if not (parts := [Q(phone__contains=digits) for digits in number_parts(search_term)]):
             return super().get_search_results(request, queryset, search_term)
-        return queryset.filter(Q(phone__contains=digits) | Q(note__contains=search_term.strip())), False
+        return queryset.filter(Q(*parts, note__contains=search_term.strip(), _connector=Q.OR)), False
 
     @display(description="Number", ordering="phone")
     def number(self, row: Any) -> str:

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 
 from django import forms
@@ -5,6 +6,10 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html, format_html_join
 from unfold.paginator import InfinitePaginator
 
 from calls.lifecycle.parts import in_parts
@@ -12,6 +17,7 @@ from calls.lifecycle.people import WhoIsIt, number_of
 from calls.models import Call
 from calls.records.erasures import Found, StillOnACall
 from calls.records.models import AuditEntry, Erasure, Retention
+from calls.review.models import AgentTest, Example
 from flows.base.phones import e164
 from flows.models import Workspace
 from flows.web.admin import OnePerWorkspaceAdmin, WorkspaceAdmin, never, visible
@@ -35,16 +41,52 @@ class AuditAdmin(Record):
     fields = [*list_display, "subject_id", "address"]
     list_filter = ["action"]
     list_select_related = ["workspace"]
-    search_fields = ["actor", "subject", "=subject_id"]
+    search_fields = ["actor", "kind", "subject", "detail", "=subject_id"]
     paginator, show_full_result_count = InfinitePaginator, False
     has_add_permission = never
 
 
+def _made_from(**calls: Any) -> str:
+    """The tests and examples that would go with these calls, in words."""
+    which = {f"call__{name}": value for name, value in calls.items()}
+    tests = AgentTest.objects.filter(**which).count()
+    examples = Example.objects.filter(**which, erased_at=None).count()
+    words = f"{tests:,} test{pluralize(tests)} and {examples:,} path example{pluralize(examples)}"
+    return words if tests or examples else ""
+
+
+class RetentionForm(forms.ModelForm):
+    warned = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def clean(self) -> Any:
+        warned, days = self.cleaned_data.pop("warned", ""), self.cleaned_data.get("call_days")
+        if days and "call_days" in self.changed_data and warned != str(days):
+            before = timezone.now() - timedelta(days)
+            if going := _made_from(workspace=self.instance.workspace_id, created_at__lt=before):
+                self.data = self.data.copy()  # type: ignore[attr-defined]
+                self.data["warned"] = str(days)
+                self.add_error(
+                    None,
+                    f"Nothing was saved yet. {going} came from calls older than that, and would be erased "
+                    "with them for good, even from published versions. Save again to go ahead.",
+                )
+        return super().clean()
+
+
 @admin.register(Retention)
 class RetentionAdmin(OnePerWorkspaceAdmin):
+    form = RetentionForm
     list_display = ["recording_days", "call_days"]
     about = "A path's example that came from a review goes with its call, even from a published version."
     fieldsets: list[Any] = [(None, {"fields": list_display, "description": about})]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        fieldsets = super().get_fieldsets(request, obj)
+        if self.has_change_permission(request, obj):
+            fieldsets[0][1]["fields"].append("warned")
+        if obj and (made := _made_from(workspace=obj.workspace_id)):
+            fieldsets[0][1]["description"] += f" So far {made} came from calls."
+        return fieldsets
 
     def construct_change_message(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> Any:
         days = {name: f"{value} days" if value else "no limit" for name, value in form.cleaned_data.items()}
@@ -119,7 +161,9 @@ class ErasureAdmin(Record):
         try:
             done = found.erase(given["reference"])
         except StillOnACall as error:
-            messages.error(request, str(error))
+            pages = [[reverse("admin:calls_call_change", args=[pk])] for pk in found.open_calls()[:LISTED]]
+            links = format_html_join(" ", '<a class="underline" href="{}">Open the call</a>', pages)
+            messages.error(request, format_html("{} {}", error, links))
             return False
         words = f"Calls erased: {done.calls}. Contacts erased: {done.contacts}."
         self.log_addition(request, done, words)

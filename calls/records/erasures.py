@@ -69,8 +69,11 @@ class Found:
         fresh = Example.objects.filter(erased_at=None)
         return sum(fresh.filter(call__in=some).count() for some in in_parts(self.calls))
 
+    def open_calls(self) -> list[Any]:
+        return [pk for some in in_parts(self.calls) for pk in _open(pk__in=some).values_list("pk", flat=True)]
+
     def under_way(self) -> int:
-        return sum(_open(pk__in=some).count() for some in in_parts(self.calls))
+        return len(self.open_calls())
 
     def erase(self, reference: str = "") -> Erasure:
         erasure = self._begin(reference)

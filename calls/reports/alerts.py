@@ -7,9 +7,11 @@ from typing import Any
 from django.conf import settings
 from django.core.mail import send_mail
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from calls.models import Call
+from calls.lifecycle.faults import HAS_FAULT
+from calls.models import Call, Utterance
 from calls.reports.models import Alert, AlertRule, Day, Summary, split_addresses
 from calls.reports.periods import calls_url
 from flows.models import Agent, Workspace
@@ -32,13 +34,25 @@ def calls_behind(alert: Alert) -> str:
     )
 
 
-def look() -> None:
+def _recent() -> dict[Any, Counter[str]]:
+    """By agent, the real calls that are under way or have just ended."""
     recent: dict[Any, Counter[str]] = defaultdict(Counter)
-    ended = Summary.objects.filter(ended_at__gt=timezone.now() - WINDOW, counted=True)
-    for agent_id, purpose, marks in ended.values_list("call__agent", "call__purpose", "marks"):
+    since = timezone.now() - WINDOW
+    # A chat stays open for a day, so it counts while its customer writes, and not again as it closes.
+    wrote = Exists(Utterance.objects.filter(call=OuterRef("pk"), speaker="caller", at__gt=since))
+    is_astir = ~Q(channel=Call.Channel.CHAT) | Q(created_at__gt=since) | wrote
+    seen: dict[Any, list[Any]] = {}
+    for ids in (Call.objects.filter(status=Call.Status.LIVE), Summary.objects.filter(ended_at__gt=since)):
+        calls = Call.objects.filter(is_astir, pk__in=ids.values("pk")).annotate(fault=HAS_FAULT)
+        seen |= {pk: rest for pk, *rest in calls.values_list("pk", "agent", "purpose", "fault", "doubts")}
+    for agent_id, purpose, fault, doubts in seen.values():
         if purpose == Call.Purpose.REAL:
-            recent[agent_id].update(["calls", *marks.split("\n")])
-    open_alerts = Alert.objects.filter(cleared_at=None)
+            recent[agent_id].update(calls=1, fault=int(fault), doubtful=int(doubts > 0))
+    return recent
+
+
+def look() -> None:
+    recent, open_alerts = _recent(), Alert.objects.filter(cleared_at=None)
     for agent in Agent.objects.filter(pk__in=[*recent, *open_alerts.values_list("agent", flat=True)]):
         rule, seen = AlertRule.objects.get_or_create(workspace_id=agent.workspace_id)[0], recent[agent.pk]
         for kind in (Alert.Kind.FAULT.value, Alert.Kind.DOUBTFUL.value):

@@ -14,7 +14,8 @@ from django.db.models import QuerySet, TextField, Value
 from django.db.models.functions import Concat
 from django.utils import timezone
 
-from calls.models import Analysis, Call, Decision, Note, ToolCall, Utterance
+from calls.lifecycle.faults import HAS_FAULT
+from calls.models import Analysis, Call, Decision, Utterance
 from calls.reports.models import Day, Summary
 
 AT_ONCE = 200
@@ -76,15 +77,12 @@ def _count(ids: list[Any]) -> None:
     lines = by_call(
         Utterance.objects.filter(call__in=ids, aside=False).only("call", "speaker", "at", "timings")
     )
-    faulty = {
-        *Note.objects.filter(call__in=ids, kind=Note.Kind.FAULT).values_list("call", flat=True),
-        *ToolCall.objects.filter(call__in=ids, status=ToolCall.Status.ERROR).values_list("call", flat=True),
-    }
+    faulty = set(Call.objects.filter(HAS_FAULT, pk__in=ids).values_list("pk", flat=True))
     days, summaries = _no_days(), []
     for call in Call.objects.filter(pk__in=ids).defer("data", "collected_fields"):
         made, waits = decisions[call.pk], list(_reply_times(call, lines[call.pk]))
         figures, traffic = days[_day_of(call)]
-        marks, places = set(_marks(call, made, waits, call.pk in faulty)), set(route_marks(call, made))
+        marks, places = set(_marks(call, waits, call.pk in faulty)), set(route_marks(call, made))
         figures.update([*marks, "calls", f"outcome:{call.outcome}"])
         figures.update({"decisions": len(made), **{name: getattr(call, name) for name in SUMS}})
         # Two digits keep the keys few, and a median within 5%.
@@ -129,8 +127,8 @@ def _reply_times(call: Call, lines: list[Utterance]) -> Iterator[float]:
             yield max(0, (line.at - before.at).total_seconds() * 1000)
 
 
-def _marks(call: Call, made: list[Decision], waits: list[float], faulty: bool) -> Iterator[str]:
-    if faulty or call.outcome == "failed" or any(one.flag == Decision.Flag.FAILED_SAFE for one in made):
+def _marks(call: Call, waits: list[float], faulty: bool) -> Iterator[str]:
+    if faulty:
         yield "fault"
     if call.doubts:
         yield "doubtful"

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from calls.lifecycle import outcomes
+from calls.lifecycle import faults, outcomes
 from calls.models import Analysis
 from calls.reports.daily_sums import MILLION
 from calls.reports.periods import Selection
@@ -47,9 +47,11 @@ class Figures:
         self.of: dict[Any, Counter[str]] = defaultdict(Counter)  # by day, and by agent's id
         rows = list(selection.sums(agent__in=agents).values_list("day", "agent", "figures"))
         own = {agent.pk for agent in agents}
-        for at, agent, doubts in selection.under_way().values_list("created_at", "agent", "doubts"):
+        faulty = set(faults.under_way().values_list("pk", flat=True))
+        for pk, at, agent, doubts in selection.under_way().values_list("pk", "created_at", "agent", "doubts"):
             if agent in own:
                 so_far = {"calls": 1, "outcome:live": 1, "doubtful": int(doubts > 0), "doubts": doubts}
+                so_far["fault"] = int(pk in faulty)
                 rows.append((timezone.localdate(at), agent, so_far))
         for day, agent, figures in rows:
             self.of[agent].update(figures)

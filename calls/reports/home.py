@@ -86,14 +86,17 @@ def _troubles(user: Any, workspace: Workspace, agents: list[Agent]) -> Iterator[
         for webhook in webhooks.exclude(disabled_reason=""):
             link = reverse("admin:webhooks_webhook_change", args=[webhook.pk])
             yield "bad", f"The webhook {webhook} is off. {webhook.disabled_reason}", link
-        waiting = Delivery.objects.filter(webhook__in=webhooks, next_attempt_at__isnull=False, failures__gt=0)
-        lately = Delivery.objects.filter(webhook__in=webhooks, created_at__gt=timezone.now() - timedelta(7))
-        for rows, status, words in (
-            (waiting, "pending", "being retried"),
-            (lately, "failed", "given up this week"),
+        week_ago = (timezone.now() - timedelta(7)).isoformat(timespec="seconds")
+        for words, which in (
+            (
+                "being retried",
+                {"status__exact": "pending", "next_attempt_at__isnull": False, "failures__gt": 0},
+            ),
+            ("given up this week", {"status__exact": "failed", "created_at__gt": week_ago}),
         ):
-            if count := _up_to_many(rows.filter(status=status)):
-                link = f"{reverse('admin:webhooks_delivery_changelist')}?status__exact={status}"
+            if count := _up_to_many(Delivery.objects.filter(webhook__in=webhooks, **which)):
+                query: dict[str, Any] = {**which, "webhook__workspace": workspace.pk}
+                link = reverse("admin:webhooks_delivery_changelist", query=query)
                 yield "bad", f"Webhook deliveries {words}: {count}.", link
     if user.has_perm("review.view_agenttest"):
         failing = AgentTest.objects.filter(agent__in=agents, revision=F("agent__revision")).exclude(
@@ -104,7 +107,7 @@ def _troubles(user: Any, workspace: Workspace, agents: list[Agent]) -> Iterator[
     if user.has_perm("review.view_review"):
         queue = Review.objects.filter(agent__in=agents, reviewed_at=None, purpose=Call.Purpose.REAL)
         if count := _up_to_many(queue):
-            one = f"?agent={agents[0].pk}" if len(agents) == 1 else ""
+            one = f"?agent={agents[0].pk}" if len(agents) == 1 else f"?workspace={workspace.pk}"
             yield (
                 "",
                 f"Decisions waiting for review: {count}.",

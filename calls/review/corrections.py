@@ -13,6 +13,7 @@ from calls.review import agent_tests, examples, queue, test_from_call
 from calls.review.models import AgentTest, Review
 
 MOST_LINES = 5
+EXAMPLE_LEFT = "The earlier review's example stays in the draft, since you may not edit agents."
 
 
 class NoSuchStep(ValueError):
@@ -26,6 +27,8 @@ class Reviewed:
     no_test: str = ""  # why a correction made none
     example_added: bool = False
     no_example: str = ""
+    example_withdrawn: bool = False
+    example_left: bool = False  # on a path that the review no longer names
 
 
 def steps_for(decision: Decision) -> dict[str, str]:
@@ -35,8 +38,13 @@ def steps_for(decision: Decision) -> dict[str, str]:
     return call.version.titles | drafted
 
 
-def record(decision: Decision, to: str | None, by: Any = None, *, as_example: bool = False) -> Reviewed:
-    """`to` is None for a stay. A second review replaces the first, with its test and its example."""
+def record(
+    decision: Decision, to: str | None, by: Any = None, *, as_example: bool = False, may_edit: bool = True
+) -> Reviewed:
+    """`to` is None for a stay. A second review replaces the first, with its test and its example.
+
+    Someone who may not edit the draft leaves the example there.
+    """
     titles = steps_for(decision)
     if to is not None and to not in titles:
         raise NoSuchStep("The flow has no such step.")
@@ -63,7 +71,10 @@ def record(decision: Decision, to: str | None, by: Any = None, *, as_example: bo
         done = Reviewed(review, no_test=no_test)
         if earlier != to:
             AgentTest.objects.filter(review=review).delete()
-            examples.withdraw(decision)
+        if example := examples.outdated(decision, to if as_example or not may_edit else None):
+            done.example_withdrawn, done.example_left = may_edit, not may_edit
+            if may_edit:
+                examples.withdraw(example)
         if as_example:
             try:
                 examples.add(decision, to, words)

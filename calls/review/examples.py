@@ -52,11 +52,15 @@ def add(decision: Decision, to: str, words: str) -> None:
         )
 
 
-def withdraw(decision: Decision) -> None:
-    """Take back the example that an earlier review of this decision added."""
-    if not (example := Example.objects.filter(decision=decision).first()):
-        return
+def outdated(decision: Decision, to: str | None) -> Example | None:
+    """The example that an earlier review of this decision added, unless its path leads to `to`."""
+    example = Example.objects.filter(decision=decision).first()
+    return (
+        None if example and to and example.agent.paths.filter(key=example.path, to=to).exists() else example
+    )
 
+
+def withdraw(example: Example) -> None:
     def take_back(path: dict[str, Any]) -> bool:
         return path["id"] == example.path and take_out(path, lambda text: text == example.text)
 

@@ -38,6 +38,8 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
+FORMAT_MODULE_PATH = "config.formats"
+
 UNFOLD = {
     "SITE_TITLE": "Callpath",
     "SITE_HEADER": "Callpath",

@@ -90,5 +90,6 @@ CALLPATH_WIRING = {
     # A message passes the same lists and rules as a dial.
     "send_message": "calls.phone.messages.send",
     # An import is a row, and what reads its file is built on it.
+    "who_did": "calls.records.who_did.who_did",
     "read_contacts": "calls.campaigns.imports.loader.fill",
 }

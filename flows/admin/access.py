@@ -86,6 +86,25 @@ class WorkspacesAdmin(ForSuperusers, ProtectedAdmin):
     def has_delete_permission(self, request: Any, obj: Any = None) -> bool:
         return request.user.is_superuser and Workspace.objects.count() > 1
 
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        if not all(map(_is_only_a_demo, objs)):
+            return super().get_deleted_objects(objs, request)
+        counts = {"agents": sum(one.agents.count() for one in objs)}
+        counts["calls"] = sum(one.calls.count() for one in objs)
+        return [f"{one}, with all that it holds" for one in objs], counts, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        if _is_only_a_demo(obj):
+            for agent in obj.agents.all():
+                agent.campaigns.all().delete()
+            obj.calls.all().delete()
+        obj.delete()
+
+
+def _is_only_a_demo(workspace: Any) -> bool:
+    """Its calls are no record of anyone, unless it has since been given a real carrier."""
+    return workspace.is_demo and not workspace.calls.filter(channel="phone", purpose="real").exists()
+
 
 class NewMemberForm(RolesForm):
     """It makes an account. A name that is taken may be a stranger's, so it never adds that one."""
@@ -140,11 +159,17 @@ class AnyMemberForm(NewMemberForm):
 @admin.register(Membership)
 class MemberAdmin(WorkspaceAdmin):
     form = RolesForm
-    list_display = ["user", "role_titles", "user__last_login"]
+    list_display = ["user", "role_titles", "status", "user__last_login"]
     list_select_related = ["user", "workspace"]
     search_fields = ["user__username", "user__email"]
     ordering = ["user__username"]
     actions = None
+
+    @admin.display(description="Status", ordering="user__is_active")
+    def status(self, member: Membership) -> str:
+        can_sign_in = member.user.is_active and member.user.is_staff
+        tone, words = ("good", "Active") if can_sign_in else ("bad", "Deactivated")
+        return format_html('<span class="cp-tag cp-{}">{}</span>', tone, words)
 
     @admin.display(description="Roles")
     def role_titles(self, member: Membership) -> str:

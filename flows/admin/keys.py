@@ -50,6 +50,7 @@ class ApiKeyAdmin(WorkspaceAdmin):
     )
     list_display = ["name", "prefix", "status", "may_use", "rate_limit", "last_used_at"]
     actions = ["revoke"]
+    change_form_outer_before_template = "admin/flows/revoke.html"
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         fieldsets = super().get_fieldsets(request, obj)

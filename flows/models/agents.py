@@ -96,6 +96,9 @@ class Agent(models.Model):
         document = self.document()
         return (document.get("parts") and self.check_flow(document).frozen) or document
 
+    def is_unchanged_since(self, version: Version) -> bool:
+        return version.revision == self.revision or same(version.document, self.frozen())
+
     def save_flow(self, document: Any, revision: int | None = None) -> CheckReport:
         """Check a flow and make it the draft, of a new agent too. With `revision`, only over that one."""
         report = self.check_flow(document)

@@ -55,6 +55,11 @@ class Version(models.Model):
         return flow
 
     @cached_property
+    def is_the_draft(self) -> bool:
+        """Also after a restore, or an edit that was undone, which count as revisions."""
+        return self.agent.is_unchanged_since(self)
+
+    @cached_property
     def titles(self) -> dict[str, str]:
         """What each step is called, by its id."""
         return {step.id: step.title or step.id for step in self.flow.by_id.values()}

@@ -1,19 +1,25 @@
 """What every admin page is built on: staff see, and choose among, only their own workspaces' rows."""
 
+import re
+from collections.abc import Callable
 from hashlib import sha256
 from typing import Any
 
 from django import forms
+from django.apps import apps
 from django.contrib.admin import RelatedFieldListFilter
 from django.contrib.admin.utils import get_fields_from_path
 from django.core.exceptions import PermissionDenied
 from django.db.models import PROTECT, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from unfold.admin import ModelAdmin
 
 from flows.models import Workspace
 from flows.web.forms.workspaces import only_workspace
+from flows.web.search import spellings
+
+A_LINK = re.compile(r".* relationship: (\w+) object \((\d+)\)")
 
 
 def visible(rows: QuerySet[Any], request: HttpRequest, field: str = "workspace") -> QuerySet[Any]:
@@ -38,6 +44,20 @@ def _choices(model: Any, request: HttpRequest) -> QuerySet[Any] | None:
     return None
 
 
+def namer(request: HttpRequest) -> Callable[[Any], str]:
+    """Two workspaces may each have a row of one name, so for someone who sees both it says whose it is."""
+    if only_workspace(request):
+        return str
+    names = dict(Workspace.for_user(request.user).values_list("pk", "name"))
+    return lambda row: f"{row} ({own})" if (own := names.get(getattr(row, "workspace_id", 0))) else str(row)
+
+
+def name_choices(field: Any, request: HttpRequest) -> Any:
+    if field:
+        field.label_from_instance = namer(request)
+    return field
+
+
 class OwnRowsFilter(RelatedFieldListFilter):
     """A filter by a related row. Django's own would list every workspace's."""
 
@@ -45,7 +65,8 @@ class OwnRowsFilter(RelatedFieldListFilter):
         rows = _choices(field.related_model, request)
         if rows is None:
             return super().field_choices(field, request, model_admin)
-        return [(row.pk, str(row)) for row in rows]
+        name = namer(request)
+        return [(row.pk, name(row)) for row in rows]
 
 
 class ProtectedAdmin(ModelAdmin):
@@ -57,7 +78,30 @@ class ProtectedAdmin(ModelAdmin):
             if relation.on_delete is PROTECT
             and relation.field.model._base_manager.filter(**{f"{relation.field.name}__in": objs}).exists()
         ]
-        return ([], {}, set(), in_the_way) if in_the_way else super().get_deleted_objects(objs, request)
+        if in_the_way:
+            return [], {}, set(), in_the_way
+        going, counts, forbidden, protected = super().get_deleted_objects(objs, request)
+        counts = {kind: count for kind, count in counts.items() if not kind.endswith(" relationships")}
+        return _in_words(going), counts, forbidden, protected
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
+        search, found, repeats = super().get_search_results, queryset.none(), False
+        for words in spellings(search_term):
+            some, repeats = search(request, queryset, words)
+            found |= some
+        return found, repeats
+
+
+def _in_words(going: Any) -> Any:
+    """Django lists a many-to-many link by its table's name and its id."""
+    if isinstance(going, list):
+        return [_in_words(one) for one in going]
+    if found := A_LINK.fullmatch(str(going)):
+        for model in apps.get_models(include_auto_created=True):
+            if model._meta.auto_created and model.__name__ == found[1]:
+                holder = getattr(model._default_manager.get(pk=found[2]), model._meta.fields[1].name)
+                return f"Its place in the {holder._meta.verbose_name} “{holder}”"
+    return going
 
 
 class WorkspaceAdmin(ProtectedAdmin):
@@ -70,6 +114,15 @@ class WorkspaceAdmin(ProtectedAdmin):
 
     def get_field_queryset(self, db: Any, db_field: Any, request: HttpRequest) -> QuerySet[Any] | None:
         return _choices(db_field.related_model, request)
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        return name_choices(super().formfield_for_foreignkey(db_field, request, **kwargs), request)
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
+        return lookup == self.workspace_field or super().lookup_allowed(lookup, value, request)
+
+    def _get_obj_does_not_exist_redirect(self, request: Any, opts: Any, object_id: str) -> HttpResponse:
+        raise Http404  # Its page offers the user's other workspaces, and Django would go home.
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return super().has_add_permission(request) and Workspace.for_user(request.user).exists()

@@ -15,7 +15,7 @@ from unfold.paginator import InfinitePaginator
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from flows.models import Agent, Workspace
-from flows.web.admin import WorkspaceAdmin, never, visible
+from flows.web.admin import WorkspaceAdmin, namer, never, visible
 from flows.web.pages import need
 from integrations.webhooks import events, filters
 from integrations.webhooks.models import EVENT_TYPES, Delivery, Event, Webhook
@@ -70,7 +70,8 @@ class WebhookAdmin(ButtonsAdmin):
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, change, **kwargs)
         agents = visible(Agent.objects.filter(**{"workspace": obj.workspace_id} if obj else {}), request)
-        known = {str(pk): name for pk, name in agents.values_list("pk", "name")}
+        name = str if obj else namer(request)
+        known = {str(agent.pk): name(agent) for agent in agents.only("name", "workspace")}
         gone = {pk: "An agent that was deleted" for pk in (obj.agents if obj else []) if pk not in known}
         if "agents" in form.base_fields:
             form.base_fields["agents"] = field = deepcopy(form.base_fields["agents"])
@@ -109,6 +110,7 @@ class WebhookAdmin(ButtonsAdmin):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> Any:
         if webhook := context["original"]:
+            context |= {"pending": self.pending(webhook), "failed": self.failed(webhook)}
             context["show_secret"] = request.session.pop(SHOW_SECRET, None) == str(webhook.pk)
         return super().render_change_form(request, context, *args, **kwargs)
 

@@ -15,6 +15,7 @@ from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 from calls.campaigns import control, explain, goals, progress, results
 from calls.campaigns.admin.charts import charts
 from calls.campaigns.admin.forms import HOURS_FIELDS, RETRIABLE, CampaignForm, ContactFinder
+from calls.campaigns.imports import left_out
 from calls.campaigns.models import CallingRules, Campaign
 from calls.campaigns.serializers import set_split
 from calls.lifecycle import outcomes
@@ -174,15 +175,16 @@ class CampaignAdmin(WorkspaceAdmin):
         campaign, finder = self._campaign(request, pk), ContactFinder(request.GET)
         found = finder.found(campaign, PAGE + 1)
         last = found[PAGE - 1].pk if found[PAGE:] else None
-        return campaign_page(
-            request, "campaigns/contacts.html", campaign, finder=finder, contacts=found[:PAGE], last=last
-        )
+        words = finder.cleaned_data.get("q", "") if self.has_change_permission(request) else ""
+        shown = {"contacts": found[:PAGE], "last": last, "rejected": left_out.rows_with(campaign, words)}
+        return campaign_page(request, "campaigns/contacts.html", campaign, finder=finder, **shown)
 
     def contact_view(self, request: HttpRequest, pk: Any, contact_id: int) -> HttpResponse:
         campaign, now = self._campaign(request, pk), timezone.now()
         contact, hours = get_object_or_404(campaign.contacts.landed(), pk=contact_id), campaign.calling_hours
         context = {
             "contact": contact,
+            "heading": explain.times_called(contact),
             "why": explain.about_contact(contact),
             "attempts": contact.attempts.order_by("pk"),
             "hours": hours,

@@ -3,6 +3,7 @@ import re
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 from django.utils import timezone
 from unfold import widgets
 
@@ -14,12 +15,13 @@ from calls.phone.calling_rules import safe_hours
 from calls.uploads.fields import countries
 from flows.models import Version
 from flows.spec.hours import Hours
-from flows.spec.letters import comparable
 from flows.spec.public_holidays import read_closed, read_place
 from flows.spec.values import WEEKDAYS
+from flows.web.search import number_parts, spellings, unquoted
 
 RETRIABLE = ("busy", "no_answer", "voicemail", "not_now", "failed", "hung_up")
 HOURS_FIELDS = ["when", ("hours_start", "hours_end"), "hours_days", ("hours_holidays", "hours_closed")]
+MOST_WORDS = 6  # of a search
 SET, ANY = ("set", "These hours"), ("any", "Any time, day or night")
 
 
@@ -229,9 +231,14 @@ class ContactFinder(forms.Form):
         given = self.cleaned_data
         exact = {name: given[name] for name in ("status", "reason", "outcome") if given[name]}
         rows = campaign.contacts.landed().filter(pk__gt=given["after"] or 0, **exact)
-        if words := given["q"]:
-            # Numbers are stored in E.164, and typed with spaces, brackets and a trunk zero.
-            digits = "".join(sign for sign in comparable(words) if sign not in " ().+-").lstrip("0")
-            by_id = rows.filter(external_id=words)
-            rows = by_id | rows.filter(phone__contains=digits) if digits.isdecimal() else by_id
+        if words := unquoted(given["q"]):
+            numbers = [Q(phone__contains=digits) for digits in number_parts(words)]
+            in_data = Q(*map(_in_data, words.split()[:MOST_WORDS]))
+            rows = rows.filter(Q(in_data, *numbers, external_id=words, _connector=Q.OR))
         return list(rows.order_by("pk")[:most])
+
+
+def _in_data(word: str) -> Q:
+    """A name may be in two columns, so each word is looked for alone. SQLite folds only A to Z."""
+    cases = [word] if word.isascii() else [word, word.lower(), word.title(), word.upper()]
+    return Q(*(Q(data__icontains=one) for case in cases for one in spellings(case)), _connector=Q.OR)

@@ -39,6 +39,18 @@ def counts(upload: ContactImport) -> list[tuple[str, str, int]]:
     return [(title, tone, upload.counts.get(kind, 0)) for kind, (title, tone) in COUNTS.items()]
 
 
+def barred_too(upload: ContactImport) -> str:
+    """Why the campaign grows by more than the rows that are ready."""
+    if not upload.counts.get("barred") or upload.status not in (upload.Status.PREVIEW, upload.Status.ADDED):
+        return ""
+    if (more := Contact.objects.filter(batch=upload.batch_id).count() - upload.counts["ready"]) <= 0:
+        return ""
+    return (
+        f"The campaign also lists {more:,} on the do-not-call list, who {'is' if more == 1 else 'are'} "
+        "never rung, so that its results say why."
+    )
+
+
 def samples(upload: ContactImport) -> list[Sample]:
     campaign = upload.campaign
     rows = {sample["phone"]: sample["row"] for sample in upload.samples.get("ready", [])}

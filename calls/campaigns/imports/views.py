@@ -55,6 +55,7 @@ def show(request: HttpRequest, campaign_id: UUID, pk: UUID) -> HttpResponse:
         "upload": upload,
         "form": form,
         "counts": preview.counts(upload),
+        "barred_too": preview.barred_too(upload),
         "samples": preview.samples(upload) if upload.status == upload.Status.PREVIEW else [],
         "variables": [*variables, *columns.OWN_FIELDS, "timezone", "language"],
     }
@@ -99,7 +100,7 @@ def _ring_again(request: HttpRequest, upload: ContactImport) -> HttpResponse:
 
 def _tell(request: HttpRequest, upload: ContactImport, told: str) -> None:
     LogEntry.objects.log_actions(request.user.pk or 0, [upload.campaign], CHANGE, told)
-    messages.success(request, told)
+    messages.success(request, f"{told} {preview.barred_too(upload)}".strip())
 
 
 def _contacts(count: int) -> str:

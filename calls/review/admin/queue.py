@@ -14,9 +14,10 @@ from calls.models import Call, Decision, Utterance
 from calls.review import corrections
 from calls.review.models import Example, Review
 from calls.web.timeline import SpokenRow, Timeline
-from flows.models import Agent, Version
+from flows.models import Agent, Version, Workspace
 from flows.spec.paths import AiPath
-from flows.web.admin import WorkspaceAdmin, never, visible
+from flows.web.admin import WorkspaceAdmin, name_choices, never, visible
+from flows.web.forms.workspaces import only_workspace
 from flows.web.pages import admin_page, log, need
 
 PAGE = 50
@@ -33,6 +34,7 @@ class Finder(forms.Form):
     purpose = forms.ChoiceField(
         label="Calls", choices=[("", "Real calls"), ("playground", "Playground"), ("rehearsal", "Rehearsals")]
     )
+    workspace = forms.ModelChoiceField(Workspace.objects.none(), empty_label="Any workspace")
     reviewed = forms.BooleanField()
     before = forms.IntegerField(label="Page", min_value=0, max_value=2**63 - 1)
 
@@ -44,8 +46,11 @@ class Finder(forms.Form):
         self.all = rows
         for name, field in self.fields.items():
             field.required, field.widget.attrs["aria-label"] = False, field.label or name.capitalize()
-        agents = visible(Agent.objects.only("name"), request)
+        agents = visible(Agent.objects.only("name", "workspace"), request)
         self.fields["agent"].queryset = agents  # type: ignore[attr-defined]
+        self.fields["workspace"].queryset = Workspace.for_user(request.user)  # type: ignore[attr-defined]
+        self.names_workspace = only_workspace(request) is None
+        name_choices(self.fields["agent"], request)
 
     def rows(self) -> QuerySet[Review]:
         if not self.is_valid():
@@ -54,8 +59,7 @@ class Finder(forms.Form):
         rows = self.all.filter(
             purpose=given["purpose"] or Call.Purpose.REAL, reviewed_at__isnull=not given["reviewed"]
         )
-        if given["agent"]:
-            rows = rows.filter(agent=given["agent"])
+        rows = rows.filter(**{name: given[name] for name in ("agent", "workspace") if given[name]})
         if given["why"]:
             rows = rows.filter(sampled=True) if given["why"] == "sample" else rows.filter(why=given["why"])
         return rows.order_by("-decision_id")
@@ -88,7 +92,7 @@ class ReviewAdmin(WorkspaceAdmin):
         page = list(
             Review.objects.filter(pk__in=ids[:PAGE])
             .select_related("decision", "call")
-            .prefetch_related("agent", "call__version")
+            .prefetch_related("agent", "workspace", "call__version")
             .annotate(words=Subquery(said.order_by("-number").values("text")[:1]))
             .order_by("-decision_id")
         )
@@ -165,10 +169,13 @@ def _record(request: HttpRequest, decision: Decision) -> bool:
         messages.error(request, "Choose the step that the call should have gone to.")
         return False
     as_example = "example" in request.POST and bool(to)
+    may_edit = request.user.has_perm("flows.change_agent")
     if as_example:
         need(request, "flows.change_agent")
     try:
-        done = corrections.record(decision, to or None, request.user, as_example=as_example)
+        done = corrections.record(
+            decision, to or None, request.user, as_example=as_example, may_edit=may_edit
+        )
     except corrections.NoSuchStep as error:
         messages.error(request, str(error))
         return False
@@ -183,6 +190,11 @@ def _record(request: HttpRequest, decision: Decision) -> bool:
         messages.warning(request, f"Corrected, but the call couldn't become a test. {done.no_test}")
     else:
         messages.success(request, "Confirmed.")
+    if done.example_withdrawn:
+        log(request, decision.call.agent, f"Took back the example from decision {decision.pk}.")
+        messages.success(request, "The earlier review's example was taken out of the draft.")
+    elif done.example_left:
+        messages.warning(request, corrections.EXAMPLE_LEFT)
     if done.example_added:
         log(request, decision.call.agent, f"Added an example from decision {decision.pk}.")
         messages.success(request, "The caller's words are now an example on that path, in the draft.")

@@ -2,11 +2,13 @@ import json
 
 import pytest
 from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import User
 from django.core.management import call_command
 
 from calls.review import agent_tests, replays
 from calls.review.erasure import forget
 from calls.review.models import ReplayedCall, Review
+from flows.models import Membership
 from tests.calls.admin.reading import having, texts
 from tests.calls.review.demo_agent import BUSY, Noting, keep, past, ring, sales
 from tests.support.llm_server import error
@@ -181,3 +183,16 @@ def test_another_workspace_sees_none_of_an_agent_s_pages(agent, api, outsider):
     assert outsider.staff.get(f"/admin/calls/call/{call.pk}/save-as-test/").status_code == 404
     assert outsider.api.get(f"/api/v1/replays/{replay}/").status_code == 404
     assert outsider.api.post(f"/api/v1/agents/{agent.pk}/replay/").status_code == 404
+
+
+def test_a_second_review_does_as_its_form_says_and_within_its_role(agent, staff, workspace, client):
+    url = f"/admin/review/review/{past(agent, (BUSY, None, 0.55)).decisions.last().pk}/change/"
+    staff.post(url, {"to": "later", "example": "on"})
+    client.force_login(reviewer := User.objects.create_user("rae", is_staff=True))
+    Membership.objects.create(workspace=workspace, user=reviewer, roles=["reviewer"])
+    assert "example stays in the draft" in client.post(url, {"to": ""}, follow=True).text
+    assert examples(agent) == [BUSY]
+    staff.post(url, {"to": "later", "example": "on"})
+    assert examples(agent) == [BUSY]
+    assert "was taken out of the draft" in staff.post(url, {"to": "later"}, follow=True).text
+    assert examples(agent) is None
