@@ -1,10 +1,12 @@
 """The `callpath` command, which is also `manage.py`."""
 
+import gc
 import io
 import os
 import sys
 from importlib.metadata import version
 
+import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
@@ -26,9 +28,13 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A console may have no ₹, which is no reason to stop.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        gc.disable()  # Loading makes no garbage, and looking for some would take a fifth of its time.
         home = settings.CALLPATH_HOME
         if command not in HOMELESS:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        django.setup()
+        gc.freeze()
+        gc.enable()
         execute_from_command_line(sys.argv)
     except SystemExit as stop:
         # argparse exits 2 on a wrong argument; every mistake here exits 1.
