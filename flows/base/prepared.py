@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
 from django.db.models import Expression, QuerySet
-from django.db.models.query import (  # type: ignore[attr-defined]
+from django.db.models.query import (
     FlatValuesListIterable,
     ModelIterable,
     ValuesIterable,
@@ -34,7 +34,7 @@ class _Argument(Expression):
         super().__init__(output_field=field)
         self.place = place
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
         return "%s", [self]
 
 
@@ -46,7 +46,7 @@ class _Compiled:
         self._compiler = compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         self._sql, self._parameters = compiler.as_sql()
         self._converters = compiler.get_converters([column for column, *_ in compiler.select])
-        self._make: Callable[[Any], Any] = {
+        self._make: Any = {
             ModelIterable: self._instance,
             ValuesIterable: lambda row: dict(zip(rows.query.selected, row, strict=True)),
             ValuesListIterable: tuple,
@@ -56,7 +56,9 @@ class _Compiled:
             places = compiler.klass_info["select_fields"]
             self._own = slice(places[0], places[-1] + 1)
             self._names = [column.target.attname for column, *_ in compiler.select[self._own]]
-            self._related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+            # The type stubs are a later Django's.
+            about = compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS
+            self._related = get_related_populators(*about)  # type: ignore[call-arg]
 
     def run(self, given: tuple[Any, ...]) -> list[Any]:
         connection = connections[DEFAULT_DB_ALIAS]
