@@ -1,4 +1,4 @@
-"""Sealing the data of contacts and numbers that were added before their agent marked a variable private."""
+"""Sealing the data that was stored before its agent marked a variable private."""
 
 from typing import Any
 
@@ -13,7 +13,6 @@ from flows.base.jobs import nudge
 from flows.models import Version
 from flows.models.sealed import seal, unseal
 from flows.spec.values import SENT
-from integrations.telephony.models import Number
 
 AT_ONCE = 200
 
@@ -30,8 +29,9 @@ def published(sender: Any, instance: Version, created: bool, raw: bool, **_: Any
 def seal_contacts(version_id: str) -> None:
     version = Version.objects.filter(pk=version_id).first()
     with transaction.atomic():
-        for number in Number.objects.filter(agent=version.agent_id).select_for_update() if version else ():
-            number.save(update_fields=["data"])
+        for rows in (version.agent.numbers, version.agent.widget_keys) if version else ():
+            for row in rows.select_for_update():
+                row.save(update_fields=["data"])
     for campaign in Campaign.objects.filter(agent=version.agent_id) if version else ():
         flows = [each.flow for each in (version, *campaign.versions()) if each]
         for some in in_turns(list(campaign.contacts.values_list("pk", flat=True)), AT_ONCE):

@@ -1,12 +1,14 @@
 import secrets
 import uuid
 from datetime import timedelta
+from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.utils import timezone
 
-from flows.models.fields import DocumentField
+from flows.models.fields import DataField
+from flows.models.sealed import to_store
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 LIMITS = [MinValueValidator(1), MaxValueValidator(1_000_000)]
@@ -27,7 +29,7 @@ class WidgetKey(models.Model):
         "calls an hour for each visitor", default=10, validators=LIMITS
     )
     daily_limit = models.PositiveIntegerField("calls a day", default=500, validators=LIMITS)
-    data = DocumentField(default=dict)  # for each of its calls
+    data = DataField(default=dict)  # for each of its calls
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -36,6 +38,11 @@ class WidgetKey(models.Model):
 
     def __str__(self) -> str:
         return f"Widget key for {', '.join(self.origins)}"[:200]
+
+    def save(self, **options: Any) -> None:
+        version = self.agent.published
+        self.data = to_store(self, version.flow if version else None)
+        super().save(**options)
 
     @transaction.atomic
     def take_turn(self, visitor: str) -> float:

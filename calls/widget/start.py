@@ -19,6 +19,7 @@ from calls.live import capacity, inbox, tokens
 from calls.models import Call
 from calls.widget import origins
 from calls.widget.models import WidgetKey
+from flows.models.sealed import unseal
 from flows.web.api.errors import ErrorSerializer
 from flows.web.api.known import KnownKeysMixin
 from flows.web.api.waits import wait_for
@@ -64,7 +65,7 @@ class StartCall(KnownKeysMixin, GenericAPIView):
             return Response({"detail": refusal}, 503, headers={"Retry-After": "5"})
         if wait := key.take_turn(_visitor(request)):
             raise Throttled(wait, "Too many conversations have been started. Please try again later.")
-        data = key.data | ({"page": given["data"]} if given.get("data") else {})
+        data = unseal(key.data) | ({"page": given["data"]} if given.get("data") else {})
         try:
             call = create_call(key.agent.published, given["channel"], data=data)
         except CallRefused as error:

@@ -37,10 +37,12 @@ def with_masks_undone(given: dict[str, Any], stored: dict[str, Any]) -> dict[str
     return dict(_undone(given, stored, unseal(stored)))
 
 
-def kept_sealed(given: dict[str, Any], stored: dict[str, Any]) -> dict[str, Any]:
-    """For data that no flow reads just now: what was private stays so."""
-    if (true := with_masks_undone(given, stored)) == given:
-        return given
+def to_store(row: Any, flow: Flow | None) -> dict[str, Any]:
+    """The `data` of a row that gives it to an agent's calls. With no flow, what was private stays so."""
+    given, stored = row.data, type(row).objects.filter(pk=row.pk).values_list("data", flat=True).first()
+    true = with_masks_undone(given, stored or {})
+    if flow or true == given:
+        return seal(true, [flow] if flow else [])
     sealed = Sealed(given)
     sealed.token = encrypt(json.dumps(true))
     return sealed

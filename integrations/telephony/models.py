@@ -11,7 +11,7 @@ from django.utils import timezone
 from flows.base.encryption import EncryptedField
 from flows.models import Version
 from flows.models.fields import DataField
-from flows.models.sealed import kept_sealed, seal, with_masks_undone
+from flows.models.sealed import to_store
 from flows.models.tracked import Tracked
 from integrations.models import price_field
 from integrations.telephony.driver import Driver, drivers, secret_names
@@ -125,12 +125,9 @@ class Number(Tracked):
     def __str__(self) -> str:
         return self.number if self.carrier.is_real else f"{self.number} (rehearsal: dials nobody)"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
-        stored = Number.objects.filter(pk=self.pk).values_list("data", flat=True).first() or {}
-        if version := self.answering:
-            self.data = seal(with_masks_undone(self.data, stored), [version.flow])
-        else:
-            self.data = kept_sealed(self.data, stored)
+    def save(self, **options: Any) -> None:
+        version = self.answering
+        self.data = to_store(self, version.flow if version else None)
         super().save(**options)
 
     @property

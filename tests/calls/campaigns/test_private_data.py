@@ -81,3 +81,14 @@ def test_rejected_rows_have_masks_which_are_never_taken_for_values(driven):
     text = driven.api.get(f"/api/v1/imports/{made['id']}/rejected/").getvalue().decode()
     assert (made["counts"]["ready"], SSN.search(text)) == (1, None)
     assert '"****","Ben"' in text and "Put the true value back" in text
+
+
+def test_a_widget_keys_private_data_reaches_only_its_calls(driven, client):
+    driven.agent.save_flow(ORDERS | {"variables": {"ssn": {"private": True}}})
+    driven.agent.publish()
+    body = {"origins": ["https://example.com"], "data": {"ssn": "512-44-9087"}}
+    key = driven.api.post(f"/api/v1/agents/{driven.agent.pk}/widget-keys/", body).json()
+    start = {"key": key["key"], "channel": "web"}
+    client.post("/api/v1/widget/calls/", start, "application/json", headers={"Origin": "https://example.com"})
+    assert (key["data"], unseal(Call.objects.get().data)) == ({"ssn": "****"}, body["data"])
+    assert not SSN.search(database())
