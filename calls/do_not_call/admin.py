@@ -86,6 +86,7 @@ class DoNotCallAdmin(NumbersAdmin):
     list_filter = ["source", ListFilter]
     list_before_template = "do_not_call/actions.html"
     ordering = ["-pk"]
+    show_add_link = False  # Its own row of buttons has one.
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         may_remove = self.has_delete_permission(request)

@@ -55,12 +55,13 @@ class DecisionViewSet(WorkspaceViewSet):
     def review(self, request: Request, pk: str) -> Response:
         decision, given = self.get_object(), self.validated(VerdictSerializer)
         key: Any = request.auth
-        if given["example"] and not key.allows("agents", write=True):
+        may_edit = key.allows("agents", write=True)
+        if given["example"] and not may_edit:
             raise PermissionDenied(
                 "An example edits the draft, so it needs a key with the scope agents:write."
             )
         try:
-            done = corrections.record(decision, given["to"], as_example=given["example"])
+            done = corrections.record(decision, given["to"], as_example=given["example"], may_edit=may_edit)
         except corrections.NoSuchStep as error:
             raise serializers.ValidationError({"to": [str(error)]}) from None
         answer = {
@@ -69,7 +70,7 @@ class DecisionViewSet(WorkspaceViewSet):
             "right": done.review.right,
             "test": done.test and done.test.pk,
             "example_added": done.example_added,
-            "notes": [note for note in (done.no_test, done.no_example) if note],
+            "notes": [note for note in (done.no_test, done.no_example, done.example_left) if note],
         }
         return Response(ReviewedSerializer(answer).data)
 

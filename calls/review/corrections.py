@@ -28,7 +28,7 @@ class Reviewed:
     example_added: bool = False
     no_example: str = ""
     example_withdrawn: bool = False
-    example_left: bool = False  # on a path that the review no longer names
+    example_left: str = ""  # why the earlier review's is still there
 
 
 def steps_for(decision: Decision) -> dict[str, str]:
@@ -72,9 +72,11 @@ def record(
         if earlier != to:
             AgentTest.objects.filter(review=review).delete()
         if example := examples.outdated(decision, to if as_example or not may_edit else None):
-            done.example_withdrawn, done.example_left = may_edit, not may_edit
             if may_edit:
                 examples.withdraw(example)
+                done.example_withdrawn = True
+            else:
+                done.example_left = EXAMPLE_LEFT
         if as_example:
             try:
                 examples.add(decision, to, words)

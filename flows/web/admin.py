@@ -118,11 +118,16 @@ class WorkspaceAdmin(ProtectedAdmin):
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         return name_choices(super().formfield_for_foreignkey(db_field, request, **kwargs), request)
 
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        return name_choices(super().formfield_for_manytomany(db_field, request, **kwargs), request)
+
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         return lookup == self.workspace_field or super().lookup_allowed(lookup, value, request)
 
     def _get_obj_does_not_exist_redirect(self, request: Any, opts: Any, object_id: str) -> HttpResponse:
-        raise Http404  # Its page offers the user's other workspaces, and Django would go home.
+        if request.user.workspaces.count() > 1:
+            raise Http404  # Its page offers their other workspaces, and Django would go home.
+        return super()._get_obj_does_not_exist_redirect(request, opts, object_id)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return super().has_add_permission(request) and Workspace.for_user(request.user).exists()

@@ -11,7 +11,7 @@ from flows.models import Workspace
 from flows.web.pages import admin_page
 
 GONE = "There is nothing at this address. It may have been removed since the link was made."
-NOT_YOURS = "Your role in this workspace doesn't allow this. An admin can change it under Members."
+NOT_YOURS = "Your account, or your role in this workspace, doesn't allow this. Ask an admin if you need it."
 
 
 def not_found(request: Any, exception: Exception) -> HttpResponse:
@@ -27,7 +27,7 @@ def forbidden(request: Any, exception: Exception) -> HttpResponse:
 
 
 def _is_staffs(request: Any) -> bool:
-    return request.path_info.startswith("/admin/") and hasattr(request, "user") and request.user.is_staff
+    return request.path_info.startswith(("/admin/", "/accounts/")) and request.user.is_staff
 
 
 def _page(request: Any, title: str, words: str, status: int) -> HttpResponse:

@@ -194,7 +194,7 @@ def _record(request: HttpRequest, decision: Decision) -> bool:
         log(request, decision.call.agent, f"Took back the example from decision {decision.pk}.")
         messages.success(request, "The earlier review's example was taken out of the draft.")
     elif done.example_left:
-        messages.warning(request, corrections.EXAMPLE_LEFT)
+        messages.warning(request, done.example_left)
     if done.example_added:
         log(request, decision.call.agent, f"Added an example from decision {decision.pk}.")
         messages.success(request, "The caller's words are now an example on that path, in the draft.")

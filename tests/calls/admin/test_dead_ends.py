@@ -124,7 +124,7 @@ def test_a_link_into_ones_other_workspace_offers_to_go_there(rows, client):
         assert (lost.status_code, sample_rows.OURS in lost.text) == (404, False)
         assert client.get(link(lost, "Open it in Default")).status_code == 200
     refused = client.get("/admin/flows/apikey/")
-    assert (refused.status_code, "Your role in this workspace" in refused.text) == (403, True)
+    assert (refused.status_code, "your role in this workspace" in refused.text) == (403, True)
     assert client.get(link(refused, "Open it in Branch")).status_code == 200
 
 
