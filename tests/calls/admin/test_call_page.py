@@ -179,6 +179,7 @@ def test_a_thousand_turns_take_no_more_queries_than_one(staff, past):
             assert staff.get(one.url).text.count("data-decision=") == turns
         return len(made)
 
+    queries(1)  # A session's first page also stores when it was last used.
     assert queries(1000) == queries(1)
 
 
@@ -247,7 +248,7 @@ def test_ending_a_call_takes_the_permission_to_change_calls(member, past):
 
     assert texts(reader.get(one.url), "//*[@form='end-call']") == []
     assert (reader.post(end).status_code, operator.get(end).status_code) == (403, 405)
-    assert texts(operator.post(end, follow=True), having("outcome")) == ["Hung up"]
+    assert texts(operator.post(end, follow=True), having("outcome")) == ["Ended by staff"]
 
 
 def test_not_even_a_superuser_edits_adds_or_deletes_a_call(staff, past):

@@ -7,7 +7,7 @@ from tests.support import sample_rows
 
 PAGES = (
     "calls_call_changelist", "calls_call_change", "review_review_changelist", "review_review_change",
-    "review-tests", "campaign-contacts", "flows_membership_change", "webhooks_webhook_change",
+    "index", "review-tests", "campaign-contacts", "flows_membership_change", "webhooks_webhook_change",
 )  # fmt: skip
 # What runs off the screen, and the buttons, tabs and cells that break in mid-word.
 FAULTS = """() => {

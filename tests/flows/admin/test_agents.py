@@ -56,7 +56,7 @@ def test_an_export_imports_as_the_same_flow(staff, agent):
 def test_a_bad_import_says_why(staff, agent, data, words):
     for url in (f"{AGENTS}add/", f"{agent.url}import/"):
         page = staff.post(url, {"start": "file", "file": SimpleUploadedFile("flow.json", data)}).text
-        assert words in page.partition('role="alert"')[2].partition("</div>")[0]
+        assert words in page.rpartition('role="alert"')[2].partition("</div>")[0]
     assert Agent.objects.get().revision == 1
 
 
