@@ -63,7 +63,7 @@ export function KindForm({ step, at, onKind }: Props & { onKind: (kind: string) 
           <FieldForm at={[...at, "answer"]} nameLabel="Save the answer as" />
           <Flag
             at={[...at, "required"]}
-            label="The call can't go on without it"
+            label="Required: the call can't go on without it"
             about="When the tries run out the call ends, unless a rule path holds."
           />
           {step.answer?.type !== "yes_no" && (
