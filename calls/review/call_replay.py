@@ -4,6 +4,7 @@ It dials nobody, calls no tool and stores nothing. A reply keeps its recorded wo
 caller answered. Any other model answer is reused when its request is unchanged, and asked for again if not.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -13,7 +14,6 @@ from flows.engine import State, effects, inputs
 from flows.engine.secrets import is_masked
 from flows.spec import Flow
 from flows.spec.masks import MASK
-from flows.spec.private import steers
 
 # Far more lines and answers than one turn can need, given the limit on moves.
 MOST_STEPS = 500
@@ -103,8 +103,27 @@ def _refuse_private(recorded: Sequence[inputs.Input], began: State, *flows: Flow
         return
     given = [each.answer for each in recorded if isinstance(each, inputs.ToolAnswered)]
     given += [each.data for each in recorded if isinstance(each, inputs.Event)]
-    if MASK in str([began.data, given]) and any(steers(flow, flows[0]) for flow in flows):
+    if MASK in str([began.data, given]) and any(_steers(flow, flows[0]) for flow in flows):
         raise CannotReplay(SECRET)
+
+
+def _steers(flow: Flow, as_called: Flow) -> bool:
+    """Whether anything but a line or a tool's request reads a value that was private on a call."""
+    private = {
+        name for each in (flow, as_called) for inner in each.flows.values() for name in inner.private_names
+    }
+    # By the last key alone, since a value has other names in a part and under its `save_as`.
+    keys = {name.rpartition(".")[2] for name in private}
+    read = [
+        [[r.field, r.value] for r in inner.rules()]
+        + [getattr(step, "values", None) for step in inner.steps]
+        + [
+            field.model_dump(exclude={"name", "meaning"}, exclude_defaults=True)
+            for _, field in inner.fields()
+        ]
+        for inner in flow.flows.values()
+    ]
+    return not keys.isdisjoint(re.findall(r"\w+", str(read)))
 
 
 async def replay(

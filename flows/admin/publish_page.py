@@ -11,7 +11,7 @@ from flows.base.wiring import wired
 from flows.canvas.difference import difference
 from flows.canvas.parts import alike
 from flows.models import StaleRevision, TestsFail
-from flows.models.parts import older_copies
+from flows.models.older_copies import older_copies
 from flows.spec import Finding, FlowError
 from flows.spec.parts import outermost
 from flows.web.pages import agent_for, agent_page, log

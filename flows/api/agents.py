@@ -12,7 +12,7 @@ from rest_framework.routers import SimpleRouter
 
 from flows.base.wiring import wired
 from flows.models import Agent, TestsFail, Version
-from flows.models.parts import older_copies
+from flows.models.older_copies import older_copies
 from flows.spec import CheckReport, Flow, check, limits
 from flows.web.api.base import WorkspaceViewSet
 

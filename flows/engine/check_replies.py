@@ -3,7 +3,15 @@
 from dataclasses import replace
 from typing import Literal
 
-from flows.engine import answers, checks, opt_outs, other_answers, path_choice, requests, turns
+from flows.engine import (
+    answers,
+    opt_out_replies,
+    other_answers,
+    path_choice,
+    requests,
+    steps,
+    turn_order,
+)
 from flows.engine.inputs import Answer, Choice, Reading
 from flows.engine.run import Run
 from flows.engine.screener_words import only_returns
@@ -30,7 +38,7 @@ def intercept(run: Run, turn: CallerTurn) -> bool:
         screen(run, turn.text, state.cause)
         state.turn, state.then, state.visit.waited = None, "speak", None
     elif turn.screened and state.doubt and state.doubt.asked:
-        opt_outs.confirm(run, "The caller didn't say no.")
+        opt_out_replies.confirm(run, "The caller didn't say no.")
     else:
         if turn.screened and state.check:
             _drop(run, state.check)
@@ -56,12 +64,12 @@ def take(run: Run, reading: Reading) -> None:
     if state.doubt and state.doubt.asked:
         state.visit.step_turns -= 1
         is_denied = said is False and not (asked and opts_out and not asked.doubtful)
-        if path_choice.urgent_pick(run, reading) and opt_outs.give_way(run, reading, is_denied):
+        if path_choice.urgent_pick(run, reading) and opt_out_replies.give_way(run, reading, is_denied):
             return
         if is_denied:
             _record(run, reading, "The caller said no, so it wasn't an opt-out.", "denied")
-            return opt_outs.dismiss(run)
-        return opt_outs.confirm(run, "The caller said yes." if said else "The caller didn't say no.")
+            return opt_out_replies.dismiss(run)
+        return opt_out_replies.confirm(run, "The caller said yes." if said else "The caller didn't say no.")
 
     check = state.check
     assert check
@@ -87,7 +95,7 @@ def take(run: Run, reading: Reading) -> None:
         path_choice.route(run, way, Reading(id=0, choice=Choice()))
     elif check.given:
         run.update_turn(earlier=True)  # The global paths have had their chance.
-        checks.as_unclear(run, replace(check.given.answer, reason="The caller said that it was wrong."))
+        _as_unclear(run, replace(check.given.answer, reason="The caller said that it was wrong."))
     else:
         ruled_out = Choice(reason=f"The path to {check.move.to} is ruled out.")
         path_choice.route(run, check.way, Reading(id=0, choice=ruled_out))
@@ -122,13 +130,13 @@ def _after_change(run: Run, check: Check, reading: Reading, said: bool) -> None:
         "confirmed" if said else "denied",
     )
     _return_to(run, check, "yes" if said else "no", replace(reading, others={}))
-    first = turns.without(first, given)
+    first = turn_order.without(first, given)
     if said:
         sure = replace(given.answer, confidence=reading.answer.confidence)
         first = replace(first, others={**first.others, given.step: sure})
     else:
         run.update_turn(others={given.step: "The new value was misheard, so the old one stays."})
-    turns.take_again(run, first)
+    turn_order.take_again(run, first)
 
 
 def _return_to(run: Run, check: Check, said: Literal["yes", "no"], reading: Reading) -> None:
@@ -146,7 +154,7 @@ def _checked_name(run: Run) -> str | None:
 def _as_new_turn(run: Run, check: Check) -> None:
     _drop(run, check)
     if run.step.listens or not run.state.visit.entered or not run.step.speaks:
-        turns.understand(run)
+        turn_order.understand(run)
     else:
         # A step that has acted mustn't be entered again, so its paths are decided anew.
         path_choice.ask_for_decision(run, check.way, open_requests(run))
@@ -162,3 +170,8 @@ def _record(run: Run, reading: Reading, reason: str, flag: str, path: str | None
     run.record(
         None, "stay", reason, flag=flag, path=path, confidence=reading.answer.confidence, ms=reading.ms
     )
+
+
+def _as_unclear(run: Run, answer: Answer) -> None:
+    if answered := steps.behaviour(run).answered:
+        answered(run, run.step, replace(answer, value=None))

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any, Literal
 
-from flows.engine import check_questions, other_answers, speech, steps
+from flows.engine import check_questions, other_answers, speech, ways_out
 from flows.engine.effects import Offer
 from flows.engine.final_moves import is_final
-from flows.engine.inputs import Answer, Choice, Reading
+from flows.engine.inputs import Choice, Reading
 from flows.engine.run import Run
 from flows.engine.state import CallerTurn, Check, Given, Move, Way
 from flows.engine.understand import last_question
@@ -53,8 +53,8 @@ def likeliest(run: Run, offers: tuple[Offer, ...], choice: Choice) -> Choice:
     return replace(choice, path=offer.id, confidence=chance)
 
 
-def holds_up(run: Run, way: Way, move: Move, details: dict[str, Any]) -> bool:
-    """True when the move isn't to be made yet, or at all. `details` are those of its decision."""
+def holds_up(run: Run, way: Way, move: Move, details: dict[str, Any]) -> bool | Way:
+    """True when the move isn't to be made yet, or the way to take instead. `details` are its decision's."""
     path = path_with(run, move.path)
     if isinstance(path, AiPath) and of_path(run, path, details["confidence"]) == "check":
         question = check_questions.own_line(run, path) or check_questions.about_path(run, path)
@@ -71,9 +71,9 @@ def holds_up(run: Run, way: Way, move: Move, details: dict[str, Any]) -> bool:
     _take_back(run, field.name)
     if verdict == "check":
         _open(run, way, move, question, f"{sure}, so the agent asks first.", details, given)
-    else:
-        as_unclear(run, replace(given.answer, reason=f"{sure}, which is too little for what would follow."))
-    return True
+        return True
+    unsure = replace(given.answer, value=None, reason=f"{sure}, which is too little for what would follow.")
+    return ways_out.after_unclear(run, run.step, unsure)
 
 
 def misheard_change(run: Run, reading: Reading) -> Given | None:
@@ -107,11 +107,6 @@ def ask(run: Run) -> None:
         # Words from before the question can't answer it.
         state.check, state.held_words = replace(check, asked=True, held=state.held_words), ()
     speech.say(run, check.question, "listen", words=run.flow.settings.words_to_interrupt)
-
-
-def as_unclear(run: Run, answer: Answer) -> None:
-    if answered := steps.behaviour(run).answered:
-        answered(run, run.step, replace(answer, value=None))
 
 
 def path_with(run: Run, path_id: str | None) -> Path | None:

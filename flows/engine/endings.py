@@ -106,3 +106,8 @@ def faulted(run: Run, fault: Faulted) -> None:
     elif not gives_up(run):
         stop(run)
         speech.say_phrase(run, "trouble", "speak", words=speech.NEVER)
+
+
+def time_limit(run: Run) -> float | None:
+    started, seconds = run.state.started_at, run.flow.settings.max_seconds
+    return None if run.is_chat or started is None or not seconds else started + seconds

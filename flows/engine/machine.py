@@ -11,7 +11,7 @@ from flows.engine import (
     inputs,
     interruptions,
     mailbox,
-    opt_outs,
+    opt_out_replies,
     other_answers,
     path_choice,
     private,
@@ -23,6 +23,7 @@ from flows.engine import (
     timers,
     turns,
     veil,
+    ways_out,
 )
 from flows.engine.effects import Effect, Expect, Receipt, SetTimer
 from flows.engine.requests import find_language
@@ -83,7 +84,7 @@ def advance(flow: Flow, state: State, happened: inputs.Input) -> tuple[State, li
         _take(run, happened)
     mailbox.weigh_the_guess(run)
     while run.state.then and not run.state.is_busy and not run.state.has_floor:
-        if opt_outs.come_first(run) or (not run.state.hold and asides.say_first(run)):
+        if opt_out_replies.come_first(run) or (not run.state.hold and asides.say_first(run)):
             continue
         then, run.state.then, run.state.listening_since = run.state.then, None, None
         NEXT[then](run)
@@ -249,7 +250,7 @@ NEXT: dict[Then, Callable[[Run], None]] = {
     "speak": _speak,
     "listen": _listen,
     "go_on": lambda run: speech.say_phrase(run, "go_on", "listen", words=1),
-    "move_on": _after_what_waited(lambda run: path_choice.route(run, path_choice.onward(run))),
+    "move_on": _after_what_waited(lambda run: path_choice.route(run, ways_out.onward(run))),
     "finish_action": _after_what_waited(action.finish),
     "reply": _after_what_waited(lambda run: replies.write(run, "reply")),
     "answer": _after_what_waited(lambda run: replies.write(run, "answer")),

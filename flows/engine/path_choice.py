@@ -44,11 +44,6 @@ class Pick:
         )
 
 
-def onward(run: Run, reason: str = "") -> Way:
-    """The way out of a step that moves on. Check sees to it that there is one."""
-    return Way(own="all", to=run.flow.following.get(run.state.step), then="trouble", reason=reason)
-
-
 def move(run: Run, to: str, by: By, reason: str, **details: Any) -> None:
     state = run.state
     if state.moves >= limits.MOVES:
@@ -137,7 +132,9 @@ def route(run: Run, way: Way, decided: Reading | None = None) -> None:
     missed, held, whole = [], None, way
 
     def go(chosen: Move, details: dict[str, Any]) -> None:
-        if not checks.holds_up(run, whole, chosen, details):
+        if isinstance(instead := checks.holds_up(run, whole, chosen, details), Way):
+            route(run, instead)
+        elif not instead:
             make(run, chosen, details)
 
     for rule_path in _rule_paths(run, way):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flows.engine import endings, speech, turns
+from flows.engine import endings, speech
 from flows.engine.final_moves import is_irreversible
 from flows.engine.inputs import Heard
 from flows.engine.run import Run
@@ -80,7 +80,7 @@ def _may_be_screened(run: Run) -> bool:
     state = run.state
     if run.is_chat or state.rang_us or state.edition == 1 or state.opted_out or state.doubt:
         return False
-    if run.waits_on("transfer") or (not state.hold and run.now >= (turns.time_limit(run) or run.now + 1)):
+    if run.waits_on("transfer") or (not state.hold and run.now >= (endings.time_limit(run) or run.now + 1)):
         return False
     # A message with no question is over before the screener's first words are known.
     is_the_message = state.end.planned == run.step.ends_as and not _has_answered(run)

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from flows.engine import endings, inputs, path_choice, requests, speech
-from flows.engine.effects import Receipt, Transfer
+from flows.engine.effects import Receipt
 from flows.engine.mask_history import take_in
 from flows.engine.run import Run
 from flows.engine.secrets import from_staff
-from flows.engine.state import Takeover, Wait, Way
+from flows.engine.state import Takeover, Way
+from flows.engine.steps import transfer
 from flows.engine.steps.action import ERROR
 from flows.engine.timers import CHAT_IDLE, SLACK
 from flows.engine.understand import screen
@@ -15,7 +16,6 @@ from flows.spec.flow import Flow
 from flows.spec.limits import TURN_CHARACTERS
 from flows.spec.parts import holder
 
-INBOX = "the inbox"
 OUTCOME = "taken_over"
 SECONDS = 120  # that a chat with no inbox of its own waits, when staff took it and then left
 MOST_LINES = 500  # of the customer's, each of which costs a model's request
@@ -24,11 +24,6 @@ MOST_LINES = 500  # of the customer's, each of which costs a model's request
 def steps_to_go_back_to(flow: Flow, now_on: str) -> list[str]:
     """A part's steps need the values that it was entered with, so only the one that the chat is on counts."""
     return [*([now_on] if holder(now_on) else []), *(step.id for step in flow.steps)]
-
-
-def ask_for_a_person(run: Run) -> None:
-    run.state.wait = Wait(on="transfer", name=INBOX)
-    run.emit(Transfer(INBOX))
 
 
 def take(run: Run, happened: inputs.Input) -> bool:
@@ -42,7 +37,7 @@ def take(run: Run, happened: inputs.Input) -> bool:
             state.wait, reason = None, state.end.transferring or "request"
             _nobody_comes(run, reason, "Nobody was available.") if happened.failure else _queue(run, reason)
         case inputs.Resumed() if is_asking:
-            ask_for_a_person(run)
+            transfer.ask_for_a_person(run)
             return False
         case inputs.HungUp():
             _hung_up(run, happened.by)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from flows.engine import endings, interruptions, opt_outs, speech, turns
+from flows.engine import endings, interruptions, opt_out_replies, opt_outs, speech, turns
 from flows.engine.run import Run
 from flows.engine.state import CallerTurn
 from flows.spec.steps import StayingStep
@@ -28,7 +28,7 @@ def running(run: Run) -> Iterator[tuple[float, Timer]]:
         yield state.wait.until, "wait_over"
     if state.gathered_keys and state.loose_keys and not state.end.line_closed:
         yield state.loose_keys.until, "loose_keys"
-    if (since is not None or state.has_floor) and (limit := turns.time_limit(run)):
+    if (since is not None or state.has_floor) and (limit := endings.time_limit(run)):
         yield limit, "time_limit"
     if since is None or state.talking is not None or state.gathered_keys:
         return
@@ -78,7 +78,7 @@ def time_passed(run: Run) -> None:
             state.quiet = 0
             interruptions.take_key(run, None)
         case "opt_out":
-            opt_outs.confirm(run, "The caller didn't answer the question.")
+            opt_out_replies.confirm(run, "The caller didn't answer the question.")
         case "still_there" if state.check:
             # A yes to "Are you still there?" would pass for a yes to the check.
             state.asked_still_there, state.then = True, "speak"

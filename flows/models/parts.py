@@ -2,19 +2,17 @@
 
 import hashlib
 import json
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from flows.spec import Finding
 from flows.spec.part_copies import Copy, NoCopy, copies_in, slug_from
-
-if TYPE_CHECKING:
-    from flows.models.agents import Agent
 
 
 class Parts:
     """Finds them for Check. An agent that was never published can be tried as a part, but not published."""
 
-    def __init__(self, agent: "Agent", *, drafts_too: bool) -> None:
+    def __init__(self, agent: Any, *, drafts_too: bool) -> None:
+        """`agent` is an `Agent`, whose module imports this one."""
         self._agents = type(agent).objects.filter(workspace=agent.workspace_id).select_related("published")
         self._drafts_too = drafts_too
         self._unpublished: dict[str, None] = {}
@@ -38,28 +36,12 @@ class Parts:
         return [Finding(None, message.format(slug)) for slug in self._unpublished]
 
 
-class OlderCopy(NamedTuple):
-    agent: "Agent"
-    version: int | None  # of the part, as that agent's published version holds it
-
-
 def copies_of(frozen: dict[str, Any]) -> str:
     """For `Version.copies`. The digest tells apart two copies of one draft."""
     if not (copies := dict.fromkeys(copies_in(frozen))):
         return ""
     digest = hashlib.sha256(json.dumps(frozen["parts"], sort_keys=True).encode()).hexdigest()[:16]
     return "".join(f" {slug}:{version or ''}" for slug, version in copies) + f" {digest}"
-
-
-def older_copies(part: "Agent", than: int) -> list[OlderCopy]:
-    """The agents whose calls still run this one as it was before that version, at any depth."""
-    mark, found = f" {part.slug}:", []
-    holders = type(part).objects.filter(workspace=part.workspace_id, published__copies__contains=mark)
-    for holder in holders.select_related("published").defer("body", "published__document"):
-        held = (each.split(" ")[0] for each in getattr(holder.published, "copies", "").split(mark)[1:])
-        if (oldest := min(int(number or 0) for number in held)) < than:
-            found.append(OlderCopy(holder, oldest or None))
-    return found
 
 
 def free_slug(name: str, taken: set[str]) -> str:

@@ -5,10 +5,10 @@ from typing import Any
 
 from flows.spec.fields import Field
 from flows.spec.letters import comparable
+from flows.spec.names import ITEM as ITEM
 from flows.spec.value_types import as_text
 from flows.spec.values import VARIABLE, Scope, dig
 
-ITEM = "item"
 MOST_ITEMS = 200
 
 

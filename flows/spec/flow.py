@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
-from typing import Annotated, Literal, TypeVar, get_args
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import pydantic
 from pydantic import JsonValue
 
+from flows.spec import private
 from flows.spec.base import (
     Chance,
     Count,
@@ -25,12 +26,14 @@ from flows.spec.base import (
 from flows.spec.compared import Compared, find_compared
 from flows.spec.expressions import BadExpression
 from flows.spec.fields import Field
-from flows.spec.parts import flows_in, holder
+from flows.spec.masks import below, is_under
+from flows.spec.names import SENT, names_in
+from flows.spec.parts import OFFICE, OWN_KEYS, OWN_SETTINGS, changed, holder, inherited, path_at, step_at
 from flows.spec.paths import AiPath, BasePath, EventPath, Path, Rule, RulePath
 from flows.spec.phrases import Phrase, built_in
 from flows.spec.public_holidays import look_ahead
 from flows.spec.schedules import Schedule
-from flows.spec.steps import AskStep, PartStep, Step
+from flows.spec.steps import ActionStep, AskStep, PartStep, Step
 from flows.spec.value_types import VariableType
 
 Request = Literal["opt_out", "language", "person", "not_now", "question", "repeat", "wait"]
@@ -213,7 +216,7 @@ class Flow(Part):
     @cached_property
     def flows(self) -> "dict[str, Flow]":
         """Each part's flow by its step's id, and the outermost by the empty id."""
-        return self.held_by[0].flows if self.held_by else {"": self, **dict(flows_in(self))}
+        return self.held_by[0].flows if self.held_by else {"": self, **dict(_flows_in(self))}
 
     def at(self, step_id: str) -> "Flow":
         """The flow that this step belongs to."""
@@ -243,9 +246,37 @@ class Flow(Part):
 
     @cached_property
     def private_names(self) -> frozenset[str]:
-        from flows.spec.private import private_names  # It reads texts, which are read against a flow.
-
-        return private_names(self)
+        """Those that it marks, and those that would give one away."""
+        names = {field.name for _, field in self.fields() if field.private}
+        names |= {full for name, v in self.variables.items() if v.private for full in private.meanings(name)}
+        for step in self.steps:
+            if isinstance(step, ActionStep):
+                # A model that calls the same tool has its answer stored under the tool's name.
+                names |= {
+                    f"{root}.{key}" for root in (step.save_as, step.tool) if root for key in step.private
+                }
+            elif (
+                isinstance(step, PartStep)
+                and step.part in self.parts
+                and (part := self.parts[step.part].parsed)
+            ):
+                names |= {
+                    full
+                    for name in private.fed_to(step, part.private_names)
+                    for full in private.meanings(name)
+                }
+        if self.held_by:
+            outer, held = self.held_by
+            names.update(private.sent_privately(held, outer.private_names))
+            returned = below(outer.private_names, held.save_as) if held.save_as else set()
+            names |= self.given_names - {"_message"} if "" in returned else returned
+        names |= {field.name for _, field in self.fields() if private.offers_any(field, names)}
+        # An answer that matches a private value is that value.
+        for rule in self.rules():
+            sides = {rule.field, *names_in(rule.value)} if rule.op in private.MATCHING_OPS else set()
+            if any(is_under(full, names) for side in sides for full in private.meanings(side)):
+                names |= (sides & self.given_names) - {"_message"}
+        return frozenset(names - {f"{SENT}timezone"})  # The calling hours hang on it.
 
     @cached_property
     def has_private(self) -> bool:
@@ -411,3 +442,67 @@ class Flow(Part):
 
 def in_order(paths: Iterable[Path], kind: type[P]) -> list[P]:
     return sorted((path for path in paths if type(path) is kind), key=lambda path: path.order)
+
+
+def _flows_in(flow: Flow) -> Iterator[tuple[str, Flow]]:
+    """The flow of each `part` step, at any depth, by that step's id."""
+    for step in flow.steps:
+        source = flow.parts.get(step.part) if isinstance(step, PartStep) else None
+        if isinstance(step, PartStep) and source and source.parsed:
+            inner = _inside(flow, step, source.parsed)
+            yield step.id, inner
+            yield from _flows_in(inner)
+
+
+def _inside(outer: Flow, step: PartStep, part: Flow) -> Flow:
+    at = f"{step.id}."
+    # A global path is never offered on the step that it leads to.
+    shared = [path for path in outer.global_paths if path.to != step.id or isinstance(path, EventPath)]
+    shared = [*(path for path in step.paths if isinstance(path, EventPath)), *shared]
+    taken = {path.tool_name for path in shared if isinstance(path, AiPath)}
+    requests = (*outer.allowed_requests, *(part.allowed_requests if outer.requests is None else ()))
+    handled_here = {request for request, to in outer.on_request.items() if to == step.id} - {"opt_out"}
+    keys = {name: inherited(getattr(outer, name)) for name in ("briefing", "guidance", "sop", "phrases")}
+    keys |= {name: getattr(part, name) for name in ("briefing", "guidance") if getattr(part, name)}
+    keys |= {name: getattr(part, name) for name in OWN_KEYS}
+    office = outer.settings.handover_schedule or ""
+    inner = changed(
+        outer,
+        **keys
+        | {
+            "sop": keys["sop"] | part.sop,
+            "welcome": "",
+            "schedules": part.schedules
+            | ({OFFICE: outer.schedules[office]} if office in outer.schedules else {}),
+            "opening": "speak",
+            "start": at + part.first,
+            "steps": tuple(step_at(each, at, taken) for each in part.steps),
+            "global_paths": (*shared, *(path_at(path, at, taken) for path in part.global_paths)),
+            "tools": tuple(changed(tool, steps=tuple(at + id for id in tool.steps)) for tool in part.tools),
+            "knowledge": tuple(dict.fromkeys((*part.knowledge, *outer.knowledge))),
+            "settings": _settings(outer, part),
+            "models": changed(
+                outer.models,
+                reply=part.models.reply.over(outer.models.reply),
+                decision=part.models.decision.over(outer.models.decision),
+            ),
+        },
+    )
+    vars(inner)["allowed_requests"] = tuple(
+        each for each in dict.fromkeys(requests) if each not in handled_here
+    )
+    vars(inner)["held_by"] = outer, step
+    return inner
+
+
+def _settings(outer: Flow, part: Flow) -> Any:
+    own = {name: getattr(part.settings, name) for name in part.settings.model_fields_set & OWN_SETTINGS}
+    handover = {
+        name: inherited(value) or getattr(part.settings, name)
+        for name, value in outer.settings
+        if name in ("handover_number", "handover_brief")
+    }
+    handover["handover_schedule"] = (
+        OFFICE if outer.settings.handover_schedule else part.settings.handover_schedule
+    )
+    return changed(outer.settings, **own, **handover, hang_up_when_done=False)

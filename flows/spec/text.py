@@ -1,7 +1,7 @@
 """Filling `{variables}` into text. A value is put in once, and never read as a template."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from flows.languages import mixed
@@ -9,6 +9,7 @@ from flows.spec.choices import label_of, labelled
 from flows.spec.currencies import WRITTEN_AS_DOLLARS, beside, parted
 from flows.spec.fields import Field
 from flows.spec.masks import MASK
+from flows.spec.names import names_in as names_in
 from flows.spec.parts import OUTER
 from flows.spec.value_types import as_text, read_date, read_or_none
 from flows.spec.values import VARIABLE as VARIABLE
@@ -30,15 +31,6 @@ class Piece(NamedTuple):
 def shown(line: Iterable[Piece]) -> str:
     """A line as it may be kept."""
     return "".join(MASK if piece.private else piece.text for piece in line)
-
-
-def names_in(template: Any) -> Iterator[str]:
-    """The variables in a text, or anywhere in a JSON value."""
-    if isinstance(template, str):
-        yield from VARIABLE.findall(template)
-    elif isinstance(template, dict | list | tuple):
-        for item in template.values() if isinstance(template, dict) else template:
-            yield from names_in(item)
 
 
 def map_texts(value: Any, change: Callable[[str], Any], *, keys_too: bool = False) -> Any:

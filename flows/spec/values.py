@@ -1,7 +1,6 @@
 """Looking up a call's values by name."""
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,13 +10,11 @@ from zoneinfo import ZoneInfo
 from flows.spec.amounts import Unclear
 from flows.spec.flow import Flow
 from flows.spec.masks import MASK, overlaps
+from flows.spec.names import SENT as SENT
+from flows.spec.names import VARIABLE as VARIABLE
 from flows.spec.parts import OUTER
 from flows.spec.value_types import read_as, read_or_none
 
-# \w leaves out the vowel signs of Indic scripts. The look-behind spares a regex's \p{Greek}.
-_WORD = r"[\w\u0900-\u0DFF]"
-VARIABLE = re.compile(rf"(?<!\\[pP])\{{((?!\d){_WORD}+(?:[.-]{_WORD}+)*)\}}")
-SENT = "recipient_data."
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 CLOCK_NAMES = ("current_date", "current_time", "current_hour", "current_minute", "current_weekday")
 KEPT_NAMES = (

@@ -1,6 +1,6 @@
 """`action`: call a tool while the holding line plays, then move on by its result."""
 
-from flows.engine import answers, endings, path_choice, replies, speech, tools
+from flows.engine import answers, endings, path_choice, replies, speech, tools, ways_out
 from flows.engine.inputs import ToolAnswered
 from flows.engine.run import Run
 from flows.engine.secrets import scrub
@@ -50,7 +50,7 @@ def tool_answered(run: Run, step: ActionStep, wait: Wait, answered: ToolAnswered
 def finish(run: Run) -> None:
     if run.state.result == ERROR:
         return route_error(run, "The tool failed")
-    path_choice.route(run, path_choice.onward(run))
+    path_choice.route(run, ways_out.onward(run))
 
 
 def route_error(run: Run, what: str) -> None:

@@ -3,14 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from flows.engine import answer_limits, answers, offers, other_answers, path_choice, speech
+from flows.engine import answer_limits, answers, offers, other_answers, path_choice, speech, ways_out
 from flows.engine.inputs import Answer
 from flows.engine.run import Run
 from flows.engine.state import CallerTurn, Given, Way
 from flows.engine.steps.behaviour import Behaviour
-from flows.engine.words import declines
 from flows.spec.answer_limits import Limit
-from flows.spec.graph import action_needing
 from flows.spec.limits import TURN_CHARACTERS
 from flows.spec.phrases import built_in
 from flows.spec.steps import AskStep, Step
@@ -67,8 +65,8 @@ def _nothing_to_offer(run: Run, step: AskStep) -> None:
     why = f"{source} has nothing to choose from, so nothing is asked."
     if step.required or run.state.visit.correcting:
         return give_up(run, step, why)
-    _clear(run, [step])
-    path_choice.route(run, path_choice.onward(run, why))
+    ways_out.clear(run, [step])
+    path_choice.route(run, ways_out.onward(run, why))
 
 
 def answered(run: Run, step: AskStep, answer: Answer) -> None:
@@ -121,7 +119,7 @@ def _take(run: Run, step: AskStep, given: Given) -> None:
     if confirm := run.state.visit.correcting:
         reason = "The answer was corrected, so it is read back."
         return path_choice.route(run, Way(own="none", to=confirm, correcting=confirm, reason=reason))
-    path_choice.route(run, path_choice.onward(run, f"The answer is “{value[:200]}”."))
+    path_choice.route(run, ways_out.onward(run, f"The answer is “{value[:200]}”."))
 
 
 def keep(run: Run, name: str, value: Any, answer: Answer, *, masked: str | None = None) -> None:
@@ -140,50 +138,11 @@ def _show(run: Run, name: str, answer: Answer) -> None:
 
 
 def unclear(run: Run, step: Step, answer: Answer) -> None:
-    state = run.state
-    if not answer.declined and (state.question or (state.turn and state.turn.others)):
-        reason = "The words were about something else, so the step asks again at no try."
-        return path_choice.route(run, Way(own="none", reason=reason))
-    state.visit.unclear, state.visit.so_far = state.visit.unclear + 1, ""
-    run.update_turn(answer=replace(answer, value=None))
-    if answer.declined or declines(state.message):
-        give_up(run, step, "The caller couldn't or wouldn't answer.")
-    elif state.visit.unclear >= step.most_tries:
-        times = {1: "", 2: " twice"}.get(state.visit.unclear, f" {state.visit.unclear} times")
-        give_up(run, step, f"The answer was unclear{times}.")
-    else:
-        state.visit.again = "unclear"
-        path_choice.route(run, Way(own="none", reason="The answer was unclear, so the step asks once more."))
-
-
-def _clear(run: Run, asked: list[Step]) -> None:
-    for each in asked:
-        for name in each.stores:
-            run.forget(name)
-        if each.question:
-            unanswered = Given(step=each.id, answer=Answer(), words="", asked=True, used=True)
-            run.state.given = {**run.state.given, each.question.name: unanswered}
+    path_choice.route(run, ways_out.after_unclear(run, step, answer))
 
 
 def give_up(run: Run, step: Step, why: str) -> None:
-    asked = [run.flow.by_id[read] for read in step.reads_back] or [step]
-    names = [name for each in asked for name in each.stores]
-    if step.digit_counts:
-        run.state.missed_secret = (step.id, run.state.total_turns) if step.is_secret else None
-    _clear(run, asked)
-
-    action = action_needing(run.flow, step, None if step.reads_back else next(iter(names), None))
-    if isinstance(step, AskStep) and step.required:
-        way = Way(own="rules", then="unclear", reason=f"{why} The step requires an answer, so the call ends.")
-    elif action:
-        way = Way(
-            own="rules", then="unclear", reason=f"{why} The action {action.id} needs it, so the call ends."
-        )
-    elif (confirm := run.state.visit.correcting) and confirm != step.id:
-        way = Way(own="rules", to=confirm, correcting=confirm, reason=f"{why} The rest is read back.")
-    else:
-        way = path_choice.onward(run, why)
-    path_choice.route(run, way)
+    path_choice.route(run, ways_out.after_giving_up(run, step, why))
 
 
 BEHAVIOUR = Behaviour(speak, answered)

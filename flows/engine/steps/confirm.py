@@ -1,6 +1,6 @@
 """`confirm`: read answers back, and let the caller correct them."""
 
-from flows.engine import path_choice, replies, speech
+from flows.engine import path_choice, replies, speech, ways_out
 from flows.engine.inputs import Answer
 from flows.engine.run import Run
 from flows.engine.state import Way
@@ -19,7 +19,7 @@ def read_back(run: Run, step: ConfirmStep) -> None:
     elif replies.answers_to_read(run):
         replies.write(run, "read_back")
     else:
-        path_choice.route(run, path_choice.onward(run, "There is no answer to read back."))
+        path_choice.route(run, ways_out.onward(run, "There is no answer to read back."))
 
 
 def questions(run: Run, step: Step) -> dict[str, tuple[Field, str]]:
@@ -50,7 +50,7 @@ def answered(run: Run, step: ConfirmStep, answer: Answer) -> None:
         reason = "The caller said yes before the read-back was over, so it plays again."
         path_choice.route(run, Way(own="none", reason=reason))
     elif value:
-        path_choice.route(run, path_choice.onward(run, "The caller confirmed it."))
+        path_choice.route(run, ways_out.onward(run, "The caller confirmed it."))
     elif state.visit.correcting == step.id:
         give_up(run, step, "The caller said no to the read-back a second time.")
     else:

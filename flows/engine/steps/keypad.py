@@ -1,6 +1,6 @@
 """`keypad`: collect digits, as text."""
 
-from flows.engine import path_choice, speech
+from flows.engine import path_choice, speech, ways_out
 from flows.engine.inputs import Answer
 from flows.engine.mask_history import take_in, unsay_secret
 from flows.engine.run import Run
@@ -53,7 +53,7 @@ def answered(run: Run, step: KeypadStep, _: Answer) -> None:
         keep(run, step.save_as, digits, answer, masked=MASK if step.secret or is_echo else None)
         if step.secret:
             unsay_secret(run, digits)
-        return path_choice.route(run, path_choice.onward(run, "The digits are complete."))
+        return path_choice.route(run, ways_out.onward(run, "The digits are complete."))
     wanted = " to ".join(map(str, dict.fromkeys((step.min_digits, step.max_digits))))
     unclear(run, step, Answer(reason=f"The step wants {wanted} digits, and got {len(digits or '')}."))
 

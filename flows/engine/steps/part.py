@@ -1,6 +1,6 @@
 """`part`: run another flow's steps, then move on by what it returns."""
 
-from flows.engine import answers, parts, path_choice
+from flows.engine import answers, parts, path_choice, ways_out
 from flows.engine.run import DATA, Run
 from flows.engine.state import Then, Way
 from flows.engine.steps.behaviour import Behaviour
@@ -49,7 +49,7 @@ def _go_on(run: Run) -> None:
     """Only a rule may follow a failure, since any other path would claim success."""
     result = run.state.result or ""
     if result not in ENDINGS:
-        return path_choice.route(run, path_choice.onward(run))
+        return path_choice.route(run, ways_out.onward(run))
     reason = f"The part returned {result}, and no rule path handles that."
     path_choice.route(run, Way(own="rules", then=ENDINGS[result], reason=reason))
 

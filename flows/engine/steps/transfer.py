@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flows.engine import endings, opening_hours, path_choice, speech, takeovers
+from flows.engine import endings, opening_hours, path_choice, speech
 from flows.engine.effects import Transfer
 from flows.engine.inputs import TransferEnded
 from flows.engine.promises import in_words
@@ -14,6 +14,7 @@ from flows.spec.base import Spoken
 from flows.spec.steps import TransferStep
 from flows.spec.text import fill, pieces
 
+INBOX = "the inbox"
 CLOSED = "It is outside the hand-over's hours, so nobody is offered."
 
 
@@ -45,13 +46,18 @@ def dial(run: Run) -> None:
     if run.is_chat:
         _note_brief(run)
         if run.state.inbox_seconds:
-            return takeovers.ask_for_a_person(run)
+            return ask_for_a_person(run)
         endings.close(run, None, "transferred")
     elif number := _number(run):
         run.state.wait = Wait(on="transfer", name=number)
         run.emit(_transfer(run, number))
     else:
         _failed(run, "There is no number to transfer to.")
+
+
+def ask_for_a_person(run: Run) -> None:
+    run.state.wait = Wait(on="transfer", name=INBOX)
+    run.emit(Transfer(INBOX))
 
 
 def ended(run: Run, transfer: TransferEnded) -> None:

@@ -1,13 +1,12 @@
 """Check: everything that can be said about a flow without running it."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import ValidationError
 
 from flows.spec.check.errors import find_errors
-from flows.spec.check.finding import Finding
 from flows.spec.check.parts import Search, freeze, part_warnings, size_errors
+from flows.spec.check.report import CheckReport as CheckReport
 from flows.spec.check.routes.findings import route_warnings
 from flows.spec.check.shape import explain, past_limits
 from flows.spec.check.tools import tool_warnings
@@ -16,26 +15,6 @@ from flows.spec.check.withheld import withheld_warnings
 from flows.spec.flow import Flow
 from flows.spec.part_copies import Finder
 from flows.spec.path_names import with_names
-
-
-@dataclass(frozen=True)
-class CheckReport:
-    """With no errors, `document` is the flow with its paths named, and `flow` can be run.
-
-    `frozen` is the document with a copy of each part in it, as a version holds it.
-    """
-
-    errors: list[Finding]
-    warnings: list[Finding] = field(default_factory=list)
-    document: dict[str, Any] | None = None
-    flow: Flow | None = None
-    frozen: dict[str, Any] | None = None
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "errors": [e.as_json() for e in self.errors],
-            "warnings": [w.as_json() for w in self.warnings],
-        }
 
 
 class FlowError(ValueError):

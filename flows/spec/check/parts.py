@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flows.spec import limits
 from flows.spec.check.finding import Finding, places
+from flows.spec.check.report import CheckReport
 from flows.spec.flow import Flow, PartSource
 from flows.spec.part_copies import Copy, Document, Finder, NoCopy, is_in_place
 from flows.spec.steps import PartStep
 from flows.spec.values import SENT
-
-if TYPE_CHECKING:
-    from flows.spec.check import CheckReport
 
 DEEPEST = 3
 MOST_COPIES = 100
@@ -38,7 +36,7 @@ class Frozen:
 
 
 def freeze(
-    flow: Flow, document: Document, search: Search, check: Callable[[Any, Search], "CheckReport"]
+    flow: Flow, document: Document, search: Search, check: Callable[[Any, Search], CheckReport]
 ) -> Frozen:
     frozen = Frozen()
     if flow.slug and flow.slug not in search.slugs:
