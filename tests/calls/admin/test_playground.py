@@ -2,18 +2,14 @@ import copy
 
 import pytest
 from django.test import Client
-from django.urls import reverse
 from lxml import html
 
 from calls.admin import playground
 from calls.models import Call
+from tests.calls.admin.playground_page import home
 from tests.calls.admin.reading import having, texts
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-def home(agent):
-    return reverse("playground", args=[agent.pk])
 
 
 def start(client, agent, given=None):

@@ -5,10 +5,10 @@ import pytest
 from playwright.sync_api import expect
 
 from calls.models import Call
+from tests.calls.admin.playground_page import home
 from tests.calls.admin.reading import having, texts
-from tests.calls.admin.test_playground import home
 from tests.flows.spec.build import flow, rule, step
-from tests.flows.spec.test_check_routes import party, say
+from tests.flows.spec.party import party, say
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -1,33 +1,14 @@
 """What a call may promise, and that the campaign then rings at that time."""
 
-from datetime import datetime
-
 import pytest
-from django.utils import timezone
 
 from calls.campaigns.callbacks import terms_for
 from calls.campaigns.models import CallingRules
 from calls.models import Call
 from tests.calls.campaigns.driven_campaign import NEW_YORK
+from tests.calls.campaigns.promised_calls import ask_for, is_rung_at
 
 DAYTIME = {"start": "10:00", "end": "20:00", "days": ["monday", "tuesday", "wednesday"]}
-
-
-def ask_for(driven, asked):
-    """On a Tuesday at 11:00 in New York. Gives what may be promised."""
-    driven.set_clock("2027-01-05T11:00-05:00")
-    assert driven.dial() == [NEW_YORK]
-    terms = terms_for(Call.objects.latest("created_at"))
-    driven.end("not_now", callback_at=f"2027-01-{asked}-05:00")
-    return terms.kept_at(datetime.fromisoformat(f"2027-01-{asked}-05:00"), timezone.now())
-
-
-def is_rung_at(driven, moment):
-    driven.set_clock(moment.isoformat())
-    driven.wait(seconds=-30)
-    early = driven.dial()
-    driven.wait(seconds=31)
-    return (early, driven.dial()) == ([], [NEW_YORK])
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from django.urls import reverse
 from calls.campaigns.models import CallingRules
 from flows.spec.hours import Hours, closing, next_moment
 from tests.calls.campaigns.driven_campaign import KOLKATA, NEW_YORK
-from tests.calls.campaigns.test_callbacks import ask_for, is_rung_at
-from tests.calls.campaigns.test_gate import set_rules, single_call  # noqa: F401
+from tests.calls.campaigns.gate_rules import single_call
+from tests.calls.campaigns.promised_calls import ask_for, is_rung_at
 
 at = datetime.fromisoformat
 DAYTIME = {"start": "10:00", "end": "20:00"}
@@ -48,7 +48,7 @@ def test_a_call_back_is_promised_for_the_next_open_day(driven):
     assert promised == at("2027-01-07T10:00-05:00") and is_rung_at(driven, promised)
 
 
-def test_the_calling_rules_close_days_to_single_calls(driven, set_rules):  # noqa: F811
+def test_the_calling_rules_close_days_to_single_calls(driven, set_rules):
     set_rules(**FORM, hours_holidays="US-NY", hours_closed="2027-01-19,\r\n2027-01-25")
     driven.set_clock("2027-01-18T11:00-05:00")
     refusal = single_call(driven, NEW_YORK).json()["detail"]

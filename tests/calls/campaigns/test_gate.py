@@ -13,28 +13,12 @@ from calls.phone.zones import zones_of
 from integrations.telephony.models import Carrier, Number
 from integrations.webhooks.models import Webhook
 from tests.calls.campaigns.driven_campaign import BOGOTA, KOLKATA, LONDON, NEW_YORK, STAGE, phones
+from tests.calls.campaigns.gate_rules import single_call
 from tests.support.batches import stage
 from tests.support.twilio_server import OURS
 
 PREMIUM = ["+19005550100", "+449098790000", "+499001234567"]
 DAYTIME = {"start": "10:00", "end": "20:00"}
-
-
-@pytest.fixture
-def set_rules(driven, staff):
-    page = staff.get(reverse("admin:campaigns_callingrules_changelist")).url
-
-    def save(**rules):
-        assert staff.post(page, {"when": "any", "daily_cap": 3, **rules}).status_code == 302
-
-    save()
-    return save
-
-
-def single_call(driven, to):
-    return driven.api.post(
-        "/api/v1/calls/", {"agent": driven.agent.pk, "channel": "phone", "to": to, "from": OURS}
-    )
 
 
 def test_premium_rate_numbers_are_rung_only_once_the_rules_allow_them(driven, set_rules, staff):

@@ -10,7 +10,7 @@ from calls.live.lease import first_state
 from calls.models import Call
 from flows.models.sealed import unseal
 from tests.calls.campaigns.driven_campaign import NEW_YORK, ORDERS, phones
-from tests.calls.live.test_secrets import database
+from tests.support.whole_database import database
 
 SSN = re.compile(r"512-44-9087|512-44-1111")
 

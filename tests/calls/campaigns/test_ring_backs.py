@@ -19,9 +19,9 @@ from flows.models.sealed import unseal
 from integrations.telephony.base import Progress, Report
 from integrations.telephony.models import Number
 from tests.calls.campaigns.driven_campaign import NEW_YORK
-from tests.calls.live.test_secrets import database
 from tests.support.stepped_call import always, ask, flow_of
 from tests.support.twilio_server import OURS
+from tests.support.whole_database import database
 
 ANN = {"phone": NEW_YORK, "external_id": "7", "data": {"name": "Ann"}}
 

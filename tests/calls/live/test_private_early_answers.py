@@ -4,9 +4,9 @@ import re
 
 from calls.live import store
 from flows.engine import inputs
-from tests.calls.live.test_secrets import database
 from tests.support.chat_client import chat  # noqa: F401
 from tests.support.stepped_call import ask, flow_of, line
+from tests.support.whole_database import database
 
 # ruff: noqa: F811
 

@@ -9,11 +9,11 @@ from websockets.sync.client import connect
 from calls.models import Call
 from calls.review import replays
 from integrations.webhooks.models import Event, Webhook
-from tests.calls.live.test_secrets import database
 from tests.support.chat_client import chat  # noqa: F401
 from tests.support.http_server import Server
 from tests.support.llm_server import Answer, llm, schema_in  # noqa: F401
 from tests.support.stepped_call import ai, always, ask, end, flow_of, line, reply, rule, tool
+from tests.support.whole_database import database
 
 # ruff: noqa: F811
 

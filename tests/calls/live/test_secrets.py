@@ -6,7 +6,7 @@ import re
 
 import pytest
 from asgiref.sync import async_to_sync
-from django.db import OperationalError, connection
+from django.db import OperationalError
 from websockets.sync.client import connect
 
 from calls.lifecycle import transitions
@@ -20,6 +20,7 @@ from integrations.webhooks.models import Event, Webhook
 from tests.support.chat_client import chat  # noqa: F401
 from tests.support.llm_server import llm  # noqa: F401
 from tests.support.stepped_call import ai, end, flow_of, line, reply, rule
+from tests.support.whole_database import database
 
 # ruff: noqa: F811
 
@@ -30,15 +31,6 @@ CARD = re.compile(r"4012\W*8888|8888\W*8888|5105\W*1051|four.{0,3}oh.{0,3}one", 
 THE_PIN = re.compile(
     r"(?<![\da-f.])7\W{0,2}3\W{0,2}6\W{0,2}4\W{0,2}1\W{0,2}9(?![\da-f])|seven.{0,3}three|७३६"
 )
-
-
-def database():
-    rows = []
-    with connection.cursor() as cursor:
-        for table in connection.introspection.table_names():
-            cursor.execute(f'SELECT * FROM "{table}"')
-            rows += cursor.fetchall()
-    return str(rows)
 
 
 def test_a_card_and_a_pin_are_nowhere(chat, llm, workspace, caplog):

@@ -9,6 +9,7 @@ from calls.models import Call
 from calls.voice import pipeline
 from integrations.speech.builtin import piper
 from integrations.speech.providers import fetch_models
+from tests.calls.voice.streaming_provider import stream  # noqa: F401
 from tests.calls.voice.web_call import FLOW
 from tests.support.http_server import Server
 from tests.support.voice_caller import Caller, spoken

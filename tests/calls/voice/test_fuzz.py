@@ -40,7 +40,7 @@ def mangled(good, count):
         yield chance.choice([text, text, text[:cut], "[" * cut * 9 + text, text.replace('"', ""), noise])
 
 
-@pytest.mark.parametrize("stream", [TwilioStream(uuid.uuid4(), None), AsteriskStream(None, None, None)])
+@pytest.mark.parametrize("stream", [TwilioStream(uuid.uuid4(), None), AsteriskStream(None, None, None, None)])
 def test_a_carriers_frame_is_read_or_refused(stream):
     kinds = set()
     for frame in mangled(CARRIERS, 5000):

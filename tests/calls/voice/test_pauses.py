@@ -13,7 +13,7 @@ from integrations.speech.audio import silence
 from integrations.speech.base import Ending, Words
 from integrations.speech.saying import Splitter
 from integrations.speech.transport import Audio
-from tests.calls.voice.test_streaming_provider import Stream, Turn, stream  # noqa: F401
+from tests.calls.voice.streaming_provider import Stream, Turn
 from tests.support.llm_server import llm, schema_in  # noqa: F401
 from tests.support.stepped_call import ai, line, reply
 from tests.support.voice_caller import BYE, LISTEN, until
@@ -64,7 +64,11 @@ def asked_to_say(monkeypatch):
 
 @pytest.mark.django_db(transaction=True)
 async def test_a_reply_is_made_in_the_pause_and_not_heard_until_the_turn_ends(
-    ring, stream, llm, settings, asked_to_say
+    ring,
+    stream,
+    llm,
+    settings,
+    asked_to_say,
 ):
     settings.CALLPATH_END_OF_TURN = settings.CALLPATH_DECISION_SECONDS = 4
     stream.words, llm.form = "Green please", {"path": "go_to_green"}

@@ -122,8 +122,14 @@ def test_a_file_that_names_a_part_is_imported_or_refused_with_the_cause(staff, m
 
     assert "no agent in this workspace has that slug" in imported(holding("verify-identity")).text
     make_agent(verify())
-    assert "has the slug" in imported(verify()).text
+    slug = agent.slug
+    assert imported(verify()).status_code == 302  # It stays the same agent, so it takes no other's slug.
+    agent.refresh_from_db()
+    assert (agent.slug, agent.document().get("slug", slug)) == (slug, slug)
+    file = SimpleUploadedFile("flow.json", json.dumps(verify()).encode())
+    assert "has the slug" in staff.post("/admin/flows/agent/add/", {"start": "file", "file": file}).text
     imported(holding("verify-identity"))
+    agent.refresh_from_db()
     assert agent.document()["parts"] == {"p": {"agent": "verify-identity"}}
 
 

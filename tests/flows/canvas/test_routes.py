@@ -106,3 +106,16 @@ def test_a_change_of_kind_tells_what_it_took_away_with_undo(builder, make_agent,
     builder.press("Undo this")
     builder.wait_until()
     assert agent.document() == before
+
+
+def test_a_findings_route_is_drawn_and_played(builder, page, agent):
+    page.get_by_role("button", name="Check: ").click()
+    finding = builder.panel.locator(".cv-finding", has_text="party_size").first
+    finding.get_by_role("button", name="Show the route").click()
+    for place, name in enumerate(["size", "sort", "offer"], 1):
+        expect(builder.step(name).locator(".cv-badge")).to_have_text(str(place))
+    marked = page.locator(".cv-label.is-marked").evaluate_all("all => all.map(each => each.dataset.to)")
+    assert marked == ["sort", "offer"]
+    finding.get_by_role("button", name="Play this route").click()
+    builder.shows(page.frame_locator("iframe").locator("#timeline"), "We have a table for")
+    builder.shows(builder.step("offer"), "Call is here")

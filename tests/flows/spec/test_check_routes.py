@@ -8,6 +8,7 @@ from flows.spec import check
 from flows.spec.check.routes.slots import Slots
 from flows.spec.check.routes.walks import Flood
 from tests.flows.spec.build import ai, always, ask, flow, line, rule, step
+from tests.flows.spec.party import party, say
 from tests.support.stepped_call import START
 
 TOOLS = [
@@ -16,26 +17,6 @@ TOOLS = [
 ]
 SORRY = {"id": "sorry", "kind": "end", "line": "Sorry."}
 ON_ERROR = rule("_result", "eq", "error", to="sorry")
-
-
-def party(offer="We have a table for {party_size}.", limit=6, **asking):
-    return {
-        "format": 1,
-        "name": "Party",
-        "steps": [
-            ask(id="size", name="party_size", type="number", **asking),
-            step(
-                "branch", rule("party_size", "gt", limit, to="no"), always("offer"), id="sort", title="Branch"
-            ),
-            line(ai("yes"), ai("no", condition="No."), id="offer", title="Offer", line=offer),
-            {"id": "yes", "kind": "end", "line": "Booked for {party_size}."},
-            {"id": "no", "kind": "end", "line": "Not booked."},
-        ],
-    }
-
-
-def say(words, *paths, id="tell"):
-    return step("say", *paths, id=id, line=words)
 
 
 def action(tool, *paths, **keys):

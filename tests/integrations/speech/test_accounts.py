@@ -9,7 +9,7 @@ from integrations.speech import publish_warnings, trial
 from integrations.speech.accounts import Accounts
 from integrations.speech.base import SpeechFailed, Voice
 from integrations.speech.providers import listen_choices, voice_for
-from tests.integrations.speech.test_remote import flow
+from tests.integrations.speech.spoken import flow
 from tests.support.speech_servers import KEY
 
 ADD = "/admin/integrations/provider/add/"

@@ -113,7 +113,10 @@ async def test_a_waiting_caller_goes_ahead_and_a_cancelled_job_never_runs(monkey
 
 
 def test_the_package_loads_no_provider_until_it_is_used():
-    script = "import sys, calls.phone.speech; print({'numpy', 'onnxruntime', 'openai'} & set(sys.modules))"
+    script = (
+        "import sys, django; django.setup(); import calls.phone.speech;"
+        "print({'numpy', 'onnxruntime', 'openai'} & set(sys.modules))"
+    )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.stdout == "set()\n", run.stderr
 

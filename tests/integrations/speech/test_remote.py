@@ -6,24 +6,17 @@ import pytest
 from websockets.asyncio.server import serve
 
 from flows.spec.base import Model
-from flows.spec.flow import Flow
 from integrations.speech import Hint, SpeechFailed, publish_warnings
 from integrations.speech.audio import Sound, to_pcm, to_wav
 from integrations.speech.openai.same_words import same_words
 from integrations.speech.providers import listener_for, voice_for
 from integrations.speech.voices import Cache, Voices
+from tests.integrations.speech.spoken import flow
 from tests.support.http_server import Server
 
 SOUND = Sound(np.full(2400, 0.25, np.float32), 24000)
 ALONE = {"en": {"fallback": []}}
 JSON = {"Content-Type": "application/json"}
-
-
-def flow(languages=("en",), **models):
-    steps = [{"id": "a", "kind": "line"}]
-    return Flow.model_validate(
-        {"format": 1, "name": "A", "languages": languages, "models": models, "steps": steps}
-    )
 
 
 @pytest.fixture

@@ -1,18 +1,10 @@
-from datetime import date
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from flows.spec.text import Piece
 from integrations.speech.saying import Splitter, sentences
-
-TODAY = date(2026, 12, 25)
-
-
-def said(language, *pieces):
-    typed = [Piece(*piece) if isinstance(piece, tuple) else Piece(piece) for piece in pieces]
-    return " ".join(sentence.said for sentence in sentences(typed, language, TODAY))
+from tests.integrations.speech.spoken import TODAY, said
 
 
 @pytest.mark.parametrize(

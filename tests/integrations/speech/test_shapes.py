@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 
 from flows.spec.text import Piece
 from integrations.speech.saying import Splitter
-from tests.integrations.speech.test_saying import said
+from tests.integrations.speech.spoken import said
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """A flow that was stored before Check knew its secret for one."""
 
+import copy
+
 import pytest
 from django.urls import reverse
 
@@ -27,6 +29,8 @@ def agent(make_agent, shop):
         line("more", "Saved. More?", ai("save", examples=["I am Ana Ruiz"])),
     ]
     agent = make_agent(flow_of(*steps, tools=[{"name": "save", "url": shop.url}], opening="speak"))
+    # A copy, as a row that is read afresh is: the parsed flow is kept beside the document that it came from.
+    agent.published.document = copy.deepcopy(agent.published.document)
     for document in (agent.body, agent.published.document):
         document["tools"][0]["headers"] = HEADERS
     Agent.objects.update(body=agent.body)
