@@ -2,7 +2,7 @@
 
     python -m benchmarks.load [--callpath 50 100] [--pipecat 10 20] [--built-in 6 12] [--finished 10000]
 
-docs/speed.md has the method. It needs Linux, and two cores with nothing else to do.
+docs/measurements.md has the method. It needs Linux, and two cores with nothing else to do.
 """
 
 import argparse

@@ -34,7 +34,7 @@ class Traffic:
         self.global_ways = [self._path(path) for path in shared.values()]
 
     def marks(self) -> dict[str, Any]:
-        """For the read-only canvas. docs/builder.md has their shape."""
+        """For the read-only canvas. CONTRIBUTING.md has their shape."""
         drawn = (row for row in self.steps if row["step"]["calls"] and not holder(row["id"]))
         steps = {row["id"]: _step_mark(self._with_inner(row)) for row in drawn}
         ways: list[tuple[str | None, str | None, str]] = []

@@ -1,1 +1,1 @@
-"""The staff's side of taking chats over and listening in. docs/taking-over.md describes it."""
+"""The staff's side of taking chats over and listening in. docs/handing-over.md describes it."""

@@ -1,4 +1,4 @@
-"""How much of this machine a call's speech takes. docs/speed.md has the measurements."""
+"""How much of this machine a call's speech takes. docs/measurements.md has the measurements."""
 
 from contextlib import suppress
 

@@ -1,4 +1,4 @@
-"""The home, the hosts and Django's own settings. docs/running.md lists the variables."""
+"""The home, the hosts and Django's own settings. docs/settings.md lists the variables."""
 
 import ipaddress
 import os

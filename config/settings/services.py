@@ -1,4 +1,4 @@
-"""The database, storage, Redis, Celery and e-mail. docs/running.md lists the variables."""
+"""The database, storage, Redis, Celery and e-mail. docs/settings.md lists the variables."""
 
 from importlib.util import find_spec
 from urllib.parse import parse_qsl, urlsplit

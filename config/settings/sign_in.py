@@ -1,4 +1,4 @@
-"""django-allauth. docs/sign-in.md lists the variables."""
+"""django-allauth. docs/access.md lists the variables."""
 
 from urllib.parse import urlsplit
 

@@ -10,7 +10,7 @@ from .lexicon import CUES, FORM, NO_CONTENT, WORDS, YES_NO, pattern
 from .speech import Speech, quoted
 from .types import Parsed
 
-# How often each way of reading a reply is right; docs/answers.md has what was measured.
+# How often each way of reading a reply is right; docs/measurements.md has what was measured.
 PLAIN = 0.98
 INFERRED = 0.9
 GUESSED = 0.75

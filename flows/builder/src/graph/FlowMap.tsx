@@ -1,4 +1,4 @@
-/** A flow to look at, with badges and weights over it. docs/builder.md describes its data. */
+/** A flow to look at, with badges and weights over it. CONTRIBUTING.md describes its data. */
 
 import { useMemo, useRef } from "react";
 import { pathsOf } from "../flow/queries";
