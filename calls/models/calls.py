@@ -1,4 +1,5 @@
 import uuid
+from typing import ClassVar
 
 from django.db import models
 
@@ -83,7 +84,7 @@ class Call(Tracked):
     lease_until = models.DateTimeField(null=True, editable=False)
     wake_at = models.DateTimeField(null=True, editable=False)
 
-    objects = CallManager()
+    objects: ClassVar[CallManager] = CallManager()  # type: ignore[assignment]
     unseen = frozenset({"owner", "lease_until", "wake_at"})
 
     class Meta:

@@ -26,7 +26,8 @@ class KeyForm(forms.ModelForm):
         fields = ["origins", "visitor_limit", "daily_limit"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"label_suffix": ""})
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         self.initial["origins"] = "\n".join(self.instance.origins or [])
         for field in self.fields.values():
             field.widget.attrs["class"] = "cp-input"

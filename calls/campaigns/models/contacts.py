@@ -108,7 +108,7 @@ class Contact(Tracked):
     version = models.ForeignKey("flows.Version", models.PROTECT, null=True, related_name="+", db_index=False)
     finished_at = models.DateTimeField(null=True)
 
-    objects = ContactQuerySet.as_manager()
+    objects = ContactQuerySet.as_manager()  # type: ignore[misc]
 
     class Meta:
         default_permissions = ()
