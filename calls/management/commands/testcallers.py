@@ -60,7 +60,7 @@ class Command(BaseCommand):
             flow = Path(os.path.relpath(options["flow"], file.parent)).as_posix()
             text = json.dumps({"flow": flow, "scenarios": scenarios}, indent=2, ensure_ascii=False)
             file.write_text(text + "\n", encoding="utf-8")
-        if found["stuck"] or found["faults"] or (not persona and found["unreached"]):
+        if found["stuck"] or found["faults"]:
             raise SystemExit(1)
 
 

@@ -74,7 +74,7 @@ def listing(request: HttpRequest, agent_id: Any) -> HttpResponse:
     if is_sent:
         need(request, START)
     past = list(agent.caller_rounds.select_related("version", "started_by").defer("version__document"))
-    last = next((each.persona for each in past if each.persona), {})
+    last: dict[str, Any] = next((each.persona for each in past if each.persona), {})
     data = last.get("data") or dict.fromkeys((n.removeprefix(SENT) for n in missing_variables(flow, {})), "")
     initial = last | {"call_data": json.dumps(data, ensure_ascii=False) if data else ""}
     is_described = is_sent and "paths" not in request.POST

@@ -1,20 +1,24 @@
 """A caller made from the flow itself. It says its plan's meaning in words, and the real models read them."""
 
 import asyncio
+import copy
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import reduce
 from typing import Any, cast
 
 from calls.review.callers.conversation import CONNECT, Conversation, Run, Stage, Transcriber, Turn
 from calls.review.callers.plans import NoPlan, Planner, Target, name_of
 from calls.review.callers.wordings import picked, wordings
 from calls.scenarios.format import Assume
+from calls.scenarios.player import refusals
 from calls.scenarios.routes import Played
 from calls.scenarios.world import World
 from flows.engine import effects, inputs
 from flows.spec import Flow
 from flows.spec.check.routes.wording import title
 from flows.spec.phrases import built_in
+from flows.spec.values import SENT, dig
 
 MOST_PLANS = 3
 MOST_CHECKS = 2  # in one turn
@@ -62,7 +66,10 @@ async def play(stage: Stage, planner: Planner, target: Target, now: float) -> Ru
 
 async def _follow(stage: Stage, plan: Played, target: Target) -> tuple[Run, set[tuple[str, Any]]]:
     """With the answers of the turn that it got stuck on."""
-    conversation, misread = Conversation(stage, _setting(stage.flow, plan, target)), list[dict[str, Any]]()
+    setting = _setting(stage.flow, plan, target)
+    if why := next(refusals(stage.flow, setting.get("data", {})), ""):
+        return Run("no_caller", f"The call that was made up for it would be refused: {why}"), set()
+    conversation, misread = Conversation(stage, setting), list[dict[str, Any]]()
     for cue in _cues(stage.flow, plan):
         step, length = conversation.state.step, len(conversation.turns)
         acts = _acts(stage.flow, cue)
@@ -157,7 +164,13 @@ def _setting(flow: Flow, plan: Played, target: Target) -> dict[str, Any]:
     # So that the real workspace's value doesn't fill in for one that the plan goes without.
     ruled = (rule.field for each in flow.flows.values() for rule in each.rules())
     unset = {name.partition(".")[2]: None for name in ruled if name.startswith("workspace.")}
-    given = {"data": plan.data, "call": call, "workspace": unset | first.workspace}
+    # A plan may lean on a default, but a required variable must still be sent.
+    data = copy.deepcopy(plan.data)
+    for name, variable in flow.variables.items():
+        if variable.required and dig(data, name := name.removeprefix(SENT)) is None:
+            *outer, last = name.split(".")
+            reduce(lambda place, key: place.setdefault(key, {}), outer, data)[last] = variable.default
+    given = {"data": data, "call": call, "workspace": unset | first.workspace}
     return {
         "name": f"{'Takes' if target.kind == 'path' else 'Comes to'} {name_of(flow, target)}",
         "channel": first.channel,

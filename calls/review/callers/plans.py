@@ -14,7 +14,7 @@ from flows.spec.check.routes.slots import Slot, Slots, Test
 from flows.spec.check.routes.walks import Flood, Search, Visit
 from flows.spec.check.routes.ways import Move
 from flows.spec.check.routes.wording import route_to, title
-from flows.spec.paths import Path, Rule
+from flows.spec.paths import Rule
 
 MOST_ROUTES = 4  # that are played for one target
 MOST_VISITS = 300  # in the search for an ending
@@ -34,6 +34,13 @@ def targets_of(flow: Flow) -> list[Target]:
     """A step is one too, since the call may come to it by no path."""
     paths = [Target("path", path.id) for _, path in flow.paths_with_parts()]
     return paths + [Target("step", step) for step in flow.by_id]
+
+
+def step_of(flow: Flow, target: Target) -> str | None:
+    """The step itself, or the one that a path leaves. None for a global path."""
+    if target.kind == "step":
+        return target.id
+    return next(step for step, path in flow.paths_with_parts() if path.id == target.id)
 
 
 def name_of(flow: Flow, target: Target) -> str:
@@ -65,26 +72,28 @@ class Planner:
                         route = route_to(known.ways, known.ending(visit))
                         whole = play_route(self.flow, route, now, self.zone, avoid)
                         return whole if reaches(whole, target) else short
-            raise NoPlan(self._why_none_can(target) or _why_not_found(tried))
+            if tried and not self._is_cut_off(target):
+                raise NoPlan(
+                    f"No values were found that take a call there. The route tried: {tried[0].words}."
+                )
+            raise NoPlan(self._why_no_route(target, known))
 
     @cached_property
-    def _flood(self) -> Flood:
-        return Flood(Slots(self.flow))
+    def _reachable(self) -> set[str]:
+        return set(Flood(Slots(self.flow)).leads)
 
-    def _why_none_can(self, target: Target) -> str:
-        flood = self._flood
-        paths: dict[str, tuple[str | None, Path]] = {p.id: (s, p) for s, p in self.flow.paths_with_parts()}
-        source, path = paths[target.id] if target.kind == "path" else (target.id, None)
-        if source and source not in flood.leads:
-            return f"No call can come to “{title(self.flow.by_id[source])}”."
-        if not (source and path) or path.when == "event":
-            return ""
-        nodes = (node for node in flood.arriving if node.step == source)
-        if any(move.path is path for node in nodes for move in flood.ways.moves(node, flood.while_on(node))):
-            return ""
-        if path.when == "rule":
-            return "Its rule can never hold there, or another path is always taken first."
-        return "Another path is always taken first."
+    def _is_cut_off(self, target: Target) -> bool:
+        return (step := step_of(self.flow, target)) is not None and step not in self._reachable
+
+    def _why_no_route(self, target: Target, known: "_Map") -> str:
+        if not (step := step_of(self.flow, target)):
+            return "On every route that was found, it doesn't hold or another path is taken first."
+        name = f"“{title(self.flow.by_id[step])}”"
+        if self._is_cut_off(target):
+            return f"No call can come to {name}."
+        if not known.arrivals[Target("step", step)]:
+            return f"No route to {name} was found."
+        return f"On every route found to {name}, it doesn't hold or another path is taken first."
 
 
 class _Map:
@@ -137,12 +146,6 @@ class _HopefulOutcomes(Outcomes):
     def _at_first(self, slot: Slot) -> int:
         """A call may lack a number, and a workspace a value."""
         return super()._at_first(slot) | slot.unset * slot.name.startswith(("call.", "workspace."))
-
-
-def _why_not_found(tried: list[Route]) -> str:
-    if tried:
-        return f"No values were found that take a call there. The route tried: {tried[0].words}."
-    return "No route to it was found. It may hang on a sum, a count, or a tool that a model calls."
 
 
 def reaches(played: Played, target: Target) -> bool:
