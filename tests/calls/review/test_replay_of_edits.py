@@ -17,7 +17,8 @@ class Model:
     async def understand(self, effect):
         effect = effect if effect.needs_path else effect.without_path()
         # A replay keeps a reply's recorded words, so the answer mustn't hang on what the agent said.
-        question = repr(replace(effect, id=0, now=None, question="", conversation=()))
+        # Nor on `taken_anyway`, which only says how soon a streamed answer may be acted on.
+        question = repr(replace(effect, id=0, now=None, question="", conversation=(), taken_anyway=()))
         got = replace(random_understanding(random.Random(question), effect.id, effect), failure="")
         return got if effect.offers else replace(got, choice=None)
 
