@@ -14,6 +14,7 @@ from flows.spec.answer_limits import broken
 from flows.spec.check.routes.route import Cue, Options, Route
 from flows.spec.check.routes.samples import ORDINARY, as_kind, for_field
 from flows.spec.check.routes.slots import ANY_WORDS
+from flows.spec.check.spelling import misspelt_names
 from flows.spec.fields import Field
 from flows.spec.steps import AskStep, Step
 from flows.spec.text import names_in
@@ -61,6 +62,9 @@ def play_route(
 
     `avoid` has answers that the caller isn't to give, each with its field's name.
     """
+    # A made-up value for a misspelt name would hide the gap that a real caller hears.
+    gaps = {each for name in misspelt_names(flow) for each in (name, SENT + name)}
+    route = replace(route, data={name: each for name, each in route.data.items() if name not in gaps})
     best = _Caller(flow, route, None, now, zone, avoid).play()
     for seed in range(ATTEMPTS):
         if best.has_arrived:

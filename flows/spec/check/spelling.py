@@ -21,7 +21,17 @@ MOST_NAMES = 200  # unknown ones that are looked into
 
 
 def spelling_warnings(flow: Flow) -> Iterator[Finding]:
+    return _warnings(flow, _Speller(flow))
+
+
+def misspelt_names(flow: Flow) -> set[str]:
+    """Those that the warnings are about, as they are written."""
     speller = _Speller(flow)
+    list(_warnings(flow, speller))
+    return {name for name, meant in speller.near.items() if meant}
+
+
+def _warnings(flow: Flow, speller: "_Speller") -> Iterator[Finding]:
     whole = flow.model_dump(include={"welcome", "briefing", "guidance", "sop", "phrases", "settings"})
     yield from (Finding(None, told) for told in speller.slips(whole))
     for index, path in enumerate(flow.global_paths):
@@ -69,7 +79,7 @@ class _Speller:
             for step in flow.steps
             if isinstance(step, PartStep) and step.save_as
         }
-        self._near: dict[str, str | None] = {}
+        self.near: dict[str, str | None] = {}
 
     def slips(self, written: Any, also: set[str] | None = None) -> Iterator[str]:
         texts = list(_texts(written))
@@ -84,9 +94,9 @@ class _Speller:
                 )
 
     def nearest(self, name: str) -> str | None:
-        if name not in self._near:
-            self._near[name] = self._nearest(name) if len(self._near) < MOST_NAMES else None
-        return self._near[name]
+        if name not in self.near:
+            self.near[name] = self._nearest(name) if len(self.near) < MOST_NAMES else None
+        return self.near[name]
 
     def _nearest(self, name: str) -> str | None:
         root, dot, rest = name.partition(".")

@@ -36,6 +36,15 @@ def test_a_route_from_the_api_plays_until_it_is_mended(staff, api, make_agent):
         assert "finds nothing on that route" in staff.post(home(agent) + "calls/", sent).json()["error"]
 
 
+def test_a_misspelt_name_stays_a_gap(staff, api, make_agent):
+    document = party("For {party_size} on {dya} at {recipient_data.plaec}, {title}.")
+    agent = make_agent(document | {"variables": {"day": {}, "place": {}}}, publish=False)
+
+    state = staff.post(home(agent) + "calls/", {"route": last_route(api, agent)}).json()
+
+    assert "For on at , example." in texts(state["html"], having("said-text"))
+
+
 def test_a_transfer_that_fails_is_played_as_a_voice_call(staff, api, make_agent):
     transfer = step("transfer", rule("_result", "eq", "error", to="tell"), number="+12025550123")
     document = flow(transfer, say("Sorry, {pin}."), step("keypad", id="b", save_as="pin"), opening="speak")
