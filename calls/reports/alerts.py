@@ -42,7 +42,11 @@ def _recent() -> dict[Any, Counter[str]]:
     wrote = Exists(Utterance.objects.filter(call=OuterRef("pk"), speaker="caller", at__gt=since))
     is_astir = ~Q(channel=Call.Channel.CHAT) | Q(created_at__gt=since) | wrote
     seen: dict[Any, list[Any]] = {}
-    for ids in (Call.objects.filter(status=Call.Status.LIVE), Summary.objects.filter(ended_at__gt=since)):
+    sources: list[Any] = [
+        Call.objects.filter(status=Call.Status.LIVE),
+        Summary.objects.filter(ended_at__gt=since),
+    ]
+    for ids in sources:
         calls = Call.objects.filter(is_astir, pk__in=ids.values("pk")).annotate(fault=HAS_FAULT)
         seen |= {pk: rest for pk, *rest in calls.values_list("pk", "agent", "purpose", "fault", "doubts")}
     for agent_id, purpose, fault, doubts in seen.values():
