@@ -72,7 +72,7 @@ def _at_read_back(effect: Understand, others: list[Slot], language: str) -> Turn
     # Beside a clear yes, a value corrects nothing unless the words say so.
     slots = [replace(slot, read_back=slot.wanted.name in names and not verdict.value) for slot in others]
     found = read_turn(slots, effect.text, language=language, now=effect.now).others
-    for slot in slots if not found else ():
+    for slot in slots if not (found or verdict.value) else ():
         if (
             slot.wanted.name in names
             and slot.stored

@@ -152,7 +152,8 @@ ANSWERS = answers.AnswerWords(
         "|passed|died|lives|moved",
         after_subject="is|isnt|was|has|doesnt|cant|passed|died|moved|went|left",
         fetches=r"(?:let me|ill|i will|i can) (?:\w+ ){0,3}(?:(?:get|fetch|grab|find) (?:him|her)"
-        "|put (?:him|her) on|(?:pass|hand) you)",
+        "|put (?:him|her) on|(?:pass|hand) you)"
+        "|(?:its|phone|call) for you|(?<=, )(?:tele)?phone(?= ,|$)",
         acknowledges="(?:(?:um|oh|well) (?:, )?)?(?:ok|alright|right|fine)",
     ),
     read_back=answers.ReadBackWords(

@@ -34,7 +34,8 @@ DECIDING = DecidingWords(
     cues={
         "negation": r"no|not|never|nope|nobody|cannot|dont|cant|wont|\w*n['’]t",
         "joint": "and|but|so|also|because|though|anyway|plus",
-        "new_question": r"(?:what|where|when|who|why|how)(?:['’]s| (?:is|are|do|does|did|will|can|much|long))"
+        "new_question": r"(?:what|where(?:abouts)?|when|who|why|how)"
+        r"(?:['’]s| (?:is|are|do|does|did|will|can|much|long))"
         r"(?: (?:i|you|there))?|is there|(?:do|are|can|could|will) you|(?:can|could|do) i",
         "second_thought": "but|wait|actually",
         # A plain "no" isn't here, because it as often starts "no problem".

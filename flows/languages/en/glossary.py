@@ -30,6 +30,7 @@ _COVERS = {
         "asks for proof of the debt",
         "says they never had or opened this account",
         "says the amount is wrong",
+        "says that this is not right",
         "says they have already paid",
         "says their identity was stolen",
         "asks for the debt to be validated in writing",
@@ -37,6 +38,12 @@ _COVERS = {
     rf"(?:{_BODY}) (?:emergenc|help|attention|crisis)|\b(?:is|are) (?:\w+ )?(?:hurt|injured)": _HARM,
     r"\b(?:a danger|in danger|hazard|safety (?:issue|risk|problem))": _HAZARD,
     rf"^(?!.*(?:{_BODY})).*\ban emergency$": (*_HARM, *_HAZARD),
+    r"\bemergency\b.*\b(?:breath|bleed|chest|unconscious)": _HARM,
+    r"\b(?:needs?|wants?|reports?|requests?) (?:an? )?(?:routine )?(?:repair|maintenance|fixing)": (
+        "says something is broken or is not working",
+        "has no heating, water or power",
+    ),
+    r"\b(?:payment|instal+ment) plan": ("wants to split the cost or pay a little at a time",),
     r"\bfraud": (
         "reports a payment that they did not make",
         "says they gave their details to a scammer",

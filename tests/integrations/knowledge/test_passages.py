@@ -30,3 +30,9 @@ def test_on_topics_it_was_not_fitted_to_it_answers_most_and_is_seldom_wrong():
     tally = judge("report")
     assert tally["right"] >= 0.55 * tally["answerable"]
     assert tally["wrong"] <= 0.02 * tally["asked"]
+
+
+def test_a_question_in_other_words_finds_its_passage_and_a_near_one_finds_none():
+    parking, cost = "Is there parking? Parking is free behind the building.", "A visit costs sixty dollars."
+    assert best([parking, cost], "Is there somewhere to leave the car?").text == parking
+    assert best([parking, cost], "Which bus goes there?") is None

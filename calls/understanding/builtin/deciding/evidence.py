@@ -102,6 +102,9 @@ def gather(
     found["follows_question"] = _after_question(question, text, kept, found["follows"], promise)
 
     surest = np.maximum(found["follows"], found["follows_question"])
+    # "What do I do? He isn't breathing" is no question about the agent's offer.
+    is_told = np.array([path.is_urgent for path in paths]) & ((follows[:-1] > 0) | (len(reply.clauses) > 1))
+    found["asks_about_offer"] = found["asks_about_offer"] & ~is_told
     found["only_near"] = aside * (surest < 0) * (found["nearness"] + found["english_nearness"])
     is_denied = denial.denied(reply, claims, np.array([near.vector for near in kept]), surest)
     found["denied"] = is_denied | denial.excepted(reply, conditions)

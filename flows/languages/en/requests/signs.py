@@ -42,7 +42,7 @@ ALONE = {
 SIGNS: dict[Sign, str] = {
     "filler": "um+|uh+|er+|hm+|oh|ah|please|sorry|just|now|well|a|an|im|sir|maam|maybe|thanks",
     "answer": f"{NUMBER}|{DAY}|{MONTH}|tomorrow|today|tonight|noon|morning|afternoon|evening|weekend|"
-    "next week",
+    r"next week|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|twentie|thirtie)th",
     "verdict": "yes|yeah|yep|no|nope|sure|correct|cancel|i meant?|make (?:it|that)|actually|never mind",
     "errand": r"let me|him|her|hes|shes|ill|im|i (?:need|have|want|gotta|just|think)|ive|while|someone\w*|"
     r"somebody\w*|door|"

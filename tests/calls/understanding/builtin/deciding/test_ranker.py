@@ -220,3 +220,36 @@ def test_any_case_that_a_condition_lists_takes_it():
         "query", "The caller contests the bill: it isn't theirs, the price is wrong, or it is paid."
     )
     assert rank("Can you pay it today?", "That price is wrong, it was only 40", [query]).choice == "query"
+
+
+DISPUTE = Candidate("dispute", "The customer disputes the debt.", is_global=True, is_urgent=True)
+EMERGENCY = Candidate("urgent", "The caller describes a medical emergency.", is_global=True, is_urgent=True)
+
+
+@pytest.mark.parametrize(
+    ("reply", "path"),
+    [
+        ("Send me proof that I owe this", "dispute"),
+        ("Where are you getting 620 from? It should be 300", "dispute"),
+        ("I took one and now my tongue is swelling up", "urgent"),
+        ("What do I do? He has collapsed", "urgent"),
+        ("Yes, I'll pay what I owe", None),
+        ("Can you send me a receipt?", None),
+    ],
+)
+def test_a_term_of_the_trade_covers_its_usual_cases(reply, path):
+    assert rank("Can you pay this week?", reply, [DISPUTE, EMERGENCY], wants_answer=True).choice == path
+
+
+@pytest.mark.parametrize(
+    ("reply", "language", "cancels"),
+    [
+        ("ऑर्डर कैंसिल कर दो", "hi", True),
+        ("ऑर्डर कैंसिल मत करो", "hi", False),
+        ("No lo cancele, quiero seguir", "es", False),
+        ("Cancele el pedido", "es", True),
+    ],
+)
+def test_a_denied_wish_takes_no_path_in_any_language(reply, language, cancels):
+    paths = [BILL, Candidate("cancel", "The caller wants to cancel the order.")]
+    assert (rank(HELP, reply, paths, language).choice == "cancel") == cancels
