@@ -104,6 +104,11 @@ def _is_off_every_path(effect: Understand, found: Reading, turn: Exchange) -> bo
 
 
 def _beside_opt_out(effect: Understand, found: Reading, asked: Asked, divided: parts.Parts) -> Reading:
+    # "Put me on your do-not-call list" is faintly like a dispute, and says nothing else.
+    is_faint = found.model == local.MODEL and found.choice and found.choice.confidence < ON_THE_PATH
+    says_more = parts.own_words(plain(effect.text)) >= parts.SAYS_MORE
+    if is_faint and _is_urgent(effect, found.choice) and not says_more:
+        found = replace(found, choice=Choice(reason="The caller only asked for no more calls."))
     if asked.doubtful or not parts.own_words(plain(divided.rest)):
         return found
     others = divided.before + divided.after

@@ -8,7 +8,8 @@ from typing import Any
 from calls.understanding import local_values, threads, tool_answers
 from calls.understanding.builtin import answers, deciding, requests
 from calls.understanding.builtin.requests.callback import callback_time
-from calls.understanding.builtin.requests.parts import is_bare
+from calls.understanding.builtin.requests.parts import SAYS_MORE, is_bare, own_words
+from calls.understanding.builtin.requests.plain_text import plain
 from calls.understanding.builtin.requests.rules import Exchange
 from calls.understanding.builtin.requests.spotter import by_wording
 from flows.engine.effects import Understand
@@ -40,6 +41,11 @@ def _read(effect: Understand) -> Reading:
     # A global path is weighed whatever the answer turns out to be, so waiting would save nothing.
     if not any(offer.is_global for offer in effect.offers):
         return found
+    # "Better make it 80" changes an amount, and disputes none.
+    changes = any(other.value is not None and other.step in found.others for other in effect.others)
+    if changes and own_words(plain(effect.text)) < SAYS_MORE:
+        offers = tuple(offer for offer in effect.offers if not offer.is_global)
+        effect = replace(effect, offers=offers)
     try:
         return replace(found, choice=decide(effect))
     except ModelUnavailable as error:

@@ -5,12 +5,11 @@ two are compared by how far apart those are. The first name is held closer: it t
 """
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate, product
 
 import jellyfish
 from anyascii import anyascii
-from nicknames import NickNamer
 
 from flows.languages import in_all, in_first
 from flows.languages.en.letters import LETTERS
@@ -58,8 +57,6 @@ def sounds_like(heard: str, known: str, language: str = "en") -> bool:
             "".join(names[-2:]),
             names[-2 if in_first(lambda each: each.letters, language).two_surnames else -1],
         }
-    if any(_is_misheard(word, names[0]) and apart(then, names[-1]) == 0 for word, then in _no_names(heard)):
-        return True
     for (_, end, word), name in product(spans, firsts):
         if (first := gap(word, name, True)) <= FIRST_NAME:
             later = (word for start, _, word in spans if end <= start <= end + max(1, len(names) - 2))
@@ -69,23 +66,6 @@ def sounds_like(heard: str, known: str, language: str = "en") -> bool:
             ):
                 return True
     return False
-
-
-def _no_names(heard: str) -> list[tuple[str, str]]:
-    """Where the listener wrote an ordinary word and then a name, as "call Clark" for Karl Clark."""
-    pairs = re.findall(r"(?<![\w'’])([a-z]{3,}) ([A-Z][a-z]+)(?![\w'’])", heard[:300])
-    return [(word, then.lower()) for word, then in pairs if word not in _TITLES]
-
-
-def _is_misheard(word: str, name: str) -> bool:
-    """A word that is nobody's name can't be a relative's, so it may be as far off as a surname."""
-    return apart(word, name) <= min(SURNAME, 0.45 * len(sounds_of(name))) and word not in _first_names()
-
-
-@cache
-def _first_names() -> frozenset[str]:
-    known = NickNamer()
-    return frozenset(known.nickname_lookup) | frozenset(known.canonical_lookup)
 
 
 def _is_latin(text: str) -> bool:

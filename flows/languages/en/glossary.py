@@ -7,6 +7,7 @@ import re
 
 _HARM = (
     "says someone has collapsed or is unconscious",
+    "says someone cannot be woken",
     "says someone is struggling to breathe",
     "says someone has chest pain",
     "says someone's face is drooping or their speech is slurred",
@@ -33,6 +34,7 @@ _COVERS = {
         "says that this is not right",
         "says they have already paid",
         "says their identity was stolen",
+        "says someone else opened the account in their name",
         "asks for the debt to be validated in writing",
     ),
     rf"(?:{_BODY}) (?:emergenc|help|attention|crisis)|\b(?:is|are) (?:\w+ )?(?:hurt|injured)": _HARM,

@@ -9,11 +9,7 @@ from calls.understanding.mind import Mind
 
 # The models' known misses, which docs/conversation.md counts. Each costs the caller another try.
 MISSES = {
-    "legal: Send me proof that I owe this",
-    "I need to see a doctor",
-    "faq: I live in Toronto, can you send stuff here?",
     "faq: I want to send something back",
-    "faq: My blender broke after six months, is that covered?",
     "faq: When do I get my money back?",
 }
 

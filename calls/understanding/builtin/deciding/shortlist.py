@@ -12,7 +12,7 @@ from integrations.local import english
 
 from ..cues import cue, has_cue
 from . import examples, remembered
-from .reply import READ, PreparedReply, tidy
+from .reply import READ, PreparedReply, said, tidy
 from .reply_kinds import SLIGHT
 from .types import Candidate
 
@@ -93,7 +93,12 @@ def _narrow(near: Near, reply: PreparedReply, meaning: np.ndarray | None) -> Non
     listed = [*(own or [near.condition]), *implied]
     vectors, in_english = remembered.vectors(topics(listed)), _english_nearness(listed, meaning)
     nearness = (vectors @ np.vstack([reply.vector, reply.clause_vectors]).T).max(axis=1)
-    best = int((nearness + 2 * in_english).argmax())
+    order = np.argsort(-(nearness + 2 * in_english), kind="stable").tolist()
+    best = order[0]
+    if implied and reply.is_english and listed[order[1]] in implied:
+        # The glossary's cases are much alike to an embedding, so the second may be the one that follows.
+        first, second = remembered.entailments([(said(reply.text), listed[at]) for at in order[:2]])
+        best = order[1] if second > max(first, 0) else best
     near.claim, near.vector = listed[best], vectors[best]
     near.is_implied = near.claim in implied
     near.nearness = max(near.nearness, float(near.vector @ reply.vector))
