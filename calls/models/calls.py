@@ -84,7 +84,7 @@ class Call(Tracked):
     lease_until = models.DateTimeField(null=True, editable=False)
     wake_at = models.DateTimeField(null=True, editable=False)
 
-    objects: ClassVar[CallManager] = CallManager()  # type: ignore[assignment]
+    objects: ClassVar[CallManager] = CallManager()
     unseen = frozenset({"owner", "lease_until", "wake_at"})
 
     class Meta:
