@@ -70,9 +70,9 @@ class PersonaForm(forms.Form):
 
 def listing(request: HttpRequest, agent_id: Any) -> HttpResponse:
     agent = own_row(request, Agent, agent_id, VIEW)
-    is_sent, flow = request.method == "POST", agent.snapshot().flow
-    if is_sent:
+    if is_sent := request.method == "POST":
         need(request, START)
+    flow = agent.snapshot().flow
     past = list(agent.caller_rounds.select_related("version", "started_by").defer("version__document"))
     last: dict[str, Any] = next((each.persona for each in past if each.persona), {})
     data = last.get("data") or dict.fromkeys((n.removeprefix(SENT) for n in missing_variables(flow, {})), "")

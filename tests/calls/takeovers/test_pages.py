@@ -71,4 +71,4 @@ def test_two_staff_and_a_customer(tab, chat, asha, staff, server):
     expect(customer.get_by_text("Ended.")).to_be_visible()
     expect(alices.get_by_text("Ended: Taken over")).to_be_visible()
     assert Call.objects.get().outcome == "taken_over"
-    assert AuditEntry.objects.filter(actor=asha.user.username, kind="call").count() == 2
+    assert AuditEntry.objects.filter(actor=asha.user.username, kind="call", action="changed").count() == 2
