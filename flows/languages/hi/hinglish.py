@@ -9,8 +9,6 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
-import jellyfish
-
 from flows.languages.parts.deciding import Vocabulary
 
 # Common in Hindi, and not words of English or Spanish.
@@ -80,6 +78,8 @@ def loanwords_in_english(text: str, english: Sequence[str], known: Vocabulary) -
 
 
 def _consonants(word: str) -> str:
+    import jellyfish  # Here, because every command imports the languages.
+
     return re.sub("(?<=.)[HWY]", "", jellyfish.metaphone(word))
 
 

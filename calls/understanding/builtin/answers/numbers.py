@@ -40,6 +40,12 @@ _SCALE = "(?:5|10|100)"
 _SCORE = pattern(rf"(\d\d?(?:\.\d|½)?)(?: {NUMBER.out_of} |/){_SCALE}|{_SCALE} {NUMBER.out_of_first} (\d\d?)")
 _ME, _AND = NUMBER.me, NUMBER.plus
 _WITH_ME = pattern(rf"{_ME} {_AND} (?:{WORDS.my} )?(\d\d?) \S+|(\d\d?) {NUMBER.others} {_AND} {_ME}")
+_SOMEONE = (
+    rf"(?:(?:{WORDS.my}|{WORDS.a}) {NUMBER.partner}|{_ME}"
+    rf"|(?:(?!\d)\w+ )?(\d\d?) (?:{NUMBER.children}|{NUMBER.others}|{NUMBER.adults}))"
+)
+_ONE_OF_THEM = pattern(_SOMEONE)
+_ROLL_CALL = pattern(rf"{_SOMEONE}(?: (?:, (?:{_AND} )?|{_AND} |(?={WORDS.my} )){_SOMEONE}){{2,6}}")
 _FAMILY = pattern(rf"(\d\d?) {NUMBER.adults} (?:, )?(?:{_AND} )?(\d\d?|{WORDS.a}) {NUMBER.children}")
 _NO_MORE = rf"(?! (?:, )?{_AND}\b| , {WORDS.my}\b)"
 _PEOPLE = [
@@ -117,6 +123,10 @@ def _phrases(said: Speech, asked: Speech, kinds: set[str]) -> Iterator[Mention]:
         for found in _YEAR.finditer(text):
             yield Mention(int(found[0].replace(" ", "")), *found.span(), INFERRED, 2)
     if "people" in kinds and not (NUMBER.adults.search(asked.words) or NUMBER.children.search(asked.words)):
+        for found in _ROLL_CALL.finditer(text):
+            if re.search(rf"\b{_ME}\b", found[0]):  # Without them, the list may be only some of the party.
+                total = sum(int(one[1] or 1) for one in _ONE_OF_THEM.finditer(found[0]))
+                yield Mention(total, *found.span(), INFERRED, 3, f"which makes {total}")
         for found in _FAMILY.finditer(text):
             total = int(found[1]) + (int(found[2]) if found[2].isdecimal() else 1)
             yield Mention(total, *found.span(), INFERRED, 2, f"which makes {total}")

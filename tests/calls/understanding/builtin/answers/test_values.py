@@ -32,6 +32,7 @@ en: How many tickets would you like?
     I don't need four, just three | I'm not sure, three I guess | one moment, three | around three = 3
     just me | just the one | a ticket please | One. | only one please = 1
     a couple | me and my wife | two for that one | 2 tickets to Blink 182 | two please, for 3 nights = 2
+    me, my wife and two kids | me my partner and our 2 children | my son, two friends and I = 4
     two or three | 2-3 | two three | two to three tickets | one or two | a few | more than five = unclear
     one moment | which one? | not three | two, no wait | hello? | why do you need 2? | one sec = unclear
     For. = 4
