@@ -88,7 +88,8 @@ def read_vapi(draft: Draft, owner: Source) -> None:
     prompt = _prompt(draft, success) or draft.words(plan, "successEvaluationPrompt")
     if (is_on := success.flag("enabled")) or (is_on is None and (rubric or prompt)):
         field = {"name": "success_evaluation", **VAPI_RUBRICS.get(rubric or "PassFail", {"type": "text"})}
-        scale = f" From {field['min']} to {field['max']}." if "min" in field else ""
+        # What is read after the call can't be asked again, so it has no limits and the scale goes in words.
+        scale = f" From {field.pop('min')} to {field.pop('max')}." if "min" in field else ""
         add(draft, [field | {"meaning": f"{prompt or SUCCESS}{scale}"}])
 
 

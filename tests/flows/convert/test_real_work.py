@@ -131,6 +131,7 @@ def test_vapis_analysis_and_keywords():
         "transcriber": {"keywords": ["Bodø:2"]},
     }
     assert analysis_of(source) == {"rooms": "number", "Wants_boxes": "yes_no", "success_evaluation": "number"}
+    assert convert(source).flow["after_call"]["fields"][-1]["meaning"].endswith("From 1 to 10.")
     assert convert(source).flow["key_terms"] == ["Bodø"]
 
 
