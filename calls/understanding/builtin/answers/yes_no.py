@@ -81,6 +81,8 @@ def _last_word(verdicts: list[Verdict], said: Speech) -> Verdict | None:
             continue
         between = said.words[earlier.end : later.start].strip()
         alone = bool(_ALONE.match(said.words, later.end))
+        if _is_between_numbers(between, said.words[later.end :], said.language):
+            continue  # "Yes. At three, no, four" corrects the time.
         if not later.outright:
             # "Okay, not now" and "great, but that's wrong": the pleasantry gives way.
             standing = later if not later.value else standing
@@ -98,6 +100,11 @@ def _last_word(verdicts: list[Verdict], said: Speech) -> Verdict | None:
         elif between == "," and said.no_negates and not later.value:
             return None
     return standing
+
+
+def _is_between_numbers(before: str, after: str, language: str) -> bool:
+    ends_in_one = re.search(r"\d\S*(?: \w+)?(?: ,)?$", Speech(before, language).text)
+    return bool(ends_in_one and after.startswith(" ,") and Speech(after[2:], language).text[:1].isdecimal())
 
 
 def _contradicted(verdict: Verdict, verdicts: list[Verdict], said: Speech, asked: Speech) -> bool:

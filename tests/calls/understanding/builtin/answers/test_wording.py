@@ -30,7 +30,7 @@ def read(wanted, reply, language="en"):
             | yes I don't see any problem | absolutely, book it | sure book it for me | please do
             | it is | I think so
             | yes, maybe on Friday | that works | you are correct | affirmative
-            | that's not wrong | Yes, no changes.
+            | that's not wrong | Yes, no changes. | Yes please. Friday at three, no, four
             | Perfect. How long does it take? | yes that's what I said | right
             | that is a true statement | all good"""),
         ("en", False, """that's not what I said | I don't want that
