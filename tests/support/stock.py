@@ -94,4 +94,5 @@ class Stock:
     def _read(self, server):
         call = get(server, f"calls/{self.call}/")
         del call["recording_url"]  # It holds the server's port.
+        call.pop("updated_at", None)  # Its summary may come later.
         return call, server.api.get(f"calls/{self.call}/recording/").raise_for_status().content

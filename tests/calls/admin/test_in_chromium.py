@@ -86,7 +86,7 @@ def test_order_verification_with_no_key(page, make_agent):
 
 def test_a_reply_shows_as_it_is_written(page, make_agent, llm, settings):  # noqa: F811
     settings.CALLPATH_DRAFTS, settings.CALLPATH_DECISION_SECONDS = 0, 30
-    llm.says(Answer(text="We open at nine. We close at <b>six</b>.", pause=0.2))
+    llm.says(Answer(text="We open at nine. We close at six &amp; <7.", pause=0.2))
     step = {"id": "help", "kind": "reply", "instructions": "Help."}
     agent = make_agent({"format": 1, "name": "Helper", "opening": "speak", "steps": [step]})
     page.goto(f"/admin/flows/agent/{agent.pk}/playground/")
@@ -97,7 +97,7 @@ def test_a_reply_shows_as_it_is_written(page, make_agent, llm, settings):  # noq
     )
     page.get_by_role("button", name="Start chat").click()
 
-    expect(page.locator(f"#timeline {AGENT}")).to_have_text("We open at nine. We close at <b>six</b>.")
+    expect(page.locator(f"#timeline {AGENT}")).to_have_text("We open at nine. We close at six &amp; <7.")
     expect(page.locator(AGENT)).to_have_count(1)
     assert any(part and part.startswith("We") and "six" not in part for part in page.evaluate("seen"))
 
@@ -171,7 +171,7 @@ def test_a_live_calls_page_follows_it_and_ends_it(page, api, front_desk_agent):
 
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="End", exact=True).click()
-    expect(page.locator(".summary-outcome")).to_contain_text("Hung up")
+    expect(page.locator(".summary-outcome")).to_contain_text("Ended by staff")
 
 
 def test_the_recording_plays_in_step_with_the_timeline(page, past, settings, tmp_path):

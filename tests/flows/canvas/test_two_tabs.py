@@ -22,8 +22,9 @@ def agent(make_agent, builder):
 
 
 def edit_with_an_error(tab):
+    tab.menu("Add path", "size")  # The error first, or a pause would save the other edit.
+    tab.show("offer")
     tab.fill({"What it says": "A table is free."})
-    tab.menu("Add path", "size")
     tab.wait_until("Not saved yet")
 
 
