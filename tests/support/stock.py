@@ -16,6 +16,7 @@ FLOW = flow_of(
     ask("sure", "yes_no", always("bye")),
     end("bye", outcome="confirmed"),
     settings={"record": True, "still_there_after": 120},
+    phrases={},  # An earlier release, which the upgrade drill starts from, refuses the phrases it lacks.
 )
 
 
@@ -86,7 +87,11 @@ class Stock:
         (before, sound_before), (now, sound) = self._before, self._read(server)
         assert sound == sound_before and len(sound) > 100_000
         before = {key: value for key, value in before.items() if value is not None}  # A summary comes later.
-        assert {key: now[key] for key in before} == before
+        # A later release may add keys to a line, as to the call.
+        lines = zip(before["transcript"], now["transcript"], strict=True)
+        now["transcript"] = [{key: new[key] for key in old} for old, new in lines]
+        changed = {key: (value, now[key]) for key, value in before.items() if now[key] != value}
+        assert not changed, changed
         assert post(server, f"carriers/{self.carrier}/test/")["ok"]
         assert post(server, f"calls/{self.chat}/messages/", text="Yes.")["outcome"] == "confirmed"
         return True
