@@ -13,12 +13,12 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.registry import Collector
 
+from calls.lifecycle.outcomes import UNDER_WAY
 from calls.live import capacity
 from calls.models import Call
 from config import health
 from integrations.webhooks.models import Delivery
 
-OPEN = [Call.Status.QUEUED, Call.Status.RINGING, Call.Status.LIVE]
 RECENT = timedelta(minutes=15)
 
 
@@ -51,11 +51,11 @@ class Install(Collector):
     def _stored(self) -> Iterator[Gauge]:
         now, calls = timezone.now(), Call.objects.order_by()
         unended = Gauge("callpath_open_calls", "Calls that haven't ended", labels=["channel", "status"])
-        rows = calls.filter(status__in=OPEN).values_list("channel", "status").annotate(Count("pk"))
+        rows = calls.filter(status__in=UNDER_WAY).values_list("channel", "status").annotate(Count("pk"))
         counts = {(channel, status): count for channel, status, count in rows}
         for channel in Call.Channel.values:
-            for status in OPEN:
-                unended.add_metric([channel, status.value], counts.get((channel, status), 0))
+            for status in UNDER_WAY:
+                unended.add_metric([channel, status], counts.get((channel, status), 0))
         yield unended
 
         recent = calls.filter(created_at__gte=now - RECENT)

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from calls.lifecycle.outcomes import UNDER_WAY
 from calls.models import Call
 from calls.reports.daily_sums import catch_up
 from calls.reports.models import Day
@@ -55,7 +56,7 @@ class Selection(forms.Form):
     def under_way(self, **where: Any) -> QuerySet[Call]:
         since = timezone.make_aware(datetime.combine(self.dates[0], time.min))
         # By id, so that the database starts from the few calls that haven't ended.
-        unended = Call.objects.filter(status__in=["queued", "ringing", "live"]).values("pk")
+        unended = Call.objects.filter(status__in=UNDER_WAY).values("pk")
         return Call.objects.filter(pk__in=unended, created_at__gte=since, **self.purpose_filter, **where)
 
     def link(self, **filters: Any) -> str:
