@@ -15,6 +15,7 @@ from flows.languages.parts.payments import CardWords, MoneyWords
 from flows.languages.parts.phone import MailboxWords, SpeechModels, TurnWords
 from flows.languages.parts.phrases import CallbackPhrases, Phrases
 from flows.languages.parts.pronunciation import Pronunciation
+from flows.languages.parts.questions import QuestionWords
 from flows.languages.parts.requests import RequestWords
 from flows.languages.parts.screeners import ScreenerWords
 from flows.languages.parts.spellings import Spellings
@@ -44,6 +45,7 @@ class Language:
     mailbox: MailboxWords | None
     screeners: ScreenerWords | None
     checks: CheckWords | None
+    questions: QuestionWords | None
     callers: CallerWords | None
     speech: SpeechModels | None
     knowledge: KnowledgeWords | None

@@ -13,6 +13,7 @@ from .payments import CARDS, MONEY
 from .phone import MAILBOX, SPEECH, TURNS
 from .phrases import CALLBACKS, PHRASES
 from .pronunciation import SpanishPronunciation
+from .questions import QUESTIONS
 from .requests import REQUESTS
 from .screeners import SCREENERS
 from .spellings import SPELLINGS
@@ -38,6 +39,7 @@ SPANISH = Language(
     mailbox=MAILBOX,
     screeners=SCREENERS,
     checks=CHECKS,
+    questions=QUESTIONS,
     callers=CALLERS,
     speech=SPEECH,
     knowledge=KNOWLEDGE,

@@ -13,6 +13,7 @@ from .payments import CARDS, MONEY
 from .phone import MAILBOX, SPEECH, TURNS
 from .phrases import CALLBACKS, PHRASES
 from .pronunciation import HindiPronunciation
+from .questions import QUESTIONS
 from .requests import REQUESTS
 from .screeners import SCREENERS
 from .spellings import SPELLINGS
@@ -38,6 +39,7 @@ HINDI = Language(
     mailbox=MAILBOX,
     screeners=SCREENERS,
     checks=CHECKS,
+    questions=QUESTIONS,
     callers=CALLERS,
     speech=SPEECH,
     knowledge=KNOWLEDGE,

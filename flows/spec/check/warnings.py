@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from flows.languages.text import words_in
 from flows.spec.base import Spoken
 from flows.spec.check.cards import card_warnings
 from flows.spec.check.check_lines import check_line_warnings
@@ -11,6 +12,7 @@ from flows.spec.check.finding import Finding, Place, places
 from flows.spec.check.messages import message_warnings
 from flows.spec.check.numbers import extension_warnings, number_warnings
 from flows.spec.check.overlap import Overlaps
+from flows.spec.check.questions import question_warnings
 from flows.spec.check.schedules import unknown_schedules
 from flows.spec.check.spelling import spelling_warnings
 from flows.spec.check.variables import default_faults, rule_value_warnings
@@ -44,6 +46,7 @@ def find_warnings(flow: Flow) -> Iterator[Finding]:
     yield from fallback_warnings(flow)
     yield from spelling_warnings(flow)
     yield from check_line_warnings(flow)
+    yield from question_warnings(flow)
     known, overlaps = _known_names(flow), Overlaps(flow)
     for step in flow.steps:
         yield from (Finding(step.id, message) for message in _read_warnings(flow, step, known))
@@ -181,6 +184,12 @@ def _order_warnings(overlaps: Overlaps, group: list[Place]) -> Iterator[Finding]
     for place in always[1:]:
         tie = ", and their order is a tie" if place.path.order == always[0].path.order else ""
         yield place.says(f"is never taken: another always path comes first{tie}. Delete one.")
+    conditions: dict[tuple[str, ...], str] = {}
+    for place in ranked:
+        if isinstance(ai := place.path, AiPath) and not ai.examples and not ai.collect:
+            other = conditions.setdefault(tuple(words_in(ai.tool_description or ai.condition)), ai.to)
+            if other != ai.to:
+                yield place.says(f"has the same condition as the path to {other}. Say how they differ.")
     earlier: list[RulePath] = []
     for place in ranked:
         if not isinstance(path := place.path, RulePath):

@@ -9,6 +9,7 @@ from flows.spec.check.routes.reads import Use, fetched_names
 from flows.spec.check.routes.route import Route
 from flows.spec.check.routes.rule_findings import rule_findings
 from flows.spec.check.routes.slots import Slot, Slots
+from flows.spec.check.routes.unheeded import Unheeded
 from flows.spec.check.routes.walks import Flood, Search, Visit
 from flows.spec.check.routes.ways import Move
 from flows.spec.check.routes.wording import route_to, title
@@ -56,6 +57,7 @@ class _Findings:
         self.suspects = {step.id: list(self._suspects(step)) for step in self.steps.values()}
         wanted = {key: union(each.slot.missing for each in found) for key, found in self.suspects.items()}
         self.search = Search(self.slots, wanted)
+        self.unheeded = Unheeded(self.search.ways)
         self.first: dict[str, Visit] = {}
         self.found: dict[tuple[str, object], Finding] = {}
         self.smooth: dict[str, set[tuple[str, bool]]] = {}  # where all goes well, and whether by a rule
@@ -75,6 +77,8 @@ class _Findings:
                 self._guesses(step, visit, moves)
                 self._writes(step, visit)
                 self._held_by_rules(step, visit, moves)
+                if (step.id, "unheeded") not in self.found and (slip := self.unheeded.at(step, visit, moves)):
+                    self._add(step, "unheeded", *slip)
         self._writes_after_failures()
         self._dead_ends()
         for place, message in rule_findings(self.flood, self._places()):

@@ -184,7 +184,7 @@ class Search:
     def guessed(self, step: Step, move: Move) -> Iterator[tuple[Slot, RulePath]]:
         """The missing values that the step's rules let through, to where some real value goes too."""
         rules = self.ways.own[step.id].rules
-        if not rules or not move.to or move.outcome.own != "all" or not _is_the_rest(move):
+        if not rules or not move.to or move.outcome.own != "all" or not is_the_rest(move):
             return
         tests = [(test, path) for path in rules for test in self.ways.tests(path)]
         for test, path in tests:
@@ -216,7 +216,7 @@ class Search:
             )
             if slot.fields and move.world & slot.lost and not is_a_no:
                 return Mishap(step.id, slot, lasts=True)
-        if does == "gives_up" and step.expects == "yes_no" and _is_the_rest(move) and step.question:
+        if does == "gives_up" and step.expects == "yes_no" and is_the_rest(move) and step.question:
             slot = self.ways.slots.of(holder(step.id), step.question.name)
             if not slot.rules:
                 return Mishap(step.id, slot)
@@ -225,7 +225,7 @@ class Search:
         return old
 
 
-def _is_the_rest(move: Move) -> bool:
+def is_the_rest(move: Move) -> bool:
     """No rule held, and no model picked."""
     return isinstance(move.path, AlwaysPath) or (not move.path and move.to == move.outcome.to)
 

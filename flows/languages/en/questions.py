@@ -1,0 +1,23 @@
+from flows.languages.parts.questions import QuestionWords
+
+_OFFER = (
+    r"(?:shall|should|can|may) (?:i|we)|(?:would you like|do you (?:want|wish))(?: me| us)? to"
+    r"|(?:ready|happy|ok|okay) to|want (?:me|us) to"
+)
+_ACT = (
+    "book|rebook|schedule|reschedule|reserve|arrange|confirm|go ahead|go on|carry on|proceed|continue|start"
+    "|begin|cancel|order|pay|charge|renew|take part|transfer|connect|put (?:you|it|that)|sign you|set up"
+    "|(?:make|place) (?:an?|the|this|that|your) |ask (?:you )?(?:a few|some)"
+)
+
+QUESTIONS = QuestionWords(
+    go_ahead=rf"\b(?:(?:{_OFFER}) (?:\w+ )?(?:{_ACT})"
+    r"|(?:would you like|do you want) (?:an?|the|this|that) (?:\w+ )?"
+    "(?:appointment|booking|reservation|table|slot)"
+    r"|(?:good|convenient) (?:time|moment) to|is (?:now|this) a good (?:time|moment)"
+    r"|(?:have|got|spare) (?:an?|a few|a couple of|two|five) (?:minutes?|moment)"
+    r"|am i (?:speaking|talking) (?:to|with)|is (?:all )?(?:that|this|everything) (?:all )?(?:right|correct)"
+    r"|(?:does|would|will) (?:that|this) (?:\w+ )?(?:work|suit))",
+    open=r"^(?:(?:and|so|now|\w+,) )?(?:(?:at|on|for) )?(?:what|which|when|where|who|why|how)\b(?! about| if)"
+    r"(?!.*(?:,|\bsound|\bdoes that))",
+)

@@ -1,0 +1,73 @@
+"""Questions whose answer isn't waited for, can't be given, or is lost at once."""
+
+import re
+from collections.abc import Iterator
+
+from flows.languages import mixed
+from flows.languages.text import FULL_STOPS, straight
+from flows.spec.check.finding import Finding
+from flows.spec.check.routes.reads import reads
+from flows.spec.flow import Flow
+from flows.spec.graph import exits
+from flows.spec.steps import Step
+
+_WORDS = mixed(lambda language: language.questions)
+GO_AHEAD, OPEN = (re.compile(pattern, re.IGNORECASE) for pattern in (_WORDS.go_ahead, _WORDS.open))
+BETWEEN_SENTENCES = re.compile(rf"(?<=[{FULL_STOPS}])\s+")
+MOST_LETTERS = 300  # at the end of a line, in which its question is looked for
+MOST_STEPS = 8  # after a question, that are looked at
+
+
+def asks_to_go_ahead(flow: Flow, step: Step) -> bool:
+    question = _question(flow, step)
+    return bool(GO_AHEAD.search(question)) and not OPEN.search(question)
+
+
+def question_warnings(flow: Flow) -> Iterator[Finding]:
+    for step in flow.steps:
+        yield from (Finding(step.id, message) for message in _warnings(flow, step))
+
+
+def _warnings(flow: Flow, step: Step) -> Iterator[str]:
+    if step.ends_as and _ends_with_a_question(flow, step):
+        yield "It ends with a question, and then hangs up. Reword it, or ask on a step before it."
+    if step.passes and _ends_with_a_question(flow, step) and (onward := list(_straight_on(flow, step))):
+        last = onward[-1]
+        if last.ends_as or last.calls_tool or (last.listens and _ends_with_a_question(flow, last)):
+            yield "It ends with a question, and moves on without waiting for the answer. Make it an ask step."
+    if not (field := step.question):
+        return
+    if field.type == "yes_no" and OPEN.search(_question(flow, step)):
+        yield "Its answer is a yes or no, but its question asks for something else. Change the answer's type."
+    for later in _straight_on(flow, step):
+        if any(read.name.partition(".")[0] == field.name for read in reads(flow, later)) or later.expressions:
+            break
+        if later.question and later.question.name == field.name:
+            yield (
+                f"Its answer is lost: the next question, {later.id}, is also saved as {field.name}. "
+                "Give each its own name."
+            )
+
+
+def _straight_on(flow: Flow, step: Step) -> Iterator[Step]:
+    """The steps that every call takes after this one, up to the next that waits."""
+    for _ in range(MOST_STEPS):
+        if len(onward := exits(flow, step)) != 1:
+            return
+        yield (step := flow.by_id[onward[0]])
+        if not step.passes:
+            return
+
+
+def _line(flow: Flow, step: Step) -> str:
+    return straight(flow.wording(step.own_words, flow.languages[0]).strip()[-MOST_LETTERS:])
+
+
+def _ends_with_a_question(flow: Flow, step: Step) -> bool:
+    return _line(flow, step).endswith("?")
+
+
+def _question(flow: Flow, step: Step) -> str:
+    """Its last, though words such as "Say yes or no" may follow."""
+    sentences = BETWEEN_SENTENCES.split(_line(flow, step))
+    return next((each for each in reversed(sentences) if each.endswith("?")), sentences[-1])
