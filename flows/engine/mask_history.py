@@ -5,6 +5,7 @@ from dataclasses import replace
 from flows.engine.effects import Unsay
 from flows.engine.run import Run
 from flows.engine.secrets import SHORTEST_ECHO, conceal, mask_echoes
+from flows.engine.state import Given
 
 
 def take_in(run: Run, text: str) -> str:
@@ -22,23 +23,28 @@ def take_in(run: Run, text: str) -> str:
 def unsay(run: Run, digits: tuple[str, ...], *, since: float) -> None:
     state = run.state
     long = [each for each in digits if len(each) >= SHORTEST_ECHO]
+
+    def masked(text: str) -> str:
+        return mask_echoes(text, digits)
+
+    def masked_answer(given: Given) -> Given:
+        return replace(given, words=masked(given.words))
+
     state.history = tuple(
         (order, replace(said, text=mask_echoes(said.text, digits if said.speaker == "caller" else long)))
         for order, said in state.history
     )
-    state.message = mask_echoes(state.message, digits)
-    state.held_words = tuple(
-        replace(held, text=mask_echoes(held.text, digits), alternatives=()) for held in state.held_words
-    )
-    state.screens = {key: replace(w, text=mask_echoes(w.text, digits)) for key, w in state.screens.items()}
-    state.given = {name: replace(g, words=mask_echoes(g.words, digits)) for name, g in state.given.items()}
-    state.refused = tuple(replace(given, words=mask_echoes(given.words, digits)) for given in state.refused)
-    state.visit.so_far = mask_echoes(state.visit.so_far, digits)
-    state.question = mask_echoes(state.question, digits)
+    state.message, state.question = masked(state.message), masked(state.question)
+    state.visit.so_far = masked(state.visit.so_far)
+    state.held_words = tuple(replace(w, text=masked(w.text), alternatives=()) for w in state.held_words)
+    state.screens = {key: replace(w, text=masked(w.text)) for key, w in state.screens.items()}
+    # An early answer's words are quoted when it is used, in whichever flow it waits for.
+    state.ahead = {step: masked_answer(given) for step, given in state.ahead.items()}
+    for known in (state, *state.frames):
+        known.given = {name: masked_answer(given) for name, given in known.given.items()}
+        known.refused = tuple(map(masked_answer, known.refused))
     if turn := state.turn:
-        run.update_turn(
-            text=mask_echoes(turn.text, digits), late=mask_echoes(turn.late, digits), alternatives=()
-        )
+        run.update_turn(text=masked(turn.text), late=masked(turn.late), alternatives=())
     run.emit(Unsay(digits, since))
 
 

@@ -174,6 +174,20 @@ def test_a_pin_taken_in_a_part_stays_secret_outside_it():
     assert (phone.heard[1], phone.spoke("caller")[-1], phone.outcome) == ("****", "it was ****", "completed")
 
 
+@pytest.mark.parametrize("pin_is_inside", [True, False])
+def test_a_pin_said_beside_an_early_answer_is_masked_in_whichever_flow_that_waits(pin_is_inside):
+    pin = {"id": "pin", "kind": "keypad", "save_as": "pin", "max_digits": 4, "secret": True}
+    seats = ask("seats", "number", skip_if_answered=True)
+    outer, inner = ((part(), seats), pin) if pin_is_inside else ((pin, part()), seats)
+    flow = flow_of(ask("want", "text"), *outer, line("show"), parts={"verify": flow_of(inner, end())})
+    early = {"seats" if pin_is_inside else "who.seats": inputs.Answer(value=2)}
+    phone = Phone(flow).play().turn("A table for two, my PIN is 7364", "a table", others=early)
+    phone.press("7364").play()
+    reasons = " ".join(made.reason for made in phone.all(effects.Decided))
+    assert "A table for two, my PIN is ****" in reasons
+    assert "7364" not in reasons + phone.state.message
+
+
 @pytest.mark.parametrize(
     ("flow", "step", "told"),
     [
