@@ -7,12 +7,10 @@ from zoneinfo import ZoneInfo
 
 from flows.engine.moments import day_and_time
 from flows.engine.state import State
-from flows.languages import base_language, by_language
+from flows.languages import base_language
 from flows.spec.flow import Flow
 from flows.spec.schedules import Schedule
 from flows.spec.text import MOMENTS, Piece
-
-_WORDS = by_language(lambda language: language.callbacks)
 
 
 class _Now(NamedTuple):
@@ -46,5 +44,5 @@ def _at(schedule: Schedule, zone: str, minute: float, language: str) -> _Now:
     found: dict[str, Any] = {"open": schedule.is_open(local)}
     if not (opens := schedule.next_open(local)):
         return _Now(found, ())
-    said = day_and_time(opens, local.date(), _WORDS.get(language))
+    said = day_and_time(opens, local.date(), language)
     return _Now(found | {"next_open": opens.isoformat()}, tuple(said))

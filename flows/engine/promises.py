@@ -5,16 +5,14 @@ from datetime import datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from flows.engine.moments import day_and_time
+from flows.engine.moments import WORDS, day_and_time
 from flows.engine.run import Run
-from flows.languages import base_language, by_language, in_first
-from flows.languages.parts.phrases import CallbackPhrases
+from flows.languages import base_language
 from flows.spec.phrases import built_in
 from flows.spec.text import LEADS_A_TIME, Piece, names_in, pieces
 from flows.spec.zones import named_zone
 
 NAME = "callback_at"
-_WORDS = by_language(lambda language: language.callbacks)
 
 
 class Callback(NamedTuple):
@@ -41,12 +39,13 @@ def farewell(run: Run, asked_for: str | None) -> tuple[Piece, ...]:
         return pieces(stock if names_it else phrase, run.scope("line"))
     if phrase != stock and (names_it or not callback.is_moved):
         return in_words(run, pieces(phrase, run.scope("line")))
-    words = in_first(lambda each: each.callbacks, language)
+    spoken = base if (base := base_language(language)) in WORDS else "en"
+    words = WORDS[spoken]
     # Outside a campaign, ringing back is up to whoever reads the call.
     sentence = words.moved if callback.is_moved else words.kept if terms.zones or terms.hours else words.noted
     before, _, after = sentence.partition("{when}")
     last = pieces(flow.phrase("goodbye" if phrase == stock else "not_now", language), run.scope("line"))
-    return Piece(before), *_when(run, callback.at, words), Piece(f"{after} "), *last
+    return Piece(before), *_when(run, callback.at, spoken), Piece(f"{after} "), *last
 
 
 def in_words(run: Run, line: tuple[Piece, ...]) -> tuple[Piece, ...]:
@@ -55,14 +54,15 @@ def in_words(run: Run, line: tuple[Piece, ...]) -> tuple[Piece, ...]:
     if not isinstance(stamp, str) or "T" not in stamp or all(piece.text != stamp for piece in line):
         return line
     said: list[Piece] = []
-    at, words = kept(run, stamp).at, _WORDS.get(base_language(run.state.language))
+    language = base_language(run.state.language)
+    at, words = kept(run, stamp).at, WORDS.get(language)
     for piece in line:
         if piece.text != stamp:
             said.append(piece)
             continue
         if said and words:
             said[-1] = said[-1]._replace(text=LEADS_A_TIME.sub("", said[-1].text))
-        said += _when(run, at, words) if at else [Piece(words.unsure if words else "")]
+        said += _when(run, at, language) if at else [Piece(words.unsure if words else "")]
     return tuple(piece for piece in said if piece.text)
 
 
@@ -70,12 +70,12 @@ def _their_zone(run: Run) -> ZoneInfo:
     return ZoneInfo(run.state.callbacks.zone or run.state.zone)
 
 
-def _when(run: Run, at: datetime, words: CallbackPhrases | None) -> list[Piece]:
+def _when(run: Run, at: datetime, language: str) -> list[Piece]:
     """On the caller's clock, or on the one that they have just named."""
     zone, message = _their_zone(run), run.state.message
     named = named_zone(message, zone.key)
     at = at.astimezone(named.zone if named else zone)
-    said = day_and_time(at, datetime.fromtimestamp(run.now, at.tzinfo).date(), words)
+    said = day_and_time(at, datetime.fromtimestamp(run.now, at.tzinfo).date(), language)
     if named:
         as_typed = re.search(re.escape(named.words), message, re.IGNORECASE)
         said.append(Piece(f" ({as_typed[0] if as_typed else named.words})"))

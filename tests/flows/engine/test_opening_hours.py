@@ -2,12 +2,13 @@
 
 import subprocess
 import sys
-from datetime import datetime
+from datetime import date, datetime
 
 import pytest
 
 from flows.engine import effects, inputs
 from flows.spec import check
+from integrations.speech.saying import sentences
 from tests.support import stepped_call
 from tests.support.stepped_call import Phone, always, ask, end, flow_of, rule
 
@@ -36,11 +37,11 @@ def call(monkeypatch):
         ("2027-01-04T09:00-05:00", "yes, today at 13:00"),
         ("2027-01-04T12:00-05:00", "no, today at 13:00"),
         ("2027-01-04T17:00-05:00", "no, tomorrow at 09:00"),
-        ("2027-01-06T10:00-05:00", "no, on 2027-01-08 at 09:00"),  # a day that isn't listed
+        ("2027-01-06T10:00-05:00", "no, on Friday, January 8, 2027 at 09:00"),  # a day that isn't listed
         ("2027-01-10T02:29-05:00", "yes, tomorrow at 09:00"),  # past midnight
         ("2027-01-18T10:00-05:00", "no, tomorrow at 09:00"),  # Martin Luther King Jr. Day
         ("2027-11-26T10:00-05:00", "no, tomorrow at 22:00"),  # a holiday in California alone
-        ("2027-03-22T17:00-04:00", "no, on 2027-03-26 at 09:00"),  # a closed day
+        ("2027-03-22T17:00-04:00", "no, on Friday, March 26, 2027 at 09:00"),  # a closed day
         ("2027-03-15T13:00Z", "yes, today at 13:00"),  # summer time has begun
     ],
 )
@@ -52,6 +53,25 @@ def test_whether_it_is_open_and_when_it_next_opens(call, moment, said):
 def test_it_is_said_in_the_calls_language(call, language, said):
     last = end(line="{_schedule.office.next_open}")
     assert call("2027-01-04T18:00-05:00", last, languages=[language]).heard == [said]
+
+
+@pytest.mark.parametrize(
+    ("language", "written", "spoken"),
+    [
+        ("en", "on Friday, January 8, 2027 at 09:00", "on Friday, January eighth at nine in the morning"),
+        (
+            "es",
+            "el viernes, 8 de enero de 2027 a las 09:00",
+            "el viernes ocho de enero a las nueve de la mañana",
+        ),
+        ("hi", "शुक्रवार, 8 जनवरी 2027 को 09:00 बजे", "शुक्रवार, आठ जनवरी को सुबह नौ बजे"),
+        ("xx", "2027-01-08, 09:00", "2027-01-08, 9:00"),
+    ],
+)
+def test_a_later_day_has_its_weekday_in_a_chat_and_by_voice(call, language, written, spoken):
+    phone = call("2027-01-06T10:00-05:00", end(line="{_schedule.office.next_open}"), languages=[language])
+    said = sentences(phone.last(effects.Speak).pieces, language, date(2027, 1, 6))
+    assert (phone.heard, " ".join(each.said for each in said)) == ([written], spoken)
 
 
 def test_hours_that_never_begin_have_no_next_opening(call):

@@ -46,7 +46,12 @@ def test_the_time_is_said_back_on_the_callers_own_clock(language, spoken):
 @pytest.mark.parametrize(
     ("terms", "keys", "heard"),
     [
-        (LATE, {}, "We can't call then, so we'll call you back on 2026-03-04 at 09:00. Thank you. Goodbye."),
+        (
+            LATE,
+            {},
+            "We can't call then, so we'll call you back on Wednesday, March 4, 2026 at 09:00. "
+            "Thank you. Goodbye.",
+        ),
         (NEVER, {}, "Sorry to have bothered you. Goodbye."),
         ({**CAMPAIGN, "not_after": START + 60}, {}, "Sorry to have bothered you. Goodbye."),
         (CAMPAIGN, {"at": None}, "Sorry to have bothered you. Goodbye."),
@@ -68,9 +73,13 @@ def test_only_what_will_be_kept_is_promised(terms, keys, heard):
     [
         (CAMPAIGN, "Cheerio.", "Cheerio."),
         (NEVER, "Cheerio.", "Cheerio."),
-        (LATE, "Cheerio.", "We can't call then, so we'll call you back on 2026-03-04 at 09:00. Cheerio."),
+        (
+            LATE,
+            "Cheerio.",
+            "We can't call then, so we'll call you back on Wednesday, March 4, 2026 at 09:00. Cheerio.",
+        ),
         (CAMPAIGN, "We'll ring at {callback_at}.", "We'll ring tomorrow at 17:00."),
-        (LATE, "We'll ring {callback_at}.", "We'll ring on 2026-03-04 at 09:00."),
+        (LATE, "We'll ring {callback_at}.", "We'll ring on Wednesday, March 4, 2026 at 09:00."),
         (NEVER, "We'll ring at {callback_at}.", "Sorry to have bothered you. Goodbye."),
     ],
 )
@@ -87,7 +96,7 @@ def test_a_step_that_handles_the_request_says_the_time_in_words():
     [
         ("Call me back tomorrow at five about the quote", "01-13T17:00", "tomorrow at 17:00."),
         ("I'm busy, call me at 4 pm central", "01-12T17:00", "today at 16:00 (central)."),
-        ("Call me back in 48 hours", "01-14T10:00", "on 2027-01-14 at 10:00."),
+        ("Call me back in 48 hours", "01-14T10:00", "on Thursday, January 14, 2027 at 10:00."),
     ],
 )
 async def test_a_callers_words_become_the_time_that_is_stored_and_said(words, at, heard):
