@@ -7,9 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.utils.deprecation import MiddlewareMixin
 
-LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
-A_YEAR = 365 * 24 * 60 * 60
-
 
 class KeepToHttps(MiddlewareMixin):
     """Django's own settings hold for every host, which would lock an operator out at 127.0.0.1.
@@ -21,12 +18,12 @@ class KeepToHttps(MiddlewareMixin):
         public, host = urlsplit(settings.CALLPATH_PUBLIC_URL), request.META.get("HTTP_HOST", "").lower()
         name = split_domain_port(host)[0]
         is_public = public.scheme == "https" and (
-            host == public.netloc if name in LOOPBACK else name == public.hostname
+            host == public.netloc if name in settings.CALLPATH_LOOPBACK else name == public.hostname
         )
         if is_public or request.is_secure():
             for cookie in response.cookies.values():
                 cookie["secure"] = True
         # A browser would hold every port of localhost to it.
         if is_public and name != "localhost":
-            response.setdefault("Strict-Transport-Security", f"max-age={A_YEAR}")
+            response.setdefault("Strict-Transport-Security", f"max-age={settings.CALLPATH_HSTS_SECONDS}")
         return response

@@ -10,7 +10,7 @@ from calls.live.logs import current_call
 from flows.engine.cards import mask_cards
 
 HIDDEN = "[hidden]"
-SECRET_VARIABLE = re.compile(r"(CALLPATH|OPENAI)_.*(KEY|TOKEN|PASSWORD)|CALLPATH_CREDENTIAL_.+")
+SECRET_VARIABLE = re.compile(r".*(_KEY|TOKEN|PASSWORD|SECRET)|CALLPATH_CREDENTIAL_.+")
 SECRET_SHAPES = re.compile(
     r"""(?P<query>[?&]\w{0,30}(?:token|key|secret|password|signature)=)[^\s&"']+"""
     r"|(?P<header>\b(?:Bearer|Basic) )[\w.~+/=-]{8,}"
@@ -22,8 +22,9 @@ SECRET_SHAPES = re.compile(
 class Plain(logging.Formatter):
     def __init__(self) -> None:
         super().__init__()
+        values = (value.strip() for name, value in os.environ.items() if SECRET_VARIABLE.fullmatch(name))
         # A value much shorter than this would blank out ordinary words.
-        self._secrets = [v for k, v in os.environ.items() if SECRET_VARIABLE.fullmatch(k) and len(v) >= 8]
+        self._secrets = [value for value in values if len(value) >= 8]
 
     def format(self, record: logging.LogRecord) -> str:
         call = f" call={current_call.get()}" if current_call.get() else ""

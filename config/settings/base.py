@@ -13,10 +13,13 @@ from django.utils.functional import lazy
 
 from flows.base.keyfiles import kept_key
 
+# Compose passes a variable that isn't set as an empty one, and a pasted value brings its line break.
+given = {name: value.strip() for name, value in os.environ.items() if value.strip()}
 env = environ.Env()
+env.ENVIRON = given
 _config = Path(__file__).resolve().parent.parent
 
-CALLPATH_HOME = Path(env.str("CALLPATH_HOME", "") or platformdirs.user_data_path("callpath"))
+CALLPATH_HOME = Path(given.get("CALLPATH_HOME") or platformdirs.user_data_path("callpath"))
 CALLPATH_HOME = CALLPATH_HOME.expanduser().absolute()
 DEBUG = env.bool("CALLPATH_DEBUG", False)
 
@@ -25,16 +28,16 @@ SECRET_KEY = os.environ.get("CALLPATH_SECRET_KEY") or lazy(kept_key, str)(CALLPA
 CALLPATH_ENCRYPTION_KEY = os.environ.get("CALLPATH_ENCRYPTION_KEY", "")
 CALLPATH_ADMIN_PASSWORD = os.environ.get("CALLPATH_ADMIN_PASSWORD", "")
 
-CALLPATH_PUBLIC_URL = env.str("CALLPATH_PUBLIC_URL", "").strip().rstrip("/")
+CALLPATH_PUBLIC_URL = given.get("CALLPATH_PUBLIC_URL", "").rstrip("/")
 _public = urlsplit(CALLPATH_PUBLIC_URL)
 if CALLPATH_PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname):
     raise ImproperlyConfigured("CALLPATH_PUBLIC_URL must be a whole URL, such as https://calls.example.com.")
 # Where this server reaches itself. `serve` sets it.
-CALLPATH_OWN_URL = env.str("CALLPATH_OWN_URL", "").rstrip("/")
+CALLPATH_OWN_URL = given.get("CALLPATH_OWN_URL", "").rstrip("/")
 
 
 def _list(name: str) -> list[str]:
-    return env.str(name, "").replace(",", " ").split()
+    return given.get(name, "").replace(",", " ").split()
 
 
 CALLPATH_ALLOWED_NETWORKS = _list("CALLPATH_ALLOWED_NETWORKS")
@@ -46,7 +49,8 @@ for _network in CALLPATH_ALLOWED_NETWORKS:
             f"CALLPATH_ALLOWED_NETWORKS: {error}. Write it like 10.0.0.0/8."
         ) from error
 
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_list("CALLPATH_ALLOWED_HOSTS")]
+CALLPATH_LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+ALLOWED_HOSTS = [*CALLPATH_LOOPBACK, *_list("CALLPATH_ALLOWED_HOSTS")]
 CALLPATH_HOSTS_ARE_NAMED = bool(_list("CALLPATH_ALLOWED_HOSTS"))
 if _public.hostname:
     ALLOWED_HOSTS.append(_public.hostname)
@@ -54,13 +58,14 @@ if _public.hostname:
 SESSION_COOKIE_NAME = "callpath_session"
 _https_only = env.bool("CALLPATH_HTTPS_ONLY", False)
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https_only
-SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if _https_only else 0
+CALLPATH_HSTS_SECONDS = 365 * 24 * 60 * 60
+SECURE_HSTS_SECONDS = CALLPATH_HSTS_SECONDS if _https_only else 0
 # Probes, and the server's own requests to the demo shop, don't come through the proxy.
 SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)/?$", r"^demo-shop/"]
 # HSTS for subdomains, and preloading it, are for the domain's owner to decide.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
-TIME_ZONE = env.str("CALLPATH_TIME_ZONE", "") or env.str("TIME_ZONE", "") or "UTC"
+TIME_ZONE = given.get("CALLPATH_TIME_ZONE") or given.get("TIME_ZONE", "UTC")
 try:
     ZoneInfo(TIME_ZONE)
 except (KeyError, ValueError, OSError) as error:

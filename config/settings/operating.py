@@ -5,22 +5,20 @@ import logging
 from django.core.exceptions import ImproperlyConfigured
 
 from config.logs import is_news
-from config.settings.base import env
+from config.settings.base import env, given
 
 # With none, it follows the speech that the calls use.
-CALLPATH_MAX_LIVE_CALLS = (
-    env.int("CALLPATH_MAX_LIVE_CALLS") if env.str("CALLPATH_MAX_LIVE_CALLS", "") else None
-)
+CALLPATH_MAX_LIVE_CALLS = env.int("CALLPATH_MAX_LIVE_CALLS", None)
 CALLPATH_DRAIN_SECONDS = env.float("CALLPATH_DRAIN_SECONDS", 5)
 CALLPATH_PRELOAD = env.bool("CALLPATH_PRELOAD", True)
 CALLPATH_REVIEW_SAMPLE = env.float("CALLPATH_REVIEW_SAMPLE", 0.02)
 CALLPATH_WEBHOOK_KEEP_DAYS = env.int("CALLPATH_WEBHOOK_KEEP_DAYS", 30)
-CALLPATH_METRICS_TOKEN = env.str("CALLPATH_METRICS_TOKEN", "").strip()
+CALLPATH_METRICS_TOKEN = given.get("CALLPATH_METRICS_TOKEN", "")
 
-_level = logging.getLevelNamesMapping().get(env.str("CALLPATH_LOG_LEVEL", "").upper() or "WARNING")
+_level = logging.getLevelNamesMapping().get(given.get("CALLPATH_LOG_LEVEL", "WARNING").upper())
 if _level is None:
     raise ImproperlyConfigured("CALLPATH_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
-_format = env.str("CALLPATH_LOG_FORMAT", "").lower() or "plain"
+_format = given.get("CALLPATH_LOG_FORMAT", "plain").lower()
 if _format not in ("plain", "json"):
     raise ImproperlyConfigured("CALLPATH_LOG_FORMAT must be plain or json.")
 

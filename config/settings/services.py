@@ -6,14 +6,10 @@ from urllib.parse import parse_qsl, urlsplit
 from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
-from config.settings.base import CALLPATH_HOME, env
+from config.settings.base import CALLPATH_HOME, env, given
 
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db("DATABASE_URL")}
-else:
-    DATABASES = {
-        "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(CALLPATH_HOME / "db.sqlite3")}
-    }
+_in_the_home = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(CALLPATH_HOME / "db.sqlite3")}
+DATABASES = {"default": env.db("DATABASE_URL") if "DATABASE_URL" in given else _in_the_home}
 if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
     DATABASES["default"]["ENGINE"] = "config.runtime.sqlite"
     DATABASES["default"]["OPTIONS"] = {
@@ -37,7 +33,7 @@ elif DATABASES["default"].get("ENGINE") == "django.db.backends.postgresql":
 else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name.")
 
-if _storage := env.str("CALLPATH_STORAGE_URL", "").strip():
+if _storage := given.get("CALLPATH_STORAGE_URL", ""):
     _bucket = urlsplit(_storage)
     _options = dict(parse_qsl(_bucket.query))
     if (
@@ -57,7 +53,7 @@ if _storage := env.str("CALLPATH_STORAGE_URL", "").strip():
         "default": {"BACKEND": "config.runtime.bucket.Bucket", "OPTIONS": _options}
     }
 
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = given.get("REDIS_URL", "")
 if REDIS_URL and urlsplit(REDIS_URL).scheme not in ("redis", "rediss"):
     raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0.")
 CHANNEL_LAYERS = {
@@ -95,8 +91,8 @@ _in_redis = {
 # Workers leave word in `pulse` that they are alive.
 CACHES = {"default": _in_memory, "pulse": _in_redis if REDIS_URL else _in_memory | {"LOCATION": "pulse"}}
 
-CALLPATH_SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
+CALLPATH_SENDS_EMAIL = bool(given.get("EMAIL_URL", ""))
 if CALLPATH_SENDS_EMAIL:
     vars().update(env.email_url("EMAIL_URL"))
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("CALLPATH_FROM_EMAIL", "") or "callpath@localhost"
+DEFAULT_FROM_EMAIL = given.get("CALLPATH_FROM_EMAIL", "callpath@localhost")

@@ -4,20 +4,20 @@ from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
-from config.settings.base import env
+from config.settings.base import given
 
-CALLPATH_OIDC_URL = env.str("CALLPATH_OIDC_URL", "").strip().rstrip("/")
-CALLPATH_OIDC_NAME = env.str("CALLPATH_OIDC_NAME", "") or "single sign-on"
-CALLPATH_OIDC_GROUPS_CLAIM = env.str("CALLPATH_OIDC_GROUPS_CLAIM", "") or "groups"
+CALLPATH_OIDC_URL = given.get("CALLPATH_OIDC_URL", "").rstrip("/")
+CALLPATH_OIDC_NAME = given.get("CALLPATH_OIDC_NAME", "single sign-on")
+CALLPATH_OIDC_GROUPS_CLAIM = given.get("CALLPATH_OIDC_GROUPS_CLAIM", "groups")
 _client = {
     "provider_id": "sso",
     "name": CALLPATH_OIDC_NAME,
-    "client_id": env.str("CALLPATH_OIDC_CLIENT_ID", "").strip(),
-    "secret": env.str("CALLPATH_OIDC_CLIENT_SECRET", "").strip(),
+    "client_id": given.get("CALLPATH_OIDC_CLIENT_ID", ""),
+    "secret": given.get("CALLPATH_OIDC_CLIENT_SECRET", ""),
     "settings": {
         "server_url": CALLPATH_OIDC_URL,
         "oauth_pkce_enabled": True,
-        "scope": (env.str("CALLPATH_OIDC_SCOPES", "") or "openid profile email").replace(",", " ").split(),
+        "scope": given.get("CALLPATH_OIDC_SCOPES", "openid profile email").replace(",", " ").split(),
     },
 }
 # TLS is what vouches for the provider's tokens.

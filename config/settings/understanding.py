@@ -2,30 +2,26 @@
 
 import math
 
-from config.settings.base import env
-
-
-def _text(name: str) -> str:
-    return env.str(name, "").strip()
+from config.settings.base import env, given
 
 
 def _seconds(name: str, default: float) -> float:
-    seconds = float(_text(name) or default)
+    seconds = float(given.get(name, default))
     if not 0 < seconds < math.inf:
         raise ValueError(f"{name} must be a number of seconds above 0.")
     return seconds
 
 
-OPENAI_API_KEY = _text("OPENAI_API_KEY")
-OPENAI_BASE_URL = _text("OPENAI_BASE_URL")
+OPENAI_API_KEY = given.get("OPENAI_API_KEY", "")
+OPENAI_BASE_URL = given.get("OPENAI_BASE_URL", "")
 if OPENAI_BASE_URL and not OPENAI_BASE_URL.lower().startswith(("http://", "https://")):
     raise ValueError("OPENAI_BASE_URL must be a whole URL, such as http://localhost:8080/v1.")
 
-CALLPATH_DECISION_PROVIDER = _text("CALLPATH_DECISION_PROVIDER")
-CALLPATH_REPLY_PROVIDER = _text("CALLPATH_REPLY_PROVIDER")
-CALLPATH_MODEL = _text("CALLPATH_MODEL") or "gpt-6-luna"
-CALLPATH_DECISION_MODEL = _text("CALLPATH_DECISION_MODEL")
-CALLPATH_REPLY_MODEL = _text("CALLPATH_REPLY_MODEL")
+CALLPATH_DECISION_PROVIDER = given.get("CALLPATH_DECISION_PROVIDER", "")
+CALLPATH_REPLY_PROVIDER = given.get("CALLPATH_REPLY_PROVIDER", "")
+CALLPATH_MODEL = given.get("CALLPATH_MODEL", "gpt-6-luna")
+CALLPATH_DECISION_MODEL = given.get("CALLPATH_DECISION_MODEL", "")
+CALLPATH_REPLY_MODEL = given.get("CALLPATH_REPLY_MODEL", "")
 
 CALLPATH_DECISION_SECONDS = _seconds("CALLPATH_DECISION_SECONDS", 3)
 CALLPATH_FIRST_TOKEN_SECONDS = _seconds("CALLPATH_FIRST_TOKEN_SECONDS", 8)

@@ -107,6 +107,30 @@ def test_a_log_line_has_its_call_and_no_secret(form, text, monkeypatch):
     assert "call-7" in written and written.count("[hidden]") == 2 and "hunter2" not in written
 
 
+@pytest.mark.parametrize(
+    "name", ["DEEPGRAM_API_KEY", "ELEVENLABS_API_KEY", "AWS_SECRET_ACCESS_KEY", "CALLPATH_OIDC_CLIENT_SECRET"]
+)
+def test_no_secret_variable_is_logged_even_if_it_was_pasted_untidily(name, monkeypatch):
+    monkeypatch.setenv(name, " hunter2hunter2\n")
+    assert "hunter2" not in Plain().format(logging.makeLogRecord({"msg": "It refused hunter2hunter2."}))
+
+
+def test_an_empty_variable_is_unset_and_spaces_round_one_do_not_count(callpath):
+    def settings(**variables):
+        program = "from config import settings as s; print({k: v for k, v in vars(s).items() if k in NAMES})"
+        env = callpath.env | variables
+        return subprocess.check_output(
+            [sys.executable, "-c", f"NAMES = {names}; {program}"], cwd=REPO, env=env
+        )
+
+    names = ["CALLPATH_LISTEN_PROVIDER", "CALLPATH_DRAFTS", "CALLPATH_PRELOAD", "CALLPATH_END_OF_TURN"]
+    callpath.env = {name: value for name, value in callpath.env.items() if name not in names}
+    assert settings(**dict.fromkeys(names, "")) == settings()
+    names = ["CALLPATH_SPEECH_API_KEY", "CALLPATH_OIDC_NAME"]
+    tidy = settings(OPENAI_API_KEY="sk-1\r\n", CALLPATH_OIDC_NAME=" $hop ")
+    assert b"'sk-1'" in tidy and b"'$hop'" in tidy
+
+
 def test_an_answer_of_503_is_not_logged_as_an_error():
     assert [is_news(logging.makeLogRecord({"status_code": code})) for code in (503, 500)] == [False, True]
 
