@@ -10,7 +10,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
-from unfold.admin import ModelAdmin, TabularInline
+from unfold.admin import TabularInline
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 from unfold.widgets import (
     UnfoldAdminCheckboxSelectMultipleWidget,
@@ -22,11 +22,12 @@ from flows.models import Membership, Workspace
 from flows.web.admin import ProtectedAdmin, WorkspaceAdmin
 from flows.web.forms.workspaces import only_workspace
 from flows.web.roles import ROLES, titles
+from flows.web.stale_pages import RefusesStaleSaves
 
 admin.site.unregister([User, Group])
 
 
-class ForSuperusers(ModelAdmin):
+class ForSuperusers(RefusesStaleSaves):
     """Whoever edits users, roles or workspaces could give themselves any workspace."""
 
     def has_module_permission(self, request: Any) -> bool:

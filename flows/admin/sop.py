@@ -4,13 +4,13 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminTextareaWidget
 
 from flows.models import Sop
 from flows.web.admin import never
 from flows.web.forms.workspaces import only_workspace
 from flows.web.inputs import Text
+from flows.web.stale_pages import RefusesStaleSaves
 
 SOP_SECTIONS = {
     "identity": ("Who we are", "The business, and whom the agent says it calls for."),
@@ -37,7 +37,7 @@ class SopForm(forms.ModelForm):
 
 
 @admin.register(Sop)
-class SopAdmin(ModelAdmin):
+class SopAdmin(RefusesStaleSaves):
     form = type("SopForm", (SopForm,), {name: _section(*words) for name, words in SOP_SECTIONS.items()})
     has_add_permission = has_delete_permission = never
 

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Callable
-from hashlib import sha256
 from typing import Any
 
-from django import forms
 from django.apps import apps
 from django.contrib.admin import RelatedFieldListFilter
 from django.contrib.admin.utils import get_fields_from_path
@@ -13,11 +11,11 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import PROTECT, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from unfold.admin import ModelAdmin
 
 from flows.models import Workspace
 from flows.web.forms.workspaces import only_workspace
 from flows.web.search import spellings
+from flows.web.stale_pages import RefusesStaleSaves
 
 A_LINK = re.compile(r".* relationship: (\w+) object \((\d+)\)")
 
@@ -69,7 +67,7 @@ class OwnRowsFilter(RelatedFieldListFilter):
         return [(row.pk, name(row)) for row in rows]
 
 
-class ProtectedAdmin(ModelAdmin):
+class ProtectedAdmin(RefusesStaleSaves):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would load and list every row that stands in the way, such as all of an agent's calls."""
         in_the_way = [
@@ -191,45 +189,10 @@ class WorkspaceAdmin(ProtectedAdmin):
         return InWorkspace
 
 
-class SettingsForm(forms.ModelForm):
-    """A page sends every setting, so one that was left open would undo a later change in silence."""
-
-    shown = forms.CharField(widget=forms.HiddenInput, required=False)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        values = [self.initial.get(name) for name in self.fields]
-        self.initial["shown"] = sha256(repr(values).encode()).hexdigest()
-
-    @classmethod
-    def around(cls, form: Any) -> Any:
-        return type(form.__name__, (cls, form), {})
-
-    def clean(self) -> Any:
-        if self.cleaned_data.pop("shown", "") not in ("", self.initial["shown"]):
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["shown"] = self.initial["shown"]
-            self.add_error(
-                None,
-                "These settings were changed after you opened this page, so nothing was saved. "
-                "Open the page again to see them, or save again to replace them with yours.",
-            )
-        return super().clean()
-
-
 class OnePerWorkspaceAdmin(WorkspaceAdmin):
     """A page of settings. Its row is made when it is first wanted."""
 
     has_add_permission = has_delete_permission = never
-
-    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        fieldsets = super().get_fieldsets(request, obj)
-        if self.has_change_permission(request, obj):
-            fieldsets[0][1]["fields"].insert(0, "shown")
-        return fieldsets
-
-    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        return super().get_form(request, obj, change, form=SettingsForm.around(self.form), **kwargs)
 
     def get_list_display_links(self, request: HttpRequest, list_display: Any) -> Any:
         return list_display

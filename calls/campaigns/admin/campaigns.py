@@ -21,7 +21,7 @@ from calls.campaigns.serializers import set_split
 from calls.lifecycle import outcomes
 from flows.models import Version
 from flows.spec.hours import is_open
-from flows.web.admin import SettingsForm, WorkspaceAdmin
+from flows.web.admin import WorkspaceAdmin
 from flows.web.pages import admin_page, own_row
 
 PAGE = 50
@@ -60,7 +60,6 @@ class CampaignAdmin(WorkspaceAdmin):
         )
         later = "To compare versions of the agent, save the campaign and then open its Settings."
         first = [
-            *(["shown"] if obj else []),
             *(["workspace"] if self._names_workspace(request) else []),
             "name",
             "agent",
@@ -82,10 +81,7 @@ class CampaignAdmin(WorkspaceAdmin):
         return [*super().get_readonly_fields(request, obj), *(["agent"] if obj else [])]
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        form = CampaignForm.offering(_offered(obj))
-        return super().get_form(
-            request, obj, change, form=SettingsForm.around(form) if obj else form, **kwargs
-        )
+        return super().get_form(request, obj, change, form=CampaignForm.offering(_offered(obj)), **kwargs)
 
     def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
         if db_field.name == "numbers":
