@@ -70,6 +70,8 @@ def _move(leg: Leg, report: Report, now: datetime) -> None:
         report = _in_context(report, leg, now)
         # A ring that is only presumed has no time.
         leg.progress, leg.progressed_at = report.progress, None if report.is_presumed else now
+    elif report.progress == leg.progress == Progress.RINGING and not report.is_presumed:
+        leg.progressed_at = leg.progressed_at or now
     if moved and report.progress.is_final:
         leg.fate, leg.fault, leg.holds_line = report.fate, report.fault, False
         # A stream ends its own call, once it has heard the caller's last words.

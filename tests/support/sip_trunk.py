@@ -111,7 +111,10 @@ class SipCall:
 
 
 class SipTrunk:
-    """`answers[number]` is the SIP status that a call to it gets (None: no reply); the rest pick up."""
+    """`answers[number]` is the SIP status that a call to it gets (None: no reply); the rest pick up.
+
+    A pair is a provisional status, and then the final one.
+    """
 
     def __init__(self, asterisk_port):
         self.asterisk_port, self.answers, self.rung = asterisk_port, {}, []
@@ -176,6 +179,9 @@ class SipTrunk:
         local = f"{header(invite, 'To')};tag={uuid.uuid4().hex}"
         call = self._calls[call_id] = SipCall(self, call_id, local, header(invite, "From"), invite)
         status = self.answers.get(call.number, 200)
+        if isinstance(status, tuple):
+            early, status = status
+            call.respond(invite, f"{early} Wait", call.sdp() if early == 183 else "")
         if status in (180, 200, 480, 486, 603):
             call.respond(invite, "180 Ringing")
         if status == 200:

@@ -32,7 +32,7 @@ from integrations.telephony.streams import Stream, Upgrade
 STREAM_USER = "callpath"
 OLDEST = {20: 18, 21: 99, 22: 8, 23: 2}  # the first release of each branch with JSON control frames
 MODULES = ("chan_websocket.so", "func_hangupcause.so", "res_pjsip_nat.so", "app_senddtmf.so")
-DIALPLAN = "3"  # CALLPATH_DIALPLAN in deploy/asterisk/extensions.conf
+DIALPLAN = "4"  # CALLPATH_DIALPLAN in deploy/asterisk/extensions.conf
 UNREACHED = (
     "Asterisk couldn't connect to this server, so it rang nobody. "
     "Check the uri and the password in websocket_client.conf."

@@ -66,6 +66,8 @@ class AsteriskStream:
         if told.get("BRIEFING"):
             raise ForBrief(call.id, lambda: self._join(reference))
         if told.get("DIALLED"):
+            if told.get("RANG"):
+                board.report(call.id, Report(reference, Progress.RINGING))
             board.report(call.id, _dial_report(reference, told))
             raise NoCall
         if told.get("TRANSFERRED") == "ANSWER":

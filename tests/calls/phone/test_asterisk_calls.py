@@ -229,6 +229,18 @@ def test_each_way_of_not_connecting_has_its_outcome(pbx, agent, place, worker, a
     wait_for(lambda: [phone.state for phone in pbx.trunk.rung].count("cancelled") == 1)
 
 
+def test_a_phone_that_rang_before_the_trunk_failed_counts_as_rung(pbx, agent, place):
+    for replies, has_rung in [
+        ((180, 503), True),
+        ((183, 503), True),
+        ((180, 403), True),
+        ((100, 503), False),
+    ]:
+        pbx.trunk.answers[THEIRS] = replies
+        send(placed := place(agent))
+        assert (replies, ended(pk=placed).leg.may_have_rung) == (replies, has_rung)
+
+
 def test_a_trunk_that_forbids_calls_or_never_replies_is_not_the_contacts_doing(
     pbx, agent, place, monkeypatch
 ):
@@ -272,7 +284,7 @@ def test_behind_nat_the_trunk_gets_the_public_address_and_a_dead_line_is_hung_up
     ("edits", "named"),
     [
         ({"load = res_pjsip_nat.so": ""}, "res_pjsip_nat.so"),
-        ({"DIALPLAN=3": "DIALPLAN=2"}, "extensions.conf"),
+        ({"DIALPLAN=4": "DIALPLAN=3"}, "extensions.conf"),
     ],
 )
 def test_the_test_button_names_a_file_that_is_out_of_date(pbx, api, named):
