@@ -3,11 +3,10 @@ from django.db.models.signals import post_delete
 
 from calls.lifecycle.parts import in_parts
 from calls.models import DoNotCall
-from calls.uploads import phone_columns, rejected
+from calls.uploads import phone_columns, rejected, stored_file
 from calls.uploads.base import Unreadable
 from calls.uploads.contact_file import open_contacts
 from calls.uploads.upload import Upload, remove_files
-from flows.base import storage
 
 AT_ONCE = 400  # rows in one transaction
 
@@ -45,7 +44,7 @@ class ListImport(Upload):
 
     def work(self) -> None:
         counts = dict.fromkeys(("added", "known", "invalid"), 0)
-        with storage.to_read(self.file_name) as path, open_contacts(path, self.sheet) as contacts:
+        with stored_file.in_clear(self.pk) as path, open_contacts(path, self.sheet) as contacts:
             columns = phone_columns.to_bar(contacts.layout, self.region or None, self.column)
             self.hold(columns=[column.title for column in columns])
             rows = contacts.rows_to_bar(self.region or None, self.column)

@@ -1,8 +1,10 @@
 """An uploaded file and the work on it, which one process does at a time."""
 
+import tempfile
 import uuid
 from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
 from typing import Any, Self
 
 from django.conf import settings
@@ -12,7 +14,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from calls.uploads import contact_file
+from calls.uploads import contact_file, stored_file
 from calls.uploads.base import Unreadable
 from flows.base import storage
 from flows.base.leases import Lease, Leases
@@ -64,10 +66,11 @@ class Upload(models.Model):
         """Unsaved, with its file stored. Raises Unreadable for what can be refused at a glance."""
         upload = cls(name=UNSTORABLE.sub("", file.name or "")[:255], **fields)
         try:
-            with storage.to_write(upload.file_name) as path:
-                with path.open("wb") as stored:
-                    stored.writelines(file.chunks())
-                upload.size = contact_file.check(path)
+            with tempfile.NamedTemporaryFile() as copy:
+                copy.writelines(file.chunks())
+                copy.flush()
+                upload.size = contact_file.check(Path(copy.name))
+            stored_file.store(upload.pk, file)
         except BaseException as error:
             with suppress(OSError):
                 upload.remove_files()
@@ -79,10 +82,6 @@ class Upload(models.Model):
     @property
     def folder(self) -> str:
         return f"uploads/{self.pk.hex}"
-
-    @property
-    def file_name(self) -> str:
-        return f"{self.folder}/file"
 
     @property
     def rejected_name(self) -> str:
@@ -103,9 +102,10 @@ class Upload(models.Model):
 
     def remove_files(self) -> None:
         storage.remove_folder(self.folder)
+        stored_file.remove_copies(self.pk)
 
     def remove_original(self) -> None:
-        default_storage.delete(self.file_name)
+        default_storage.delete(stored_file.name_of(self.pk))
 
     def remove_own_files(self) -> None:
         """What this process wrote, once it has lost the work. The upload may have been erased meanwhile."""

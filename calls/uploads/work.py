@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from calls.uploads.base import Unreadable
 from calls.uploads.upload import LEASES, Superseded, Upload
+from flows.base.encryption import WrongKey
 from flows.base.jobs import nudge, sweep
 from flows.base.processes import launch
 
@@ -76,7 +77,7 @@ def _work(upload: Upload) -> None:
             if upload.tries > MOST_TRIES:
                 raise Unreadable("Reading this file stopped again and again. The server's log has the cause.")
             upload.work()
-        except Unreadable as error:
+        except (Unreadable, WrongKey) as error:
             upload.fail(str(error))
         except OSError as error:
             upload.hold()  # The files of a discarded upload are meant to be gone.

@@ -19,12 +19,11 @@ from calls.lifecycle.parts import in_parts
 from calls.models import DoNotCall
 from calls.phone import destinations
 from calls.phone.zones import zones_of
-from calls.uploads import phone_columns, plans, rejected
+from calls.uploads import phone_columns, plans, rejected, stored_file
 from calls.uploads.base import Ambiguous, Unreadable
 from calls.uploads.contact_file import ContactFile, open_contacts
 from calls.uploads.repeats import FirstRows
 from calls.uploads.rows import Row
-from flows.base import storage
 from flows.models.sealed import seal
 from flows.spec.flow import Flow
 from flows.spec.limits import DATA_BYTES
@@ -49,7 +48,7 @@ def fill(upload: ContactImport) -> None:
 def _read(upload: ContactImport, flows: list[Flow], findings: Findings) -> bool:
     try:
         with (
-            storage.to_read(upload.file_name) as path,
+            stored_file.in_clear(upload.pk) as path,
             open_contacts(path, upload.sheet) as contacts,
             closing(FirstRows()) as seen,
         ):

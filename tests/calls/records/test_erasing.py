@@ -14,6 +14,7 @@ from calls.models import Call, DoNotCall
 from calls.records import tasks
 from calls.records.models import AuditEntry, Erasure, Retention
 from calls.review.models import AgentTest
+from calls.uploads import stored_file
 from integrations.webhooks.models import Delivery, Webhook
 from tests.calls.campaigns.imports.uploader import file
 from tests.calls.records.searching import tables_with
@@ -163,7 +164,8 @@ def test_a_file_that_waits_in_preview_goes(transactional_db, api, agent, workspa
     upload.save()
     assert upload.claim()
     upload.work()
-    assert b"Zanzibar" in Path(default_storage.path(upload.file_name)).read_bytes()
+    with stored_file.in_clear(upload.pk) as path:
+        assert b"Zanzibar" in path.read_bytes()
     api.post("/api/v1/erasures/", {"phone": ASHA})
     assert not default_storage.exists(upload.folder)
     assert tables_with("Zanzibar") == set()
@@ -183,7 +185,7 @@ def test_a_file_that_was_being_read_loses_them_once_it_is_read(
     assert "campaigns.Contact" in tables_with("Zanzibar")
     Erasure.objects.update(created_at=timezone.now() - timedelta(minutes=1))
     tasks.resume_erasures()
-    assert (tables_with("Zanzibar"), default_storage.exists(upload.file_name)) == (set(), False)
+    assert (tables_with("Zanzibar"), default_storage.exists(stored_file.name_of(upload.pk))) == (set(), False)
     assert tables_with(ASHA[2:]) == {"calls.DoNotCall"}
     assert needs_confirming or campaign.contacts.landed().get(status="waiting").phone == BEN
 
