@@ -227,3 +227,13 @@ def test_a_superusers_page_names_the_workspace_of_its_row(staff, make_agent):
     theirs = make_agent(workspace=Workspace.objects.create(name="<Second>"))
     assert "Workspace: &lt;Second&gt;" in staff.get(f"/admin/flows/agent/{theirs.pk}/publish/").text
     assert 'id="workspace"' not in staff.get(KEY).text
+
+
+def test_a_form_from_before_another_login_does_nothing_and_says_what_to_do(admin_user):
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(admin_user)
+    browser.get(KEY)
+    page = browser.post(KEY, {"name": "CRM", "csrfmiddlewaretoken": "a" * 64})
+
+    assert (page.status_code, ApiKey.objects.count()) == (403, 0)
+    assert "Nothing was done" in page.text and "reload the page" in page.text
