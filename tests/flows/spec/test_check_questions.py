@@ -39,7 +39,7 @@ def warnings(document):
 UNHEEDED = [
     (booking(offer()), "a", "who says no goes on to booked", "You're booked."),
     (booking(offer(line="Would you like to book one? Say yes or no."), DAY), "a", "says no", "Which day?"),
-    (booking(offer(YES, line="Happy?")), "a", "Add a rule path for ok eq no", "You're booked."),
+    (booking(offer(YES, line="Happy?")), "a", "Add a rule path where ok is no", "You're booked."),
     (booking(offer(YES, always("booked"), line="Happy?")), "a", "says no", "You're booked."),
     (booking(offer(NO | {"to": "booked"}, line="Happy?")), "a", "who says yes goes on", "You're booked."),
     (booking(offer(ai("booked"), line="Happy?")), "a", "says no", "You're booked."),

@@ -59,7 +59,7 @@ class Unheeded:
             left = left & slot.only(False) or left
             ignored, other = ("no", "yes") if left & slot.only(False) else ("yes", "no")
             told = f"A caller who says {ignored} goes on to {target}, just like one who says {other}."
-            advice = f"Add a rule path for {field.name} eq {ignored}."
+            advice = f"Add a rule path where {field.name} is {ignored}."
         world = rest.world & ~slot.every | left
         return f"{told} {advice}", route_to(self.ways, visit, world=world, last=rest)
 
