@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from unfold.decorators import action
+from django.http import HttpRequest
 
 from calls.understanding.mind import Mind
 from calls.understanding.trial import try_provider
-from flows.web.admin import WorkspaceAdmin
+from flows.web.admin import SaveAndTestAdmin
 from flows.web.api.waits import wait_for
 from integrations.admin import SecretStaysPut
 from integrations.models import Provider
@@ -40,7 +38,7 @@ class ProviderForm(SecretStaysPut):
 
 
 @admin.register(Provider)
-class ProviderAdmin(WorkspaceAdmin):
+class ProviderAdmin(SaveAndTestAdmin):
     form = ProviderForm
     fields = [
         "name",
@@ -67,34 +65,14 @@ class ProviderAdmin(WorkspaceAdmin):
         "character_price": "kind == 'elevenlabs'",
     }
     list_display = ["name", "kind", "base_url", "model", "is_default"]
-    actions_submit_line = ["test"]
+    once_added = "{} was added. Press “Save and test” to try it."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).defer("api_key")
 
-    @action(description="Save and test", permissions=["change"])
-    def test(self, request: HttpRequest, provider: Provider) -> None:
-        vars(request)["provider_to_test"] = provider
-
-    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        response = super().changeform_view(request, *args, **kwargs)
-        # Only now, since the save's transaction mustn't wait for another server.
-        if not (provider := vars(request).get("provider_to_test")):
-            return response
-        if provider.kind == Provider.Kind.LLM:
-            trial = wait_for(try_provider, Mind.for_workspace(provider.workspace), provider.name)
-            Provider.objects.filter(pk=provider.pk, model=provider.model).update(**trial.found)
-            reports = trial.reports
-        else:
-            reports = wait_for(try_account, Accounts.of(provider.workspace_id), provider.name)
-        for went_well, report in reports:
-            messages.add_message(request, messages.SUCCESS if went_well else messages.ERROR, report)
-        return redirect("admin:integrations_provider_change", provider.pk)
-
-    def response_add(
-        self, request: HttpRequest, obj: Provider, post_url_continue: Any = None
-    ) -> HttpResponse:
-        if "_addanother" in request.POST or "_popup" in request.POST:
-            return super().response_add(request, obj, post_url_continue)
-        messages.success(request, f"{obj} was added. Press “Save and test” to try it.")
-        return redirect("admin:integrations_provider_change", obj.pk)
+    def try_out(self, provider: Provider) -> list[tuple[bool, str]]:
+        if provider.kind != Provider.Kind.LLM:
+            return wait_for(try_account, Accounts.of(provider.workspace_id), provider.name)
+        trial = wait_for(try_provider, Mind.for_workspace(provider.workspace), provider.name)
+        Provider.objects.filter(pk=provider.pk, model=provider.model).update(**trial.found)
+        return trial.reports

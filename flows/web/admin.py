@@ -5,12 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 from django.apps import apps
+from django.contrib import messages
 from django.contrib.admin import RelatedFieldListFilter
 from django.contrib.admin.utils import get_fields_from_path
 from django.core.exceptions import PermissionDenied
 from django.db.models import PROTECT, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from unfold.decorators import action
 
 from flows.models import Workspace
 from flows.web.forms.workspaces import only_workspace
@@ -106,6 +108,17 @@ class WorkspaceAdmin(ProtectedAdmin):
     """Leave `workspace` out of the fields and columns: it is added for those who have several."""
 
     workspace_field = "workspace"
+    # With these words about it, a new row leads to its own page, where the next thing is done.
+    once_added = ""
+
+    def response_add(self, request: HttpRequest, obj: Any, post_url_continue: Any = None) -> HttpResponse:
+        if not self.once_added or "_addanother" in request.POST or "_popup" in request.POST:
+            return super().response_add(request, obj, post_url_continue)
+        messages.success(request, self.once_added.format(obj))
+        return self.to_its_page(obj)
+
+    def to_its_page(self, row: Any) -> HttpResponse:
+        return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", row.pk)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return visible(super().get_queryset(request), request, self.workspace_field)
@@ -204,5 +217,28 @@ class OnePerWorkspaceAdmin(WorkspaceAdmin):
             self.model.objects.get_or_create(workspace=own)[0] for own in Workspace.for_user(request.user)
         ]
         if len(rows) == 1:
-            return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", rows[0].pk)
+            return self.to_its_page(rows[0])
         return super().changelist_view(request, extra_context)
+
+
+class SaveAndTestAdmin(WorkspaceAdmin):
+    """For an account with another server."""
+
+    actions_submit_line = ["test"]
+
+    def try_out(self, row: Any) -> list[tuple[bool, str]]:
+        """Whether each thing went well, and what happened."""
+        raise NotImplementedError
+
+    @action(description="Save and test", permissions=["change"])
+    def test(self, request: HttpRequest, row: Any) -> None:
+        vars(request)["row_to_test"] = row
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        response = super().changeform_view(request, *args, **kwargs)
+        # Only now, since the save's transaction mustn't wait for another server.
+        if not (row := vars(request).get("row_to_test")):
+            return response
+        for went_well, report in self.try_out(row):
+            messages.add_message(request, messages.SUCCESS if went_well else messages.ERROR, report)
+        return self.to_its_page(row)

@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Count, Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
@@ -18,14 +18,13 @@ from integrations.knowledge.models import Document, KnowledgeBase
 from integrations.knowledge.search import search
 from integrations.local.hub import ModelUnavailable
 
-BASE_PAGE = "admin:knowledge_knowledgebase_change"
-
 
 @admin.register(KnowledgeBase)
 class KnowledgeBaseAdmin(NamedByFlowsAdmin):
     list_display = ["name", "description", "files", "passages"]
     search_fields = ["name", "description"]
     fields = ["name", "description"]
+    once_added = "“{}” was added. Now give it some files."
     change_form_outer_before_template = "knowledge/base.html"
 
     class Media:
@@ -43,14 +42,6 @@ class KnowledgeBaseAdmin(NamedByFlowsAdmin):
     @admin.display(ordering="ready_passages")
     def passages(self, base: Any) -> str:
         return f"{base.ready_passages:,}"
-
-    def response_add(
-        self, request: HttpRequest, obj: KnowledgeBase, post_url_continue: Any = None
-    ) -> HttpResponse:
-        if "_save" not in request.POST or "_popup" in request.POST:
-            return super().response_add(request, obj, post_url_continue)
-        messages.success(request, f"“{obj}” was added. Now give it some files.")
-        return redirect(BASE_PAGE, obj.pk)
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
@@ -88,12 +79,10 @@ class KnowledgeBaseAdmin(NamedByFlowsAdmin):
     def search_view(self, request: HttpRequest, pk: UUID) -> HttpResponse:
         base = self._base(request, pk)
         try:
-            context: dict[str, Any] = {
-                "found": search(base.workspace_id, [base.name], request.GET.get("q", ""), 5)
-            }
+            found = search(base.workspace_id, [base.name], request.GET.get("q", ""), 5)
         except ModelUnavailable as error:
-            context = {"error": error}
-        return render(request, "knowledge/found.html", context)
+            return render(request, "knowledge/found.html", {"error": error})
+        return render(request, "knowledge/found.html", {"found": found})
 
     def upload_view(self, request: HttpRequest, pk: UUID) -> HttpResponse:
         base = self._base(request, pk)
@@ -107,7 +96,7 @@ class KnowledgeBaseAdmin(NamedByFlowsAdmin):
             else:
                 self.log_change(request, base, f"Added {document}.")
                 messages.success(request, f"{document} was added. Calls use it once it is ready.")
-        return redirect(BASE_PAGE, pk)
+        return self.to_its_page(base)
 
     def document_view(self, request: HttpRequest, pk: UUID, document: UUID) -> HttpResponse:
         shown = get_object_or_404(self._base(request, pk).documents.all(), pk=document)
@@ -122,8 +111,9 @@ class KnowledgeBaseAdmin(NamedByFlowsAdmin):
             removed.delete()
             self.log_change(request, base, f"Removed {removed}.")
             messages.success(request, f"{removed} was removed.")
-        return redirect(BASE_PAGE, pk)
+        return self.to_its_page(base)
 
     def retry_view(self, request: HttpRequest, pk: UUID, document: UUID) -> HttpResponse:
-        uploads.retry(get_object_or_404(self._base(request, pk).documents.all(), pk=document))
-        return redirect(BASE_PAGE, pk)
+        base = self._base(request, pk)
+        uploads.retry(get_object_or_404(base.documents.all(), pk=document))
+        return self.to_its_page(base)

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,7 +12,7 @@ from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 from flows.base.phones import e164
 from flows.models.sealed import unseal
 from flows.spec.values import UnreadableValue, missing_variables, read_data
-from flows.web.admin import WorkspaceAdmin
+from flows.web.admin import SaveAndTestAdmin, WorkspaceAdmin
 from flows.web.api.waits import release_connection
 from flows.web.inputs import JsonObject
 from flows.web.pages import admin_page
@@ -21,7 +21,6 @@ from integrations.telephony.driver import drivers
 from integrations.telephony.forms import check_move, checked_data, settings_form
 from integrations.telephony.models import Carrier, Number
 
-CARRIER_PAGE = "admin:telephony_carrier_change"
 STYLED = {forms.TextInput: UnfoldAdminTextInputWidget, forms.Textarea: UnfoldAdminTextareaWidget}
 
 
@@ -53,21 +52,15 @@ class CarrierForm(forms.ModelForm):
 
 
 class PhoneAdmin(WorkspaceAdmin):
+    once_added = "{} was added."
+
     class Media:
         css = {"all": ["telephony/admin.css"]}
 
-    def response_add(self, request: HttpRequest, obj: Any, post_url_continue: Any = None) -> HttpResponse:
-        """To the row's own page, which says what comes next."""
-        if "_addanother" in request.POST or "_popup" in request.POST:
-            return super().response_add(request, obj, post_url_continue)
-        messages.success(request, f"{obj} was added.")
-        return redirect(f"admin:telephony_{self.opts.model_name}_change", obj.pk)
-
 
 @admin.register(Carrier)
-class CarrierAdmin(PhoneAdmin):
+class CarrierAdmin(PhoneAdmin, SaveAndTestAdmin):
     list_display = ["name", "kind_of", "its_numbers", "max_concurrent", "pace"]
-    actions_submit_line = ["test"]
     change_form_outer_before_template = "telephony/carrier.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
@@ -106,20 +99,12 @@ class CarrierAdmin(PhoneAdmin):
         busy = [f"The calls under way on {carrier}" for carrier in objs if carrier.is_in_use]
         return rows, counts, permissions, [*protected, *busy]
 
-    @action(description="Save and test", permissions=["change"])
-    def test(self, request: HttpRequest, carrier: Carrier) -> None:
-        vars(request)["carrier_to_test"] = carrier
-
-    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        response = super().changeform_view(request, *args, **kwargs)
-        if not (carrier := vars(request).get("carrier_to_test")):
-            return response
-        release_connection()  # The save's transaction is over, and nothing of ours waits on the carrier.
+    def try_out(self, carrier: Carrier) -> list[tuple[bool, str]]:
+        release_connection()
         try:
-            messages.success(request, carrier.driver.test())
+            return [(True, carrier.driver.test())]
         except CarrierError as error:
-            messages.error(request, str(error))
-        return redirect(CARRIER_PAGE, carrier.pk)
+            return [(False, str(error))]
 
 
 class NumberForm(forms.ModelForm):

@@ -20,8 +20,6 @@ from flows.web.pages import need
 from integrations.webhooks import events, filters
 from integrations.webhooks.models import EVENT_TYPES, Delivery, Event, Webhook
 
-WEBHOOK_PAGE = "admin:webhooks_webhook_change"
-DELIVERY_PAGE = "admin:webhooks_delivery_change"
 SHOW_SECRET = "show_webhook_secret"  # In the session: whose secret the next page may show
 
 
@@ -117,12 +115,12 @@ class WebhookAdmin(ButtonsAdmin):
     def test(self, request: HttpRequest, webhook: Webhook) -> HttpResponse:
         if not webhook.enabled:
             messages.error(request, events.IS_OFF)
-            return redirect(WEBHOOK_PAGE, webhook.pk)
+            return self.to_its_page(webhook)
         delivery = events.send_test(webhook)
         if self.admin_site.get_model_admin(Delivery).has_view_permission(request):
-            return redirect(DELIVERY_PAGE, delivery.pk)
+            return redirect("admin:webhooks_delivery_change", delivery.pk)
         messages.success(request, "A test event is on its way.")
-        return redirect(WEBHOOK_PAGE, webhook.pk)
+        return self.to_its_page(webhook)
 
     def rotate(self, request: HttpRequest, webhook: Webhook) -> HttpResponse:
         webhook.rotate_secret()
@@ -131,7 +129,7 @@ class WebhookAdmin(ButtonsAdmin):
 
     def _show_secret(self, request: HttpRequest, webhook: Webhook) -> HttpResponse:
         request.session[SHOW_SECRET] = str(webhook.pk)
-        return redirect(WEBHOOK_PAGE, webhook.pk)
+        return self.to_its_page(webhook)
 
 
 class TypeFilter(admin.SimpleListFilter):
@@ -210,7 +208,7 @@ class DeliveryAdmin(ButtonsAdmin):
 
     def resend(self, request: HttpRequest, delivery: Delivery) -> HttpResponse:
         self.resend_selected(request, Delivery.objects.filter(pk=delivery.pk))
-        return redirect(DELIVERY_PAGE, delivery.pk)
+        return self.to_its_page(delivery)
 
     @admin.action(description="Send the selected deliveries again", permissions=["resend"])
     def resend_selected(self, request: HttpRequest, queryset: QuerySet[Delivery]) -> None:

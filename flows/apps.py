@@ -1,6 +1,0 @@
-from django.apps import AppConfig
-
-
-class FlowsConfig(AppConfig):
-    name = "flows"
-    label = "flows"

@@ -1,6 +1,0 @@
-from django.apps import AppConfig
-
-
-class TelephonyConfig(AppConfig):
-    name = "integrations.telephony"
-    label = "telephony"
