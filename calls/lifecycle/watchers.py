@@ -2,12 +2,11 @@
 
 import asyncio
 import logging
-import os
-import threading
-from functools import cache
 from typing import Any
 
 from channels.layers import get_channel_layer
+
+from flows.base.loops import own_loop
 
 logger = logging.getLogger(__name__)
 
@@ -35,12 +34,5 @@ async def tell(call_id: Any) -> None:
 
 
 def tell_now(call_id: Any) -> None:
-    asyncio.run_coroutine_threadsafe(tell(call_id), _loop(os.getpid())).result()
-
-
-@cache
-def _loop(pid: int) -> asyncio.AbstractEventLoop:
     """With a new loop for each nudge, a worker would also connect to Redis for each."""
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="nudges", daemon=True).start()
-    return loop
+    asyncio.run_coroutine_threadsafe(tell(call_id), own_loop("nudges")).result()

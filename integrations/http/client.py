@@ -7,16 +7,16 @@ follows a redirect only when asked to.
 import asyncio
 import json as jsonlib
 import os
-import threading
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypedDict, Unpack
 
 import httpx2
 
+from flows.base.loops import own_loop
 from integrations.http import guard, redirects
 
 TIMEOUT_SECONDS = 10.0
@@ -76,9 +76,8 @@ class Response:
 
 def start(method: str, url: str, **options: Unpack[Options]) -> Future[Response]:
     """Begins a request, and returns at once. Any status is a Response; all else is RequestFailed."""
-    with _starting:
-        loop = _loop(os.getpid())
-    return asyncio.run_coroutine_threadsafe(_exchange(method, url, options), loop)
+    # A loop of their own keeps TLS off the audio loop.
+    return asyncio.run_coroutine_threadsafe(_exchange(method, url, options), own_loop("outbound"))
 
 
 def request(method: str, url: str, **options: Unpack[Options]) -> Response:
@@ -105,21 +104,6 @@ def check_url(url: str) -> None:
 def async_client(timeout: float = TIMEOUT_SECONDS) -> httpx2.AsyncClient:
     """A client for an SDK, with the same address guard. The deadline and size limit are the caller's."""
     return httpx2.AsyncClient(transport=guard.GuardedTransport(), trust_env=False, timeout=timeout)
-
-
-_starting = threading.Lock()
-
-
-@cache
-def _loop(pid: int) -> asyncio.AbstractEventLoop:
-    """Requests run on a loop of their own, so all threads share connections and TLS stays off the audio loop.
-
-    It is kept by process id, because a forked worker doesn't inherit the thread.
-    """
-    loop = asyncio.new_event_loop()
-    loop.set_default_executor(ThreadPoolExecutor(64, "lookup"))  # A slow name holds a thread.
-    threading.Thread(target=loop.run_forever, name="outbound", daemon=True).start()
-    return loop
 
 
 @cache

@@ -4,8 +4,9 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import Future
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, aclosing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from integrations.llm.logprobs import Logprob, tokens_in
@@ -19,6 +20,7 @@ from integrations.llm.servers import (
     explained,
     on_own_loop,
     quoted,
+    relayed,
     start,
 )
 from integrations.llm.wire import Usage, dig, events, parsed, whole
@@ -145,7 +147,7 @@ async def complete_early(
 
         try:
             async with deadline:
-                await _stream(llm, request, look, STREAM_SECONDS, STREAM_SECONDS, completion)
+                await _stream(llm, request, completion, STREAM_SECONDS, STREAM_SECONDS, look)
         except Exception as error:
             if not is_early:
                 return first.set_exception(error)
@@ -193,38 +195,22 @@ async def stream(
     request = {**parameters(llm, tools=bool(tools)), "messages": messages, **STREAMED}
     if tools:
         request |= {"tools": tools, "tool_choice": "auto", "parallel_tool_calls": False}
-
-    loop = asyncio.get_running_loop()
-    texts: asyncio.Queue[str | None] = asyncio.Queue()
-
-    def pass_on(text: str) -> None:
-        with suppress(RuntimeError):  # The caller's loop has closed, and this is being cancelled.
-            loop.call_soon_threadsafe(texts.put_nowait, text)
-
-    def close(task: asyncio.Task[Completion]) -> None:
-        if not task.cancelled():
-            task.exception()  # Or asyncio would log a failure that came after the caller left.
-        texts.put_nowait(None)
-
-    streaming = _stream(llm, request, pass_on, first_seconds, stall_seconds, Completion())
-    reading = loop.create_task(on_own_loop(streaming))
-    reading.add_done_callback(close)
-    try:
-        while (text := await texts.get()) is not None:
+    completion = Completion()
+    streaming = partial(_stream, llm, request, completion, first_seconds, stall_seconds)
+    async with aclosing(relayed(streaming)) as texts:
+        async for text in texts:
             on_text(text)
-        return reading.result()
-    finally:
-        reading.cancel()
+    return completion
 
 
 async def _stream(
     llm: Llm,
     request: dict[str, Any],
-    pass_on: Callable[[str], None],
+    completion: Completion,
     first: float,
     stall: float,
-    completion: Completion,
-) -> Completion:
+    pass_on: Callable[[str], None],
+) -> None:
     now, begun, finished = asyncio.get_running_loop().time, False, False
     latest = now() + first + STREAM_SECONDS
     try:
@@ -251,7 +237,6 @@ async def _stream(
             raise
     if not finished:
         raise ServerDown("The model server's answer broke off.")
-    return completion
 
 
 def _calls_a_tool(chunk: Any) -> bool:

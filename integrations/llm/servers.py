@@ -8,19 +8,18 @@ import asyncio
 import atexit
 import os
 import re
-import threading
 import time
-from collections.abc import Coroutine, Iterator
+from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import httpx2
 from uvicorn.loops.auto import auto_loop_factory
 
-from flows.base import cancelled_tasks
+from flows.base.loops import own_loop
 from integrations.http import guard
 from integrations.http.client import async_client
 
@@ -78,25 +77,37 @@ class Server:
     guarded: bool = True
 
 
-_starting = threading.Lock()
-
-
-@cache
-def _loop(pid: int) -> asyncio.AbstractEventLoop:
-    cancelled_tasks.free_on(loop := auto_loop_factory()())
-    threading.Thread(target=loop.run_forever, name="llm", daemon=True).start()
-    return loop
-
-
 def start(work: Coroutine[Any, Any, T]) -> Future[T]:
-    with _starting:
-        loop = _loop(os.getpid())
-    return asyncio.run_coroutine_threadsafe(work, loop)
+    return asyncio.run_coroutine_threadsafe(work, own_loop("llm", auto_loop_factory()))
 
 
 async def on_own_loop(work: Coroutine[Any, Any, T]) -> T:
     """Cancelling this cancels `work`, which closes its connection."""
     return await asyncio.wrap_future(start(work))
+
+
+async def relayed(
+    work: Callable[[Callable[[T], None]], Coroutine[Any, Any, None]], seconds: float | None = None
+) -> AsyncGenerator[T, None]:
+    """All that `work` passes on from that loop, each within `seconds`. Closing this cancels `work`."""
+    loop, passed = asyncio.get_running_loop(), asyncio.Queue[T | None]()
+
+    def pass_on(item: T | None) -> None:
+        with suppress(RuntimeError):  # The caller's loop has closed, and this is being cancelled.
+            loop.call_soon_threadsafe(passed.put_nowait, item)
+
+    working = start(work(pass_on))
+    working.add_done_callback(lambda _: pass_on(None))
+    try:
+        while True:
+            async with asyncio.timeout(seconds):
+                item = await passed.get()
+            if item is None:
+                break
+            yield item
+        working.result()
+    finally:
+        working.cancel()
 
 
 async def connect(server: Server) -> None:

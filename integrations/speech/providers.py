@@ -15,7 +15,6 @@ from integrations.speech.accounts import NO_ACCOUNTS, Accounts
 from integrations.speech.base import (
     NOT_INSTALLED,
     Listener,
-    Speaker,
     SpeechFailed,
     SpeechProvider,
     Voice,
@@ -78,11 +77,6 @@ def built_in_voice(language: str) -> Voice:
     return _voice({"provider": FALLBACK}, language, NO_ACCOUNTS)
 
 
-def speaker_for(voice: Voice) -> Speaker:
-    accounts = Accounts(by_name={voice.provider: voice.account}) if voice.account else NO_ACCOUNTS
-    return provider(voice.provider, accounts).speaker(voice)
-
-
 def listen_choices(choice: Model, accounts: Accounts = NO_ACCOUNTS) -> list[Model]:
     """In the order that they are tried, each with its provider."""
     usual = Model(provider=settings.CALLPATH_LISTEN_PROVIDER, model=settings.CALLPATH_LISTEN_MODEL or None)
@@ -135,7 +129,7 @@ def fetch_models() -> None:
         for language in ("en", *settings.CALLPATH_VOICES):
             name = str(_by_language(settings.CALLPATH_VOICES, language) or "")
             if language == "en" or _speaks({"voice": name}, language, NO_ACCOUNTS) == FALLBACK:
-                speaker_for(built_in_voice(language)).fetch()
+                provider(FALLBACK).speaker(built_in_voice(language)).fetch()
 
 
 def _speaks(own: dict[str, Any], language: str, accounts: Accounts) -> Any:

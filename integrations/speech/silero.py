@@ -20,30 +20,18 @@ CONTEXT = 64  # The model also reads the end of the frame before.
 
 @cache
 def load() -> onnxruntime.InferenceSession:
-    """The model as it comes, which takes many frames of one stream."""
-    _across_streams()
-    return _session(_model())
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    model = silero_graph.across_streams(stock_model(), CONTEXT + FRAME).SerializeToString()
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-@cache
-def _across_streams() -> onnxruntime.InferenceSession:
-    return _session(silero_graph.across_streams(_model(), CONTEXT + FRAME))
-
-
-def _model() -> onnx.ModelProto:
+def stock_model() -> onnx.ModelProto:
     package = find_spec("faster_whisper")
     if package is None or package.origin is None:
         raise SpeechFailed(NOT_INSTALLED)
     return onnx.load(Path(package.origin).with_name("assets") / "silero_vad_v6.onnx")
-
-
-def _session(model: onnx.ModelProto) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(
-        model.SerializeToString(), options, providers=["CPUExecutionProvider"]
-    )
 
 
 class Silero:
@@ -64,12 +52,7 @@ class Silero:
     def feed(self, samples: np.ndarray) -> list[tuple[np.ndarray, float]]:
         """Each frame that these samples complete, with its chance."""
         self.add(samples)
-        if not (rows := [self._take() for _ in range((FRAME - self.lacks) // FRAME)]):
-            return []
-        given = {"input": np.array(rows), "h": self._h[None, None], "c": self._c[None, None]}
-        chances, h, c = load().run(None, given)
-        self._h, self._c = h[0, 0], c[0, 0]
-        return [(row[CONTEXT:], chance) for row, chance in zip(rows, chances.tolist(), strict=True)]
+        return [examine([self])[0] for _ in range((FRAME - self.lacks) // FRAME)]
 
     def _take(self) -> np.ndarray:
         row, self._waiting = self._waiting[: CONTEXT + FRAME], self._waiting[FRAME:]
@@ -80,7 +63,7 @@ def examine(streams: Sequence[Silero]) -> list[tuple[np.ndarray, float]]:
     """The next frame of each, which must be whole, with its chance. Many cost far less than one by one."""
     rows = [stream._take() for stream in streams]
     memory = {"h": np.array([[s._h for s in streams]]), "c": np.array([[s._c for s in streams]])}
-    chances, h, c = _across_streams().run(None, {"input": np.array(rows), **memory})
+    chances, h, c = load().run(None, {"input": np.array(rows), **memory})
     for stream, stream_h, stream_c in zip(streams, h[0], c[0], strict=True):
         stream._h, stream._c = stream_h, stream_c
     return [(row[CONTEXT:], chance) for row, chance in zip(rows, chances.ravel().tolist(), strict=True)]

@@ -1,17 +1,18 @@
 """Hears an audio file as a call would."""
 
 import asyncio
-import math
 from pathlib import Path
 
 import numpy as np
 
 from flows.spec.base import Model
+from integrations.speech.accounts import NO_ACCOUNTS
 from integrations.speech.activity import Stretch
 from integrations.speech.audio import LISTENING_RATE, Sound, over_the_phone, silence
 from integrations.speech.base import NOT_INSTALLED, Hint, SpeechFailed, is_installed
-from integrations.speech.providers import listener_for
+from integrations.speech.providers import listen_choices
 from integrations.speech.silero import Silero
+from integrations.speech.trial import hear
 
 
 def hear_file(path: Path | str, hint: Hint) -> str:
@@ -21,7 +22,9 @@ def hear_file(path: Path | str, hint: Hint) -> str:
     stretch = Stretch()
     for frame, chance in Silero().feed(carried.at(LISTENING_RATE).samples):
         stretch.add(frame, chance)
-    return asyncio.run(_listen(stretch, hint)) if stretch.begun else ""
+    if not stretch.begun:
+        return ""
+    return asyncio.run(hear(stretch.frames, hint, listen_choices(Model())[0], (hint.language,), NO_ACCOUNTS))
 
 
 def _read(path: Path | str) -> np.ndarray:
@@ -38,14 +41,3 @@ def _read(path: Path | str) -> np.ndarray:
             error.strerror if type(error).__module__ == "builtins" and isinstance(error, OSError) else None
         )
         raise SpeechFailed(f"Couldn't read {path}: {cause or 'it is not an audio file'}.") from error
-
-
-async def _listen(stretch: Stretch, hint: Hint) -> str:
-    listener = listener_for(Model(), (hint.language,))
-    try:
-        session = listener.listen(hint, lambda: math.inf)
-        for frame in stretch.frames:
-            session.add(frame, is_speech=True)
-        return (await session.final(hint)).text
-    finally:
-        await listener.close()

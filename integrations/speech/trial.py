@@ -13,7 +13,7 @@ from integrations.speech.accounts import NO_ACCOUNTS, Accounts
 from integrations.speech.base import NOT_INSTALLED, Hint, SpeechFailed, Voice, is_installed
 from integrations.speech.providers import listener_for, provider
 
-FRAMES, FRAME = 10, 512
+SILENCE = [np.zeros(512, np.float32)] * 10
 
 
 async def try_account(accounts: Accounts, name: str) -> list[tuple[bool, str]]:
@@ -22,11 +22,10 @@ async def try_account(accounts: Accounts, name: str) -> list[tuple[bool, str]]:
         return [(False, NOT_INSTALLED)]
     listens, began = accounts.by_name[name].kind == "deepgram", time.monotonic()
     try:
-        await (
-            _listen(accounts, Model(provider=name), ("en",))
-            if listens
-            else _speak(accounts, Voice("en", name))
-        )
+        if listens:
+            await hear(SILENCE, Hint(), Model(provider=name), ("en",), accounts)
+        else:
+            await _speak(accounts, Voice("en", name))
     except SpeechFailed as failure:
         return [(False, f"{'Listening' if listens else 'Speaking'} failed. {failure}")]
     did = "took a moment of silence and answered" if listens else "said a word"
@@ -34,7 +33,7 @@ async def try_account(accounts: Accounts, name: str) -> list[tuple[bool, str]]:
 
 
 async def listen_again(workspace_id: int | None, choice: Model, languages: tuple[str, ...]) -> None:
-    await _listen(await asyncio.to_thread(_afresh, workspace_id), choice, languages)
+    await hear(SILENCE, Hint(languages[0]), choice, languages, await asyncio.to_thread(_afresh, workspace_id))
 
 
 async def speak_again(workspace_id: int | None, voice: Voice) -> None:
@@ -49,16 +48,19 @@ def _afresh(workspace_id: int | None) -> Accounts:
         connections.close_all()
 
 
-async def _listen(accounts: Accounts, choice: Model, languages: tuple[str, ...]) -> None:
+async def hear(
+    frames: list[np.ndarray], hint: Hint, choice: Model, languages: tuple[str, ...], accounts: Accounts
+) -> str:
+    """One turn, by this provider alone."""
     if lack := provider(choice.provider, accounts).lack():
         raise SpeechFailed(lack)
-    listener, hint = listener_for(choice, languages, accounts=accounts), Hint(languages[0])
+    listener = listener_for(choice, languages, accounts=accounts)
     try:
         await listener.load()
         session = listener.listen(hint, lambda: math.inf)
-        for _ in range(FRAMES):
-            session.add(np.zeros(FRAME, np.float32), is_speech=True)
-        await session.final(hint)
+        for frame in frames:
+            session.add(frame, is_speech=True)
+        return (await session.final(hint)).text
     finally:
         await listener.close()
 

@@ -17,7 +17,7 @@ from integrations.speech.accounts import NO_ACCOUNTS, Accounts
 from integrations.speech.audio import Sound, Trimmer, silence
 from integrations.speech.base import Speaker, SpeechFailed, Urgency, Voice
 from integrations.speech.fallbacks import Candidate, Chain, Ledger, in_time
-from integrations.speech.providers import built_in_voice, provider, speaker_for, voice_for, voices_for
+from integrations.speech.providers import built_in_voice, provider, voice_for, voices_for
 
 CACHE_BYTES = 128_000_000  # over an hour of phone sound
 
@@ -139,7 +139,7 @@ class Voices:
 
     def _speaker(self, voice: Voice) -> Speaker:
         if voice not in self._speakers:
-            self._speakers[voice] = speaker_for(voice)
+            self._speakers[voice] = provider(voice.provider, self._accounts).speaker(voice)
         return self._speakers[voice]
 
     async def _chunks(

@@ -188,8 +188,7 @@ def without_echoes(text: str, seconds: float, *, endless: bool) -> str:
     return found[1] if found and len(text.split()) > (seconds - 0.55) / 0.3 else text
 
 
-def load(name: str) -> Whisper:
-    size = size_of(name)
+def load(size: str) -> Whisper:
     try:
         # Outside the lock, so that one model's download holds up no call on another.
         folder = whisper_files.prepare(f"openai/whisper-{size}")

@@ -9,6 +9,7 @@ import asyncio
 import os
 import re
 from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
 from functools import cache, partial
 from typing import Any
 
@@ -45,30 +46,16 @@ class ElevenLabsSpeaker(Speaker):
         return self._characters
 
     async def say(self, text: str, urgency: Urgency = Urgency.NOW) -> AsyncGenerator[Sound, None]:
-        chunks: asyncio.Queue[bytes] = asyncio.Queue()
-        loop = asyncio.get_running_loop()
-
-        def deliver(chunk: bytes) -> None:
-            loop.call_soon_threadsafe(chunks.put_nowait, chunk)
-
-        request = asyncio.create_task(servers.on_own_loop(self._ask(text, deliver)))
-        request.add_done_callback(lambda _: chunks.put_nowait(b""))
         data, size = b"", 0
         try:
-            while chunk := await _next(chunks):
-                data, size = (
-                    data[len(data) // 2 * 2 :] + chunk,
-                    size + len(chunk),
-                )  # It may end in mid-sample.
-                if size > LONGEST_SOUND:
-                    raise SpeechFailed("ElevenLabs sent minutes of sound for one sentence.")
-                yield Sound(from_pcm(data), RATE)
-            await request
+            async with aclosing(servers.relayed(partial(self._ask, text), hosted.deadline())) as chunks:
+                async for chunk in chunks:
+                    if (size := size + len(chunk)) > LONGEST_SOUND:
+                        raise SpeechFailed("ElevenLabs sent minutes of sound for one sentence.")
+                    data = data[len(data) // 2 * 2 :] + chunk  # The last may have ended in mid-sample.
+                    yield Sound(from_pcm(data), RATE)
         except TimeoutError:
             raise SpeechFailed.late("ElevenLabs", hosted.deadline()) from None
-        finally:
-            if not request.cancel() and not request.cancelled():
-                request.exception()  # Nobody is left to hear of it.
         if not size:
             raise SpeechFailed("ElevenLabs answered with no sound.")
 
@@ -119,11 +106,6 @@ class ElevenLabsSpeaker(Speaker):
             await answer.aclose()
             await asyncio.sleep(pause)
         return await client.send(request, stream=True)
-
-
-async def _next(chunks: asyncio.Queue[bytes]) -> bytes:
-    async with asyncio.timeout(hosted.deadline()):
-        return await chunks.get()
 
 
 async def _start(answer: httpx2.Response) -> bytes:
