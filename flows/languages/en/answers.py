@@ -259,6 +259,7 @@ ANSWERS = answers.AnswerWords(
         around_day="um|oh|ok|yes|its|on|please",
         counted="am|pm|oclock|people|persons?|tickets?|nights?|days?|dollars",
         not_day="1|time|floor|class|option|week|month|street|avenue|st|ave|of all|thoughts?",
+        other="(?:another|(?<!the )other|different) (?:day|date|time|slot|week)",
         not_month="be|i|work", now="now", from_="from|after|on", before="before",
         in_="(?:in|after|within)(?: about)?", later="later|time", ago="ago|back",
         limit_before="after|(?<!or )before|every",

@@ -33,6 +33,7 @@ DECIDING = DecidingWords(
     | {f"{verb}nt": verb for verb in _VERBS.split()},
     cues={
         "negation": r"no|not|never|nope|nobody|cannot|dont|cant|wont|\w*n['’]t",
+        "waiver": r"no need|(?:not|\w*n['’]?t) (?:\w+ )?(?:need|want|going to|gonna)",
         "joint": "and|but|so|also|because|though|anyway|plus",
         "new_question": r"(?:what|where(?:abouts)?|when|who|why|how)"
         r"(?:['’]s| (?:is|are|do|does|did|will|can|much|long))"

@@ -59,9 +59,14 @@ _COVERS = {
         "wants to come in",
         "wants someone to take a look at something",
     ),
+    r"\b(?:reschedul|rebook|(?:move|change) (?:\w+ )?(?:appointment|booking|lesson|visit|date))": (
+        "asks for another day or time",
+    ),
     r"\bcomplain": ("is unhappy with the service or the result",),
     r"\b(?:refill|repeat prescription|more medic)": ("is running out of their medicine",),
-    r"\breturn (?:an?|the|their|some)": ("wants to send something back",),
+    r"\breturns?\b(?! (?:\w+ )?(?:call|flight|ticket|trip|journey|to\b))|\brefund": (
+        "wants to send something back",
+    ),
 }
 _TERMS = [(re.compile(term, re.I), cases) for term, cases in _COVERS.items()]
 _DENIAL = re.compile(

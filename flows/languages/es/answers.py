@@ -129,7 +129,7 @@ ANSWERS = answers.AnswerWords(
         final="ultimo", month_end="ultimo dia|fin", of="del mes de|de|del", before_day="dia",
         month_then_day="el", week_then_day="el", article="el|el dia|del|al", behind_weekday="(?<=el )",
         hour_after="de la|y", counted="personas", in_="en|dentro de", ago_before="hace", later="despues",
-        limit_before="despues del?|antes del?",
+        limit_before="despues del?|antes del?", other="(?<!el )otr[oa] (?:dia|fecha|momento|hora|semana)",
         past=r"fue|naci\w*|compr[eo]|pague|llego|recibio?|ocurrio|hizo", birth="nacimiento|nacio",
     ),
     time=answers.ClockWords(

@@ -35,6 +35,8 @@ DECIDING = DecidingWords(
         "open_question": "qué|cuál|cuándo|cómo|o",
         "wish": "quiere|desea|pide",
         "unable": r"p(?:ued|ud|od)\w+|consigo|logro|deja|s[eé] c[oó]mo|han?|por qu[eé]",
+        "failing": r"no (?:\w+ ){0,2}(?:aguant|soport|respir|siento|despiert|respond|reaccion|m(?:ue|o)v)\w*"
+        r"|no (?:\w+ )?(?:ve[or]?|oigo|oye|o[ií]r|(?:para|deja) de)|no (?:\w+ ){1,3}sin",
         "for_questions": r"pregunt\w*",
     },
 )

@@ -29,7 +29,8 @@ ANSWERS = answers.AnswerWords(
         means_yes="kyun nahi|koi (?:dikkat|problem|aitraaz|ऐतराज|आपत्ति) nahi|(?:kar|bhej) (?:do|दो"
         "|dijiye)(?= ,|$)",
         means_no=r"^mat \S+(?= ,|$)|rehne (?:do|दो|dijiye)",
-        maybe=r"shayad|ho sakta|dekhte|देखते|dekhenge|देखेंगे|soch\w*|सोच\S+", guess="lagta|लगता",
+        maybe=r"shayad|ho sakta(?! hai \?| hai kya)|dekhte|देखते|dekhenge|देखेंगे|soch\w*|सोच\S+",
+        guess="lagta|लगता",
         agrees="""theek sahi bilkul zaroor accha badhiya pakka beshak avashya sach chalega chalo manzoor
         sehmat""",
         disagrees="galat jhooth asehmat",
@@ -99,6 +100,7 @@ ANSWERS = answers.AnswerWords(
         later="(?:ke )?(?:baad|mein)", ago="(?:ke )?pehle", past="tha|thi|thay|kiya|hua|mila|aaya|diya|janm",
         ahead=r"\w+(?:unga|ungi|enge|ega|egi)|\S+(?:ंगा|ंगी|ंगे|ेगा|ेगी)", birth="janm",
         before_birth_year="san|सन्|सन|ko|ke|mein",
+        other="(?:(?:kisi|किसी|koi) aur|d(?:oo|u)sr[aei]|दूसर[ाीे]) (?:din|time|tareekh)",
     ),
     time=answers.ClockWords(
         parts={"am": "subah", "pm": "dopahar|shaam", "night": "raat"}, hours={0: "aadhi raat"}, hour="ghante",

@@ -282,6 +282,7 @@ class DayWords(Generic[P, W]):
     counted: P = NONE  # A number before this is no day or year.
     not_day: P = NONE  # Nor, with no month, before this.
     not_month: P = NONE  # After "may", shows the verb.
+    other: P = NONE  # Asks for another day or time, and names none.
     now: P = NONE
     from_: P = NONE  # As in "two weeks from Friday".
     before: P = NONE

@@ -9,6 +9,8 @@ Cue = Literal[
     # In a reply:
     "negation",
     "unable",  # "I can't cancel" wants to
+    "failing",  # "I can't see" reports an emergency, and denies none
+    "waiver",  # "I don't need", "no need"
     "joint",  # begins a clause: "and", "but"
     "new_question",  # begins one with no pause before it
     "second_thought",  # "but", "actually"

@@ -26,6 +26,7 @@ Sign = Literal[
     "joint",  # "and", "but"
     "wish",  # asks for something: "I need", "could you"
     "own_matter",  # "I", "my"
+    "trouble",  # "isn't working"
     "rhetorical",  # asks for nothing: "is that clear"
     "relayed",  # ends just before a request that is meant for someone else: "ask the doctor to"
     "parting",  # a stated wish to stop talking, where "I'm driving" only implies one
@@ -55,6 +56,7 @@ Sign = Literal[
     "asks_job",
     "asks_for_time",  # "have you got a minute?"
     "asks_message",
+    "booking",  # a day, or something that has one; also looked for in a reply
 ]
 # The second look's weights are fitted to the ideas in this order.
 Idea = Literal[

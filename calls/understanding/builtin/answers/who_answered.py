@@ -30,7 +30,7 @@ _SIGNS_OFF = pattern(rf"(?P<title>{_TITLE})(?P<name>[^ ,]+(?: [^ ,]+)??) {YES_NO
 
 def read_who(said: Speech, asked: Speech) -> Parsed | None:
     """None unless the agent asked for someone, and the reply shows who this is or isn't."""
-    if (wanted := _asked_for(asked.raw)) is None or len(said.raw) > _LONGEST:
+    if (wanted := asked_for(asked.raw)) is None or len(said.raw) > _LONGEST:
         return None
     if YES_NO.fetches.search(said.words):
         return Parsed(None, INFERRED, "The caller went to fetch them.")
@@ -55,7 +55,7 @@ def read_who(said: Speech, asked: Speech) -> Parsed | None:
 
 def is_someone_else(question: str, reply: str) -> bool:
     """The same by wording alone, which loads no model."""
-    if (wanted := _asked_for(question)) is None:
+    if (wanted := asked_for(question)) is None:
         return False
     said = Speech(reply[:_LONGEST])
     is_them = _is_them(said, wanted, guess=False)
@@ -63,7 +63,7 @@ def is_someone_else(question: str, reply: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _asked_for(question: str) -> tuple[str, ...] | None:
+def asked_for(question: str) -> tuple[str, ...] | None:
     """The words of the name, a title first. Empty for "the account holder", and None for another question."""
     asked = Speech(last_question(question))
     surely = YES_NO.asks_who.search(asked.words)

@@ -7,12 +7,12 @@ from datetime import datetime
 from ..clauses import clauses, joined
 from ..concessions import gives_in
 from .indirect import denies, read_indirect
-from .lexicon import WORDS, YES_NO, pattern
+from .lexicon import DATE, WORDS, YES_NO, pattern
 from .mentions import GUESSED, INFERRED, MUDDLED, NOTHING, PLAIN
 from .non_answers import aside, declined, is_question, no_answer
 from .speech import Speech, last_question, quoted
 from .types import Parsed
-from .values import MENTIONED, new_values
+from .values import MENTIONED, find_values, new_values
 from .verdicts import Verdict, doubt, find_verdicts, says_more
 from .who_answered import read_who
 from .words import topics
@@ -184,6 +184,11 @@ def _only_agrees(said: Speech) -> bool:
 def _correction(said: Speech, asked: Speech, now: datetime, checking: bool) -> Parsed | None:
     """Another date, time or number than the question's is a no."""
     question = asked if checking else Speech(last_question(asked.raw), asked.language)
+    wants_another = DATE.other.search(said.words) and not DATE.other.search(question.words)
+    if wants_another and any(
+        find_values(k, question, question, now, expected=False) for k in ("date", "time")
+    ):
+        return Parsed(False, INFERRED, f"The caller asked for another day or time: {quoted(said.raw)}")
     if not YES_NO.comparing.search(question.words) or YES_NO.checking.search(asked.words):
         for kind in MENTIONED:
             if others := new_values(kind, said, question, now):

@@ -107,6 +107,8 @@ def gather(
     found["asks_about_offer"] = found["asks_about_offer"] & ~is_told
     found["only_near"] = aside * (surest < 0) * (found["nearness"] + found["english_nearness"])
     is_denied = denial.denied(reply, claims, np.array([near.vector for near in kept]), surest)
+    if has_cue("failing", reply.text):
+        is_denied &= [not path.is_urgent for path in paths]
     found["denied"] = is_denied | denial.excepted(reply, conditions)
     for_none = {
         "none": 1.0,

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,8 +10,10 @@ import numpy as np
 
 from flows.languages.en import ENGLISH
 
-from ..cues import DECIDING
+from ..clauses import clauses, joined
+from ..cues import DECIDING, has_cue
 from . import examples, reasons
+from .denial import FOLLOWS
 from .evidence import FEATURES, Evidence, gather
 from .reply import tidy
 from .reply_kinds import YES
@@ -53,7 +56,19 @@ def rank(
     if not candidates or not tidy(reply).strip(" .,-"):
         reason = "The caller said nothing." if candidates else "There was no path to choose."
         return Ranking(None, 1.0, {**{each.id: 0.0 for each in candidates}, None: 1.0}, reason, MODEL)
-    return weigh(gather(question, reply, candidates, language, wants_answer), candidates, _fitted())
+    evidence = gather(question, reply, candidates, language, wants_answer)
+    ranking = weigh(evidence, candidates, _fitted())
+    # "I don't need a lawyer" sounds like a dispute. No check comes before an urgent path, so one that
+    # doesn't follow from the words must fit without what the caller says that they can do without.
+    is_picked = np.array([path.is_urgent and path.id == ranking.choice for path in evidence.paths])
+    is_shaky = evidence.reply.is_english and (evidence.column("follows")[:-1][is_picked] < FOLLOWS).any()
+    said = clauses(evidence.reply.text)
+    rest = [clause for clause in said if not has_cue("waiver", clause)]
+    if not is_shaky or rest == said:
+        return ranking
+    again = rank(question, joined(rest), candidates, wants_answer=wants_answer)
+    reason = "The caller said what they can do without, which was set aside."
+    return replace(again, reason=f"{reason} {again.reason}" if rest else reason)
 
 
 def weigh(evidence: Evidence, candidates: Sequence[Candidate], weights: Weights) -> Ranking:

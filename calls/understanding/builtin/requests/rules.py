@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..answers.lexicon import WORDS
-from ..answers.who_answered import is_someone_else
+from ..answers.lexicon import DATE, WORDS
+from ..answers.speech import Speech
+from ..answers.who_answered import asked_for, is_someone_else
 from ..concessions import ends_in_consent
 from .plain_text import plain, words_of
 from .signs import is_only_filler, sayings, says_alone, shows, sign, without_look_alikes
@@ -49,7 +50,8 @@ def is_an_answer(kind: str, turn: Exchange) -> bool:
         case "wrong_number":
             return shows("asks_number", turn.line) and shows("about_number", turn.text)
         case "not_now":
-            return _puts_off_something_else(turn) or _stays_after_all(turn) or _is_not_there(turn)
+            ways = (_puts_off_something_else, _moves_a_booking, _stays_after_all, _is_not_there)
+            return any(way(turn) for way in ways)
         case "repeat":
             return _answers_after_all(turn.text)
         case "question":
@@ -69,6 +71,21 @@ def _puts_off_something_else(turn: Exchange) -> bool:
     return is_declining and any(
         says_alone("not_now", clause) for clause in sign("refusal").sub(",", turn.text).split(",")
     )
+
+
+def _moves_a_booking(turn: Exchange) -> bool:
+    """ "Could we do another day?" is about the day that the agent spoke of, unless it speaks of this call."""
+    if not shows("booking", turn.line) or shows("asks_for_time", turn.line) or asked_for(turn.question):
+        return False
+    if shows("about_calling", turn.text) or shows("cannot_talk", turn.text):
+        return False
+    if sayings("not_now", turn.text) and not shows("booking", turn.text):
+        return False
+    return _asks_for_another_day(turn) or shows("proposal", turn.text)
+
+
+def _asks_for_another_day(turn: Exchange) -> bool:
+    return bool(DATE.other.search(Speech(turn.reply).words))
 
 
 def _is_not_there(turn: Exchange) -> bool:
@@ -111,6 +128,6 @@ def _is_marked_question(turn: Exchange) -> bool:
 def _is_answer_put_as_question(turn: Exchange) -> bool:
     if shows("invites", turn.line):
         return not shows("about_agent", turn.text)
-    if shows("instruction", turn.text):
+    if shows("instruction", turn.text) or (shows("booking", turn.line) and _asks_for_another_day(turn)):
         return True
     return shows("answer", turn.text) and (shows("proposal", turn.text) or shows("asks_when", turn.line))

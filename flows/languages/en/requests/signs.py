@@ -88,6 +88,9 @@ SIGNS: dict[Sign, str] = {
     r"ringing|looking|trying)|,(?: (?:and|also|but|so|just|please|then)){0,3} (?:cancel|book|send|change|"
     "move|check|refund|reschedule|help|tell me)",
     "own_matter": "(?:i|ive|im|my|we|our)(?! name)",
+    "trouble": r"(?:not|isnt|arent|doesnt|dont|wont|hasnt|havent|didnt|never|stopped) (?:\w+ )?(?:work|arriv|"
+    r"come|connect|load|start|turn|receiv)\w*|cant (?:log|sign|get|connect|use|find)|(?:is|went|gone|been) "
+    r"(?:down|wrong|missing|late|slow)|broken?|faulty|damaged|leak\w*|(?:over)?charged|keeps \w+ing",
     "rhetorical": "(?:is that|am i) (?:clear|understood)|do you (?:understand|hear|get)|how many times|"
     r"(?:did|do) you get (?:my|this) number|what (?:is wrong|do you want)|whats wrong|go away|"
     r"whos (?:this|calling)",
@@ -115,6 +118,8 @@ SIGNS: dict[Sign, str] = {
     "asks_for_time": r"(?:good|bad|convenient) (?:time|moment)|(?:have|got|spare) ~ (?:time|minutes?|moment|"
     rf"second)|(?:can|could|to) (?:you |we )?{TALK}|are you free",
     "asks_message": "messages?|notes?|pass (?:on|along)|(?:shall|should|can) i tell|questions?",
+    "booking": f"{DAY}|{MONTH}|tomorrow|"
+    r"(?:appointment|book|reserv|reschedul|visit|deliver|lesson|session|slot|interview|viewing)\w*",
     "about_number": "numbers?",
     "capitalised": "i",
     "address": "street|road|avenue|boulevard|rue|chemin|allee|strasse|platz|rua|piazza|viale|straat",

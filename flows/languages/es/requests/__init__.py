@@ -221,6 +221,8 @@ SIGNS: dict[Sign, str] = {
     r"podria)"
     r"(?! (?:llam|marc|ser)\w*)|,(?: (?:y|pero|tambien|ademas))? (?:cancel|cambi|envi|mand|reserv)[ae]\w*",
     "own_matter": "(?:mis?|me|tengo)(?! nombre| llamo)",
+    "trouble": r"no (?:me |se )?(?:han? )?(?:funciona|lleg|carga|conecta|enciende|va\b)\w*|rot[oa]s?|"
+    r"averi\w+|mal|cobrado",
     "rhetorical": "entendido|(?:queda|quedo|esta) claro|cuantas veces|(?:consiguieron|sacaron) mi numero",
     "relayed": r"(?:diga|digale|dile|pida|pidale|pidele|avise|avisele) (?:\w+ ){0,5}$",
     "parting": r"(?:llam|marc|marqu|intent)\w+|luego|despues|mas tarde|otro (?:dia|momento|rato)|"
@@ -236,6 +238,8 @@ SIGNS: dict[Sign, str] = {
     "redirect": r"(?:numero|el) nuevo|nuevo numero|(?:llam|marqu)\w+ (?:mejor )?al (?:celular|movil|otro)",
     "asks_for_time": r"(?:buen|mal) momento|(?:tienes?|tengo) ~ (?:minutos?|momento|tiempo)|puede hablar",
     "asks_message": "mensaje|recado|pregunta",
+    "booking": r"lunes|martes|miercoles|jueves|viernes|sabado|domingo|manana|citas?|reserv\w+|visita|entrega|"
+    "turno|clase",
     "about_number": "numeros?",
     "address": "avenida|calle|plaza|paseo",
 }

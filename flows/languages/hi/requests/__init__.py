@@ -143,6 +143,7 @@ SIGNS: dict[Sign, str] = {
     "wish": r"(?<!nahi )chahiye|(?<!nahi )chahta|(?:cancel|book|बुक|badal|बदल|bhej) (?:kar|karo|karni|do|"
     r"dijiye)",
     "own_matter": "(?:mera|mujhe|maine)(?! naam)",
+    "trouble": "nahi (?:chal|चल|aayi|mil[ai]|मिल[ाी])|kaam nahi|kharab|खराब|t(?:oo|u)t[ai]?|टूट[ाी]?",
     "rhetorical": "kitna baar|samajh gaya|number kahan se",
     "relayed": r"\S+ (?:ko|se) (?:bolo|batao|kehna|कहना) (?:\S+ ){0,4}$",
     "parting": "baad|kal|parso|shaam|phir kabhi|abhi nahi",
@@ -155,6 +156,7 @@ SIGNS: dict[Sign, str] = {
     "redirect": "(?:naya|naye|नया|नए) (?:number|wala|वाला)",
     "asks_for_time": "(?:time|minute) (?:hai|ho)|baat (?:kar|ho) sakta",
     "asks_message": "message|sandesh|संदेश|sawal|सवाल",
+    "booking": r"kal|parso|\w+[vw]aa?r|\S+वार|appointment|अपॉइंटमेंट|booking|बुकिंग|delivery",
     "asks_number": "number",
     "address": "nagar|marg|colony|नगर|मार्ग",
 }

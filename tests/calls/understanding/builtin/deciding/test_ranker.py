@@ -242,6 +242,39 @@ def test_a_term_of_the_trade_covers_its_usual_cases(reply, path):
 
 
 @pytest.mark.parametrize(
+    ("reply", "path"),
+    [
+        ("No need for attorneys, I'll sort it out", None),
+        ("I'm not going to get a lawyer over this", None),
+        ("I don't want any trouble, but I paid that already", "dispute"),
+        ("I don't want to make a fuss, but my chest really hurts", "urgent"),
+        ("I don't want to live any more", "urgent"),
+    ],
+)
+def test_what_a_caller_can_do_without_takes_no_urgent_path(reply, path):
+    assert rank("Can you pay this week?", reply, [DISPUTE, EMERGENCY], wants_answer=True).choice == path
+
+
+@pytest.mark.parametrize(
+    ("reply", "path"),
+    [
+        ("No aguanto el dolor del ojo", "eye"),
+        ("No veo con este ojo", "eye"),
+        ("No tengo dolor", None),
+    ],
+)
+def test_a_body_that_fails_denies_no_emergency(reply, path):
+    eye = replace(EMERGENCY, id="eye", condition="El paciente tiene dolor en el ojo o ha perdido visión.")
+    assert rank("¿Le viene bien el jueves?", reply, [eye], "es", wants_answer=True).choice == path
+
+
+@pytest.mark.parametrize("condition", ["Returns", "The caller wants a refund."])
+def test_sending_something_back_is_a_return(condition):
+    paths = [Candidate("returns", condition), BILL]
+    assert rank(HELP, "These don't fit, I want to send them back", paths).choice == "returns"
+
+
+@pytest.mark.parametrize(
     ("reply", "language", "cancels"),
     [
         ("ऑर्डर कैंसिल कर दो", "hi", True),
