@@ -12,7 +12,7 @@ from django.utils import timezone
 from calls.analysis.work import AT_ONCE, analyse_some
 from calls.lifecycle import transitions
 from calls.live import inbox, runner, tokens
-from calls.live.lease import LEASES, Lease
+from calls.live.lease import LEASES, HeldCall
 from calls.models import Analysis, Call, InboxItem
 from calls.voice import recording_parts
 from calls.voice.dropped import DROPPED
@@ -87,6 +87,6 @@ def end_lost_call(call_id: str) -> None:
     caller_left = Call.objects.filter(pk=call_id, owner=DROPPED).exists()
     if caller_left and transitions.end_unconnected(call_id, "hung_up"):
         return
-    if lease := Lease.claim(call_id):
+    if held := HeldCall.claim(call_id):
         fault = Faulted(message="The call's server stopped, and the call didn't come back.", fatal=True)
-        async_to_sync(runner.end_without_line)(lease, HungUp() if caller_left else fault)
+        async_to_sync(runner.end_without_line)(held, HungUp() if caller_left else fault)

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 from calls.lifecycle import outcomes
 from calls.lifecycle.transitions import CallRefused, create_call
 from calls.live import inbox, tokens
-from calls.live.lease import Lease
+from calls.live.lease import HeldCall
 from calls.live.loop import TakenInput
 from calls.live.store import DatabaseStore
 from calls.models import Call, InboxItem
@@ -107,9 +107,9 @@ def _play(request: HttpRequest, agent_id: Any) -> HttpResponse:
         call = create_call(version, channel, data=played.data, purpose=Call.Purpose.PLAYGROUND)
     except CallRefused as error:
         return _refuse(str(error))
-    if lease := Lease.claim(call.pk):
-        wait_for(DatabaseStore(lease).save, played.state, [TakenInput(*each) for each in played.taken])
-        lease.release()
+    if held := HeldCall.claim(call.pk):
+        wait_for(DatabaseStore(held).save, played.state, [TakenInput(*each) for each in played.taken])
+        held.lease.release()
     told = "This is the route, with made-up values. No tool was called. " + " ".join(
         f.message for f in findings
     )

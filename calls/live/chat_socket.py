@@ -7,11 +7,10 @@ import time
 import uuid
 from typing import Any
 
-from django.db import InterfaceError, OperationalError
-
 from calls.live import inbox, tokens
+from calls.live.background import in_background
 from calls.live.consumers import CallWatcher
-from calls.live.database import query
+from calls.live.database import AWAY, query
 from calls.models import Call, InboxItem
 from flows.engine.inputs import Heard, HungUp
 from flows.spec.limits import TURN_CHARACTERS, UNSTORABLE
@@ -50,7 +49,7 @@ class ChatConsumer(CallWatcher):
         if item.pk not in self._unanswered:
             self._unanswered.add(item.pk)
             # Not the socket's own task, which would stop with it.
-            inbox.in_background(self._see_through(item))
+            in_background(self._see_through(item))
 
     async def _store(self, happened: Heard | HungUp, message_id: str) -> InboxItem | None:
         """Waits out a database that is away, even if the client leaves: the message may be an opt-out."""
@@ -60,14 +59,14 @@ class ChatConsumer(CallWatcher):
 
         give_up = time.monotonic() + tokens.SECONDS
         while time.monotonic() < give_up:
-            with contextlib.suppress(OperationalError, InterfaceError):
+            with contextlib.suppress(*AWAY):
                 return await query(store)
             await asyncio.sleep(1)
         raise ValueError("That message couldn't be stored. Send it again.")
 
     async def _see_through(self, item: InboxItem) -> None:
         try:
-            with contextlib.suppress(OperationalError, InterfaceError):  # The sweep finds it.
+            with contextlib.suppress(*AWAY):  # The sweep finds it.
                 await inbox.see_through(item)
         finally:
             self._unanswered.discard(item.pk)

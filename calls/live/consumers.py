@@ -1,19 +1,21 @@
-"""What every socket of a call does: admit its token, and follow the call. docs/chat.md has the frames."""
+"""What every socket shares, and the socket that follows one call. docs/chat.md has its frames."""
 
 import asyncio
 import contextlib
 import json
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
 from typing import Any
+from urllib.parse import parse_qs
 
+from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.db import InterfaceError, OperationalError
 
 from calls.lifecycle import watchers
 from calls.live import private_lines, takeovers, tokens
-from calls.live.database import query
+from calls.live.background import wait_up_to
+from calls.live.database import AWAY, query
 from calls.models import Call, Utterance
 
 CATCH_UP_EVERY = 5
@@ -22,6 +24,53 @@ REFUSED = 4403
 SOCKET_CLOSED = (OSError, RuntimeError)  # Word of that is on its way, as `disconnect`.
 
 _open: Counter[tuple[str, str]] = Counter()
+
+
+class Socket(AsyncWebsocketConsumer):
+    """Sending and closing do nothing once the other end has gone."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tasks: set[asyncio.Task[None]] = set()
+        self.changed = asyncio.Event()
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Channels' own visits the database's thread for each frame, so one slow query stalls every call."""
+        await getattr(self, get_handler_name(message))(message)
+
+    def given(self, name: str) -> str:
+        """In the query of its address."""
+        return str(parse_qs(self.scope["query_string"].decode("latin-1")).get(name, [""])[0])
+
+    async def listen_to(self, groups: list[str]) -> None:
+        before, self.groups = set(self.groups), groups
+        for group in set(groups) - before:
+            await self.channel_layer.group_add(group, self.channel_name)
+        for group in before - set(groups):
+            await self.channel_layer.group_discard(group, self.channel_name)
+
+    async def call_changed(self, message: dict[str, Any]) -> None:
+        self.changed.set()
+
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run this for as long as the socket is open."""
+        self.tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self.tasks.discard)
+
+    def stop(self) -> None:
+        for task in self.tasks:
+            task.cancel()
+
+    async def disconnect(self, code: int) -> None:
+        self.stop()
+
+    async def send(self, *frame: Any, **named: Any) -> None:
+        with contextlib.suppress(*SOCKET_CLOSED):
+            await super().send(*frame, **named)
+
+    async def close(self, *code: Any, **named: Any) -> None:
+        with contextlib.suppress(*SOCKET_CLOSED):
+            await super().close(*code, **named)
 
 
 @contextlib.contextmanager
@@ -35,7 +84,7 @@ def _counted(place: tuple[str, str]) -> Iterator[int]:
             del _open[place]
 
 
-class CallWatcher(AsyncWebsocketConsumer):
+class CallWatcher(Socket):
     """Sends the transcript so far, then each new line and the call's status, until the call ends."""
 
     channels: tuple[str, ...] = tuple(Call.Channel.values)
@@ -44,21 +93,17 @@ class CallWatcher(AsyncWebsocketConsumer):
     ticket: tokens.Ticket
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        self.tasks: set[asyncio.Task[Any]] = set()
         with contextlib.ExitStack() as self._on_close:
             await super().__call__(scope, receive, send)
 
     async def connect(self) -> None:
-        call_id, scope = self.scope["url_route"]["kwargs"]["call_id"], dict(self.scope)
-        ticket = tokens.read(scope, call_id, watch_only=False)
+        call_id = self.scope["url_route"]["kwargs"]["call_id"]
         # Every subclass lets its client act on the call, which a watcher's token mustn't.
-        if not ticket and type(self) is CallWatcher:
-            ticket = tokens.read(scope, call_id, watch_only=True)
+        ticket = tokens.read(self.given("token"), call_id, or_to_watch=type(self) is CallWatcher)
         if not (ticket and self._takes_a_place(ticket) and (call := await query(self._find, ticket))):
             return await self.close(REFUSED)
-        self.call, self.ticket, self._changed = call, ticket, asyncio.Event()
-        self.groups = [watchers.watchers(call_id)]
-        await self.channel_layer.group_add(self.groups[0], self.channel_name)
+        self.call, self.ticket = call, ticket
+        await self.listen_to([watchers.watchers(call_id)])
         await self.accept()
         self.start(self._follow())
         await self.admitted()
@@ -73,61 +118,37 @@ class CallWatcher(AsyncWebsocketConsumer):
     async def admitted(self) -> None:
         """For a subclass: the socket is open, and `self.call` is set."""
 
-    async def disconnect(self, code: int) -> None:
-        for task in self.tasks:
-            task.cancel()
-
-    def start(self, work: Any) -> None:
-        """Run this for as long as the socket is open."""
-        task = asyncio.create_task(work)
-        self.tasks.add(task)
-        task.add_done_callback(self.tasks.discard)
-
     async def tell(self, kind: str, **fields: Any) -> None:
-        with contextlib.suppress(*SOCKET_CLOSED):
-            await self.send(json.dumps({"type": kind, **fields}, ensure_ascii=False))
-
-    async def call_changed(self, message: dict[str, Any]) -> None:
-        self._changed.set()
+        await self.send(json.dumps({"type": kind, **fields}, ensure_ascii=False))
 
     async def call_writing(self, message: dict[str, Any]) -> None:
         await self.tell("writing", id=message["id"], text=message["text"])
 
     async def call_over(self) -> None:
-        with contextlib.suppress(*SOCKET_CLOSED):
-            await self.close(1000)
+        await self.close(1000)
 
     async def shut_out(self) -> None:
         await self.tell("error", message="This link has been revoked.")
-        with contextlib.suppress(*SOCKET_CLOSED):
-            await self.close(REFUSED)
+        await self.close(REFUSED)
 
     async def _follow(self) -> None:
         last, checked = 0, time.monotonic()
         while True:
-            self._changed.clear()
+            self.changed.clear()
             try:
                 if time.monotonic() - checked >= CATCH_UP_EVERY - 1:
                     if not await query(self.ticket.holds_for, self.call):
                         return await self.shut_out()
                     checked = time.monotonic()
                 status, lines = await query(self._news, last)
-            except (OperationalError, InterfaceError):
+            except AWAY:
                 await asyncio.sleep(1)  # The database is restarting.
                 continue
             for line in lines:
                 last = max(last, line.pk)
-                at = line.at.isoformat()
+                said = {"id": line.number, "speaker": line.speaker, "text": line.text, "step": line.step}
                 named = {"name": line.name} if line.name else {}
-                await self.tell(
-                    "said",
-                    id=line.number,
-                    speaker=line.speaker,
-                    text=line.text,
-                    step=line.step,
-                    at=at,
-                    **named,
-                )
+                await self.tell("said", **said, at=line.at.isoformat(), **named)
             # A fresh token each time, so that a long chat can reconnect.
             is_over = status["status"] == Call.Status.ENDED
             status |= {
@@ -137,9 +158,7 @@ class CallWatcher(AsyncWebsocketConsumer):
             await self.tell("status", **status)
             if is_over:
                 return await self.call_over()
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(CATCH_UP_EVERY):
-                    await self._changed.wait()
+            await wait_up_to(CATCH_UP_EVERY, self.changed)
 
     def _news(self, after: int) -> tuple[dict[str, Any], list[Utterance]]:
         # The status first: once it reads as ended, the lines that follow are all there are.

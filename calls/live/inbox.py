@@ -1,10 +1,9 @@
 """Sending an input to a call, whichever process has it, if any does."""
 
 import asyncio
-import contextvars
 import json
 import time
-from collections.abc import Collection, Coroutine
+from collections.abc import Collection
 from typing import Any
 
 from asgiref.sync import async_to_sync
@@ -12,15 +11,15 @@ from django.db import transaction
 
 from calls.lifecycle import transitions, watchers
 from calls.live import runner
+from calls.live.background import in_background
 from calls.live.database import query
-from calls.live.lease import Lease
+from calls.live.lease import HeldCall
 from calls.models import Call, InboxItem
 from flows.engine import inputs
 
 Status = InboxItem.Status
 PATIENCE = 150  # seconds: longer than the slowest tool may take
 VOICE_PATIENCE = 5
-_under_way: set[asyncio.Task[None]] = set()
 
 
 def put(call_id: Any, happened: inputs.Input, message_id: str = "") -> InboxItem:
@@ -51,17 +50,17 @@ async def see_through(item: InboxItem) -> None:
 
 async def attend(call_id: Any) -> bool:
     """Connect a new chat, or do what an idle one has waiting. False when another process has it."""
-    if lease := await query(Lease.claim, call_id):
-        await asyncio.shield(in_background(runner.run_chat(lease)))
-    return lease is not None
+    if held := await query(HeldCall.claim, call_id):
+        await asyncio.shield(in_background(runner.run_chat(held)))
+    return held is not None
 
 
 async def end(call: Call, by: str = "") -> None:
     """Hang up on a call in any state. `by` is the member of staff who does."""
     if await query(transitions.end_unconnected, call.pk, "hung_up", by=by):
         return
-    if call.channel != Call.Channel.CHAT and (lease := await query(Lease.claim, call.pk)):
-        return await asyncio.shield(in_background(runner.end_without_line(lease, inputs.HungUp(by=by))))
+    if call.channel != Call.Channel.CHAT and (held := await query(HeldCall.claim, call.pk)):
+        return await asyncio.shield(in_background(runner.end_without_line(held, inputs.HungUp(by=by))))
     call.status = Call.Status.LIVE
     await deliver(call, inputs.HungUp(by=by))
 
@@ -73,14 +72,6 @@ async def _wait(item: InboxItem, enough: Collection[str], seconds: float, *, run
             await asyncio.sleep(0.03)
         await query(item.refresh_from_db, fields=["status", "receipt"])
     return item
-
-
-def in_background(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-    """A client that goes away mustn't cut a turn short."""
-    task = asyncio.create_task(work, context=contextvars.Context())
-    _under_way.add(task)
-    task.add_done_callback(_under_way.discard)
-    return task
 
 
 async def _nudge(call_id: Any) -> None:

@@ -4,19 +4,18 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import AsyncIterator, Coroutine
 from dataclasses import replace
 from typing import Any
 
 from channels.layers import get_channel_layer
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
 
 from calls.lifecycle import watchers
 from calls.live import logs, takeovers, traffic
-from calls.live.database import query
+from calls.live.background import beside, wait_up_to
+from calls.live.database import AWAY, query
 from calls.live.head_starts import HeadStarts
-from calls.live.lease import LEASE, Lease, LeaseLost, renew_all
+from calls.live.lease import LEASE, HeldCall, LeaseLost, renew_all
 from calls.live.line import ChatLine, Line
 from calls.live.loop import CallLoop
 from calls.live.store import DatabaseStore
@@ -33,7 +32,7 @@ logger = logging.getLogger(__name__)
 CHAT_LOOKS_EVERY = 0.05
 VOICE_LOOKS_EVERY = 2.0
 
-_renewals: Together[Lease, bool] = Together(lambda leases: query(renew_all, leases), 0.02)
+_renewals: Together[HeldCall, bool] = Together(lambda calls: query(renew_all, calls), 0.02)
 
 
 async def run_voice(call_id: Any, line: Line) -> bool:
@@ -44,67 +43,54 @@ async def run_voice(call_id: Any, line: Line) -> bool:
     """
     loop = asyncio.get_running_loop()
     give_up = loop.time() + LEASE.total_seconds() + 1
-    while not (lease := await query(Lease.claim, call_id)):
+    while not (held := await query(HeldCall.claim, call_id)):
         if loop.time() > give_up or await query(_has_ended, call_id):
             return False
         await asyncio.sleep(0.2)
     nudged = asyncio.Event()
-    async with _beside(_hear_nudges(call_id, nudged, line)):
-        return await _run(lease, line, nudged, VOICE_LOOKS_EVERY, until_idle=False)
+    async with beside(_hear_nudges(call_id, nudged, line)):
+        return await _run(held, line, nudged)
 
 
-async def run_chat(lease: Lease) -> None:
+async def run_chat(held: HeldCall) -> None:
     stretches: asyncio.Queue[tuple[int, str]] = asyncio.Queue()
     line = ChatLine(lambda speech, text: stretches.put_nowait((speech, text)))
-    async with _beside(_show_writing(lease.call.pk, stretches)), _beside(_look_for_staff(lease.call, line)):
-        await _run(lease, line, asyncio.Event(), CHAT_LOOKS_EVERY, until_idle=True)
+    async with beside(_show_writing(held.call.pk, stretches)), beside(_look_for_staff(held.call, line)):
+        await _run(held, line, asyncio.Event())
 
 
-async def end_without_line(lease: Lease, ending: inputs.HungUp | inputs.Faulted) -> None:
+async def end_without_line(held: HeldCall, ending: inputs.HungUp | inputs.Faulted) -> None:
     """End a voice call that no process is running."""
-    await _run(lease, ChatLine(), asyncio.Event(), VOICE_LOOKS_EVERY, until_idle=False, first=ending)
+    await _run(held, ChatLine(), asyncio.Event(), first=ending)
 
 
-async def _run(
-    lease: Lease,
-    line: Line,
-    nudged: asyncio.Event,
-    look_every: float,
-    *,
-    until_idle: bool,
-    first: inputs.Input | None = None,
-) -> bool:
-    call, state = lease.call, lease.state
-    let_go = lease.abandon
+async def _run(held: HeldCall, line: Line, nudged: asyncio.Event, first: inputs.Input | None = None) -> bool:
+    call, is_new, let_go = held.call, held.state.started_at is None, held.abandon
+    is_chat = call.channel == Call.Channel.CHAT
     try:
-        is_new = state.started_at is None
         loop, waiting, connected = await query(
-            lambda: (
-                _make_loop(lease, line),
-                lease.fetch(),
-                _connected(call) if is_new else None,
-            )
+            lambda: (_make_loop(held, line), held.fetch(), _connected(call) if is_new else None)
         )
         if first:
             loop.post(first)
         if connected:
             loop.post(connected)
-        elif lease.interrupted:
+        elif held.was_interrupted:
             loop.post(inputs.Resumed())
-        elif call.wake_at and call.wake_at < lease.until - LEASE:
+        elif call.wake_at and call.wake_at < held.until - LEASE:
             loop.post(inputs.TimePassed())
         for happened in waiting:
             loop.post(happened)
         with logs.about(call.pk):
-            async with _beside(_keep(lease, loop, nudged, look_every)):
-                await loop.run(until_idle=until_idle)
-        let_go = lease.release
+            async with beside(_keep(held, loop, nudged, CHAT_LOOKS_EVERY if is_chat else VOICE_LOOKS_EVERY)):
+                await loop.run(until_idle=is_chat)
+        let_go = held.lease.release
     except LeaseLost:
         logger.warning("Call %s has passed to another process.", call.pk)
     finally:
-        with contextlib.suppress(OperationalError, InterfaceError):  # The lease runs out by itself.
+        with contextlib.suppress(*AWAY):  # The lease runs out by itself.
             await asyncio.shield(query(let_go))
-    return let_go == lease.release
+    return let_go == held.lease.release
 
 
 def _connected(call: Call) -> inputs.Connected:
@@ -115,8 +101,8 @@ def _connected(call: Call) -> inputs.Connected:
     )
 
 
-def _make_loop(lease: Lease, line: Line) -> CallLoop:
-    call, flow = lease.call, lease.call.version.flow
+def _make_loop(held: HeldCall, line: Line) -> CallLoop:
+    call, flow = held.call, held.call.version.flow
     mind = replace(Mind.for_workspace(call.workspace), streams=settings.CALLPATH_STREAM_DECISIONS)
 
     async def run_tool(effect: effects.CallTool) -> inputs.ToolAnswered:
@@ -130,29 +116,27 @@ def _make_loop(lease: Lease, line: Line) -> CallLoop:
         return await call_tool(effect, workspace_id=call.workspace_id, idempotency_key=key)
 
     head_starts = HeadStarts(flow, mind, settings.CALLPATH_DRAFTS, traffic.of_agent(call.agent_id))
-    store = DatabaseStore(lease)
+    store = DatabaseStore(held)
     return CallLoop(
-        flow, lease.state, mind=mind, line=line, store=store, call_tool=run_tool, head_starts=head_starts
+        flow, held.state, mind=mind, line=line, store=store, call_tool=run_tool, head_starts=head_starts
     )
 
 
-async def _keep(lease: Lease, loop: CallLoop, nudged: asyncio.Event, look_every: float) -> None:
+async def _keep(held: HeldCall, loop: CallLoop, nudged: asyncio.Event, look_every: float) -> None:
     """Renew the lease, and pass on what comes into the inbox."""
 
     def look() -> list[inputs.Input]:
-        lease.renew()
-        return lease.fetch()
+        held.renew()
+        return held.fetch()
 
     while True:
-        with contextlib.suppress(TimeoutError):
-            # On the clock's beat, so that a server's voice calls all look at the same moment.
-            async with asyncio.timeout(look_every - time.monotonic() % look_every):
-                await nudged.wait()
+        # On the clock's beat, so that a server's voice calls all look at the same moment.
+        await wait_up_to(look_every - time.monotonic() % look_every, nudged)
         is_routine = look_every == VOICE_LOOKS_EVERY and not nudged.is_set()
         nudged.clear()
         # While the database is away, nobody else can take the lease either.
-        with contextlib.suppress(OperationalError, InterfaceError):
-            if not (is_routine and await _renewals.ask(lease)):
+        with contextlib.suppress(*AWAY):
+            if not (is_routine and await _renewals.ask(held)):
                 for happened in await query(look):
                     loop.post(happened)
 
@@ -179,18 +163,6 @@ async def _show_writing(call_id: Any, stretches: asyncio.Queue[tuple[int, str]])
     while True:
         speech, text = await stretches.get()
         await watchers.send(watchers.watchers(call_id), {"type": "call.writing", "id": speech, "text": text})
-
-
-@contextlib.asynccontextmanager
-async def _beside(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
-    """Run this for as long as the block runs. If it fails, so does the block."""
-    try:
-        async with asyncio.TaskGroup() as group:
-            task = group.create_task(work)
-            yield
-            task.cancel()
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
 
 
 def _has_ended(call_id: Any) -> bool:

@@ -7,7 +7,6 @@ Under another server there is no shortcut, and the same frames come the usual wa
 from collections.abc import Callable
 from typing import Any
 
-from channels.consumer import get_handler_name
 from uvicorn._types import ASGIReceiveEvent
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import apply_mask
@@ -23,12 +22,6 @@ Take = Callable[[str | bytes], bool]
 def take_frames_early(scope: dict[str, Any], take: Take) -> None:
     """`take` is offered each frame as it is read, in order. One that it declines comes as usual."""
     (scope.get("extensions") or {}).get(EXTENSION, {})["take"] = take
-
-
-class DirectDispatch:
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        """Channels' own visits the database's thread for each frame, so one slow query stalls every call."""
-        await getattr(self, get_handler_name(message))(message)
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):

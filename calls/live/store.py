@@ -11,14 +11,14 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from calls.lifecycle import people, transitions, watchers
 from calls.live import metrics, private_lines, takeovers
-from calls.live.database import query
-from calls.live.lease import Lease, LeaseLost
+from calls.live.database import AWAY, query
+from calls.live.lease import HeldCall, LeaseLost
 from calls.live.loop import TakenInput
 from calls.live.mask_transcript import unsay
 from calls.models import Call, CallInput, Decision, InboxItem, Note, Silence, ToolCall, Utterance
@@ -41,10 +41,9 @@ def _locked(call: UUID, owner: str) -> QuerySet[Any]:
 
 
 class DatabaseStore:
-    def __init__(self, lease: Lease) -> None:
-        self.lease = lease
-        self.call = lease.call
-        self._is_in_inbox = lease.state.takeover is not None
+    def __init__(self, held: HeldCall) -> None:
+        self.call, self._owner = held.call, held.lease.token
+        self._is_in_inbox = held.state.takeover is not None
         self._has_taken_mail = True  # The last owner may have left some unanswered.
 
     async def save(self, state: State, entries: list[TakenInput]) -> None:
@@ -68,7 +67,7 @@ class DatabaseStore:
         for delay in itertools.chain(RETRY_DELAYS, itertools.repeat(RETRY_DELAYS[-1] if for_ever else None)):
             try:
                 return await query(write)
-            except (OperationalError, InterfaceError) as error:
+            except AWAY as error:
                 if delay is None:
                     raise
                 logger.warning("Call %s waits for the database: %s", self.call.pk, error)
@@ -77,7 +76,7 @@ class DatabaseStore:
     @transaction.atomic
     def _write(self, state: State, entries: list[TakenInput]) -> None:
         call, first = self.call, self.call.inputs_taken + 1
-        row = _locked.first(call.pk, call.owner)
+        row = _locked.first(call.pk, self._owner)
         if row is None:
             raise LeaseLost
         if row["inputs_taken"] >= first:

@@ -3,9 +3,10 @@
 It names the key or the user that it was given to, and is worth nothing once they have lost the call.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import parse_qs, urlencode
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -58,15 +59,14 @@ def issue(call_id: Any, holder: str = "", *, watch_only: bool = False) -> str:
     return signing.dumps(f"{call_id} {holder}", salt=SALTS[watch_only])
 
 
-def read(scope: dict[str, Any], call_id: Any, *, watch_only: bool) -> Ticket | None:
-    token = parse_qs(scope["query_string"].decode("latin-1")).get("token", [""])[0]
-    try:
-        its_call, _, holder = signing.loads(token, salt=SALTS[watch_only]).partition(" ")
-        seconds = WIDGET_SECONDS if holder.startswith(WIDGET) else SECONDS
-        signing.loads(token, salt=SALTS[watch_only], max_age=seconds)
-    except signing.BadSignature:
-        return None
-    return Ticket(token, its_call, holder, watch_only) if its_call == str(call_id) else None
+def read(token: str, call_id: Any, *, or_to_watch: bool) -> Ticket | None:
+    for watch_only in {False, or_to_watch}:
+        with suppress(signing.BadSignature):
+            its_call, _, holder = signing.loads(token, salt=SALTS[watch_only]).partition(" ")
+            seconds = WIDGET_SECONDS if holder.startswith(WIDGET) else SECONDS
+            signing.loads(token, salt=SALTS[watch_only], max_age=seconds)
+            return Ticket(token, its_call, holder, watch_only) if its_call == str(call_id) else None
+    return None
 
 
 def socket_path(call: Call, request: HttpRequest, given_to: str = "") -> str:

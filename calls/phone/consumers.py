@@ -6,12 +6,13 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import transaction
 
 from calls.live import inbox
+from calls.live.background import beside
+from calls.live.consumers import REFUSED, Socket
 from calls.live.database import query
-from calls.live.sockets import DirectDispatch, take_frames_early
+from calls.live.sockets import take_frames_early
 from calls.phone import welcome
 from calls.phone.brief import BriefLine
 from calls.phone.models import Leg
@@ -37,10 +38,9 @@ SERVER_STOPPING = 1012
 _running: dict[UUID, tuple[PhoneTransport, asyncio.Task[None]]] = {}
 
 
-class PhoneConsumer(DirectDispatch, AsyncWebsocketConsumer):
+class PhoneConsumer(Socket):
     channel_layer_alias = "none"  # Nothing is sent to a carrier's socket from elsewhere.
     _transport: PhoneTransport | None = None
-    _waiting: asyncio.Task[None] | None = None
     _brief: BriefLine | None = None
     _is_open = True
 
@@ -53,11 +53,11 @@ class PhoneConsumer(DirectDispatch, AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         if not (stream := await query(self._authenticate)):
-            return await self.close(4403)
+            return await self.close(REFUSED)
         self._connection, self._bad_frames = Connection(stream, self._send, self._close), 0
         take_frames_early(self.scope, self._take)
         await self.accept(stream.subprotocol)
-        self._waiting = asyncio.create_task(self._close_unless_started())
+        self.start(self._close_unless_started())
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         frame = (bytes_data or b"") if text_data is None else text_data
@@ -67,9 +67,8 @@ class PhoneConsumer(DirectDispatch, AsyncWebsocketConsumer):
                 await self._join(call.id)
         except ForBrief as person:
             self._brief = BriefLine(person.call_id, self._connection.stream, self._send)
-            if self._waiting:
-                self._waiting.cancel()
-            self._waiting = asyncio.create_task(self._say_brief(self._brief, person))
+            self.stop()
+            self.start(self._say_brief(self._brief, person))
         except NoRoom as refusal:
             with suppress(CarrierError):  # The caller is turned away all the same.
                 await ask_carrier(refusal.say_busy)
@@ -99,8 +98,7 @@ class PhoneConsumer(DirectDispatch, AsyncWebsocketConsumer):
 
     async def disconnect(self, code: int) -> None:
         was_open, self._is_open = self._is_open, False
-        if self._waiting:
-            self._waiting.cancel()
+        self.stop()
         if not self._transport:
             return
         if was_open and code == SERVER_STOPPING:
@@ -147,26 +145,21 @@ class PhoneConsumer(DirectDispatch, AsyncWebsocketConsumer):
 
     async def _send(self, frame: Frame) -> None:
         if self._is_open:
-            with suppress(OSError, RuntimeError):  # The socket has closed, and word of that is on its way.
-                await (self.send(frame) if isinstance(frame, str) else self.send(bytes_data=frame))
+            await (self.send(frame) if isinstance(frame, str) else self.send(bytes_data=frame))
 
     async def _close(self) -> None:
         if self._is_open:
             self._is_open = False
-            with suppress(OSError, RuntimeError):
-                await self.close(1000)
+            await self.close(1000)
 
 
 async def _run(call_id: UUID, transport: PhoneTransport) -> None:
     try:
-        streams = await query(_count_stream, call_id)
-        async with asyncio.TaskGroup() as tasks:
-            watching = tasks.create_task(transport.watch(streams))
+        async with beside(transport.watch(await query(_count_stream, call_id))):
             await pipeline.run(call_id, transport)
-            watching.cancel()
-    except* MovedOn:
+    except MovedOn:
         pass
-    except* Exception:
+    except Exception:
         logger.exception("Call %s failed.", call_id)
     finally:
         del _running[call_id]

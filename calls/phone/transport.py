@@ -6,18 +6,14 @@ import logging
 import re
 import time
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from typing import Any
 from uuid import UUID
 
 import numpy as np
-from channels.db import database_sync_to_async
-from django.db import InterfaceError, OperationalError
 
 from calls.lifecycle.transitions import CallRefused
-from calls.live.database import query
+from calls.live.database import AWAY, Threads, query
 from calls.phone import brief, carrier_status, gate
 from calls.phone.caller_id import written_in_full
 from calls.phone.models import Leg
@@ -40,7 +36,8 @@ QUIET_SECONDS = 3  # a socket that has sent nothing for this long may be dead
 LATE_WORD_SECONDS = 2
 MOST_WAITING = 10_000
 
-_requests = ThreadPoolExecutor(32, thread_name_prefix="carrier")
+# Not the database's few threads, which a slow carrier would keep from every other call.
+ask_carrier = Threads(32, "carrier")
 
 
 async def _find_legs(call_ids: list[UUID]) -> list[Leg | None]:
@@ -49,11 +46,6 @@ async def _find_legs(call_ids: list[UUID]) -> list[Leg | None]:
 
 
 _legs = Together(_find_legs, 0.02)
-
-
-async def ask_carrier(work: Callable[..., None], *arguments: Any) -> None:
-    """Not on the database's few threads, which a slow carrier would keep from every other call."""
-    await database_sync_to_async(work, thread_sensitive=False, executor=_requests)(*arguments)
 
 
 def _to_dial(number: str, ours: str) -> str:
@@ -135,7 +127,7 @@ class PhoneTransport:
         while True:
             # On the clock's beat, so that one query serves all of a server's calls.
             await asyncio.sleep(LOOKS_EVERY - time.monotonic() % LOOKS_EVERY)
-            with suppress(OperationalError, InterfaceError):
+            with suppress(*AWAY):
                 if not (leg := await _legs.ask(self._call_id)):
                     return self._close()
                 if leg.streams > streams and not self.is_in_use:

@@ -1,12 +1,8 @@
 """The live board: its page, its socket, and what staff can do to a call from it."""
 
-import asyncio
-import contextlib
-import json
 from typing import Any
 from urllib.parse import urlencode
 
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
 from django.db.models import F, Window
@@ -18,10 +14,10 @@ from django.views.decorators.http import require_POST
 from calls.admin.playground import RECEIPTS
 from calls.lifecycle import watchers
 from calls.live import inbox
-from calls.live.database import query
 from calls.models import Call, Decision, InboxItem, Utterance
 from calls.reports.daily_sums import by_call
 from calls.takeovers import pages, sessions
+from calls.takeovers.sockets import SnapshotSocket
 from calls.web.call_data import EventForm
 from flows import engine
 from flows.engine.inputs import Event, HandedOver
@@ -30,7 +26,6 @@ from flows.web.api.waits import wait_for
 from flows.web.pages import admin_page, own_row
 
 SHOWN, LINES = 48, 6
-LOOK_EVERY, REST = 1, 0.3  # seconds; a call that is on the board nudges sooner
 
 
 @permission_required("calls.view_call", raise_exception=True)
@@ -124,49 +119,11 @@ def _card(call: Call, lines: list[Utterance], decisions: list[Decision]) -> dict
     }
 
 
-class BoardConsumer(AsyncWebsocketConsumer):
-    following: asyncio.Task[None] | None = None
+class BoardConsumer(SnapshotSocket):
+    look_every, rest = 1, 0.3
 
-    async def connect(self) -> None:
-        self.view = (self.scope["session"].session_key, sessions.given(self.scope, "trials") == "1")
-        if not sessions.has_token(self.scope) or (board := await query(snapshot, *self.view)) is None:
-            return await self.close(4403)
-        self.groups: list[str] = []
-        self.changed = asyncio.Event()
-        await self.accept()
-        self.following = asyncio.create_task(self._follow(board))
+    def snapshot(self) -> dict[str, Any] | None:
+        return snapshot(self.session_key, self.given("trials") == "1")
 
-    async def disconnect(self, code: int) -> None:
-        if self.following:
-            self.following.cancel()
-
-    async def call_changed(self, message: dict[str, Any]) -> None:
-        self.changed.set()
-
-    async def call_writing(self, message: dict[str, Any]) -> None:
-        """The board shows whole lines."""
-
-    async def _follow(self, board: dict[str, Any] | None) -> None:
-        sent = None
-        try:
-            while board is not None:
-                if board != sent:
-                    await self.send(json.dumps(sent := board))
-                    await self._listen_to([watchers.watchers(call["id"]) for call in board["calls"]])
-                await asyncio.sleep(REST)
-                with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(LOOK_EVERY):
-                        await self.changed.wait()
-                self.changed.clear()
-                board = await query(snapshot, *self.view)
-        except Exception:  # The page reconnects; left open, it would show a stale board as live.
-            await self.close(4500)
-            raise
-        await self.close(4403)
-
-    async def _listen_to(self, groups: list[str]) -> None:
-        before, self.groups = set(self.groups), groups
-        for group in set(groups) - before:
-            await self.channel_layer.group_add(group, self.channel_name)
-        for group in before - set(groups):
-            await self.channel_layer.group_discard(group, self.channel_name)
+    def groups_of(self, shown: dict[str, Any]) -> list[str]:
+        return [watchers.watchers(call["id"]) for call in shown["calls"]]

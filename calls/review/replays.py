@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from calls.live.lease import first_state
+from calls.live.states import first_state
 from calls.models import Call
 from calls.review import call_replay
 from calls.review.call_replay import CannotReplay, Difference, Replayed, Went, refuse_secrets

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 
 from asgiref.sync import async_to_sync
 
-from calls.live.lease import first_state
+from calls.live.states import first_state
 from calls.models import Call, Decision
 from calls.review.call_replay import SECRET
 from calls.review.scenario_turns import RecordedTurn, Script

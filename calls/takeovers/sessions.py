@@ -4,11 +4,10 @@ import time
 from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
-from urllib.parse import parse_qs
 
 from django.conf import settings
 from django.contrib import auth
-from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.crypto import salted_hmac
 
 from calls.sign_in.middleware import SEEN_AT
 from calls.sign_in.models import SignInRule
@@ -18,14 +17,6 @@ from flows.web.forms.workspaces import WORKING_IN
 def token(session: Any) -> str:
     """A socket gets the session's cookie from any site's page, so it must show what only ours knows."""
     return salted_hmac("calls.reports.board", session.session_key or "").hexdigest()
-
-
-def given(scope: Any, name: str) -> str:
-    return str(parse_qs(scope["query_string"].decode("latin-1")).get(name, [""])[0])
-
-
-def has_token(scope: Any) -> bool:
-    return constant_time_compare(given(scope, "token"), token(scope["session"]))
 
 
 def user_of(session_key: str, *permissions: str) -> Any:

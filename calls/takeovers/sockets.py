@@ -6,11 +6,12 @@ import json
 import uuid
 from typing import Any
 
-from channels.generic.websocket import AsyncWebsocketConsumer
+from django.utils.crypto import constant_time_compare
 
 from calls.lifecycle import watchers
 from calls.live import takeovers
-from calls.live.consumers import REFUSED, SOCKET_CLOSED
+from calls.live.background import wait_up_to
+from calls.live.consumers import REFUSED, Socket
 from calls.live.database import query
 from calls.models import Call
 from calls.records.models import AuditEntry
@@ -19,18 +20,20 @@ from calls.takeovers.snapshot import snapshot
 from calls.voice import listening_in
 from flows.models import Workspace
 
-LOOK_EVERY, REST = 5, 0.2  # seconds; a change nudges sooner
 
+class StaffSocket(Socket):
+    """One that a page of the admin opens."""
 
-class StaffSocket(AsyncWebsocketConsumer):
-    following: asyncio.Task[None] | None = None
-
-    async def begin(self, groups: list[str]) -> None:
-        self.groups = groups
-        for group in groups:
-            await self.channel_layer.group_add(group, self.channel_name)
+    async def connect(self) -> None:
+        self.session_key = self.scope["session"].session_key or ""
+        has_token = constant_time_compare(self.given("token"), sessions.token(self.scope["session"]))
+        if not (has_token and await self.admits()):
+            return await self.close(REFUSED)
         await self.accept()
-        self.following = asyncio.create_task(self._follow_and_close())
+        self.start(self._follow_and_close())
+
+    async def admits(self) -> bool:
+        raise NotImplementedError
 
     async def follow(self) -> int:
         """Gives the code to close with."""
@@ -40,45 +43,59 @@ class StaffSocket(AsyncWebsocketConsumer):
         try:
             await self.close(await self.follow())
         except Exception:  # The page reconnects; left open, it would pass for live.
-            with contextlib.suppress(*SOCKET_CLOSED):
-                await self.close(4500)
+            await self.close(4500)
             raise
 
-    async def disconnect(self, code: int) -> None:
-        if self.following:
-            self.following.cancel()
 
+class SnapshotSocket(StaffSocket):
+    """Sends all that its page shows, whenever that has changed."""
 
-class InboxConsumer(StaffSocket):
-    """While it is open, its user is present."""
+    look_every: float  # seconds; a change nudges sooner
+    rest: float
 
-    async def connect(self) -> None:
-        chat = None
-        with contextlib.suppress(ValueError):
-            chat = uuid.UUID(sessions.given(self.scope, "chat"))
-        self.view, self.changed = (self.scope["session"].session_key, chat), asyncio.Event()
-        if not sessions.has_token(self.scope) or (inbox := await query(snapshot, *self.view)) is None:
-            return await self.close(REFUSED)
-        own = [takeovers.group(pk) for pk in inbox["workspaces"]]
-        await self.begin([*own, *([watchers.watchers(chat)] if inbox["chat"] else [])])
+    def snapshot(self) -> dict[str, Any] | None:
+        """None unless this session may see it."""
+        raise NotImplementedError
 
-    async def call_changed(self, message: dict[str, Any]) -> None:
-        self.changed.set()
+    def groups_of(self, shown: dict[str, Any]) -> list[str]:
+        raise NotImplementedError
 
-    async def call_writing(self, message: dict[str, Any]) -> None:
-        """The inbox shows whole lines."""
+    async def admits(self) -> bool:
+        return await self._look() is not None
 
     async def follow(self) -> int:
         sent = None
-        while (inbox := await query(snapshot, *self.view)) is not None:
-            if inbox != sent:
-                await self.send(json.dumps(sent := inbox))
-            await asyncio.sleep(REST)
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(LOOK_EVERY):
-                    await self.changed.wait()
+        while (shown := await self._look()) is not None:
+            if shown != sent:
+                await self.send(json.dumps(sent := shown))
+            await asyncio.sleep(self.rest)
+            await wait_up_to(self.look_every, self.changed)
             self.changed.clear()
         return REFUSED
+
+    async def _look(self) -> dict[str, Any] | None:
+        if shown := await query(self.snapshot):
+            await self.listen_to(self.groups_of(shown))
+        return shown
+
+    async def call_writing(self, message: dict[str, Any]) -> None:
+        """Staff are shown whole lines."""
+
+
+class InboxConsumer(SnapshotSocket):
+    """While it is open, its user is present."""
+
+    look_every, rest = 5, 0.2
+    chat = None
+
+    def snapshot(self) -> dict[str, Any] | None:
+        with contextlib.suppress(ValueError):
+            self.chat = uuid.UUID(self.given("chat"))
+        return snapshot(self.session_key, self.chat)
+
+    def groups_of(self, shown: dict[str, Any]) -> list[str]:
+        own = [takeovers.group(pk) for pk in shown["workspaces"]]
+        return [*own, watchers.watchers(self.chat)] if shown["chat"] else own
 
 
 class ListenerConsumer(StaffSocket):
@@ -86,14 +103,12 @@ class ListenerConsumer(StaffSocket):
 
     rate = 0
 
-    async def connect(self) -> None:
+    async def admits(self) -> bool:
         self.call_id = self.scope["url_route"]["kwargs"]["call_id"]
-        if not (sessions.has_token(self.scope) and await query(self._may_listen, audit=True)):
-            return await self.close(REFUSED)
-        await self.begin([listening_in.group(self.call_id)])
+        return await query(self._may_listen, audit=True)
 
     def _may_listen(self, *, audit: bool = False) -> bool:
-        if not (user := sessions.user_of(self.scope["session"].session_key or "", "calls.change_call")):
+        if not (user := sessions.user_of(self.session_key, "calls.change_call")):
             return False
         going = Call.objects.filter(pk=self.call_id, workspace__in=Workspace.for_user(user))
         call = going.exclude(channel=Call.Channel.CHAT).exclude(status=Call.Status.ENDED).first()
@@ -111,14 +126,14 @@ class ListenerConsumer(StaffSocket):
         return call is not None
 
     async def follow(self) -> int:
+        await self.listen_to([listening_in.group(self.call_id)])
         while await query(self._may_listen):
             await watchers.send(watchers.owner(self.call_id), {"type": "listen.in"})
             await asyncio.sleep(listening_in.ASK_EVERY)
         return 1000
 
     async def call_sound(self, message: dict[str, Any]) -> None:
-        with contextlib.suppress(*SOCKET_CLOSED):
-            if message["rate"] != self.rate:
-                self.rate = message["rate"]
-                await self.send(json.dumps({"rate": self.rate}))
-            await self.send(bytes_data=message["pcm"])
+        if message["rate"] != self.rate:
+            self.rate = message["rate"]
+            await self.send(json.dumps({"rate": self.rate}))
+        await self.send(bytes_data=message["pcm"])

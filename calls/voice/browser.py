@@ -6,16 +6,15 @@ import logging
 import weakref
 from contextlib import suppress
 from typing import Any
-from urllib.parse import parse_qs
 
 import numpy as np
-from django.db import InterfaceError, OperationalError
 
 from calls.lifecycle import transitions, watchers
 from calls.live import capacity
+from calls.live.background import wait_up_to
 from calls.live.consumers import CallWatcher
-from calls.live.database import query
-from calls.live.sockets import DirectDispatch, take_frames_early
+from calls.live.database import AWAY, query
+from calls.live.sockets import take_frames_early
 from calls.models import Call
 from calls.voice import dropped, pipeline
 from calls.voice.line import KEYS
@@ -86,18 +85,15 @@ class BrowserTransport:
 
     async def hear_out(self) -> None:
         self.incoming.put_nowait(dropped := Dropped(asyncio.Event()))
-        with suppress(TimeoutError):
-            async with asyncio.timeout(LAST_WORDS_SECONDS):
-                await dropped.heard_out.wait()
+        await wait_up_to(LAST_WORDS_SECONDS, dropped.heard_out)
 
     async def _send(self, **frame: Any) -> None:
         if self.is_open:
-            # The socket has closed, and word of that is on its way.
-            with suppress(OSError, RuntimeError, ReferenceError):
+            with suppress(ReferenceError):  # The socket has gone.
                 await self._socket.send(**frame)
 
 
-class BrowserConsumer(DirectDispatch, CallWatcher):
+class BrowserConsumer(CallWatcher):
     channels = (Call.Channel.WEB,)
     _running: asyncio.Task[None] | None = None
 
@@ -108,9 +104,10 @@ class BrowserConsumer(DirectDispatch, CallWatcher):
             await self.tell("error", message=NOT_INSTALLED)
             self._transport.close(NOT_INSTALLED)
         self._running = asyncio.create_task(self._run())
-        self._attempt, sockets = _attempt(self.scope), f"voice.{self.call.pk}"
-        self.groups = [*self.groups, sockets]
-        await self.channel_layer.group_add(sockets, self.channel_name)
+        given, sockets = self.given("attempt"), f"voice.{self.call.pk}"
+        # How many sockets the page has given up on.
+        self._attempt = int(given) if given.isdecimal() and len(given) < 10 else 0
+        await self.listen_to([*self.groups, sockets])
         if self._attempt:
             await watchers.send(sockets, {"type": "page.returned", "attempt": self._attempt})
 
@@ -168,7 +165,7 @@ class BrowserConsumer(DirectDispatch, CallWatcher):
         self._running.cancel()  # Whichever server the page reaches next carries the call on.
         await asyncio.wait([self._running])
         if code == BROKEN:
-            with suppress(OperationalError, InterfaceError):
+            with suppress(*AWAY):
                 await query(dropped.mark, self.call.pk)
 
     @property
@@ -198,16 +195,8 @@ class BrowserConsumer(DirectDispatch, CallWatcher):
     async def _leave(self, code: int) -> None:
         if self._is_in_call:
             self._transport.is_open = False
-            for task in self.tasks:
-                task.cancel()
-            with suppress(OSError, RuntimeError):  # The socket has closed, and word of that is on its way.
-                await self.close(code)
-
-
-def _attempt(scope: Any) -> int:
-    """How many sockets the page has given up on."""
-    given = parse_qs(scope["query_string"].decode("latin-1")).get("attempt", [""])[0]
-    return int(given) if given.isdecimal() and len(given) < 10 else 0
+            self.stop()
+            await self.close(code)
 
 
 def _read_sound(data: bytes | None) -> Audio | None:

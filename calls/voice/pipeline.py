@@ -1,14 +1,14 @@
 """Runs a stored call by voice, over any transport."""
 
-import json
 from typing import Any
 
 from django.conf import settings
 
 from calls.live import capacity, logs
 from calls.live.database import query
-from calls.live.lease import first_state, whole_call
+from calls.live.lease import whole_call
 from calls.live.runner import run_voice
+from calls.live.states import state_of
 from calls.models import Call
 from calls.voice import fixed_lines
 from calls.voice.line import VoiceLine
@@ -64,5 +64,4 @@ async def _run(call_id: Any, transport: Transport, place: capacity.Place) -> Non
 def _find(call_id: Any) -> tuple[Call, State, Accounts]:
     call = whole_call.get(call_id)
     _ = call.version.flow  # A large flow is slow to read, so that is done here, off the loop.
-    state = State.from_json(json.loads(call.state)) if call.state else first_state(call)
-    return call, state, Accounts.of(call.workspace_id)
+    return call, state_of(call), Accounts.of(call.workspace_id)

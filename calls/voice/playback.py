@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 
+from calls.live.background import wait_up_to
 from calls.voice.recording import Recording
 from flows.spec.text import Piece
 from integrations.speech.audio import silence
@@ -100,12 +101,9 @@ class Playback:
         speech.ends = max(self._until, time.monotonic())
         await self._transport.mark(str(speech.id))
         length = max(0, speech.ends - speech.begins)
-        try:
-            async with asyncio.timeout(speech.ends - time.monotonic() + MARK_GRACE + length / 10):
-                await speech.marked.wait()
-        except TimeoutError:
-            return  # The mark was lost, and the sound is long over.
-        speech.ends = self._until = time.monotonic()
+        # If the mark is lost, the sound is long over by then.
+        if await wait_up_to(speech.ends - time.monotonic() + MARK_GRACE + length / 10, speech.marked):
+            speech.ends = self._until = time.monotonic()
 
     async def clear(self) -> None:
         now = time.monotonic()

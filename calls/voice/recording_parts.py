@@ -9,20 +9,18 @@ import io
 import logging
 import wave
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 from uuid import uuid4
 
 import numpy as np
-from channels.db import database_sync_to_async
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import InterfaceError, OperationalError
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from calls.live import database
 from calls.models import Call, OpenRecording, Silence
 from calls.voice.recording import Part, Recording
 from flows.base import storage
@@ -35,10 +33,10 @@ FOLDER = "recording-parts"
 EVERY = 5
 LEASES = Leases(timedelta(minutes=5))
 LEFT_TO_ITS_SERVER = timedelta(seconds=5)
-AWAY = (OSError, OperationalError, InterfaceError)
+AWAY = (OSError, *database.AWAY)
 
 # Not the database's few threads, which a slow bucket would keep from every call.
-_threads = ThreadPoolExecutor(8, thread_name_prefix="recordings")
+_aside = database.Threads(8, "recordings")
 
 
 class Keeper:
@@ -88,10 +86,6 @@ class Keeper:
         name = f"{FOLDER}/{self._call_id}/{part.start:010}-{self._token}"
         default_storage.save(name, ContentFile(cipher().encrypt(part.wav())))
         self._open()  # Another process may have ended the call, and joined what there was.
-
-
-async def _aside(work: Callable[..., None], *arguments: Any) -> None:
-    await database_sync_to_async(work, thread_sensitive=False, executor=_threads)(*arguments)
 
 
 def abandoned() -> list[Any]:

@@ -1,7 +1,6 @@
 """Plays a scripted caller to a real call, in text, so that it needs no voice and hundreds can run."""
 
 import asyncio
-import contextvars
 import json
 import logging
 import threading
@@ -9,9 +8,11 @@ from collections.abc import Callable
 from functools import cache
 from uuid import UUID
 
+from calls.live.background import beside, in_background
 from calls.live.database import query
 from calls.live.line import ChatLine
 from calls.live.runner import run_voice
+from calls.live.states import state_of
 from calls.models import Call
 from calls.phone import destinations
 from calls.phone.caller_id import written_in_full
@@ -31,7 +32,6 @@ NOT_PICKED_UP = {"busy": Progress.BUSY, "no answer": Progress.NO_ANSWER}
 
 _server_loop: asyncio.AbstractEventLoop | None = None
 _starting = threading.Lock()
-_playing: set[asyncio.Task[None]] = set()
 
 
 async def use_this_loop() -> None:
@@ -41,13 +41,9 @@ async def use_this_loop() -> None:
 
 
 def begin(call_id: UUID, caller: Caller) -> None:
-    def start() -> None:
-        _playing.add(task := asyncio.create_task(_play(call_id, caller)))
-        task.add_done_callback(_playing.discard)
-
     with _starting:
         loop = _server_loop if _server_loop and _server_loop.is_running() else _own_loop()
-    loop.call_soon_threadsafe(start, context=contextvars.Context())
+    loop.call_soon_threadsafe(in_background, _play(call_id, caller))
 
 
 @cache
@@ -118,7 +114,7 @@ def _agreeing(call_id: UUID) -> Turn:
     call = Call.objects.select_related("version").get(pk=call_id)
     if not call.state:
         return Turn("hang up")
-    flow, state = call.version.flow, State.from_json(json.loads(call.state))
+    flow, state = call.version.flow, state_of(call)
     words, step = willing.words_for(flow, state), flow.by_id[state.step]
     if counts := step.digit_counts:
         return Turn("keys", words if len(words) >= counts[-1] else words + getattr(step, "finish_key", ""))
@@ -136,10 +132,8 @@ async def _play(call_id: UUID, caller: Caller) -> None:
         await report(Progress.ANSWERED)
         call = await query(Call.objects.only("workspace", "from_number").get, pk=call_id)
         line = ScriptedLine(call_id, await query(CallingRules.of, call.workspace_id), call.from_number)
-        async with asyncio.TaskGroup() as tasks:
-            acting = tasks.create_task(line.act(caller.turns))
+        async with beside(line.act(caller.turns)):
             await run_voice(call_id, line)
-            acting.cancel()
         await report(Progress.COMPLETED)
     except Exception:  # The sweeps end the call.
         logger.exception("The rehearsal of call %s failed.", call_id)

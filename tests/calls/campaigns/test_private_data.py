@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from calls.campaigns import private_data
 from calls.campaigns.models import Contact
-from calls.live.lease import first_state
+from calls.live.states import first_state
 from calls.models import Call
 from flows.models.sealed import unseal
 from tests.calls.campaigns.driven_campaign import NEW_YORK, ORDERS, phones

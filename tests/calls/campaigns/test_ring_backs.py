@@ -9,7 +9,7 @@ from django.utils import timezone
 from calls.campaigns import private_data
 from calls.campaigns.models import Campaign, Contact
 from calls.lifecycle import transitions
-from calls.live.lease import Lease
+from calls.live.lease import HeldCall
 from calls.live.runner import run_chat
 from calls.models import Call, Utterance
 from calls.phone import carrier_status
@@ -185,7 +185,7 @@ def test_the_next_call_does_not_ask_what_they_have_answered(driven, make_agent, 
     driven.wait(hours=1)
     driven.dial() if next_call == "a retry" else ring_in(driven)
     call = Call.objects.exclude(status="ended").get()
-    async_to_sync(run_chat)(Lease.claim(call.pk))
+    async_to_sync(run_chat)(HeldCall.claim(call.pk))
 
     assert [line.text for line in call.transcript.all()] == ["nights?"]
     assert "earlier call" in call.decisions.get().reason

@@ -11,7 +11,7 @@ from websockets.sync.client import connect
 
 from calls.lifecycle import transitions
 from calls.live import store
-from calls.live.lease import Lease, LeaseLost
+from calls.live.lease import HeldCall, LeaseLost
 from calls.live.loop import TakenInput
 from calls.models import Call, DoNotCall
 from config.logs import Plain
@@ -107,7 +107,7 @@ def test_events_cannot_make_a_calls_row_grow_without_bound(chat):
 @pytest.fixture
 def opting_out(transactional_db, make_agent):
     call = transitions.create_call(make_agent().published, "phone", to_number="+12025550142")
-    lease = Lease.claim(call.pk)
+    lease = HeldCall.claim(call.pk)
     entry = TakenInput(inputs.Reading(id=1), [effects.OptOut("Stop calling me")])
     return lambda: async_to_sync(store.DatabaseStore(lease).save)(lease.state, [entry])
 

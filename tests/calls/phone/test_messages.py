@@ -12,7 +12,7 @@ from asgiref.sync import async_to_sync
 
 from calls.campaigns.models import CallingRules
 from calls.lifecycle.transitions import create_call
-from calls.live.lease import Lease
+from calls.live.lease import HeldCall
 from calls.live.runner import run_chat
 from calls.models import DoNotCall
 from calls.phone import messages
@@ -106,7 +106,7 @@ def test_a_trial_shows_the_message_and_sends_nothing(twilio, smtp, make_agent, s
     agent = make_agent(sending(TEXT, MAIL | {"id": "mail"}))
     data = {"link": "here", "address": "ann@example.com", "name": "Ann"}
     call = create_call(agent.published, "chat", data=data, purpose=purpose)
-    async_to_sync(run_chat)(Lease.claim(call.pk))
+    async_to_sync(run_chat)(HeldCall.claim(call.pk))
 
     call.refresh_from_db()
     page = staff.get(f"/admin/calls/call/{call.pk}/change/").text

@@ -3,7 +3,7 @@
 import re
 
 from calls.lifecycle.transitions import create_call
-from calls.live.lease import Lease
+from calls.live.lease import HeldCall
 from calls.live.loop import TakenInput
 from calls.live.store import DatabaseStore
 from flows.engine import inputs
@@ -48,9 +48,9 @@ class Noting(Phone):
 def keep(agent, phone, **fields):
     """Store a call that was driven by hand, as a live one is stored."""
     call = create_call(agent.published, "chat" if phone.state.channel == "chat" else "web", **fields)
-    lease = Lease.claim(call.pk)
-    DatabaseStore(lease)._write(phone.state, phone.entries)
-    lease.release()
+    held = HeldCall.claim(call.pk)
+    DatabaseStore(held)._write(phone.state, phone.entries)
+    held.lease.release()
     call.refresh_from_db()
     return call
 

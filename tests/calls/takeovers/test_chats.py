@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 
 from calls.analysis.plain_summary import summarise
 from calls.live import inbox
-from calls.live.lease import first_state
+from calls.live.states import first_state
 from calls.models import Call, CallInput, DoNotCall, InboxRule, Presence, Takeover
 from calls.records.models import AuditEntry
 from calls.records.personal_data import erase_calls

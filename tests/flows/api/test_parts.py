@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from calls.lifecycle.transitions import create_call
 from calls.live import inbox
-from calls.live.lease import first_state
+from calls.live.states import first_state
 from tests.support.stepped_call import ask, end, flow_of, line, tool
 
 AGENTS = "/api/v1/agents/"
