@@ -35,6 +35,7 @@ class ValueType:
     # Else it raises `Unclear`. Without it, no variable has the type.
     read: Callable[[Any, str, bool | None], Any] | None
     compare: Compare | None
+    examples: tuple[Value, Value]  # as they are stored, for Check's routes and made-up callers
     ordered: bool = False
 
 
@@ -123,58 +124,64 @@ def _number(value: Any) -> int | float | None:
 VALUE_TYPES: dict[str, ValueType] = {
     "text": ValueType(
         label="Text", json="string", described="text", heard_as="",
-        accept=_text, read=lambda value, *_: value, compare=None,
+        accept=_text, read=lambda value, *_: value, compare=None, examples=("example", "another"),
     ),
     "number": ValueType(
         label="Number", json="number", described="a number", heard_as="a number",
-        accept=_number, read=written.number, compare=as_number, ordered=True,
+        accept=_number, read=written.number, compare=as_number, ordered=True, examples=(2, 500),
     ),
     "yes_no": ValueType(
         label="Yes or no", json="boolean", described="true for yes, false for no", heard_as="a yes or a no",
         accept=lambda value: value if isinstance(value, bool) else None,
         read=written.truth, compare=lambda value, language: read_or_none("yes_no", value, language),
+        examples=(True, False),
     ),
     "date": ValueType(
         label="Date", json="string", described="a date as YYYY-MM-DD", heard_as="a date",
         accept=lambda value: _text(value) if read_date(_text(value) or "") else None,
-        read=written.day, compare=as_moment, ordered=True,
+        read=written.day, compare=as_moment, ordered=True, examples=("2040-03-05", "1990-03-05"),
     ),
     "time": ValueType(
         label="Time", json="string", described="a time as HH:MM, on the 24-hour clock",
         heard_as="a time of day", accept=plain_time, read=written.clock, compare=as_time, ordered=True,
+        examples=("15:00", "19:00"),
     ),
     "money": ValueType(
         label="Money", json="number", described="an amount of money, as a number: 75 cents is 0.75",
         heard_as="an amount of money", accept=_number, read=written.money, compare=as_number, ordered=True,
+        examples=(100, 500),
     ),
     "name": ValueType(
         label="Name", json="string", heard_as="a name, which may be spelled out",
         described="a person's name alone, with no title, and written as they spell it if they do",
         accept=identifiers.name, read=None, compare=identifiers.compared_name,
+        examples=("Maya Ortiz", "Sam Lee"),
     ),
     "email": ValueType(
         label="E-mail address", json="string", described="a whole e-mail address, as it is written",
         heard_as="an e-mail address", accept=identifiers.email, read=None, compare=None,
+        examples=("maya@example.com", "sam@example.com"),
     ),
     "phone": ValueType(
         label="Phone number", json="string", heard_as="a phone number",
         described="a phone number in digits, with + and a country code only if they gave one",
         accept=identifiers.phone, read=None, compare=identifiers.compared_phone,
+        examples=("+12025550142", "+12025550188"),
     ),
     "code": ValueType(
         label="Code", json="string", described="a code of letters and digits, as it is written",
         heard_as="a code of letters and digits, spelled out",
-        accept=identifiers.code, read=None, compare=identifiers.compared_code,
+        accept=identifiers.code, read=None, compare=identifiers.compared_code, examples=("AB1234", "ZX9876"),
     ),
     # A code, so 0042 isn't 42, however its digits are grouped.
     "digits": ValueType(
         label="Digits, one by one", json="string", described="digits", heard_as="a series of digits",
         accept=None, read=written.code,
-        compare=lambda value, _: re.sub(r"[ ()-]", "", comparable(as_text(value))),
+        compare=lambda value, _: re.sub(r"[ ()-]", "", comparable(as_text(value))), examples=("1234", "9876"),
     ),
     "choice": ValueType(
         label="One of a list", json="string", described="one of", heard_as="",
-        accept=_text, read=None, compare=None,
+        accept=_text, read=None, compare=None, examples=("example", "another"),
     ),
 }  # fmt: skip
 

@@ -13,16 +13,6 @@ from flows.spec.text import fill, fill_field
 from flows.spec.values import Scope
 
 YES = "Yes."
-SAMPLES = {
-    "text": "12 Park Road",
-    "number": "2",
-    "money": "100",
-    "time": "15:00",
-    "name": "Maya Ortiz",
-    "email": "maya@example.com",
-    "phone": "+1 202 555 0142",
-    "code": "AB1234",
-}
 
 
 def words_for(flow: Flow, state: State) -> str:
@@ -45,9 +35,9 @@ def _answer(run: Run, field: Field, scope: Scope) -> str:
         return YES
     if field.is_choice:
         return next(iter(fill_field(field, scope).options), YES)
-    samples = SAMPLES | {"date": f"{run.local_time(run.now) + timedelta(days=1):%Y-%m-%d}"}
+    fitting = {"text": "12 Park Road", "date": f"{run.local_time(run.now) + timedelta(days=1):%Y-%m-%d}"}
     limit = next((str(each.compared) for each in limits_of(field, scope) if each.compared is not None), "")
-    return _on_file(field.name, scope) or limit or samples.get(field.type, YES)
+    return _on_file(field.name, scope) or limit or fitting.get(field.type, str(field.value_type.examples[0]))
 
 
 def _on_file(name: str, scope: Scope) -> str:

@@ -34,6 +34,12 @@ def test_a_type_can_be_used_and_compared(name):
     assert own.compare or not own.ordered
 
 
+@pytest.mark.parametrize("name", FIELD_TYPES)
+def test_a_types_examples_are_stored_as_they_are(name):
+    own = VALUE_TYPES[name]
+    assert tuple(map(own.accept, own.examples)) == own.examples
+
+
 def test_steps_listen_for_known_types():
     steps = [spec.model_construct(answer=Field(name="a")) for spec in STEP_KINDS.values()]
     assert {step.expects for step in steps if step.asks} <= VALUE_TYPES.keys()

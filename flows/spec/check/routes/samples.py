@@ -12,23 +12,10 @@ from flows.spec.fields import Field
 from flows.spec.paths import Rule
 from flows.spec.rules import NEEDS_NO_VALUE, ORDERINGS
 from flows.spec.text import as_truth, names_in
-from flows.spec.value_types import as_number, as_text, read_or_none
+from flows.spec.value_types import VALUE_TYPES, as_number, as_text, read_or_none
 
-ORDINARY: dict[str | None, tuple[Any, ...]] = {
-    None: ("example", 2, 500),
-    "text": ("example", "another"),
-    "choice": ("example", "another"),
-    "number": (2, 500),
-    "money": (20, 500),
-    "yes_no": (True, False),
-    "date": ("2040-03-05", "1990-03-05"),
-    "time": ("10:30", "19:00"),
-    "name": ("Maya Ortiz", "Sam Lee"),
-    "email": ("maya@example.com", "sam@example.com"),
-    "phone": ("+12025550123", "+12025550188"),
-    "code": ("AB1234", "ZX9876"),
-    "digits": ("1234", "9876"),
-}
+ORDINARY: dict[str | None, tuple[Any, ...]] = {None: ("example", 2, 500)}
+ORDINARY |= {name: each.examples for name, each in VALUE_TYPES.items()}
 
 
 def for_field(field: Field) -> Iterator[Any]:
