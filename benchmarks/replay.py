@@ -58,14 +58,14 @@ def recording(agent: Any, chance: random.Random) -> list[dict[str, Any]]:
     return stored
 
 
-def store_calls(agent: Any) -> None:
+def store_calls(agent: Any, count: int = CALLS) -> None:
     from django.utils import timezone
 
     from calls.lifecycle.transitions import create_call
     from calls.models import CallInput
 
     recordings = [recording(agent, random.Random(seed)) for seed in range(50)]
-    for number in range(CALLS):
+    for number in range(count):
         data = {"name": f"Caller {number}"}
         call = create_call(agent.published, "web", data=data, started_at=timezone.now())
         bodies = enumerate(recordings[number % len(recordings)])

@@ -5,7 +5,6 @@ It works in a home of its own. With DATABASE_URL it fills that database, so give
 
 import argparse
 import os
-import pickle
 import statistics
 import sys
 import tempfile
@@ -17,39 +16,6 @@ from typing import Any
 import django
 
 LIMIT_MS = 500
-
-
-def filled(home: Path, decisions: int) -> dict[str, Any]:
-    """One row of every kind, in a database that is filled unless an earlier run has done it."""
-    from benchmarks.pages.filling import fill
-    from flows import setup
-    from flows.models import Workspace
-    from tests.support import sample_rows
-
-    setup.migrate()
-    if not (kept := home / "rows.pickle").exists():
-        rows = sample_rows.build(Workspace.default())
-        Workspace.objects.create(name="Another")
-        fill(rows, decisions)
-        kept.write_bytes(pickle.dumps({kind: (type(row), row.pk) for kind, row in rows.items()}))
-    return {kind: model.objects.get(pk=pk) for kind, (model, pk) in pickle.loads(kept.read_bytes()).items()}
-
-
-def clients(workspace: Any) -> dict[str, Any]:
-    """A superuser's pages span the workspaces, so they take other queries than an admin's."""
-    from django.contrib.auth.models import User
-    from django.test import Client
-
-    from flows.models import ApiKey, Membership
-
-    found = {}
-    headers = {"Host": "localhost", "Authorization": f"Bearer {ApiKey.issue(workspace, 'Benchmark')}"}
-    for name in ("admin", "superuser"):
-        user, _ = User.objects.get_or_create(username=name, is_staff=True, is_superuser=name == "superuser")
-        Membership.objects.get_or_create(workspace=workspace, user=user, defaults={"roles": ["admin"]})
-        found[name] = Client(raise_request_exception=False, headers=headers)
-        found[name].force_login(user)
-    return found
 
 
 def timed(get: Callable[[Any], Any], url: Any) -> float:
@@ -66,6 +32,8 @@ def main(home: Path, decisions: int, only: str) -> int:
     from django.db import connection
 
     from benchmarks.pages import addresses
+    from benchmarks.pages.filling import fill
+    from benchmarks.pages.install import clients, filled
     from calls.campaigns.models import Contact
     from calls.models import Call, Decision, DoNotCall
     from calls.records.models import AuditEntry
@@ -73,7 +41,7 @@ def main(home: Path, decisions: int, only: str) -> int:
     from calls.takeovers.snapshot import snapshot
     from integrations.webhooks.models import Delivery
 
-    rows = filled(home, decisions)
+    rows = filled(home, lambda rows: fill(rows, decisions))
     stored: list[Any] = [Decision, Call, Contact, Review, Delivery, AuditEntry, DoNotCall]
     print(f"{connection.vendor}:", ", ".join(f"{one.objects.count():,} {one.__name__}" for one in stored))
     routes, times, faults = addresses.of_every_route(rows), [], 0

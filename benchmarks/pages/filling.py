@@ -110,7 +110,7 @@ def _calls(rows: dict[str, Any], calls: list[Call]) -> None:
     _copy(calls, "t.id = c.pattern", id="c.id", created_at="c.at", **own)
     for model, swapped in ((Summary, {"ended_at": "c.at"}), (Leg, {}), (Utterance, {}), (Decision, {})):
         _copy(model.objects.filter(call__in=calls), "t.call_id = c.pattern", call_id="c.id", **swapped)
-    day = Day.objects.get(purpose="real")
+    day = Day.objects.get(purpose="real", version=calls[0].version)
     for _ in range(DAYS):
         day.pk, day.day = None, day.day - timedelta(1)
         day.save()
