@@ -87,7 +87,7 @@ ON_ROUTES = [
         "tell",
         "event paid",
     ),
-    (flow(ask(**SIZE), step("confirm", id="sure", reads=["a"]), say("{size}")), "tell", "doesn't know"),
+    (flow(ask(**SIZE), step("confirm", id="sure", reads=["a"]), say("{size}")), "tell", "gets no yes"),
     (flow(ask(rule("call.id", "exists", None, to="tell"), **SIZE), say("{size}")), "tell", "doesn't know"),
     (
         flow(step("keypad", save_as="pin"), step("set", id="sum", values={"n": "len(pin)"})),
