@@ -49,23 +49,28 @@ def every(site: Site) -> list[Request | Command]:
 
 def missing() -> list[str]:
     """Our commands, the API's writes and the admin's forms that have no case, and no reason for that."""
-    wanted = [
-        ("callpath", name)
-        for name, app in get_commands().items()
-        if app.startswith(("flows", "calls", "integrations")) and not _is_left_out(name)
+    timed = {one.word for one in COMMANDS}
+    ours = [
+        name for name, app in get_commands().items() if app.startswith(("flows", "calls", "integrations"))
     ]
+    found = [f"callpath {name}" for name in ours if name not in timed and not _is_left_out(name)]
+    sent = {(one.method, one.route.pattern) for one in LISTED}
     for route in _routes():
-        wanted += [(method.upper(), route.pattern) for method in route.methods if method != "get"]
-        if (
-            (rule := not route.methods and rule_for(route))
-            and rule[1] is not None
-            and not _is_closed(route, "change")
-        ):
-            wanted.append(("POST", route.pattern))
-    covered = {(one.method, one.route.pattern) for one in LISTED} | {
-        ("callpath", one.word) for one in COMMANDS
-    }
-    return [" ".join(each) for each in wanted if each not in covered]
+        found += [
+            Request(method, route).name for method in _writes(route) if (method, route.pattern) not in sent
+        ]
+    return found
+
+
+def _writes(route: Route) -> list[str]:
+    """The list of who may use each page says which take a form."""
+    if route.methods:
+        return [method.upper() for method in route.methods if method != "get"]
+    return (
+        ["POST"]
+        if (rule := rule_for(route)) and rule[1] is not None and not _is_closed(route, "change")
+        else []
+    )
 
 
 def _routes() -> Iterator[Route]:

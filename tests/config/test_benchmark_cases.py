@@ -13,6 +13,6 @@ def test_one_that_has_none_is_named(monkeypatch):
     monkeypatch.setattr(cases, "COMMANDS", [one for one in cases.COMMANDS if one.word != "backup"])
     assert cases.missing() == [
         "callpath backup",
-        "POST api/v1/^agents/(?P<pk>[^/.]+)/publish/$",
-        "POST admin/flows/agent/<uuid:pk>/canvas/save/",
+        "POST /api/v1/agents/…/publish/",
+        "POST /admin/flows/agent/…/canvas/save/",
     ]
