@@ -1,10 +1,11 @@
 """The caller's answers. Each one is accepted and stored here: to the open question, early or as a change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from flows.engine import worked_out
+from flows.engine.answer_limits import as_stored
 from flows.engine.cards import is_a_cards_end
 from flows.engine.inputs import Answer
 from flows.engine.run import Run
@@ -18,18 +19,18 @@ from flows.spec.steps import AskStep
 from flows.spec.text import fill_field
 
 
-def accept(run: Run, step: AskStep, answer: Answer, words: str) -> Any:
-    """The value that this step would take, or None when the words give none that is within its limits."""
-    value = read(run, step, answer, words)
-    return None if value is None or limit_broken(run, step, value) else value
+def accept(run: Run, step: AskStep, answer: Answer, words: str) -> Given | None:
+    """What this step would take, or None when the words give nothing that is within its limits."""
+    given = read(run, step, answer, words)
+    return None if limit_broken(run, step, given) else given
 
 
-def limit_broken(run: Run, step: AskStep, value: Any) -> Limit | None:
+def limit_broken(run: Run, step: AskStep, given: Given | None) -> Limit | None:
     has_limits = step.answer.min is not None or step.answer.max is not None
-    return broken(step.answer, value, run.scope("rule")) if has_limits else None
+    return broken(step.answer, given.answer.value, run.scope("rule")) if given and has_limits else None
 
 
-def read(run: Run, step: AskStep, answer: Answer, words: str) -> Any:
+def read(run: Run, step: AskStep, answer: Answer, words: str) -> Given | None:
     """What the words give the step, whatever its limits. Of a choice from a list, that is the label."""
     scope = run.scope("line" if step.answer.is_choice else "text")
     value = None if answer.partial else answer.value
@@ -37,11 +38,20 @@ def read(run: Run, step: AskStep, answer: Answer, words: str) -> Any:
         # An earlier call, or a scenario, gives the item itself.
         value = next((label for label, item in labelled(step.answer, scope).items() if item == value), None)
     value = fill_field(step.answer, scope).accept(value, region_in(scope))
-    return None if is_a_cards_end(words, step.answer.name, value) else value
+    if value is None or is_a_cards_end(words, step.answer.name, value):
+        return None
+    return Given(step=step.id, answer=replace(answer, value=value), words=words)
+
+
+def in_fields(run: Run, fields: Sequence[Field], found: Mapping[str, Any]) -> dict[str, Any]:
+    """A model's values for `extract` or `collect` fields, as they are stored. Only those that count."""
+    said, region = run.state.message, region_in(run.scope()) if fields else ""
+    values = {f.name: as_stored(run, f, f.accept(found.get(f.name), region)) for f in fields}
+    return {name: v for name, v in values.items() if v is not None and not is_a_cards_end(said, name, v)}
 
 
 def keep(run: Run, given: Given) -> None:
-    """Store an answer whose value `accept` gave."""
+    """Store an answer that `accept` gave."""
     state, field, name = run.state, step_of(run, given).answer, name_of(run, given)
     old, was = state.given.get(name), state.whole(name)
     if field.source:
@@ -73,6 +83,11 @@ def _keep_item(run: Run, field: Field, label: str) -> None:
     run.store(
         field.name, whole[place], masked=spoken, shown=shown[place] if isinstance(shown, list) else MASK
     )
+
+
+def take_back(run: Run, name: str) -> None:
+    run.forget(name)
+    run.state.given = {each: given for each, given in run.state.given.items() if each != name}
 
 
 def name_of(run: Run, given: Given) -> str:

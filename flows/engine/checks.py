@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, Literal
 
-from flows.engine import check_questions, other_answers, speech, ways_out
+from flows.engine import answers, check_questions, other_answers, speech, ways_out
 from flows.engine.effects import Offer
 from flows.engine.final_moves import is_final
 from flows.engine.inputs import Choice, Reading
@@ -36,12 +36,14 @@ def of_path(run: Run, path: AiPath, confidence: float) -> Verdict:
 
 def is_taken_anyway(run: Run, path_id: str) -> bool:
     """Whether a pick of it is taken at any confidence, whatever values the turn brings."""
-    path, settings = path_with(run, path_id), run.flow.settings
-    if not isinstance(path, AiPath):
+    path = path_with(run, path_id)
+    if not isinstance(path, AiPath) or floor_of(run, path):
         return False
-    if settings.min_confidence if path.min_confidence is None else path.min_confidence:
-        return False
-    return not settings.check_below or not (path.check or is_final(run, path.to, values_known=False))
+    return not run.flow.settings.check_below or not (path.check or is_final(run, path.to, values_known=False))
+
+
+def floor_of(run: Run, path: AiPath) -> float:
+    return run.flow.settings.min_confidence if path.min_confidence is None else path.min_confidence
 
 
 def likeliest(run: Run, offers: tuple[Offer, ...], choice: Choice) -> Choice:
@@ -149,11 +151,9 @@ def _may_be_misheard(run: Run, given: Given, ahead: str) -> bool:
 
 
 def _take_back(run: Run, name: str) -> None:
-    state = run.state
-    run.forget(name)
-    state.given = {each: given for each, given in state.given.items() if each != name}
-    if state.turn:
-        run.update_turn(collected={each: v for each, v in state.turn.collected.items() if each != name})
+    answers.take_back(run, name)
+    if turn := run.state.turn:
+        run.update_turn(collected={each: v for each, v in turn.collected.items() if each != name})
 
 
 def _open(

@@ -2,9 +2,9 @@
 
 from flows.engine.run import Run
 from flows.spec.flow import Flow, in_order
-from flows.spec.graph import exits, is_irreversible
+from flows.spec.graph import exits, is_irreversible, otherwise
 from flows.spec.parts import holder
-from flows.spec.paths import AiPath, AlwaysPath, RulePath
+from flows.spec.paths import AiPath, RulePath
 from flows.spec.rules import judge_path
 from flows.spec.steps import AskStep, Step
 from flows.spec.values import Scope
@@ -58,7 +58,4 @@ def _ways_on(run: Run, step: Step) -> list[str]:
         return exits(run.flow, step)
     if held := next((path for path in rules if judge_path(path, scope, run.state.secrets).holds), None):
         return [held.to]
-    otherwise = [path.to for path in in_order(step.paths, AlwaysPath)] or [
-        run.flow.following.get(step.id, "")
-    ]
-    return [*(path.to for path in in_order(step.paths, AiPath)), *filter(None, otherwise[:1])]
+    return [*(path.to for path in in_order(step.paths, AiPath)), *filter(None, [otherwise(run.flow, step)])]

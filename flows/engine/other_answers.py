@@ -15,11 +15,11 @@ from flows.engine.words import interrupts
 from flows.spec.answer_limits import Limit
 from flows.spec.choices import label_of
 from flows.spec.flow import in_order
-from flows.spec.graph import exits, reachable
-from flows.spec.paths import AiPath, AlwaysPath, RulePath
+from flows.spec.graph import beyond, exits, otherwise, reachable
+from flows.spec.paths import AiPath, RulePath
 from flows.spec.rules import judge_path
 from flows.spec.steps import AskStep, BranchStep, SayStep, SetStep, Step
-from flows.spec.text import Piece, fill, said
+from flows.spec.text import Piece, said
 from flows.spec.withheld import is_proof
 
 CHANGES = 3
@@ -39,12 +39,13 @@ def questions(run: Run, *, besides: str | None) -> tuple[OtherQuestion, ...]:
     for step in _nearest(run, steps):
         field = seen.field(step.answer)
         if field.options or not field.is_choice:
-            line = fill(run.flow.wording(step.line, run.state.language), seen.scope)
             value = seen.scope.values.get(field.name) if field.name in run.state.given else None
             value = label_of(field.name, value, seen.scope, run.state.language) or value
             # Two steps that ask the same thing would each make the other look doubtful.
             key = field.name, field.type, field.options
-            found.setdefault(key, OtherQuestion(step=step.id, field=field, question=line, value=value))
+            found.setdefault(
+                key, OtherQuestion(step=step.id, field=field, question=seen.question(step), value=value)
+            )
     return (*found.values(), *elsewhere)[:MOST]
 
 
@@ -77,15 +78,14 @@ def store(run: Run, found: Mapping[str, Answer], words: str, *, besides: str | N
         name, answer = step.answer.name, found.get(step.id)
         if not answer or answer.confidence < DOUBT or name in taken:
             continue
-        if (value := answers.read(run, step, answer, words)) is None:
+        if not (new := answers.read(run, step, answer, words)):
             continue
         taken.add(name)
-        new = Given(step=step.id, answer=replace(answer, value=value), words=words)
         old = state.given.get(name)
         if not old or not (old.asked or name in state.values):
             if _keep_early(run, step, new):
                 _tell(run, step, f"The caller gave {name} early: “{_short(run, name)}”.")
-        elif value != _held(run, name):
+        elif new.answer.value != _held(run, name):
             _change(run, step, old, new)
 
 
@@ -94,15 +94,14 @@ def change_by(run: Run, step_id: str, answer: Answer, words: str) -> Given | Non
     step = next((step for step in _open_steps(run) if step.id == step_id), None)
     if not step or answer.confidence < DOUBT or not (old := run.state.given.get(step.answer.name)):
         return None
-    name, value = step.answer.name, answers.accept(run, step, answer, words)
-    if not old.asked or value is None or value == _held(run, name) or _refusal(run, name, old):
-        return None
-    return Given(step=step.id, answer=replace(answer, value=value), words=words)
+    name, new = step.answer.name, answers.accept(run, step, answer, words)
+    is_a_change = old.asked and new and new.answer.value != _held(run, name)
+    return new if is_a_change and not _refusal(run, name, old) else None
 
 
 def _keep_early(run: Run, step: AskStep, given: Given) -> bool:
     """One outside the limits is dropped. With a limit yet to be worked out, it waits, unstored."""
-    if not (limit := answers.limit_broken(run, step, given.answer.value)):
+    if not (limit := answers.limit_broken(run, step, given)):
         answers.keep(run, given)
     elif limit.compared is None:
         run.state.given = {**run.state.given, step.answer.name: given}
@@ -120,8 +119,8 @@ def take_held(run: Run) -> None:
     state = run.state
     for step in list(_open_steps(run)) if state.ahead else ():
         if (given := state.ahead.get(step.id)) and step.answer.name not in state.given:
-            if (value := answers.read(run, step, given.answer, given.words)) is not None:
-                _keep_early(run, step, replace(given, answer=replace(given.answer, value=value)))
+            if early := answers.read(run, step, given.answer, given.words):
+                _keep_early(run, step, early)
             state.ahead = {key: each for key, each in state.ahead.items() if key != step.id}
 
 
@@ -132,11 +131,10 @@ def begin_with(run: Run, earlier: Mapping[str, Any]) -> None:
     source = "The caller gave it on an earlier call."
     answers_ahead.begin_with(run, earlier, source)
     for step in _open_steps(run):
-        name = step.answer.name
-        if name not in run.state.given and answers_ahead.carries_over(run.flow, name, earlier.get(name)):
-            answer = Answer(value=earlier.get(name), reason=source)
-            if (value := answers.read(run, step, answer, "")) is not None:
-                _keep_early(run, step, Given(step=step.id, answer=replace(answer, value=value), words=""))
+        name, value = step.answer.name, earlier.get(step.answer.name)
+        is_wanted = name not in run.state.given and answers_ahead.carries_over(run.flow, name, value)
+        if is_wanted and (given := answers.read(run, step, Answer(value=value, reason=source), "")):
+            _keep_early(run, step, given)
 
 
 def waiting(run: Run) -> Given | None:
@@ -154,7 +152,7 @@ def waiting(run: Run) -> Given | None:
         return None
     if not (step.skip_if_answered or given.awaited or given.visit == state.visit.arrived):
         return None
-    return given if answers.accept(run, step, given.answer, given.words) is not None else None
+    return given if answers.accept(run, step, given.answer, given.words) else None
 
 
 def way_after_change(run: Run) -> Way | None:
@@ -172,23 +170,12 @@ def way_after_change(run: Run) -> Way | None:
 
 def is_asked_next(run: Run, given: Given) -> bool:
     """Whether the call may come to this answer's question before it listens again."""
-    if run.state.visit.entered:
-        return run.state.then in ("move_on", "finish_action") and _leads_to(
-            run, exits(run.flow, run.step), given
-        )
-    return _leads_to(run, [run.state.step], given)
-
-
-def _leads_to(run: Run, ahead: list[str], given: Given) -> bool:
-    name, seen = answers.name_of(run, given), set()
-    while ahead:
-        step = run.flow.by_id[ahead.pop()]
-        if step.question and step.question.name == name:
-            return True
-        if step.id not in seen and not step.listens:
-            seen.add(step.id)
-            ahead += exits(run.flow, step)
-    return False
+    state, name = run.state, answers.name_of(run, given)
+    if state.visit.entered and state.then not in ("move_on", "finish_action"):
+        return False
+    starts = exits(run.flow, run.step) if state.visit.entered else [state.step]
+    ahead = (step.question for start in starts for step in beyond(run.flow, start))
+    return any(question and question.name == name for question in ahead)
 
 
 def _open_steps(run: Run) -> Iterator[AskStep]:
@@ -218,7 +205,7 @@ def _change(run: Run, step: AskStep, old: Given, new: Given) -> None:
     if why := _refusal(run, name, old):
         state.refused += (new,)
         return _tell(run, step, f"The caller gave another value for {name}, which can't be changed: {why}.")
-    if limit := answers.limit_broken(run, step, new.answer.value):
+    if limit := answers.limit_broken(run, step, new):
         return _refuse_change(run, step, limit)
     was, led = _short(run, name), list(_route_from(run, step))
     answers.keep(run, replace(new, changes=old.changes + 1, asked=old.asked))
@@ -277,8 +264,7 @@ def _where_rules_lead(run: Run, step: Step) -> tuple[str | None, str]:
     for path in in_order(step.paths, RulePath):
         if (ruling := judge_path(path, scope, run.state.secrets)).holds:
             return path.to, ruling.reason
-    always = next(iter(in_order(step.paths, AlwaysPath)), None)
-    return always.to if always else run.flow.following.get(step.id), ""
+    return otherwise(run.flow, step), ""
 
 
 def _tell(run: Run, step: AskStep, what: str) -> None:

@@ -3,11 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from flows.engine import checks, endings, parts, screeners
-from flows.engine.answer_limits import as_stored
-from flows.engine.cards import is_a_cards_end
+from flows.engine import answers, checks, endings, parts, screeners
 from flows.engine.effects import Alternative, By, Offer
-from flows.engine.final_moves import is_irreversible
 from flows.engine.inputs import Choice, Reading
 from flows.engine.run import Run
 from flows.engine.secrets import scrub
@@ -16,10 +13,9 @@ from flows.engine.understand import ask_model
 from flows.engine.withheld_values import ForModels
 from flows.spec import limits
 from flows.spec.flow import P, Request, in_order
-from flows.spec.graph import exits
+from flows.spec.graph import exits, is_irreversible
 from flows.spec.parts import depth, holder
 from flows.spec.paths import AiPath, AlwaysPath, RulePath
-from flows.spec.region import region_in
 from flows.spec.rules import Ruling, judge_path
 from flows.spec.steps import ReplyStep
 from flows.spec.text import fill
@@ -284,33 +280,16 @@ def _weigh(run: Run, offers: tuple[Offer, ...], decided: Reading) -> Pick:
     if not choice.path:
         return Pick(None, choice.reason or "No condition fitted.", details)
 
-    offer = by_id[choice.path]
-    path = next(p for p in (*run.flow.global_paths, *run.step.paths) if p.id == offer.id)
-    own_floor = path.min_confidence if isinstance(path, AiPath) else None
-    floor = run.flow.settings.min_confidence if own_floor is None else own_floor
-    if choice.confidence < floor:
-        reason = (
-            f"The model picked the path to {offer.to} at {choice.confidence:.0%} confidence, "
-            f"under its floor of {floor:.0%}. {choice.reason}"
-        )
-        return Pick(None, reason.strip(), details | {"flag": "under_floor"})
+    offer, path = by_id[choice.path], checks.path_with(run, choice.path)
+    assert isinstance(path, AiPath)
+    is_under = choice.confidence < (floor := checks.floor_of(run, path))
+    if is_under or checks.of_path(run, path, choice.confidence) == "refuse":
+        why = f"under its floor of {floor:.0%}" if is_under else "which is too little for what would follow"
+        reason = f"The model picked the path to {offer.to} at {choice.confidence:.0%} confidence, {why}."
+        return Pick(None, f"{reason} {choice.reason}".strip(), details | {"flag": "under_floor"})
 
-    if isinstance(path, AiPath) and checks.of_path(run, path, choice.confidence) == "refuse":
-        reason = (
-            f"The model picked the path to {offer.to} at {choice.confidence:.0%} confidence, "
-            f"which is too little for what would follow. {choice.reason}"
-        )
-        return Pick(None, reason.strip(), details | {"flag": "under_floor"})
-
-    region = region_in(run.scope())
-    collected = {
-        f.name: as_stored(run, f, f.accept(choice.fields.get(f.name), region)) for f in offer.collect
-    }
-    if lacking := [
-        name
-        for name, value in collected.items()
-        if value is None or is_a_cards_end(run.state.message, name, value)
-    ]:
+    collected = answers.in_fields(run, offer.collect, choice.fields)
+    if lacking := [field.name for field in offer.collect if field.name not in collected]:
         reason = f"The path to {offer.to} fitted, but it waits until the caller gives {', '.join(lacking)}."
         return Pick(None, reason, details | {"flag": "missing_fields"})
     return Pick(offer, choice.reason or offer.condition, details | {"collected": collected})

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from flows.engine import endings, speech
-from flows.engine.final_moves import is_irreversible
 from flows.engine.inputs import Heard
 from flows.engine.run import Run
 from flows.engine.screener_words import Recording, recording_in
 from flows.engine.state import Ending, Hold, Wait
 from flows.engine.understand import drop_turn, screen
+from flows.spec.graph import is_irreversible
 
 LONGEST_HOLD = 45
 HEARING_OUT = 15  # more seconds for words that are under way by then, which may be the person's

@@ -17,8 +17,6 @@ from flows.engine import (
     steps,
     ways_out,
 )
-from flows.engine.answer_limits import as_stored
-from flows.engine.cards import is_a_cards_end
 from flows.engine.effects import Drop
 from flows.engine.inputs import Answer, Asked, Reading
 from flows.engine.run import Run
@@ -29,7 +27,6 @@ from flows.engine.understand import ask_model, open_requests
 from flows.engine.withheld_values import ForModels
 from flows.spec.flow import Request
 from flows.spec.limits import TURN_CHARACTERS
-from flows.spec.region import region_in
 from flows.spec.steps import AskStep, Step
 from flows.spec.withheld import is_proof
 
@@ -212,10 +209,7 @@ def _open_name(run: Run) -> str | None:
 
 
 def _store_extracted(run: Run, reading: Reading) -> None:
-    fields = _wanted(run).get("extract", ())
-    said, region = run.state.message, region_in(run.scope()) if fields else ""
-    found = {f.name: as_stored(run, f, f.accept(reading.extracted.get(f.name), region)) for f in fields}
-    found = {name: v for name, v in found.items() if v is not None and not is_a_cards_end(said, name, v)}
+    found = answers.in_fields(run, _wanted(run).get("extract", ()), reading.extracted)
     for name, value in found.items():
         run.store(name, value)
     collected = run.state.turn.collected | found if run.state.turn else found

@@ -9,7 +9,6 @@ from flows.engine.state import Words
 from flows.engine.withheld_values import ForModels
 from flows.spec.flow import Request
 from flows.spec.region import region_in
-from flows.spec.text import fill
 
 REPEATS = 3
 
@@ -45,7 +44,7 @@ def ask_model(run: Run, text: str, requests: tuple[Request, ...], **wanted: Any)
     state = run.state
     question, turn = (text == state.message and state.answering) or last_question(run), state.turn
     if turn and turn.earlier:
-        question = fill(run.flow.wording(run.step.own_words, state.language), ForModels(run).scope)
+        question = ForModels(run).question(run.step)
     effect = Understand(
         id=run.next_id(),
         step=state.step,

@@ -24,12 +24,11 @@ def after_unclear(run: Run, step: Step, answer: Answer) -> Way:
     run.update_turn(answer=replace(answer, value=None))
     if answer.declined or declines(state.message):
         return after_giving_up(run, step, "The caller couldn't or wouldn't answer.")
-    elif state.visit.unclear >= step.most_tries:
+    if state.visit.unclear >= step.most_tries:
         times = {1: "", 2: " twice"}.get(state.visit.unclear, f" {state.visit.unclear} times")
         return after_giving_up(run, step, f"The answer was unclear{times}.")
-    else:
-        state.visit.again = "unclear"
-        return Way(own="none", reason="The answer was unclear, so the step asks once more.")
+    state.visit.again = "unclear"
+    return Way(own="none", reason="The answer was unclear, so the step asks once more.")
 
 
 def after_giving_up(run: Run, step: Step, why: str) -> Way:
@@ -40,17 +39,17 @@ def after_giving_up(run: Run, step: Step, why: str) -> Way:
     clear(run, asked)
 
     action = action_needing(run.flow, step, None if step.reads_back else next(iter(names), None))
-    if isinstance(step, AskStep) and step.required:
-        way = Way(own="rules", then="unclear", reason=f"{why} The step requires an answer, so the call ends.")
-    elif action:
-        way = Way(
-            own="rules", then="unclear", reason=f"{why} The action {action.id} needs it, so the call ends."
+    is_required = isinstance(step, AskStep) and step.required
+    if is_required or action:
+        need = (
+            f"The action {action.id} needs it"
+            if action and not is_required
+            else "The step requires an answer"
         )
-    elif (confirm := run.state.visit.correcting) and confirm != step.id:
-        way = Way(own="rules", to=confirm, correcting=confirm, reason=f"{why} The rest is read back.")
-    else:
-        way = onward(run, why)
-    return way
+        return Way(own="rules", then="unclear", reason=f"{why} {need}, so the call ends.")
+    if (confirm := run.state.visit.correcting) and confirm != step.id:
+        return Way(own="rules", to=confirm, correcting=confirm, reason=f"{why} The rest is read back.")
+    return onward(run, why)
 
 
 def clear(run: Run, asked: list[Step]) -> None:

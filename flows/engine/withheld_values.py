@@ -15,7 +15,8 @@ from flows.engine.secrets import SHORTEST_ECHO, each_text
 from flows.spec.fields import Field
 from flows.spec.letters import comparable
 from flows.spec.rules import MASK, judge
-from flows.spec.text import fill_field
+from flows.spec.steps import Step
+from flows.spec.text import fill, fill_field
 from flows.spec.value_types import as_text
 from flows.spec.withheld import checks_of
 
@@ -50,6 +51,9 @@ class ForModels:
         if not (self._unsaid or is_open):
             return filled
         return filled.model_copy(update={"meaning": fill_field(field, self.scope).meaning})
+
+    def question(self, step: Step) -> str:
+        return fill(self._run.flow.wording(step.own_words, self._run.state.language), self.scope)
 
     def conversation(self, since: int = 0) -> tuple[Message, ...]:
         state = self._run.state

@@ -218,6 +218,12 @@ class Flow(Part):
         """Each part's flow by its step's id, and the outermost by the empty id."""
         return self.held_by[0].flows if self.held_by else {"": self, **dict(_flows_in(self))}
 
+    def parts_run(self) -> "Iterator[tuple[PartStep, Flow]]":
+        """Its own `part` steps, each with its part as that was written."""
+        for step in self.steps:
+            if isinstance(step, PartStep) and (source := self.parts.get(step.part)) and source.parsed:
+                yield step, source.parsed
+
     def at(self, step_id: str) -> "Flow":
         """The flow that this step belongs to."""
         return self.flows[holder(step_id)]
@@ -255,16 +261,9 @@ class Flow(Part):
                 names |= {
                     f"{root}.{key}" for root in (step.save_as, step.tool) if root for key in step.private
                 }
-            elif (
-                isinstance(step, PartStep)
-                and step.part in self.parts
-                and (part := self.parts[step.part].parsed)
-            ):
-                names |= {
-                    full
-                    for name in private.fed_to(step, part.private_names)
-                    for full in private.meanings(name)
-                }
+        for step, part in self.parts_run():
+            fed = private.fed_to(step, part.private_names)
+            names |= {full for name in fed for full in private.meanings(name)}
         if self.held_by:
             outer, held = self.held_by
             names.update(private.sent_privately(held, outer.private_names))
@@ -342,10 +341,8 @@ class Flow(Part):
     def listed(self) -> dict[str, list[Field]]:
         """The fields whose choices come from a list, by each name that their item has in this flow."""
         named = [(field.name, [field]) for _, field in self.fields() if field.source]
-        for step in self.steps:
-            source = self.parts.get(step.part) if isinstance(step, PartStep) and step.save_as else None
-            if isinstance(step, PartStep) and source and source.parsed:
-                named += [(f"{step.save_as}.{name}", each) for name, each in source.parsed.listed.items()]
+        for step, part in self.parts_run():
+            named += [(f"{step.save_as}.{name}", each) for name, each in part.listed.items() if step.save_as]
         if self.held_by:
             outer, held = self.held_by
             for key, template in held.inputs.items():
@@ -365,13 +362,8 @@ class Flow(Part):
     @cached_property
     def given_names(self) -> frozenset[str]:
         """The values that come from the caller's words or keys."""
-        parts = ((s.save_as, self.parts.get(s.part)) for s in self.steps if isinstance(s, PartStep))
-        inside = {
-            f"{root}.{name}"
-            for root, source in parts
-            if root and source and source.parsed
-            for name in source.parsed.given_names - {"_message"}
-        }
+        saved = ((step.save_as, part) for step, part in self.parts_run() if step.save_as)
+        inside = {f"{root}.{name}" for root, part in saved for name in part.given_names - {"_message"}}
         return self.answer_names | inside | {"_message", *(field.name for _, field in self.fields())}
 
     @cached_property
@@ -446,12 +438,9 @@ def in_order(paths: Iterable[Path], kind: type[P]) -> list[P]:
 
 def _flows_in(flow: Flow) -> Iterator[tuple[str, Flow]]:
     """The flow of each `part` step, at any depth, by that step's id."""
-    for step in flow.steps:
-        source = flow.parts.get(step.part) if isinstance(step, PartStep) else None
-        if isinstance(step, PartStep) and source and source.parsed:
-            inner = _inside(flow, step, source.parsed)
-            yield step.id, inner
-            yield from _flows_in(inner)
+    for step, part in flow.parts_run():
+        yield step.id, (inner := _inside(flow, step, part))
+        yield from _flows_in(inner)
 
 
 def _inside(outer: Flow, step: PartStep, part: Flow) -> Flow:

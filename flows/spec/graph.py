@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from flows.spec.flow import Flow
+from flows.spec.flow import Flow, in_order
 from flows.spec.parts import holder
+from flows.spec.paths import AlwaysPath
 from flows.spec.steps import ActionStep, SendStep, Step
 from flows.spec.text import names_in
 
@@ -20,6 +21,11 @@ def _own_exits(flow: Flow, step: Step) -> list[str]:
     if step.falls_through and step.id in flow.following:
         targets.append(flow.following[step.id])
     return targets
+
+
+def otherwise(flow: Flow, step: Step) -> str | None:
+    """Where the step leads when none of its rules and conditions holds."""
+    return next((path.to for path in in_order(step.paths, AlwaysPath)), flow.following.get(step.id))
 
 
 def reachable(flow: Flow, starts: Iterable[str], *, corrections: bool = False) -> set[str]:

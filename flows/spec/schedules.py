@@ -72,15 +72,7 @@ class Schedule(Part):
                 yield key, str(error)
 
     def is_open(self, local: datetime) -> bool:
-        today, minute = local.date(), local.hour * 60 + local.minute
-        if self._is_shut(today):
-            return False
-        if any(start <= minute < end for start, end in self._week[today.weekday()]):
-            return True
-        before = today - timedelta(days=1)
-        return any(minute + DAY < end for _, end in self._week[before.weekday()]) and not self._is_shut(
-            before
-        )
+        return not self._is_shut(local.date()) and self._covers(local.date(), local.hour * 60 + local.minute)
 
     def next_open(self, local: datetime) -> datetime | None:
         """When it next goes from closed to open."""
@@ -88,21 +80,21 @@ class Schedule(Part):
         can_shut = self.place or self._closed
         for day in (local.date() + timedelta(days=n) for n in range(SEARCHED if can_shut else 15)):
             for start, end in self._week[day.weekday()]:
-                if self._joins(day, start):
-                    continue
+                if self._covers(day, start - 1):
+                    continue  # It joins the range before.
                 opens = _first_moment(datetime.combine(day, time(), zone) + timedelta(minutes=start))
                 is_whole = opens.hour * 60 + opens.minute < end  # A clock change can skip it all.
                 if opens.astimezone(UTC) > now and is_whole and not self._is_shut(day):
                     return opens
         return None
 
-    def _joins(self, day: date, start: int) -> bool:
-        if any(begins < start <= ends for begins, ends in self._week[day.weekday()]):
+    def _covers(self, day: date, minute: int) -> bool:
+        """By one of the day's own ranges, or by one that runs on from the night before."""
+        if any(start <= minute < end for start, end in self._week[day.weekday()]):
             return True
         before = day - timedelta(days=1)
-        return any(start + DAY <= ends for _, ends in self._week[before.weekday()]) and not self._is_shut(
-            before
-        )
+        runs_on = any(minute + DAY < end for _, end in self._week[before.weekday()])
+        return runs_on and not self._is_shut(before)
 
     def _is_shut(self, day: date) -> bool:
         return day in self._closed or bool(self.place and day in holidays_in(self.place, day.year))

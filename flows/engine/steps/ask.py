@@ -43,8 +43,7 @@ def _ask(run: Run, step: AskStep) -> None:
         return _nothing_to_offer(run, step)
     if (early := state.given.get(name)) and not early.asked and early.step == step.id:
         # It came early, and the limits or the list have ruled it out since.
-        run.forget(name)
-        state.given = {key: each for key, each in state.given.items() if key != name}
+        answers.take_back(run, name)
     again, broken, visit.again, visit.broken = visit.again, visit.broken, None, ()
     own = {"unclear": step.retry_line, "invalid": step.invalid_line}.get(again or "", "")
     line = own if run.flow.wording(own, state.language).strip() else step.line
@@ -72,7 +71,7 @@ def _nothing_to_offer(run: Run, step: AskStep) -> None:
 def answered(run: Run, step: AskStep, answer: Answer) -> None:
     if given := open_answer(run, step, answer) or other_answers.waiting(run):
         _take(run, step, given)
-    elif limit := _limit_broken(run, step, answer):
+    elif limit := answers.limit_broken(run, step, answers.read(run, step, answer, answers.words_so_far(run))):
         _outside(run, step, limit)
     elif offers.wants_more(run, answer):
         run.state.question = ""  # The choices answer it.
@@ -84,11 +83,6 @@ def answered(run: Run, step: AskStep, answer: Answer) -> None:
         path_choice.route(run, Way(own="none", then="go_on", reason=reason))
     else:
         unclear(run, step, answer)
-
-
-def _limit_broken(run: Run, step: AskStep, answer: Answer) -> Limit | None:
-    value = answers.read(run, step, answer, answers.words_so_far(run))
-    return None if value is None else answers.limit_broken(run, step, value)
 
 
 def _outside(run: Run, step: AskStep, limit: Limit) -> None:
@@ -103,12 +97,8 @@ def _outside(run: Run, step: AskStep, limit: Limit) -> None:
 
 def open_answer(run: Run, step: AskStep, answer: Answer) -> Given | None:
     """What this turn gives the open question, if anything."""
-    words = answers.words_so_far(run)
-    if (value := answers.accept(run, step, answer, words)) is None:
-        return None
-    return Given(
-        step=step.id, answer=replace(answer, value=value), words=words, visit=run.state.visit.arrived
-    )
+    given = answers.accept(run, step, answer, answers.words_so_far(run))
+    return given and replace(given, visit=run.state.visit.arrived)
 
 
 def _take(run: Run, step: AskStep, given: Given) -> None:

@@ -9,7 +9,6 @@ from flows.engine.steps.behaviour import Behaviour
 from flows.engine.withheld_values import ForModels
 from flows.spec.fields import Field
 from flows.spec.steps import ConfirmStep, Step
-from flows.spec.text import fill
 
 
 def read_back(run: Run, step: ConfirmStep) -> None:
@@ -23,15 +22,8 @@ def read_back(run: Run, step: ConfirmStep) -> None:
 
 
 def questions(run: Run, step: Step) -> dict[str, tuple[Field, str]]:
-    seen, language = ForModels(run), run.state.language
-    return {
-        ask.id: (
-            seen.field(ask.question),
-            fill(run.flow.wording(ask.own_words, language), seen.scope),
-        )
-        for ask in (run.flow.by_id[read] for read in step.reads_back)
-        if ask.question
-    }
+    seen, asks = ForModels(run), (run.flow.by_id[read] for read in step.reads_back)
+    return {ask.id: (seen.field(ask.question), seen.question(ask)) for ask in asks if ask.question}
 
 
 def answered(run: Run, step: ConfirmStep, answer: Answer) -> None:
