@@ -73,12 +73,7 @@ class AgentAdmin(WorkspaceAdmin):
         # Its steps, versions and tests are part of it, and take no permission of their own.
         return deleted, counts, set(), protected
 
-    def delete_model(self, request: HttpRequest, obj: Agent) -> None:
-        obj.forget_trials()
-        super().delete_model(request, obj)
-
     @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Agent]) -> None:
         for agent in queryset:
-            agent.forget_trials()
-        super().delete_queryset(request, queryset)
+            agent.delete()

@@ -157,11 +157,6 @@ class AgentViewSet(
     serializer_class = AgentSerializer
     filterset_class = AgentFilter
 
-    @transaction.atomic
-    def perform_destroy(self, instance: Agent) -> None:
-        instance.forget_trials()
-        instance.delete()
-
     @extend_schema(
         summary="Create an agent",
         request=DraftSerializer,

@@ -3,6 +3,7 @@
 import os
 import uuid
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -70,7 +71,7 @@ class Remote:
         """By its slug, its id or its name."""
         if agent := self.by_slug(wanted):
             return agent
-        if _is_id(wanted):
+        with suppress(ValueError):  # It is no id.
             return dict(self.send("GET", f"agents/{uuid.UUID(wanted)}/"))
         alike = self.send("GET", "agents/", params={"name": wanted, "page_size": 200}).get("results", [])
         named = [agent for agent in alike if agent["name"].casefold() == wanted.casefold()]
@@ -80,13 +81,6 @@ class Remote:
         if not named:
             raise Refusal(f"No agent at {self.url} has the slug, id or name “{wanted}”.")
         return dict(named[0])
-
-
-def _is_id(text: str) -> bool:
-    try:
-        return bool(uuid.UUID(text))
-    except ValueError:
-        return False
 
 
 def told(finding: dict[str, Any]) -> str:

@@ -18,12 +18,13 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from flows.models.fields import DocumentField
-from flows.models.parts import Parts, copies_of, free_slug
+from flows.models.parts import Parts, copies_of
 from flows.models.versions import Version
 from flows.models.workspaces import Workspace
 from flows.spec import CheckReport, Finding, Flow, FlowError, check
 from flows.spec.expressions import orders_in
-from flows.spec.part_copies import without_copies
+from flows.spec.part_copies import slug_from, without_copies
+from flows.spec.path_names import unused
 
 Document = dict[str, Any]
 # Sent with `agent` and `document`, under the draft's lock. A receiver may take examples out of the document,
@@ -153,6 +154,11 @@ class Agent(models.Model):
         """Its playground calls go with it when it is deleted. Any other call keeps it from that."""
         self.calls.filter(purpose="playground").delete()
 
+    @transaction.atomic
+    def delete(self, *args: Any, **options: Any) -> Any:
+        self.forget_trials()
+        return super().delete(*args, **options)
+
     def install_warnings(self, flow: Flow) -> list[Finding]:
         """What this install lacks for the flow, such as a voice, an LLM or a credential."""
         lacking = (
@@ -181,7 +187,7 @@ class Agent(models.Model):
                 f'The agent “{taken[wanted]}” has the slug "{wanted}". Choose another, or edit that one.'
             )
             raise FlowError(CheckReport([Finding(None, message)]))
-        self.slug = wanted or free_slug(document["name"], set(taken))
+        self.slug = wanted or unused(slug_from(document["name"]), taken, "-")
         self.save(update_fields=None if self._state.adding else ["slug"])
 
     def _lock(self, revision: int | None) -> Document:

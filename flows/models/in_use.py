@@ -57,8 +57,9 @@ class NamedByFlows(models.Model):
 
 def _still_run(workspace: Any) -> set[Any]:
     """The versions of all calls under way, and of the splits of its campaigns that aren't over."""
+    call, campaign = workspace.calls.model, workspace.campaigns.model
     # By status alone: given the workspace too, SQLite reads every call that the workspace ever had.
-    calls = workspace.calls.model.objects.filter(status__in=("queued", "ringing", "live"), purpose="real")
-    campaigns = workspace.campaigns.exclude(status__in=("finished", "cancelled"))
+    calls = call.objects.filter(status__in=set(call.Status) - {call.Status.ENDED}, purpose=call.Purpose.REAL)
+    campaigns = workspace.campaigns.exclude(status__in=(campaign.Status.FINISHED, campaign.Status.CANCELLED))
     of_calls = calls.order_by().values_list("version", flat=True).distinct()
     return {*of_calls, *campaigns.values_list("arms__version", flat=True)} - {None}

@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from flows.spec import Finding
-from flows.spec.part_copies import Copy, NoCopy, copies_in, slug_from
+from flows.spec.part_copies import Copy, NoCopy, copies_in
 
 
 class Parts:
@@ -42,12 +42,3 @@ def copies_of(frozen: dict[str, Any]) -> str:
         return ""
     digest = hashlib.sha256(json.dumps(frozen["parts"], sort_keys=True).encode()).hexdigest()[:16]
     return "".join(f" {slug}:{version or ''}" for slug, version in copies) + f" {digest}"
-
-
-def free_slug(name: str, taken: set[str]) -> str:
-    slug = first = slug_from(name)
-    number = 1
-    while slug in taken:
-        number += 1
-        slug = f"{first}-{number}"
-    return slug

@@ -1,16 +1,15 @@
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
 
+from flows.spec.values import find_zone
+
 
 def validate_timezone(name: str) -> None:
-    try:
-        ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise ValidationError("That isn't a time zone. Use a name like Asia/Kolkata.") from None
+    if not find_zone(name):
+        raise ValidationError("That isn't a time zone. Use a name like Asia/Kolkata.")
 
 
 class Workspace(models.Model):

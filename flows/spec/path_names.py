@@ -31,9 +31,9 @@ def with_names(document: dict[str, Any]) -> dict[str, Any]:
     return document
 
 
-def unused(name: str, taken: Collection[Any]) -> str:
+def unused(name: str, taken: Collection[Any], joiner: str = "_") -> str:
     candidate, number = name, 1
     while candidate in taken:
         number += 1
-        candidate = f"{name}_{number}"
+        candidate = f"{name}{joiner}{number}"
     return candidate

@@ -101,9 +101,9 @@ def check_url(url: str) -> None:
         raise ValueError(str(error)) from error
 
 
-def async_client(timeout: float = TIMEOUT_SECONDS) -> httpx2.AsyncClient:
+def async_client() -> httpx2.AsyncClient:
     """A client for an SDK, with the same address guard. The deadline and size limit are the caller's."""
-    return httpx2.AsyncClient(transport=guard.GuardedTransport(), trust_env=False, timeout=timeout)
+    return httpx2.AsyncClient(transport=guard.GuardedTransport(), trust_env=False, timeout=TIMEOUT_SECONDS)
 
 
 @cache

@@ -7,7 +7,6 @@ from datetime import timedelta
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db import IntegrityError, transaction
 from django.http import QueryDict
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -77,15 +76,10 @@ class IdempotencyMixin(APIView):
 
 def _claim(workspace: Workspace, key: str, fingerprint: str, path: str) -> IdempotentRequest:
     while True:
-        first = IdempotentRequest.objects.filter(workspace=workspace, key=key).first()
-        if first is None:
-            try:
-                with transaction.atomic():
-                    return IdempotentRequest.objects.create(
-                        workspace=workspace, key=key, fingerprint=fingerprint, path=path
-                    )
-            except IntegrityError:
-                continue
+        sent = {"fingerprint": fingerprint, "path": path}
+        first, is_new = IdempotentRequest.objects.get_or_create(sent, workspace=workspace, key=key)
+        if is_new:
+            return first
         if first.fingerprint != fingerprint:
             raise KeyReused
         if first.status is not None:
