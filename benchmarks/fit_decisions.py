@@ -21,9 +21,11 @@ import django
 import numpy as np
 from tqdm import tqdm
 
-from calls.understanding.builtin.deciding import Candidate, Ranking, ranker
+from calls.understanding.builtin.deciding import ranker
 from calls.understanding.builtin.deciding.evidence import FEATURES, Evidence, gather
+from flows.engine.effects import Offer
 from flows.engine.inputs import Choice, Reading
+from tests.calls.understanding.builtin.deciding.offers import offer
 
 HERE = Path(__file__).resolve().parent
 PUBLIC = HERE.parent.parent / "shared" / "data" / "decisions.jsonl"
@@ -37,7 +39,7 @@ class Turn:
     group: str
     question: str
     reply: str
-    paths: tuple[Candidate, ...]
+    paths: tuple[Offer, ...]
     expect: str | None
     language: str = "en"
     wants_answer: bool = False
@@ -46,7 +48,7 @@ class Turn:
 def public_turns() -> Iterator[Turn]:
     for line in PUBLIC.read_text(encoding="utf-8").splitlines():
         item = json.loads(line)
-        paths = tuple(Candidate(*path) for path in item["paths"].items())
+        paths = tuple(offer(*path) for path in item["paths"].items())
         yield Turn("Public", item["question"], item["reply"], paths, item["expect"])
 
 
@@ -59,7 +61,7 @@ def written_turns() -> Iterator[Turn]:
             question, paths, asks = rest, [], mark == "!"
         elif mark in ("=", "*"):
             condition, *examples = text.split(" | ")
-            paths.append(Candidate(name, condition, tuple(examples), is_global=mark == "*"))
+            paths.append(offer(name, condition, tuple(examples), is_global=mark == "*"))
         elif mark in LANGUAGES:
             expect, language = None if name == "-" else name, mark.replace("hl", "hi")
             for reply in text.split(" | "):
@@ -86,10 +88,10 @@ def topics(turns: Sequence[Turn]) -> list[str]:
     """Conditions that are ever offered together are one topic, but for the person, offered everywhere."""
     offers = [{path.condition for path in turn.paths if path.id != "person"} for turn in turns]
     joined: dict[str, set[str]] = {}
-    for offer in offers:
-        topic = offer.union(*(joined.get(condition, ()) for condition in offer))
+    for offered in offers:
+        topic = offered.union(*(joined.get(condition, ()) for condition in offered))
         joined.update(dict.fromkeys(topic, topic))
-    return [min(joined[min(offer)]) for offer in offers]
+    return [min(joined[min(offered)]) for offered in offers]
 
 
 def fit(seen: Sequence[tuple[Turn, Evidence]]) -> ranker.Weights:
@@ -127,18 +129,18 @@ def _softmax_regression(seen: Sequence[tuple[Turn, Evidence]], prior: np.ndarray
 
 def _wrong_paths_urgent(turn: Turn, evidence: Evidence) -> Evidence:
     """The worst case for the rule that an urgent path wins when both fit."""
-    return replace(evidence, paths=[replace(p, is_urgent=p.id != turn.expect) for p in evidence.paths])
+    return replace(evidence, paths=[replace(p, urgent=p.id != turn.expect) for p in evidence.paths])
 
 
-def report(name: str, results: Sequence[tuple[Turn, Ranking]]) -> None:
-    right = np.array([got.choice == turn.expect for turn, got in results])
-    moved = np.array([got.choice is not None for _, got in results])
+def report(name: str, results: Sequence[tuple[Turn, Choice]]) -> None:
+    right = np.array([got.path == turn.expect for turn, got in results])
+    moved = np.array([got.path is not None for _, got in results])
     sure = np.array([got.confidence for _, got in results])
     error = np.abs(np.bincount(np.minimum(sure * 10, 9).astype(int), sure - right)).sum() / len(results)
     print(f"{name:40}{len(results):6}{right.mean():8.1%}{(moved & ~right).mean():13.1%}{error:13.3f}")
 
 
-def report_endings(results: Sequence[tuple[Turn, Ranking]]) -> None:
+def report_endings(results: Sequence[tuple[Turn, Choice]]) -> None:
     """The turns as flows whose paths all end the call, through the engine and its checks."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     django.setup()
@@ -150,9 +152,7 @@ def report_endings(results: Sequence[tuple[Turn, Ranking]]) -> None:
         item = items.Item.model_validate(
             {"id": 0, "reply": turn.reply, "paths": paths, "expect": turn.expect}
         )
-        chances = {path or "": chance for path, chance in got.chances.items()}
-        choice = Choice(path=got.choice, confidence=got.confidence, chances=chances)
-        ended.append((turn.expect, endings.play(item, turn.reply, Reading(id=0, choice=choice))))
+        ended.append((turn.expect, endings.play(item, turn.reply, Reading(id=0, choice=got))))
     wrong = statistics.mean(end.path not in (None, expect) for expect, end in ended)
     right = statistics.mean(end.path == expect for expect, end in ended)
     checked = statistics.mean(end.checked for _, end in ended)
@@ -212,7 +212,7 @@ def main() -> None:
 
     if options.misses:
         for turn, got in results[: len(plain)]:
-            if got.choice != turn.expect:
+            if got.path != turn.expect:
                 print(f"{turn.reply!r} is {turn.expect}. {got.reason}")
     if options.write:
         ranker.WEIGHTS_FILE.write_text(json.dumps(fit(seen), indent=2) + "\n")

@@ -128,16 +128,9 @@ def decide(effect: Understand) -> Choice:
     if not offers:
         return Choice(reason="The caller only answered the question.")
     threads.load()
-    candidates = [deciding.Candidate(o.id, o.condition, o.examples, o.is_global, o.urgent) for o in offers]
     language = _spoken(effect) or effect.language
-    ranking = deciding.rank(effect.question, effect.text, candidates, language, wants_answer=wants_answer)
-    return Choice(
-        path=ranking.choice,
-        confidence=float(ranking.confidence),
-        reason=ranking.reason,
-        chances={path or "": float(chance) for path, chance in ranking.chances.items()},
-        fields=collect(effect, ranking.choice),
-    )
+    choice = deciding.rank(effect.question, effect.text, offers, language, wants_answer=wants_answer)
+    return replace(choice, fields=collect(effect, choice.path))
 
 
 def collect(effect: Understand, path: str | None) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -32,17 +33,9 @@ def decide(effect: Understand) -> Choice | None:
     if not (offers and told):
         return None
     threads.load()
-    candidates = [deciding.Candidate(o.id, o.condition, o.examples, False, False) for o in offers]
-    ranking = deciding.rank("", told, candidates, "en", wants_answer=False)
-    if not ranking.choice:
-        return None
-    fitted = next(offer.condition for offer in offers if offer.id == ranking.choice)
-    return Choice(
-        path=ranking.choice,
-        confidence=float(ranking.confidence),
-        reason=f"The tool's answer fitted “{fitted}”.",
-        chances={path or "": float(chance) for path, chance in ranking.chances.items()},
-    )
+    choice = deciding.rank("", told, offers)
+    fitted = next((offer.condition for offer in offers if offer.id == choice.path), None)
+    return replace(choice, reason=f"The tool's answer fitted “{fitted}”.") if choice.path else None
 
 
 def _sentences(name: str, value: Any) -> Iterator[str]:

@@ -30,5 +30,11 @@ def joined(some: Iterable[str]) -> str:
     return _LOOSE_ENDS.sub("", "".join(some).strip())
 
 
+def last_question(line: str) -> str:
+    """The last question in the agent's line, or else its last sentence."""
+    sentences = re.findall(rf"[^{FULL_STOPS}]+[{FULL_STOPS}]*", line[-400:]) or [""]
+    return next((s for s in reversed(sentences) if "?" in s), sentences[-1]).strip()
+
+
 def ends_sentence(clause: str) -> bool:
     return clause.rstrip().endswith(tuple(FULL_STOPS))

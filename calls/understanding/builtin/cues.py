@@ -5,7 +5,7 @@ from functools import cache
 
 from flows.languages import in_all
 from flows.languages.parts.deciding import Cue
-from flows.languages.text import FULL_STOPS, LETTER, either
+from flows.languages.text import LETTER, either
 
 DECIDING = in_all(lambda language: language.deciding)
 
@@ -16,11 +16,6 @@ def cue(*names: Cue) -> str:
 
 def has_cue(name: Cue, text: str) -> bool:
     return _whole(name).search(text) is not None
-
-
-def last_asked(line: str) -> str:
-    """The last question in the agent's line, or nothing."""
-    return "".join(re.findall(rf"[^{FULL_STOPS}]*\?", line)[-1:]).strip()
 
 
 @cache

@@ -61,7 +61,7 @@ ANSWERS = answers.AnswerWords(
         opens_question="(?:what|whats|why|who|whos|when|whens|where|wheres|whereabouts"
         "|which|how|hows)(?! about| i "
         "| we | it )|(?:can|could|do|does|did|is|are|will|would|should|may|am) (?:you|i|we|it|this|that"
-        "|there|they)",
+        "|there|they)|(?:is|are|does|did|will|would) the",
         only_asking="why(?! not)|who|did you say",
     ),
     yes_no=answers.YesNoWords(
@@ -123,6 +123,11 @@ ANSWERS = answers.AnswerWords(
         request=r"(?:i want|i need|id like|i would like|please|can you|could you) (?:\S+ ){0,5}?(?:on|in|at"
         "|from)(?: the| my)?",
         asks_more="tell me|what is|whats|how (?:much|long|far)", cancel=r"cancel\w*",
+        go_on="fine|all right|go on|carry on|continue|tell me|im listening|lets hear it",
+        grudging="oh|well|then|please|anyway|i guess|i suppose|if you must|quickly|what is it"
+        "|(?:make it|be|keep it|if its) (?:quick|brief|short)",
+        refusing=r"(?:no|not|never)(?= ,| ?$| thank| way| i\b)|\w*interest\w*"
+        r"|(?:not?|\w+nt) (?:\w+ )?(?:want|need)",
         no_objection="no|not|dont|wouldnt|go ahead|fine|good", objection="rather not|not (?:good|fine|ok)",
         english="i|im|ive|the|it|its|we|my", checking=r"correct|right \?|right$|confirm\w*|verify|make sure",
         offering="(?:would|do|did|will|can|could|have|are) you|(?:shall|should|can|may) i",
@@ -164,8 +169,7 @@ ANSWERS = answers.AnswerWords(
             "phone": "phone|mobile", "place": "city|town",
         },
         approved="right|correct|fine|ok|good|perfect", excepted=r"except\w*", denied="not|isnt",
-        hesitant="wait|actually|cancel", new_question="(?:but|and) (?:when|what|how|where|who|will|is|do)",
-        moving="(?:can|could) (?:you|we) (?:do|move|come)",
+        hesitant="wait|actually|cancel", moving="(?:can|could) (?:you|we) (?:do|move|come)",
         clock_time=r"\d (?:am|pm|oclock)|(?:at|past|to) \d",
         offers_words="(?:its|it is|should be|i said)(?! wrong| not| all| incorrect| correct)",
     ),

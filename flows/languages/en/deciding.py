@@ -41,19 +41,8 @@ DECIDING = DecidingWords(
         "second_thought": "but|wait|actually",
         # A plain "no" isn't here, because it as often starts "no problem".
         "opening": "yes|yeah|yep|nope|nah",
-        "inquiry_lead": "and|so|but|well|sorry|um|uh|hmm|wait",
-        "inquiry_start": "what|whats|when|where|who|why|which|how|is|are|was|does|did|will it"
-        "|(?:do|will|would) (?:i|you|we|they)|(?:will|would) (?:the|there|this)",
         "proposal": "(?:how|what) about|why not|why don['’]?t|(?:can|could|shall) (?:i|we|you)|possible"
         "|instead|other|another|else|sign up",
-        "but": "but",
-        "consent": "yes|yeah|yep|sure|ok|okay|fine|allright|alright|goon|goahead|carryon|continue|whynot"
-        "|tellme|imlistening|letsdoit|letshearit",
-        "grudging": "oh|well|then|please|anyway|iguess|isuppose|ifyoumust|quickly|whatisit"
-        "|(?:makeit|be|keepit|ifits)(?:quick|brief|short)",
-        "outright_no": "no|nope|nah|not|never",
-        "after_no": r"thank|way\b|\bi\b",
-        "unwanted": r"\w*(?:interest|(?:n[o'’]?t|no) (?:\w+ )?(?:want|need))\w*",
         "invitation": r"help|assist\w*|else|further|questions?|welcome|hello|hi|for calling|reached|tell me"
         r"|call(?:ing)?(?= about| today| regarding)|reason"
         r"|what(?! about)\b.*\b(?:about|problem|issue|need|want|like|brings|do for)",

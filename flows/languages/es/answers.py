@@ -54,6 +54,8 @@ ANSWERS = answers.AnswerWords(
         reservation="pero|excepto|salvo|aunque",
         change=r"cambi\w+|mal|mejor|equivocad[oa]|incorrect[oa]|en (?:vez|lugar) de|no es",
         no_change=r"(?:no|sin|nada) (?:\w+ ){0,2}(?:cambi\w+|mal)", cancel=r"anul\w+",
+        go_on="bueno|digame|dime|cuenteme", grudging="rapido",
+        refusing=r"no gracias|\w*interesa\w*|no (?:\w+ )?(?:quiero|necesito)",
         no_objection="ningun|sin|bien", wants_it="lo quiero|la quiero|me interesa|me encantaria|me gustaria",
         done="ya", checking="correcto", offering="quiere|desea|gustaria", keeping="pedido|todavia",
         minding="le (?:importa|molesta)|problema",

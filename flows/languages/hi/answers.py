@@ -41,6 +41,8 @@ ANSWERS = answers.AnswerWords(
         wanting="chahiye|chahta|sakta|lagta|लगता|karna|करना|zaroorat|जरूरत|sahi|theek", if_="agar अगर",
         second_thought="matlab|ruko|arre", reservation=r"lekin|par(?! \w+ hai)",
         change=r"galat|badal\w*|बदल\S*|sahi nahi|theek nahi", no_objection="nahi|theek", wants_it="chahiye",
+        go_on="ji|accha|chalo|boliye|bata(?:o|iye)|बता(?:ओ|इए)|kahiye|कहिए", grudging="jaldi|जल्दी",
+        refusing="nahi(?= ,| ?$| chahiye)",
         done="gaya|diya|liya|chuka", echoes={"mila": r"(?:mil|मिल)\S*"}, checking="sahi", offering="kya aap",
         keeping="chahiye|chahte|चाहते", minding="dikkat",
         asks_who=_ASKS_WHO, follows_name=_ASKS_WHO, title="shri|shrimati|श्री|श्रीमती", relation=_RELATION,

@@ -22,15 +22,7 @@ DECIDING = DecidingWords(
         "joint": "aur|lekin|magar|kyunki|isliye|और|लेकिन|मगर|क्योंकि|इसलिए",
         "second_thought": "लेकिन|मगर",
         "opening": "(?:जी )?(?:हाँ|हां|नहीं)",
-        "inquiry": r"(?<!\S)(?:क्या|कब|कहाँ|कहां|कौन|क्यों|कैसे|कितन[ाीे])(?![^\s?])",
         "proposal": "सकत[ाीे]ं?",
-        # Without "par", which also means "on": "WhatsApp par batao".
-        "but": "lekin|magar|लेकिन|मगर",
-        "consent": "हाँ|हां|जी|ठीकहै|अच्छा|चलो|चलिए|बोलो|बोलिए|बताओ|बताइए|कहिए"
-        "|haan|ji|th(?:ee|i)khai|ac+h+a|chalo|chaliye|bolo|boliye|batao|bataiye|kahiye",
-        "grudging": "जल्दी|jaldi",
-        "outright_no": "nahin?|नहीं",
-        "unwanted": "(?:nahin?|नहीं) (?:chahiye|चाहिए)",
         "invitation": "मदद|सहायता|नमस्ते",
         "asks_leave": "sakt[aei]|chahenge|सकत[ाीे]ं?|चाहेंगे|(?:समय|मिनट) हैं?",
         "open_question": r"kab|kaise|ya|(?<!\S)(?:कब|कैसे|कौन|या)(?!\S)",

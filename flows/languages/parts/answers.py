@@ -94,6 +94,9 @@ class YesNoWords(Generic[P, W]):
     request: P = NONE  # Opens a reply, up to the place that it asks for.
     asks_more: P = NONE
     cancel: P = NONE
+    go_on: P = NONE  # Consent that is no yes in itself.
+    grudging: P = NONE  # May stand around it.
+    refusing: P = NONE  # After this, "but okay" is only politeness.
     no_objection: P = NONE
     objection: P = NONE
     wants_it: P = NONE  # Ends a brief yes.
@@ -135,7 +138,6 @@ class ReadBackWords(Generic[P]):
     excepted: P = NONE
     denied: P = NONE
     hesitant: P = NONE
-    new_question: P = NONE
     moving: P = NONE  # A question that asks for a change.
     clock_time: P = NONE
     offers_words: P = NONE  # Leads to a text's right wording.

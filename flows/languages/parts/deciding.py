@@ -15,17 +15,7 @@ Cue = Literal[
     "new_question",  # begins one with no pause before it
     "second_thought",  # "but", "actually"
     "opening",  # a yes or a no that is a clause with no comma
-    "inquiry_lead",  # "and", "um"
-    "inquiry_start",
-    "inquiry",  # wherever it stands
     "proposal",  # shaped like a question, but it proposes or takes up something
-    # In a grudging yes. `consent` and `grudging` are written with no spaces or signs.
-    "but",
-    "consent",
-    "grudging",
-    "outright_no",  # when it ends a clause, or `after_no` follows
-    "after_no",
-    "unwanted",
     # In the agent's line:
     "invitation",  # to any topic, so "How do I close my account?" may well mean "wants to close it"
     "asks_leave",  # for the caller's time, or to make an offer

@@ -7,8 +7,8 @@ from datetime import datetime
 from itertools import pairwise
 
 from flows.languages.dates import MONTHS, WEEKDAYS
-from flows.languages.text import FULL_STOPS
 
+from ..clauses import clauses, joined
 from .choices import find_choices
 from .lexicon import READ_BACK, SMALL_WORDS, WORDS, YES_NO
 from .mentions import INFERRED, MUDDLED, NOTHING, is_refused
@@ -22,7 +22,6 @@ from .words import stem, topics
 from .yes_no import asks_for_change, read_outright
 
 _CLAUSES = re.compile(f"[,?]| (?:{WORDS.but}|{WORDS.and_}) ")
-_SENTENCES = re.compile(rf"(?<=[,{FULL_STOPS}])\s+|\s+(?=¿|{READ_BACK.new_question}\b)")
 _CLOCK_TIME = re.compile(rf"\d:\d|\d \d\d\b|{READ_BACK.clock_time}")
 _OFFERS_WORDS = re.compile(rf"\b{READ_BACK.offers_words} \w")
 
@@ -51,7 +50,7 @@ def read_confirmation(
 
 
 def _without_questions(said: Speech) -> Speech:
-    spoken = [Speech(clause, said.language) for clause in _SENTENCES.split(said.raw)[:50]]
+    spoken = [Speech(clause, said.language) for clause in clauses(said.raw)]
     kept = [
         clause.raw
         for clause in spoken
@@ -59,7 +58,7 @@ def _without_questions(said: Speech) -> Speech:
         or asks_for_change(clause)
         or READ_BACK.moving.search(clause.words)
     ]
-    return Speech(" ".join(kept), said.language)
+    return Speech(joined(kept), said.language)
 
 
 def _has_reservation(said: Speech, asked: Speech) -> bool:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from ..clauses import last_question
 from .form.slots import COUNTS, Slot
 from .form.turn import read_turn
 from .lexicon import TEXT
 from .mentions import GUESSED, NOTHING
 from .sorts import sort_of
-from .speech import Speech, last_question
+from .speech import Speech
 from .text import read_text
 from .types import Parsed, Wanted
 from .words import topics

@@ -7,8 +7,8 @@ from integrations.local.embedding import embed
 from integrations.local.entailment import entail
 from integrations.local.hub import ModelUnavailable
 
-from ..clauses import clauses, joined
-from .speech import last_question, quoted
+from ..clauses import clauses, joined, last_question
+from .speech import quoted
 from .types import Evidence, Parsed
 
 # A row for each of `evidence`'s numbers and a column each for yes, no and neither,

@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 
+from ..clauses import last_question
 from .lexicon import TEXT
-from .speech import Speech, last_question
+from .speech import Speech
 from .types import Wanted
 
 _ABOUT = re.compile(f" {TEXT.ends_sort} ")

@@ -93,11 +93,6 @@ def _with_ranges(tokens: list[Token], raw: str) -> Iterator[Token]:
         yield token
 
 
-def last_question(line: str) -> str:
-    sentences = re.findall(r"[^.!?]+[.!?]*", line[-400:]) or [""]
-    return next((s for s in reversed(sentences) if "?" in s), sentences[-1]).strip()
-
-
 def quoted(words: str) -> str:
     words = " ".join(words.split())
     return f"“{words if len(words) <= 40 else words[:39] + '…'}”"

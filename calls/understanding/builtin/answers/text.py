@@ -2,11 +2,12 @@
 
 import re
 
+from ..clauses import last_question
 from .lexicon import FILLER, TEXT, WORDS
 from .mentions import GUESSED, INFERRED, NOTHING
 from .non_answers import aside, declined, is_question
 from .sorts import could_be, sort_of
-from .speech import Speech, last_question, quoted
+from .speech import Speech, quoted
 from .trim import EMAIL, trim
 from .types import Parsed, Wanted
 from .verdicts import find_verdicts

@@ -12,9 +12,10 @@ from flows.spec.sounds_like import sounds_like
 from integrations.local import entailment
 from integrations.local.hub import ModelUnavailable
 
+from ..clauses import last_question
 from .lexicon import NO_CONTENT, WORDS, YES_NO, pattern
 from .mentions import INFERRED, MUDDLED
-from .speech import Speech, last_question, quoted
+from .speech import Speech, quoted
 from .types import Parsed
 from .verdicts import find_verdicts, says_more
 from .words import Token

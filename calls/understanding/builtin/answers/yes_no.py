@@ -4,13 +4,13 @@ import itertools
 import re
 from datetime import datetime
 
-from ..clauses import clauses, joined
-from ..concessions import gives_in
+from ..clauses import clauses, joined, last_question
+from .concessions import gives_in
 from .indirect import denies, read_indirect
 from .lexicon import DATE, WORDS, YES_NO, pattern
 from .mentions import GUESSED, INFERRED, MUDDLED, NOTHING, PLAIN
 from .non_answers import aside, declined, is_question, no_answer
-from .speech import Speech, last_question, quoted
+from .speech import Speech, quoted
 from .types import Parsed
 from .values import MENTIONED, find_values, new_values
 from .verdicts import Verdict, doubt, find_verdicts, says_more

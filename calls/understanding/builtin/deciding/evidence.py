@@ -5,19 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from flows.engine.effects import Offer
 from flows.languages.en import ENGLISH
 from flows.languages.en.conditions import gives_examples
 from integrations.local import entailment
 
-from .. import concessions
-from ..cues import has_cue, last_asked
+from ..answers import concessions
+from ..clauses import last_question
+from ..cues import has_cue
 from ..requests.plain_text import plain
 from ..requests.signs import hints_at, sayings, shows, without_look_alikes
 from . import denial, examples, questions, remembered
 from .reply import PreparedReply, prepare, said, tidy
 from .reply_kinds import ANSWERS, APPROVAL, GAVE_IN, NO, SLIGHT, STALLS, YES, listed
 from .shortlist import FINALISTS, Near, condition_of, shortlist, topics
-from .types import Candidate
 
 # A path that is this far behind the best one isn't read again.
 READING_LEAD = 6
@@ -56,7 +57,7 @@ class Evidence:
     """`rows` has a column for each of FEATURES, and a row for each of `paths` and then for no path."""
 
     reply: PreparedReply
-    paths: list[Candidate]
+    paths: list[Offer]
     matches: list[examples.Match]
     rows: np.ndarray
     gave_in: bool = False
@@ -66,17 +67,17 @@ class Evidence:
 
 
 def gather(
-    question: str, words: str, candidates: Sequence[Candidate], language: str, wants_answer: bool = False
+    question: str, words: str, offers: Sequence[Offer], language: str, wants_answer: bool = False
 ) -> Evidence:
-    subjects = topics([condition_of(each) for each in candidates])
+    subjects = topics([condition_of(each) for each in offers])
     vectors = remembered.vectors(subjects)
     reply = prepare(words, language, vectors, subjects)
     # An example in the same words is the flow's own ruling on them.
     if gave_in := concessions.gives_in(question, reply.text) and not any(
-        examples.nearest(reply, each.examples).is_exact for each in candidates
+        examples.nearest(reply, each.examples).is_exact for each in offers
     ):
         reply = prepare(GAVE_IN, ENGLISH.code, vectors)
-    kept = shortlist(reply, candidates, vectors)
+    kept = shortlist(reply, offers, vectors)
     paths, conditions = [near.path for near in kept], [near.condition for near in kept]
     claims = [near.claim for near in kept]
 
@@ -103,12 +104,12 @@ def gather(
 
     surest = np.maximum(found["follows"], found["follows_question"])
     # "What do I do? He isn't breathing" is no question about the agent's offer.
-    is_told = np.array([path.is_urgent for path in paths]) & ((follows[:-1] > 0) | (len(reply.clauses) > 1))
+    is_told = np.array([path.urgent for path in paths]) & ((follows[:-1] > 0) | (len(reply.clauses) > 1))
     found["asks_about_offer"] = found["asks_about_offer"] & ~is_told
     found["only_near"] = aside * (surest < 0) * (found["nearness"] + found["english_nearness"])
     is_denied = denial.denied(reply, claims, np.array([near.vector for near in kept]), surest)
     if has_cue("failing", reply.text):
-        is_denied &= [not path.is_urgent for path in paths]
+        is_denied &= [not path.urgent for path in paths]
     found["denied"] = is_denied | denial.excepted(reply, conditions)
     for_none = {
         "none": 1.0,
@@ -157,9 +158,9 @@ def _unmet_stall(question: str, reply: PreparedReply, conditions: list[str]) -> 
 
 
 def _fit(question: str, wording: str, conditions: list[str]) -> np.ndarray:
-    asked = last_asked(tidy(question)[-QUESTION:])
+    asked = last_question(tidy(question)[-QUESTION:])
     # A yes to "Any problems?" is a no to "All well?". After a statement, it is approval.
-    if asked and wording in (YES, NO):
+    if "?" in asked and wording in (YES, NO):
         premise = _replied(asked, wording)
     else:
         premise = said(APPROVAL if wording == YES else wording)

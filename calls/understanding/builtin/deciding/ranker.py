@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from flows.engine.effects import Offer
+from flows.engine.inputs import Choice
 from flows.languages.en import ENGLISH
 
 from ..clauses import clauses, joined
@@ -17,7 +19,6 @@ from .denial import FOLLOWS
 from .evidence import FEATURES, Evidence, gather
 from .reply import tidy
 from .reply_kinds import YES
-from .types import Candidate, Ranking
 
 MODEL = "builtin"
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -38,40 +39,40 @@ Weights = Mapping[str, Mapping[str, float]]
 def load() -> None:
     """Fetches and loads the models, so that no caller waits for that. Raises ModelUnavailable."""
     for reply in (YES, *(words.warm_up for words in DECIDING)):
-        rank("", reply, [Candidate("yes", "The caller agrees.")])
+        rank("", reply, [Offer(id="yes", to="", name="", condition="The caller agrees.")])
 
 
 def rank(
     question: str,
     reply: str,
-    candidates: Sequence[Candidate],
+    offers: Sequence[Offer],
     language: str = ENGLISH.code,
     *,
     wants_answer: bool = False,
-) -> Ranking:
+) -> Choice:
     """The path that `reply` takes, after the agent said `question`. It blocks, and any thread may call it.
 
     `wants_answer` says that the step reads a typed answer from the same words.
     """
-    if not candidates or not tidy(reply).strip(" .,-"):
-        reason = "The caller said nothing." if candidates else "There was no path to choose."
-        return Ranking(None, 1.0, {**{each.id: 0.0 for each in candidates}, None: 1.0}, reason, MODEL)
-    evidence = gather(question, reply, candidates, language, wants_answer)
-    ranking = weigh(evidence, candidates, _fitted())
+    if not offers or not tidy(reply).strip(" .,-"):
+        reason = "The caller said nothing." if offers else "There was no path to choose."
+        return Choice(reason=reason, chances={**{each.id: 0.0 for each in offers}, "": 1.0})
+    evidence = gather(question, reply, offers, language, wants_answer)
+    choice = weigh(evidence, offers, _fitted())
     # "I don't need a lawyer" sounds like a dispute. No check comes before an urgent path, so one that
     # doesn't follow from the words must fit without what the caller says that they can do without.
-    is_picked = np.array([path.is_urgent and path.id == ranking.choice for path in evidence.paths])
+    is_picked = np.array([path.urgent and path.id == choice.path for path in evidence.paths])
     is_shaky = evidence.reply.is_english and (evidence.column("follows")[:-1][is_picked] < FOLLOWS).any()
     said = clauses(evidence.reply.text)
     rest = [clause for clause in said if not has_cue("waiver", clause)]
     if not is_shaky or rest == said:
-        return ranking
-    again = rank(question, joined(rest), candidates, wants_answer=wants_answer)
+        return choice
+    again = rank(question, joined(rest), offers, wants_answer=wants_answer)
     reason = "The caller said what they can do without, which was set aside."
     return replace(again, reason=f"{reason} {again.reason}" if rest else reason)
 
 
-def weigh(evidence: Evidence, candidates: Sequence[Candidate], weights: Weights) -> Ranking:
+def weigh(evidence: Evidence, offers: Sequence[Offer], weights: Weights) -> Choice:
     fitted = weights["english" if evidence.reply.is_english else "other"]
     scores = evidence.rows @ [fitted[name] for name in FEATURES]
 
@@ -94,11 +95,11 @@ def weigh(evidence: Evidence, candidates: Sequence[Candidate], weights: Weights)
     best = int(odds[:-1].argmax())
     picked = best if odds[best] >= CAUTION * odds[-1] else None
 
-    chances: dict[str | None, float] = {each.id: 0.0 for each in candidates}
-    chances.update(zip([*(path.id for path in evidence.paths), None], odds.tolist(), strict=True))
-    choice = None if picked is None else evidence.paths[picked].id
+    chances = {each.id: 0.0 for each in offers}
+    chances.update(zip([*(path.id for path in evidence.paths), ""], odds.tolist(), strict=True))
+    path = None if picked is None else evidence.paths[picked].id
     reason = reasons.explain(evidence, odds, picked, outranked)
-    return Ranking(choice, chances[choice], chances, reason, MODEL)
+    return Choice(path=path, confidence=chances[path or ""], reason=reason, chances=chances)
 
 
 def _yielding(evidence: Evidence, scores: np.ndarray, quoted: int | None) -> np.ndarray:
@@ -107,7 +108,7 @@ def _yielding(evidence: Evidence, scores: np.ndarray, quoted: int | None) -> np.
     fits = (scores - scores[-1] >= _log_odds(FITS)) & (follows > 0)
     if quoted is not None:
         fits[quoted] = True
-    can_wait = np.array([*(not path.is_urgent for path in evidence.paths), False])
+    can_wait = np.array([*(not path.urgent for path in evidence.paths), False])
     if (fits & ~can_wait).any():
         return can_wait
     only_sides = can_wait & (evidence.column("same_side") > SIDES)

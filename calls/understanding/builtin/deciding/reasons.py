@@ -2,15 +2,16 @@
 
 import numpy as np
 
+from flows.engine.effects import Offer
+
 from . import examples, reply_kinds
 from .evidence import Evidence
-from .types import Candidate
 
 QUOTED = 120
 CLEARLY = 0.6
 
 
-def explain(evidence: Evidence, chances: np.ndarray, picked: int | None, outranked: Candidate | None) -> str:
+def explain(evidence: Evidence, chances: np.ndarray, picked: int | None, outranked: Offer | None) -> str:
     order = [int(index) for index in np.argsort(-chances[:-1], kind="stable")]
     if picked is None:
         reason = _stayed(evidence, chances, order[0])
@@ -36,14 +37,14 @@ def _stayed(evidence: Evidence, chances: np.ndarray, nearest: int) -> str:
     return f"No condition fitted {reply}. The nearest was {named}."
 
 
-def _moved(evidence: Evidence, chances: np.ndarray, order: list[int], outranked: Candidate | None) -> str:
+def _moved(evidence: Evidence, chances: np.ndarray, order: list[int], outranked: Offer | None) -> str:
     picked, match = order[0], evidence.matches[order[0]]
     verb = "fitted" if chances[picked] >= CLEARLY else "loosely fitted"
     reason = f"The reply {verb} {_named(evidence, chances, picked)}"
     if match.nearness > examples.RELATED:
         reason += f", and {'is' if match.is_exact else 'is like'} its example {_quote(match.example)}"
     if outranked:
-        why = "an urgent path comes first" if evidence.paths[picked].is_urgent else "the reply said more"
+        why = "an urgent path comes first" if evidence.paths[picked].urgent else "the reply said more"
         return f"{reason}. {_quote(outranked.condition)} fitted too, but {why}."
     if len(order) > 1 and chances[order[1]]:
         return f"{reason}. The next path was {_named(evidence, chances, order[1])}."

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from flows.engine.effects import Offer
 from flows.languages.en.conditions import cases
 from flows.languages.en.glossary import implied_cases
 from integrations.local import english
@@ -14,7 +15,6 @@ from ..cues import cue, has_cue
 from . import examples, remembered
 from .reply import READ, PreparedReply, said, tidy
 from .reply_kinds import SLIGHT
-from .types import Candidate
 
 # Each model is slower than the one before, and is given fewer paths.
 COMPARED = 12
@@ -30,7 +30,7 @@ _SUBJECT = re.compile(f"^{cue('subject')} ", re.IGNORECASE)
 class Near:
     """A path, and how near the reply is to it. `claim` is its condition, or the nearest case in that."""
 
-    path: Candidate
+    path: Offer
     condition: str
     claim: str
     vector: np.ndarray
@@ -50,7 +50,7 @@ class Near:
         return self.nearness + self.clause_nearness + 2 * self.english_nearness + 4 * self.example
 
 
-def condition_of(path: Candidate) -> str:
+def condition_of(path: Offer) -> str:
     """The entailment model is told what "the caller" says, and doubts that this is "the tenant"."""
     return _SUBJECT.sub("The caller ", tidy(path.condition)[:READ])
 
@@ -60,7 +60,7 @@ def topics(conditions: Sequence[str]) -> list[str]:
     return [_SUBJECT.sub("", condition) for condition in conditions]
 
 
-def shortlist(reply: PreparedReply, paths: Sequence[Candidate], vectors: np.ndarray) -> list[Near]:
+def shortlist(reply: PreparedReply, paths: Sequence[Offer], vectors: np.ndarray) -> list[Near]:
     """`vectors` are those of the paths' topics."""
     compared = []
     for path, vector in zip(paths, vectors, strict=True):
@@ -81,7 +81,7 @@ def shortlist(reply: PreparedReply, paths: Sequence[Candidate], vectors: np.ndar
     if not (is_of_a_kind or has_cue("negation", reply.text)):
         promises = sorted(near.promise for near in kept)
         least = min(promises[-1] - NEARNESS_LEAD, *promises[-FINALISTS:])
-        kept = [near for near in kept if near.path.is_urgent or near.promise >= least]
+        kept = [near for near in kept if near.path.urgent or near.promise >= least]
     return _likeliest(kept, SHORTLIST)
 
 
@@ -114,5 +114,5 @@ def _english_nearness(conditions: Sequence[str], meaning: np.ndarray | None) -> 
 def _likeliest(among: list[Near], count: int) -> list[Near]:
     """However many other paths are nearer, the likeliest urgent ones get their hearing."""
     order = sorted(among, key=lambda near: -near.promise)
-    urgent = [place for place, near in enumerate(order) if near.path.is_urgent][: count // 2]
+    urgent = [place for place, near in enumerate(order) if near.path.urgent][: count // 2]
     return [near for place, near in enumerate(order) if place < count or place in urgent]

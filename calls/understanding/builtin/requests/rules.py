@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from ..answers.concessions import ends_in_consent
 from ..answers.lexicon import DATE, WORDS
 from ..answers.speech import Speech
 from ..answers.who_answered import asked_for, is_someone_else
-from ..concessions import ends_in_consent
 from .plain_text import plain, words_of
 from .signs import is_only_filler, sayings, says_alone, shows, sign, without_look_alikes
 

@@ -1,13 +1,14 @@
 import pytest
 
 from calls.understanding.builtin.answers import Wanted, read_answer
-from calls.understanding.builtin.concessions import gives_in
-from calls.understanding.builtin.deciding import Candidate, rank
+from calls.understanding.builtin.answers.concessions import gives_in
+from calls.understanding.builtin.deciding import rank
+from tests.calls.understanding.builtin.deciding.offers import offer
 from tests.calls.understanding.builtin.requests.labelled import NOW, hear
 
 SPARE = "This is Olive from the clinic. Can you spare a few minutes?"
-TALKS = Candidate("talks", "The caller is willing to talk now.")
-BUSY = Candidate("busy", "The caller is busy, or says that it's a bad moment.", examples=("I'm cooking.",))
+TALKS = offer("talks", "The caller is willing to talk now.")
+BUSY = offer("busy", "The caller is busy, or says that it's a bad moment.", examples=("I'm cooking.",))
 
 
 @pytest.mark.parametrize(
@@ -23,7 +24,7 @@ BUSY = Candidate("busy", "The caller is busy, or says that it's a bad moment.", 
 )
 def test_a_grudging_yes_is_a_yes(question, reply, language):
     ranking = rank(question, reply, [TALKS, BUSY], language)
-    assert ranking.choice == "talks"
+    assert ranking.path == "talks"
     assert "objected and then agreed" in ranking.reason
     assert hear(reply, question, language).request is None
     assert read_answer(Wanted("free", "yes_no", question=question), reply, language=language, now=NOW).value
@@ -38,8 +39,8 @@ def test_consent_does_not_undo_a_request_about_calls(reply, request_made):
 
 
 def test_an_example_in_the_same_words_overrules_that():
-    busy = Candidate("busy", BUSY.condition, examples=("I'm driving, but okay.",))
-    assert rank(SPARE, "I'm driving but okay", [TALKS, busy]).choice == "busy"
+    busy = offer("busy", BUSY.condition, examples=("I'm driving, but okay.",))
+    assert rank(SPARE, "I'm driving but okay", [TALKS, busy]).path == "busy"
 
 
 @pytest.mark.parametrize(

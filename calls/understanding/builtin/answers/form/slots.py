@@ -7,11 +7,12 @@ from functools import cached_property
 from flows.languages.dates import MONTHS, WEEKDAYS
 from flows.spec.value_types import Value
 
+from ...clauses import last_question
 from ..clauses import roles_in
 from ..lexicon import FORM, NUMBER, any_of
 from ..mentions import Mention
 from ..sorts import sort_of
-from ..speech import Speech, last_question
+from ..speech import Speech
 from ..types import Wanted
 from ..words import topics
 

@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import pytest
 
-from calls.understanding.builtin.deciding import Candidate, rank
+from calls.understanding.builtin.deciding import rank
 from integrations.local import embedding
+from tests.calls.understanding.builtin.deciding.offers import offer
 
 DEMO = "Would you like a demo?"
 HELP = "How can I help?"
-AGREES = Candidate("yes", "The caller agrees to a demo")
-DECLINES = Candidate("no", "The caller declines")
-BILL = Candidate("bill", "The caller asks about a bill.")
-REFUND = Candidate("refund", "The caller wants money back.")
-PERSON = Candidate("person", "The caller asks to speak to a person.", is_global=True)
-CODE_RED = Candidate("red", "Code red", examples=("My boiler is leaking!",))
+AGREES = offer("yes", "The caller agrees to a demo")
+DECLINES = offer("no", "The caller declines")
+BILL = offer("bill", "The caller asks about a bill.")
+REFUND = offer("refund", "The caller wants money back.")
+PERSON = offer("person", "The caller asks to speak to a person.", is_global=True)
+CODE_RED = offer("red", "Code red", examples=("My boiler is leaking!",))
 
 
 @pytest.mark.parametrize(
@@ -36,18 +37,18 @@ CODE_RED = Candidate("red", "Code red", examples=("My boiler is leaking!",))
     ],
 )
 def test_a_reply_to_an_offer(reply, language, path):
-    assert rank(DEMO, reply, [AGREES, DECLINES], language).choice == path
+    assert rank(DEMO, reply, [AGREES, DECLINES], language).path == path
 
 
 @pytest.mark.parametrize(("reply", "path"), [("sure", "yes"), ("no", None), ("nahi", None), ("blue", None)])
 def test_the_only_path_is_not_taken_for_want_of_another(reply, path):
-    assert rank(DEMO, reply, [AGREES]).choice == path
+    assert rank(DEMO, reply, [AGREES]).path == path
 
 
 @pytest.mark.parametrize(("reply", "path"), [("yes", "bad"), ("no", "good"), ("हाँ", "bad"), ("नहीं", "good")])
 def test_a_yes_means_what_the_question_makes_it_mean(reply, path):
-    paths = [Candidate("bad", "The caller has a problem."), Candidate("good", "The caller is satisfied.")]
-    assert rank("Any problems with the product?", reply, paths).choice == path
+    paths = [offer("bad", "The caller has a problem."), offer("good", "The caller is satisfied.")]
+    assert rank("Any problems with the product?", reply, paths).path == path
 
 
 @pytest.mark.parametrize(
@@ -61,77 +62,77 @@ def test_a_yes_means_what_the_question_makes_it_mean(reply, path):
     ],
 )
 def test_asking_about_an_offer_is_not_taking_it(reply, path):
-    offer = "I'd like to offer you a free twenty-minute demo. Would you like to book one?"
-    assert rank(offer, reply, [AGREES, DECLINES]).choice == path
+    line = "I'd like to offer you a free twenty-minute demo. Would you like to book one?"
+    assert rank(line, reply, [AGREES, DECLINES]).path == path
 
 
 @pytest.mark.parametrize("greeting", ["Welcome to Acme.", "What's it about?", ""])
 def test_after_a_greeting_a_question_can_be_a_wish(greeting):
-    close = Candidate("close", "The caller wants to close their account.")
-    assert rank(greeting, "How do I close my account?", [close, BILL]).choice == "close"
+    close = offer("close", "The caller wants to close their account.")
+    assert rank(greeting, "How do I close my account?", [close, BILL]).path == "close"
 
 
 def test_asking_to_repeat_takes_a_path_that_is_for_it():
-    again = Candidate("again", "The caller asks to hear that again.")
-    assert rank(DEMO, "can you repeat that?", [AGREES, again]).choice == "again"
+    again = offer("again", "The caller asks to hear that again.")
+    assert rank(DEMO, "can you repeat that?", [AGREES, again]).path == "again"
 
 
 @pytest.mark.parametrize("reply", ["quiero que me devuelvan el dinero", "mujhe paise wapas chahiye"])
 def test_english_conditions_serve_other_languages(reply):
-    assert rank(HELP, reply, [BILL, REFUND]).choice == "refund"
+    assert rank(HELP, reply, [BILL, REFUND]).path == "refund"
 
 
 @pytest.mark.parametrize("reply", ["", " \n", "…", "\x00"])
 def test_silence_takes_no_path(reply):
     ranking = rank(DEMO, reply, [AGREES])
-    assert (ranking.choice, ranking.chances) == (None, {"yes": 0, None: 1})
+    assert (ranking.path, ranking.chances) == (None, {"yes": 0, "": 1})
     assert ranking.reason == "The caller said nothing."
 
 
 def test_no_paths():
-    assert rank(DEMO, "yes", []).choice is None
+    assert rank(DEMO, "yes", []).path is None
 
 
 def test_half_an_emoji_does_not_hide_the_words():
-    assert rank(HELP, "I want a refund \ud83d", [BILL, REFUND]).choice == "refund"
+    assert rank(HELP, "I want a refund \ud83d", [BILL, REFUND]).path == "refund"
 
 
 @pytest.mark.parametrize("reply", ["my boiler is leaking", "the boiler has a leak"])
 def test_an_example_takes_a_path_whose_condition_says_nothing(reply):
-    assert rank(HELP, reply, [Candidate("red", "Code seven"), BILL]).choice is None
-    ranking = rank(HELP, reply, [Candidate("red", "Code seven", CODE_RED.examples), BILL])
-    assert (ranking.choice, ranking.confidence > 0.9) == ("red", True)
+    assert rank(HELP, reply, [offer("red", "Code seven"), BILL]).path is None
+    ranking = rank(HELP, reply, [offer("red", "Code seven", CODE_RED.examples), BILL])
+    assert (ranking.path, ranking.confidence > 0.9) == ("red", True)
     assert "example “My boiler is leaking!”" in ranking.reason
 
 
 def test_an_example_beats_another_paths_condition():
-    taught = Candidate("bill", BILL.condition, examples=("I want my money back",))
-    assert rank(HELP, "I want my money back.", [taught, REFUND]).choice == "bill"
+    taught = offer("bill", BILL.condition, examples=("I want my money back",))
+    assert rank(HELP, "I want my money back.", [taught, REFUND]).path == "bill"
 
 
 def test_the_opposite_of_an_example_is_no_match():
-    assert rank(HELP, "my boiler isn't leaking", [CODE_RED, BILL]).choice is None
+    assert rank(HELP, "my boiler isn't leaking", [CODE_RED, BILL]).path is None
 
 
 def test_what_follows_a_no_comes_before_the_no():
     ranking = rank(DEMO, "No. I want to talk to a human", [AGREES, DECLINES, PERSON])
-    assert ranking.choice == "person"
+    assert ranking.path == "person"
     assert "“The caller declines” fitted too, but the reply said more." in ranking.reason
 
 
 def test_a_global_path_that_does_not_fit_loses():
-    assert rank(DEMO, "no thanks", [AGREES, DECLINES, PERSON]).choice == "no"
+    assert rank(DEMO, "no thanks", [AGREES, DECLINES, PERSON]).path == "no"
 
 
 def test_two_hundred_paths():
     things = "router laptop phone printer tablet camera watch speaker monitor keyboard fridge oven kettle "
     things += "toaster bicycle sofa mattress lamp drill heater"
     verbs = ["return", "repair", "buy", "insure", "sell", "rent", "register", "recycle", "upgrade", "clean"]
-    paths = [Candidate(f"{v} {t}", f"The caller wants to {v} a {t}.") for t in things.split() for v in verbs]
+    paths = [offer(f"{v} {t}", f"The caller wants to {v} a {t}.") for t in things.split() for v in verbs]
 
     ranking = rank(HELP, "my toaster is broken, can you fix it", paths)
 
-    assert ranking.choice == "repair toaster"
+    assert ranking.path == "repair toaster"
     assert len(ranking.chances) == 201
     assert sum(ranking.chances.values()) == pytest.approx(1)
 
@@ -139,7 +140,7 @@ def test_two_hundred_paths():
 def test_the_point_is_found_in_the_middle_of_a_long_reply():
     ramble = " ".join(f"On day {day} we walked by the river and looked at the boats." for day in range(84))
     ranking = rank(HELP, f"{ramble} Anyway, I want a refund for this. {ramble}", [BILL, REFUND])
-    assert ranking.choice == "refund"
+    assert ranking.path == "refund"
     assert "only this was read" in ranking.reason
 
 
@@ -159,7 +160,7 @@ def test_the_reason_says_why_nothing_fitted():
 def test_calls_at_once_get_their_own_decisions():
     with ThreadPoolExecutor(4) as pool:
         rankings = pool.map(lambda reply: rank(DEMO, reply, [AGREES, DECLINES]), ["sure", "nope"] * 2)
-    assert [each.choice for each in rankings] == ["yes", "no"] * 2
+    assert [each.path for each in rankings] == ["yes", "no"] * 2
 
 
 def test_a_decision_does_not_wait_for_embedding_that_is_under_way():
@@ -174,7 +175,7 @@ def test_a_decision_does_not_wait_for_embedding_that_is_under_way():
     with ThreadPoolExecutor(1) as pool:
         pool.submit(embedding.embed, Unfinished(["A passage."]))
         started.wait(60)
-        assert rank(DEMO, "sure", [AGREES]).choice == "yes"
+        assert rank(DEMO, "sure", [AGREES]).path == "yes"
         decided.set()
     assert waited == [True]
 
@@ -190,14 +191,14 @@ def test_a_decision_does_not_wait_for_embedding_that_is_under_way():
     ],
 )
 def test_a_path_is_not_taken_on_words_that_deny_it(condition, reply, language):
-    ranking = rank(HELP, reply, [Candidate("it", condition)], language)
-    assert (ranking.choice, ranking.chances["it"]) == (None, 0)
+    ranking = rank(HELP, reply, [offer("it", condition)], language)
+    assert (ranking.path, ranking.chances["it"]) == (None, 0)
     assert "The reply denied" in ranking.reason
 
 
 def test_a_not_that_the_condition_needs_denies_nothing():
-    down = Candidate("down", "The caller reports that the internet is down.")
-    assert rank(HELP, "The internet isn't working", [down, BILL]).choice == "down"
+    down = offer("down", "The caller reports that the internet is down.")
+    assert rank(HELP, "The internet isn't working", [down, BILL]).path == "down"
 
 
 @pytest.mark.parametrize("reply", ["no thanks", "how do I get my money back?", "I'd like an appointment"])
@@ -209,21 +210,21 @@ def test_making_a_path_global_does_not_make_it_likelier(reply):
 
 
 def test_an_urgent_path_wins_when_both_fit():
-    gas = Candidate("gas", "The caller smells gas.", is_global=True, is_urgent=True)
+    gas = offer("gas", "The caller smells gas.", is_global=True, urgent=True)
     ranking = rank(HELP, "I want a refund, and I can smell gas", [REFUND, gas])
-    assert ranking.choice == "gas"
+    assert ranking.path == "gas"
     assert "an urgent path comes first" in ranking.reason
 
 
 def test_any_case_that_a_condition_lists_takes_it():
-    query = Candidate(
+    query = offer(
         "query", "The caller contests the bill: it isn't theirs, the price is wrong, or it is paid."
     )
-    assert rank("Can you pay it today?", "That price is wrong, it was only 40", [query]).choice == "query"
+    assert rank("Can you pay it today?", "That price is wrong, it was only 40", [query]).path == "query"
 
 
-DISPUTE = Candidate("dispute", "The customer disputes the debt.", is_global=True, is_urgent=True)
-EMERGENCY = Candidate("urgent", "The caller describes a medical emergency.", is_global=True, is_urgent=True)
+DISPUTE = offer("dispute", "The customer disputes the debt.", is_global=True, urgent=True)
+EMERGENCY = offer("urgent", "The caller describes a medical emergency.", is_global=True, urgent=True)
 
 
 @pytest.mark.parametrize(
@@ -238,7 +239,7 @@ EMERGENCY = Candidate("urgent", "The caller describes a medical emergency.", is_
     ],
 )
 def test_a_term_of_the_trade_covers_its_usual_cases(reply, path):
-    assert rank("Can you pay this week?", reply, [DISPUTE, EMERGENCY], wants_answer=True).choice == path
+    assert rank("Can you pay this week?", reply, [DISPUTE, EMERGENCY], wants_answer=True).path == path
 
 
 @pytest.mark.parametrize(
@@ -252,7 +253,7 @@ def test_a_term_of_the_trade_covers_its_usual_cases(reply, path):
     ],
 )
 def test_what_a_caller_can_do_without_takes_no_urgent_path(reply, path):
-    assert rank("Can you pay this week?", reply, [DISPUTE, EMERGENCY], wants_answer=True).choice == path
+    assert rank("Can you pay this week?", reply, [DISPUTE, EMERGENCY], wants_answer=True).path == path
 
 
 @pytest.mark.parametrize(
@@ -265,13 +266,13 @@ def test_what_a_caller_can_do_without_takes_no_urgent_path(reply, path):
 )
 def test_a_body_that_fails_denies_no_emergency(reply, path):
     eye = replace(EMERGENCY, id="eye", condition="El paciente tiene dolor en el ojo o ha perdido visión.")
-    assert rank("¿Le viene bien el jueves?", reply, [eye], "es", wants_answer=True).choice == path
+    assert rank("¿Le viene bien el jueves?", reply, [eye], "es", wants_answer=True).path == path
 
 
 @pytest.mark.parametrize("condition", ["Returns", "The caller wants a refund."])
 def test_sending_something_back_is_a_return(condition):
-    paths = [Candidate("returns", condition), BILL]
-    assert rank(HELP, "These don't fit, I want to send them back", paths).choice == "returns"
+    paths = [offer("returns", condition), BILL]
+    assert rank(HELP, "These don't fit, I want to send them back", paths).path == "returns"
 
 
 @pytest.mark.parametrize(
@@ -284,5 +285,5 @@ def test_sending_something_back_is_a_return(condition):
     ],
 )
 def test_a_denied_wish_takes_no_path_in_any_language(reply, language, cancels):
-    paths = [BILL, Candidate("cancel", "The caller wants to cancel the order.")]
-    assert (rank(HELP, reply, paths, language).choice == "cancel") == cancels
+    paths = [BILL, offer("cancel", "The caller wants to cancel the order.")]
+    assert (rank(HELP, reply, paths, language).path == "cancel") == cancels
