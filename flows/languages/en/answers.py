@@ -261,7 +261,7 @@ ANSWERS = answers.AnswerWords(
         month_end="last day|end", of="of|in", on="on|for", before_day="the", month_then_day="on the|the",
         week_then_day="on", day="day", article=r"the(?! 1(?!\S))", behind_ordinal="(?<=the )|(?<=on )",
         around_day="um|oh|ok|yes|its|on|please",
-        counted="am|pm|oclock|people|persons?|tickets?|nights?|days?|dollars",
+        counted="am|pm|oclock|people|persons?|tickets?|nights?|days?|dollars|places",
         not_day="1|time|floor|class|option|week|month|street|avenue|st|ave|of all|thoughts?",
         other="(?:another|(?<!the )other|different) (?:day|date|time|slot|week)",
         not_month="be|i|work", now="now", from_="from|after|on", before="before",

@@ -6,7 +6,6 @@ KNOWLEDGE = KnowledgeWords(
         had has have how i if in is it its just know like ll long m many may me much must my need no not of oh
         ok okay on or our please re s should so sorry t tell that the their them then there they this to uh um
         us ve wait want was we well were what when where which who why will with would yes you your""",
-    endings="ing|ies|ed|es|s|e|y",
     asks_price="costs?|price|how much (is|are)",
     gives_price=r"cost|pric|fee|free|charg|includ|dollar|euro|pound|cent|rupee|rs\b|usd|eur\b|gbp|inr",
     faq_labels="Question|Answer",

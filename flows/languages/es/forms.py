@@ -37,7 +37,7 @@ FORMS = FormWords(
         "last": "(?:el|la|lo) (?:de )?mas tarde|mas tardi[oa]", "least": r"mas (?:barat|pequen|cort)[oa]",
         "most": "mas (?:car[oa]|grande|larg[oa])",
     },
-    day_parts={"morning": "(?<=la )manana", "afternoon": "(?<!mas )tarde", "evening": "noche"},
+    day_parts={"morning": "(?:(?<=la )|(?<=esta ))manana", "afternoon": "(?<!mas )tarde", "evening": "noche"},
     day_after="(?:el|al) dia (?:siguiente|despues)(?= ,|$)", before_time="antes de(?: las?)?",
     same_day="mismo dia", after_time="despues de(?: las?)?",
 )  # fmt: skip

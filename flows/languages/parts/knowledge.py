@@ -11,7 +11,6 @@ class KnowledgeWords:
     marks: str = ""  # punctuation that only this language has
 
     # Patterns.
-    endings: str = ""  # that a word's stem lacks
     asks_price: str
     gives_price: str  # the starts of words
     faq_labels: str

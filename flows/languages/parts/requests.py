@@ -63,14 +63,14 @@ Idea = Literal[
     "not", "past", "contact", "pester", "stop", "remove", "list", "my number", "me", "again", "you", "goods",
     "time", "welcome",
 ]  # fmt: skip
-# A line each: clauses; what a clause says; days; the clock; parts of the day; delays.
+# Those that the answers' words lack. A line each: clauses; what they say; days; clock; day parts; delays.
 CallbackTerm = Literal[
     "starts_clause", "ends_clause", "call", "before_no_call", "after_no_call", "call_filler", "corrects",
     "refused", "until", "deadline", "limit", "about", "number", "topic", "circumstance", "themselves",
-    "next_week", "vague_day", "before_day", "after_day", "or", "and",
-    "same_time", "at", "place", "from", "between", "hour_to", "oclock", "hours_or_oclock",
-    "night", "evening", "late_afternoon", "afternoon", "lunch", "morning",
-    "in", "roughly", "half", "opens_delay",
+    "vague_day", "before_day", "after_day",
+    "same_time", "hour_to", "oclock", "hours_or_oclock",
+    "evening", "late_afternoon", "afternoon", "lunch", "morning",
+    "in", "opens_delay",
 ]  # fmt: skip
 
 

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from flows.languages.dates import MONTHS, WEEKDAYS
+from flows.languages.stems import stem
 
 from .by_meaning import read_by_meaning
 from .lexicon import CHOICE, DATE, FORM, NO_CONTENT, SMALL_WORDS, TIME, WORDS, YES_NO, any_in, pattern
@@ -19,7 +20,6 @@ from .offers import by_traits
 from .speech import Speech, quoted
 from .types import Parsed
 from .verdicts import find_verdicts
-from .words import stem
 
 _PLACE = pattern(
     rf"(?:(?P<ordinal>\d)th|{CHOICE.option} (?P<number>\d)|^(?P<bare>\d)(?= ,$|$)"

@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import pairwise
 
 from flows.languages.dates import MONTHS, WEEKDAYS
+from flows.languages.stems import stem
 
 from ..clauses import clauses, joined
 from .choices import find_choices
@@ -18,7 +19,7 @@ from .speech import Speech, quoted
 from .types import Parsed, Wanted
 from .values import MENTIONED, find_values, new_values
 from .verdicts import says_more
-from .words import stem, topics
+from .words import topics
 from .yes_no import asks_for_change, read_outright
 
 _CLAUSES = re.compile(f"[,?]| (?:{WORDS.but}|{WORDS.and_}) ")

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from flows.languages.stems import stem
+
 from .lexicon import (
     DATE,
     FORM,
@@ -22,7 +24,7 @@ from .mentions import GUESSED, INFERRED, PLAIN, Mention, apart
 from .non_answers import is_question
 from .numerals import amount
 from .speech import Speech
-from .words import stem, topics
+from .words import topics
 
 _COUNTED = {kind: pattern(f"(?:{NUMBER.more} )?{units}") for kind, units in NUMBER.units.items()}
 _ASKED = {kind: pattern(f"{units}|{NUMBER.asks.get(kind, units)}") for kind, units in NUMBER.units.items()}

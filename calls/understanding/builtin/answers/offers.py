@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from flows.languages.dates import MONTHS, WEEKDAYS
+from flows.languages.stems import stem
 
 from .dates import find_dates
 from .lexicon import CHOICE, CUES, DATE, FORM, NO_CONTENT, TIME, WORDS, pattern
@@ -18,7 +19,6 @@ from .numerals import amount
 from .speech import Speech, quoted
 from .times import both_ways, find_times
 from .values import find_values
-from .words import stem
 
 MOST_CHOICES = 200
 _COUNTS_FROM_TODAY = pattern("|".join(map(str, (*DATE.days.values(), *DATE.months.values(), DATE.final))))

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from flows.languages.text import LETTER, either, straight, tokeniser
+from flows.languages.stems import stem
+from flows.languages.text import LETTER, straight, tokeniser
 
 from .lexicon import BY_LANGUAGE, NUMERAL, SMALL_WORDS, STOPS, usual
 
@@ -21,7 +22,6 @@ _TOKEN = tokeniser(
 _REWRITES = dict.fromkeys("€£₹", "$") | {
     written: read for words in BY_LANGUAGE.values() for written, read in words.rewrites.items()
 }
-_ENDING = re.compile(rf"(?<=...){either(words.endings for words in BY_LANGUAGE.values())}$")
 
 
 class Token(NamedTuple):
@@ -61,11 +61,6 @@ def _spell(found: re.Match[str]) -> str:
         case "word":
             return _REWRITES.get(unicodedata.normalize("NFC", text.lower())) or usual(text)
     return found.lastgroup or ""
-
-
-def stem(word: str) -> str:
-    """Enough of a word to tell "tickets" and "ticket", or "renting" and "rent", for the same."""
-    return _ENDING.sub("", word) if word.isascii() and word.isalpha() else word
 
 
 def topics(text: str) -> frozenset[str]:

@@ -9,11 +9,12 @@ from flows.spec.zones import named_zone
 
 from ..answers import Wanted, read_answer
 from ..answers.dates import find_dates
+from ..answers.lexicon import DATE, FORM, RAW, TIME, pattern
 from ..answers.mentions import Mention
 from ..answers.speech import Speech
 from ..answers.times import delays, later
 from .callback_clauses import readings
-from .callback_ranges import lower_ends
+from .callback_ranges import AND, OR, lower_ends
 from .plain_text import plain
 from .signs import term, terms
 
@@ -23,22 +24,25 @@ SOONEST = timedelta(minutes=30)
 
 # "The two" and "the second" are days of the month, unless what they count comes next.
 _BARE_DAY = re.compile(rf"(?:{term('before_day')} )?(?:\d+|[123]th|(?P<ordinal>\d+th))")
-_AFTER_A_DAY = re.compile(rf"\d|{term('after_day', 'or', 'and')}\b")
+_AFTER_A_DAY = re.compile(rf"\d|(?:{term('after_day')}|{OR}|{AND})\b")
 _IN_DIGITS = re.compile(
     rf"\b(?:{term('before_day')} \d\d?/\d\d?(?![/\d])|\d{{1,4}}([-/.])\d\d?\1\d{{2,4}}\b)"
 )
 #: Each part of the day, with when we call and when it is over.
 _PARTS_OF_DAY = [
-    (terms("night"), time(19), time(22)),
-    (terms("evening"), time(18), time(21)),
+    (pattern(f"{TIME.parts['night']}"), time(19), time(22)),
+    (pattern(f"{FORM.day_parts['evening']}|{term('evening')}"), time(18), time(21)),
     (terms("late_afternoon"), time(16), time(20)),
-    (terms("afternoon"), time(14), time(18)),
+    (pattern(f"{FORM.day_parts['afternoon']}|{term('afternoon')}"), time(14), time(18)),
     (terms("lunch"), time(12), time(14)),
-    (terms("morning"), time(10), time(12)),
+    (pattern(f"{FORM.day_parts['morning']}|{term('morning')}"), time(10), time(12)),
 ]
-_AT = re.compile(rf"\b{AT} \d\d?(?:[: ]\d\d)?(?= [a-z])(?!(?: \w+){{0,2}} {term('place')}\b)")
+_NEXT_WEEK, _NEXT_MONTH = (f"{DATE.next} {u}|{u} {DATE.next}" for u in (DATE.days[7], DATE.months[1]))
+_OTHER_DAY = rf"(?=(?:\S+ ){{1,2}}{DATE.days[1]}){DATE.other}"
+_VAGUE_DAY = pattern(f"{_NEXT_WEEK}|{_NEXT_MONTH}|{_OTHER_DAY}|{term('vague_day')}")
+_AT = re.compile(rf"\b{AT} \d\d?(?:[: ]\d\d)?(?= [a-z])(?!(?: \w+){{0,2}} {RAW.street}\b| {DATE.counted})")
 _BETWEEN = re.compile(
-    rf"{term('between')} (?P<start>(?P<hour>\d\d?)(?:[: ]\d\d)?)(?P<half> [ap]m)? {term('and')}"
+    rf"{FORM.between} (?P<start>(?P<hour>\d\d?)(?:[: ]\d\d)?)(?P<half> [ap]m)? {AND}"
     r" (?P<end>\d\d?)(?:[: ]\d\d)?(?P<rest>.*)"
 )
 
@@ -72,8 +76,8 @@ def _moment(said: tuple[str, str, str], language: str, now: datetime) -> datetim
     timed, clocks = next(((w, found) for w in ways if (found := _clock_times(w, language, now))), ("", []))
     if moment := _after_delay(timed, language, now):
         return moment
-    vague = terms("next_week", "vague_day")
-    dated = next((w for w in (request, remarks, timed) if vague.search(w) or _days(w, language, now)[1]), "")
+    heard = ((way, *_days(way, language, now)) for way in (request, remarks, timed))
+    dated = next((way for way, speech, days in heard if days or _VAGUE_DAY.search(speech.words)), "")
     day = _day(dated, language, now) if dated else None
     if dated and not day:
         return None  # No time is better than today's, when they named another day.
@@ -118,9 +122,9 @@ def _day(said: str, language: str, now: datetime) -> date | None:
     if day := read_answer(Wanted("callback", "date"), said, language=language, now=now).value:
         return date.fromisoformat(str(day))
     speech, days = _days(said, language, now)
-    if len(days) == 2 and days[0].value and terms("or").match(speech.after(days[0].end)):
+    if len(days) == 2 and days[0].value and pattern(OR).match(speech.after(days[0].end)):
         return date.fromisoformat(str(days[0].value))
-    is_next_week = not days and terms("next_week").search(said)
+    is_next_week = not days and pattern(_NEXT_WEEK).search(speech.words)
     return now.date() + timedelta(days=7 - now.weekday()) if is_next_week else None
 
 

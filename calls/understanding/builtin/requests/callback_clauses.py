@@ -6,24 +6,28 @@ from flows.languages.en.requests.callback import AT
 from flows.languages.parts.requests import CallbackTerm, any_of
 from flows.languages.text import either
 
-from .plain_text import WORDS
+from ..answers.lexicon import WORDS
+from .plain_text import WORDS as REQUESTS
 from .signs import term, terms
 
 
 def _follows(name: CallbackTerm) -> str:
-    listed = (word for words in WORDS.values() for word in words.callback.get(name, "").split())
+    listed = (word for words in REQUESTS.values() for word in words.callback.get(name, "").split())
     return either(rf"(?<=\b{any_of(word)})" for word in listed)
 
 
 # Speech often comes unpunctuated, so a clause also ends where the request to call starts.
 _CLAUSE_END = re.compile(
-    rf" (?:,|{term('starts_clause')})(?= )|{_follows('ends_clause')}(?= )"
+    rf" (?:,|{WORDS.but}|{term('starts_clause')})(?= )|{_follows('ends_clause')}(?= )"
     rf"|(?= {term('call')} (?!{term('after_no_call')}))(?!{_follows('before_no_call')})"
 )
 _REFUSED, _UNTIL, _DEADLINE, _ASKS = terms("refused"), terms("until"), terms("deadline"), terms("call")
 _ONLY_ASKS = re.compile(rf"(?:{term('call', 'call_filler')}(?: |$))*")
 # The first mends what `plain()` does to "5:30".
-_REWORDED = [(r"(?<=\d) , (?=\d\d\b)", ":"), *(pair for w in WORDS.values() for pair in w.reworded.items())]
+_REWORDED = [
+    (r"(?<=\d) , (?=\d\d\b)", ":"),
+    *(way for w in REQUESTS.values() for way in w.reworded.items()),
+]
 _TOPIC = re.compile(rf" (?:{term('about')}(?! (?:\d\w*|{term('number')}) )|{term('topic')}) .*")
 _CIRCUMSTANCE = re.compile(rf"(?:^| ){term('circumstance')} .*")
 _ABOUT_THEMSELVES = re.compile(rf"(?:^| ){term('themselves')} .*")

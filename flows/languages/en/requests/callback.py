@@ -6,7 +6,7 @@ AT, IN, BETWEEN, UNKNOWN_DAY = "at", "in", "between {low} and {high}", "another 
 HALVES_OF_DAY = ("What time in the morning?", "What time in the evening?")
 
 CALLBACK: dict[CallbackTerm, str] = {
-    "starts_clause": "but so(?!_early|_late)",
+    "starts_clause": "so(?!_early|_late)",
     "call": "call ring phone try",
     "before_no_call": "dont never not to no me you",
     "call_filler": "me us back please can could you",
@@ -21,28 +21,18 @@ CALLBACK: dict[CallbackTerm, str] = {
     "circumstance": "when whenever once while because cause cos since if unless "
     "(?:after|before)_(?:my|our|the|i|we|work|school|lunch|dinner)",
     "themselves": "(?:as_)?(?:i|im|ill|ive|we)",
-    "next_week": "next_week",
-    "vague_day": "(?:the|this|next)_weekend next_month (?:an|some_)other_day",
+    "vague_day": "(?:the|this|next)_weekend",
     "before_day": "the on",
     "after_day": "at around about by after before between from in on for if when then please thanks is would "
     "works instead sorry actually i im morning afternoon evening",
-    "or": "or to",
-    "and": "and",
     "same_time": "same_time this_time",
-    "at": "at",
-    "place": "road street avenue lane drive places",
-    "from": "from",
-    "between": "between",
     "hour_to": r"through (?<!\b5_)(?<!10_)(?<!20_)to",  # "Ten to five" is one time.
     "oclock": "[ap]m oclock",
-    "night": "tonight night",
-    "evening": "evening after_work after_dinner",
-    "afternoon": "afternoon after_lunch",
+    "evening": "after_work after_dinner",
+    "afternoon": "after_lunch",
     "lunch": "lunch_time lunchtime",
-    "morning": "mornings? first_thing",
-    "half": "half_an?",
-    "in": "in within after give_me",
-    "roughly": "about around",
+    "morning": "first_thing",
+    "in": "give_me",
     "opens_delay": "me back again maybe say about",
 }
 REWORDED = {

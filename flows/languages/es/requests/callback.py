@@ -3,7 +3,6 @@
 from flows.languages.parts.requests import CallbackTerm
 
 CALLBACK: dict[CallbackTerm, str] = {
-    "starts_clause": "pero",
     "call": r"llam\w+",
     "before_no_call": "no me",
     "call_filler": "me puede",
@@ -16,25 +15,15 @@ CALLBACK: dict[CallbackTerm, str] = {
     "topic": "acerca_de para_(?:hablar|confirmar)",
     "circumstance": "cuando porque (?:despues|antes)_de_(?:mi|la_reunion)",
     "themselves": "estoy estare tengo",
-    "next_week": "semana_que_viene proxima_semana",
-    "vague_day": "(?:el|este)_fin_de_semana otro_dia proximo_mes mes_que_viene",
+    "vague_day": "(?:el|este)_fin_de_semana",
     "before_day": "el del al",
     "after_day": "por de en sobre entre",
-    "or": "o al?",
-    "and": "y(?:_las?)?",
     "same_time": "misma_hora esta_hora",
-    "at": "las",
-    "from": "de",
-    "between": "entre(?:_las?)?",
     "hour_to": "a",
     "hours_or_oclock": "horas h",
-    "night": "noche",
     "late_afternoon": "(?<!mas_)tarde",
     "afternoon": "despues_de_comer",
-    "morning": "(?:la|esta)_manana",
-    "half": "medi[oa]",
-    "in": "en dentro_de despues_de",
-    "roughly": "un[oa]s",
+    "in": "despues_de",
     "opens_delay": r"llam\w+",
 }
 REWORDED = {

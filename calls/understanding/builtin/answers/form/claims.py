@@ -6,6 +6,8 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
+from flows.languages.stems import stem
+
 from ..births import find_births
 from ..choices import find_choices
 from ..clauses import lead, tail
@@ -16,7 +18,7 @@ from ..non_answers import is_question
 from ..speech import Speech
 from ..values import find_values
 from ..verdicts import find_verdicts
-from ..words import stem, topics
+from ..words import topics
 from .names import name_claims
 from .phrases import identifier_claims, place_claims, stated_claims
 from .slots import BARE, COUNTS, IDENTIFIERS, PLAIN_ENOUGH, WORDING, Claim, Slot

@@ -2,10 +2,11 @@
 
 from datetime import datetime
 
+from flows.languages.stems import stem
+
 from ..clauses import lead, tail
 from ..lexicon import FORM, NO_CONTENT, YES_NO, form_words
 from ..speech import Speech
-from ..words import stem
 from .claims import claims_of
 from .slots import BARE, Claim, Slot, sides
 

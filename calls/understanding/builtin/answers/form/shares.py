@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from flows.languages.stems import stem
+
 from ..lexicon import CUES, WORDS, pattern
 from ..speech import Speech
-from ..words import stem
 from .changes import change_weight, likeliest_change
 from .doubts import holds
 from .phrases import free_text_claims

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 
+from flows.languages.stems import stem
 from flows.languages.text import unmarked
 
 from ..clauses import lead, tail
@@ -18,7 +19,6 @@ from ..spelled.names import Spelling
 from ..times import both_ways, minutes_from
 from ..types import Parsed
 from ..verdicts import find_verdicts
-from ..words import stem
 from .judge import is_name, is_talk
 from .shares import Shares, share_out
 from .slots import COUNTS, IDENTIFIERS, OPEN, PLAIN_ENOUGH, WORDED, WORDING, Claim, Slot, sides

@@ -1,8 +1,9 @@
 """How far the words around a value name a field: by its subject, its role, or its end of a stretch."""
 
+from flows.languages.stems import stem
+
 from ..clauses import lead, roles_in, tail
 from ..lexicon import CUES, FORM, READ_BACK, pattern
-from ..words import stem
 from .claims import counted_word
 from .sentence import Sentence
 from .slots import BARE, COUNTS, EDGE, PLAIN_ENOUGH, WORDING, Claim
