@@ -2,11 +2,11 @@
 
 import json
 import time
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
-from django.forms import Form
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -19,13 +19,13 @@ from calls.live import inbox, tokens
 from calls.live.lease import HeldCall
 from calls.live.loop import TakenInput
 from calls.live.store import DatabaseStore
-from calls.models import Call, InboxItem
+from calls.models import Call
 from calls.scenarios.routes import channel_for, play_route
 from calls.understanding.providers import Providers
+from calls.web.call_acts import NotTaken, cleaned, deliver, send_event
 from calls.web.call_data import CallDataForm, EventForm, MessageForm
 from calls.web.timeline import Timeline
-from flows import engine
-from flows.engine.inputs import Event, Heard, Pressed
+from flows.engine.inputs import Heard, Pressed
 from flows.spec import Flow, check
 from flows.spec.steps import ReplyStep
 from flows.web.api.waits import wait_for
@@ -33,11 +33,6 @@ from flows.web.pages import agent_for, agent_page
 from integrations.speech.base import NOT_INSTALLED, is_installed
 
 KEYS = tuple("123456789*0#")
-RECEIPTS = {
-    "moved": "The event moved the call.",
-    "stored": "No path here waits for that event. Its data was stored.",
-    "pending": "The event will be taken when the call is ready for it.",
-}
 
 
 @require_safe
@@ -124,67 +119,57 @@ def state(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
     return JsonResponse(_state(request, _call(request, agent_id, call_id)))
 
 
-@require_POST
-def connect(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
+def _posted_to_a_call(act: Callable[[Call, QueryDict], str | None]) -> Callable[..., HttpResponse]:
+    """A view that answers with the message which `act` gives, if any."""
+
+    @require_POST
+    def view(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
+        try:
+            message = act(_call(request, agent_id, call_id), request.POST)
+        except NotTaken as refusal:
+            return _refuse(str(refusal), refusal.status_code)
+        return JsonResponse({"message": message} if message else {})
+
+    return view
+
+
+@_posted_to_a_call
+def connect(call: Call, given: QueryDict) -> None:
     """Open a new chat. It is a step of its own so that the page is listening when the first reply streams."""
-    call = _call(request, agent_id, call_id)
     if call.channel == Call.Channel.CHAT and not call.has_ended:
         wait_for(inbox.attend, call.pk)
-    return JsonResponse({})
 
 
-@require_POST
-def say(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
+@_posted_to_a_call
+def say(call: Call, given: QueryDict) -> None:
     """Not over the socket, where a page can't tell that a message was lost."""
-    call, form = _call(request, agent_id, call_id), MessageForm(request.POST)
     if call.channel != Call.Channel.CHAT:
-        return _refuse("Only a chat takes messages.")
-    return _deliver(call, Heard(text=form.cleaned_data["text"])) if form.is_valid() else _refuse_form(form)
+        raise NotTaken("Only a chat takes messages.")
+    deliver(call, Heard(**cleaned(MessageForm(given))))
 
 
-@require_POST
-def event(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
-    call, form = _call(request, agent_id, call_id), EventForm(request.POST)
-    if not form.is_valid():
-        return _refuse_form(form)
-    name, data = form.cleaned_data["event"], form.cleaned_data["data"]
-    if reason := engine.refusal(call.version.flow, data, call.collected_fields):
-        return _refuse(reason)
-    return _deliver(call, Event(name=name, data=data))
+@_posted_to_a_call
+def event(call: Call, given: QueryDict) -> str:
+    return send_event(call, given)[1]
 
 
-@require_POST
-def press(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
-    call, key = _call(request, agent_id, call_id), request.POST.get("key", "")
-    return _deliver(call, Pressed(key=key)) if key in KEYS else _refuse("A key is a digit, * or #.")
+@_posted_to_a_call
+def press(call: Call, given: QueryDict) -> None:
+    if (key := given.get("key", "")) not in KEYS:
+        raise NotTaken("A key is a digit, * or #.")
+    deliver(call, Pressed(key=key))
 
 
-@require_POST
-def end(request: HttpRequest, agent_id: Any, call_id: Any) -> HttpResponse:
-    if not (call := _call(request, agent_id, call_id)).has_ended:
+@_posted_to_a_call
+def end(call: Call, given: QueryDict) -> None:
+    if not call.has_ended:
         wait_for(inbox.end, call)
-    return JsonResponse({})
 
 
 def _call(request: HttpRequest, agent_id: Any, call_id: Any) -> Call:
     """Never a real call: editing an agent gives no right to read or steer those."""
     agent = agent_for(request, agent_id, to_change=True)
     return get_object_or_404(agent.calls, pk=call_id, purpose=Call.Purpose.PLAYGROUND)
-
-
-def _deliver(call: Call, happened: Heard | Event | Pressed) -> JsonResponse:
-    item = wait_for(inbox.deliver, call, happened)
-    if item.status == InboxItem.Status.TOO_LATE:
-        return _refuse("The call has ended.", 409)
-    if item.receipt == "refused":
-        return _refuse(engine.NO_ROOM)
-    return JsonResponse(
-        {"message": RECEIPTS[item.receipt or "pending"]} if isinstance(happened, Event) else {}
-    )
-
-
-def _refuse_form(form: Form) -> JsonResponse:
-    return _refuse(" ".join(f"{field.label}: {error}" for field in form for error in field.errors))
 
 
 def _refuse(message: str, status: int = 400, **more: str) -> JsonResponse:

@@ -8,17 +8,17 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
 from rest_framework.decorators import action
-from rest_framework.exceptions import APIException, NotFound, ValidationError
+from rest_framework.exceptions import APIException, NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from calls.lifecycle.serializers import with_timeline
 from calls.lifecycle.transitions import CallRefused, create_call
-from calls.live import capacity, inbox, private_lines, takeovers
+from calls.live import inbox, private_lines, takeovers
 from calls.models import Call, InboxItem, Utterance
 from calls.phone.outbound import place_call
 from calls.web import bodies
-from flows import engine
+from calls.web.call_acts import ENDED, NotTaken, deliver, need_room
 from flows.engine.inputs import Event, Heard
 from flows.web.api.base import WorkspaceViewSet
 from flows.web.api.errors import Conflict, ErrorSerializer
@@ -29,11 +29,6 @@ from flows.web.api.waits import wait_for
 class StillBusy(APIException):
     status_code = 504
     default_detail = "The message is stored, but has no answer yet. Read the call to see it when it comes."
-
-
-class NoRoom(APIException):
-    status_code = 503
-    wait = 5  # DRF sends it as Retry-After.
 
 
 class CallFilter(django_filters.FilterSet):
@@ -78,8 +73,7 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
         given = self.validated(bodies.NewCallSerializer)
         version, channel = given.pop("agent").published, given.pop("channel")
         ignore_hours = given.pop("ignore_hours", False)
-        if (channel == Call.Channel.WEB or capacity.stopping) and (refusal := capacity.refusal()):
-            raise NoRoom(refusal)
+        need_room(channel)
         try:
             if channel == Call.Channel.PHONE:
                 call = place_call(version, ignore_hours=ignore_hours, **given)
@@ -88,7 +82,7 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
             else:
                 call = create_call(version, channel, **given)
         except CallRefused as error:
-            raise ValidationError({"detail": str(error)}) from None
+            raise NotTaken(str(error)) from None
         if channel == Call.Channel.CHAT:
             wait_for(inbox.attend, call.pk)
         return Response(self._as_it_is_now(call), 201)
@@ -101,7 +95,7 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
         """Say something in a chat, and get the agent's replies. A person's come later, in the transcript."""
         call, given = self._open_call(), self.validated(bodies.MessageSerializer)
         if call.channel != Call.Channel.CHAT:
-            raise ValidationError({"detail": "Only a chat takes messages."})
+            raise NotTaken("Only a chat takes messages.")
         item = self._deliver(call, Heard(text=given["text"]))
         if item.status != InboxItem.Status.ANSWERED:
             raise StillBusy
@@ -115,12 +109,7 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
     def events(self, request: Request, pk: str) -> Response:
         """Send an event into the call. Sent again under one Idempotency-Key, it is a `duplicate`."""
         call, given = self._open_call(), self.validated(bodies.EventSerializer)
-        data = given.get("data") or {}
-        if reason := engine.refusal(call.version.flow, data, call.collected_fields):
-            raise ValidationError({"detail": reason})
-        item = self._deliver(call, Event(name=given["event"], data=data))
-        if item.receipt == "refused":
-            raise ValidationError({"detail": engine.NO_ROOM})
+        item = self._deliver(call, Event(name=given["event"], data=given.get("data") or {}))
         return Response({"result": item.receipt or "pending", "step": call.step})
 
     @extend_schema(request=None)
@@ -145,13 +134,11 @@ class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceVie
 
     def _open_call(self) -> Call:
         if (call := self.get_object()).has_ended:
-            raise Conflict("The call has ended.")
+            raise Conflict(ENDED)
         return call
 
     def _deliver(self, call: Call, happened: Heard | Event) -> InboxItem:
-        item = wait_for(inbox.deliver, call, happened)
-        if item.status == InboxItem.Status.TOO_LATE:
-            raise Conflict("The call has ended.")
+        item = deliver(call, happened)
         call.refresh_from_db(fields=["step", "outcome"])
         return item
 

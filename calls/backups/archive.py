@@ -13,10 +13,11 @@ from typing import Any
 
 from django.conf import settings
 from django.core.files.storage import default_storage
+from django.core.management import CommandError
 from django.db import connection, transaction
 from django.utils import timezone
 
-from calls.backups import BackupError, hold, tables
+from calls.backups import hold, tables
 from calls.voice import recording_parts
 from flows import setup
 from flows.base import storage
@@ -31,13 +32,13 @@ HAS_DATA = "Restore into a new CALLPATH_HOME and, on PostgreSQL, an empty databa
 def back_up(target: Path) -> dict[str, Any]:
     """The file appears only when it is whole. Returns its manifest."""
     if target.exists():
-        raise BackupError(f"{target} exists already, and is left as it is. Choose another name.")
+        raise CommandError(f"{target} exists already, and is left as it is. Choose another name.")
     if not (migrations := tables.applied()):
-        raise BackupError(f"There is nothing to back up: nothing has been run in {settings.CALLPATH_HOME}.")
+        raise CommandError(f"There is nothing to back up: nothing has been run in {settings.CALLPATH_HOME}.")
     if tables.unknown(migrations):
-        raise BackupError("The database is from a later Callpath than this one. Back it up with that one.")
+        raise CommandError("The database is from a later Callpath than this one. Back it up with that one.")
     if not target.parent.is_dir():
-        raise BackupError(f"There is no folder {target.parent}.")
+        raise CommandError(f"There is no folder {target.parent}.")
     # Such a file is its owner's alone from the start.
     with tempfile.NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}.") as draft:
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -80,18 +81,18 @@ def restore(source: Path) -> dict[str, Any]:
             manifest = json.loads(archive.read(MANIFEST))
             _restore(archive, manifest)
     except (zipfile.BadZipFile, zlib.error, EOFError):
-        raise BackupError(f"{source} isn't a whole Callpath backup. It may have been cut short.") from None
+        raise CommandError(f"{source} isn't a whole Callpath backup. It may have been cut short.") from None
     return dict(manifest)
 
 
 def _restore(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     migrations = {(app, name) for app, name in manifest["migrations"]}
     if manifest["format"] > FORMAT or tables.unknown(migrations):
-        raise BackupError("This backup is from a later Callpath than this one. Upgrade first.")
+        raise CommandError("This backup is from a later Callpath than this one. Upgrade first.")
     _refuse_data(migrations)
     keys = {name: archive.read(name).decode() for name in KEYS}
     if settings.CALLPATH_ENCRYPTION_KEY not in ("", keys["encryption.key"]):
-        raise BackupError(
+        raise CommandError(
             "CALLPATH_ENCRYPTION_KEY isn't the key that this backup's secrets are stored with. "
             "Unset it, or set it to the backup's encryption.key. Nothing was changed."
         )
@@ -123,12 +124,12 @@ def _refuse_data(migrations: set[tables.Migration]) -> None:
     """Tables with nobody in them, as a restore that failed leaves, are no data."""
     here, names = tables.applied(), connection.introspection.table_names()
     if not here <= migrations or tables.unknown(here) or (not here and set(names) - {"django_migrations"}):
-        raise BackupError(f"The database has tables already. {HAS_DATA}")
+        raise CommandError(f"The database has tables already. {HAS_DATA}")
     found = tables.tables_at(here) if here else {}
     if any(found[name]._base_manager.exists() for name in ("auth_user", "flows_workspace") if name in found):
-        raise BackupError(f"This install has data. {HAS_DATA}")
+        raise CommandError(f"This install has data. {HAS_DATA}")
     if storage.is_local() and any(storage.names_under()):
-        raise BackupError(f"{settings.MEDIA_ROOT} has files. {HAS_DATA}")
+        raise CommandError(f"{settings.MEDIA_ROOT} has files. {HAS_DATA}")
 
 
 def _restore_media(archive: zipfile.ZipFile) -> None:

@@ -1,6 +1,5 @@
 """A backup doesn't know who was rung, or opted out, after it. So a restored install waits for an admin."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -11,6 +10,7 @@ from django.utils import timezone
 from calls.campaigns import control
 from calls.campaigns.models import Campaign
 from calls.phone.models import Leg
+from calls.records.models import AuditEntry
 from flows.models import Workspace
 from integrations.telephony.base import Fate
 from integrations.webhooks.models import Delivery
@@ -41,7 +41,7 @@ def deliveries(workspace: Workspace) -> QuerySet[Delivery]:
     return Delivery.objects.filter(webhook__workspace=workspace, next_attempt_at__isnull=False)
 
 
-def release(workspace: Workspace, resume: Iterable[Campaign]) -> list[str]:
+def release(workspace: Workspace, resume: list[Campaign], by: str) -> list[str]:
     """Returns why any of these campaigns stays paused."""
     with transaction.atomic():
         Workspace.objects.filter(pk=workspace.pk).update(restored_from=None)
@@ -52,4 +52,6 @@ def release(workspace: Workspace, resume: Iterable[Campaign]) -> list[str]:
             control.start(campaign.pk)
         except control.Refused as why:
             refusals.append(f"{campaign} stays paused. {why}")
+    detail = f"Released a restore. Campaigns resumed: {len(resume) - len(refusals)}."
+    AuditEntry.objects.create(workspace=workspace, actor=by, action="changed", detail=detail)
     return refusals

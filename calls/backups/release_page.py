@@ -1,9 +1,8 @@
 from django.contrib import admin, messages
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 
 from calls.backups import hold
-from calls.records.models import AuditEntry
 from flows.models import Workspace
 from flows.web.pages import admin_page, need, notice
 
@@ -12,15 +11,13 @@ PERMISSION = "records.change_retention"  # Only admins have it.
 
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     need(request, PERMISSION)
-    if not (workspace := Workspace.for_user(request.user).filter(pk=pk).first()):
-        raise Http404
+    workspace = get_object_or_404(Workspace.for_user(request.user), pk=pk)
     if not workspace.restored_from:
         return notice(request, "Nothing is held", "This workspace has been released already.", 200)
     campaigns = list(hold.campaigns(workspace))
     if request.method == "POST":
         resume = [one for one in campaigns if str(one.pk) in request.POST.getlist("resume")]
-        refusals = hold.release(workspace, resume)
-        audit(workspace, request.user.get_username(), len(resume) - len(refusals))
+        refusals = hold.release(workspace, resume, request.user.get_username())
         messages.success(request, "Released.")
         for words in refusals:
             messages.warning(request, words)
@@ -34,8 +31,3 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         restored=workspace,
         campaigns=campaigns,
     )
-
-
-def audit(workspace: Workspace, actor: str, resumed: int) -> None:
-    detail = f"Released a restore. Campaigns resumed: {resumed}."
-    AuditEntry.objects.create(workspace=workspace, actor=actor, action="changed", detail=detail)

@@ -15,14 +15,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import Route, SimpleRouter
 
-from calls.campaigns import control, progress, results, roster
+from calls.campaigns import control, progress, results
 from calls.campaigns.bodies import AddedSerializer, NewContactsSerializer, SummarySerializer, add_contacts
 from calls.campaigns.contact_edits import ContactEditSerializer, edit
 from calls.campaigns.imports.api import ImportSerializer, UploadSerializer, upload
 from calls.campaigns.models import Campaign, Contact
 from calls.campaigns.serializers import CampaignSerializer, ContactSerializer
 from flows.web.api.base import WorkspaceViewSet
-from flows.web.api.errors import Conflict
 from flows.web.api.filters import UPDATED_AFTER, updated_after
 from flows.web.api.parser import JSONParser
 
@@ -60,10 +59,6 @@ class CampaignViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
 
     def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
         return super().filter_queryset(queryset) if self.action == "list" else queryset
-
-    def handle_exception(self, exc: Exception) -> Response:
-        refused = isinstance(exc, control.Refused | roster.Closed)
-        return super().handle_exception(Conflict(str(exc)) if refused else exc)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force or self.action == "results")

@@ -5,9 +5,9 @@ from typing import Any
 from django.db import transaction
 from rest_framework import serializers
 
-from calls.campaigns import control, roster
+from calls.campaigns import control, lanes, roster
 from calls.campaigns.bodies import NewContactSerializer
-from calls.campaigns.models import Campaign, Contact, Lane
+from calls.campaigns.models import Campaign, Contact
 from calls.phone.zones import with_zone_read, zones_of
 from flows.models.sealed import mask_fault, seal, unseal, with_masks_undone
 
@@ -71,9 +71,5 @@ def _set_data(campaign: Campaign, contact: Contact, given: dict[str, Any]) -> No
         raise serializers.ValidationError({"data": [str(error)]}) from None
     contact.data = seal(roster.read_for(flows, data), flows)
     roster.note_columns(campaign, data)
-    lane, zones = contact.lane, " ".join(zones_of(contact.phone, data))
-    if zones != lane.zone_names:
-        alike = {"batch": None, "country": lane.country, "refusals": lane.refusals, "zone_names": zones}
-        contact.lane = campaign.lanes.filter(**alike).first() or Lane.objects.create(
-            campaign=campaign, **alike
-        )
+    if (zones := zones_of(contact.phone, data)) != contact.lane.zones:
+        lanes.move([contact], batch_id=None, zone_names=" ".join(zones))

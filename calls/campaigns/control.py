@@ -16,6 +16,7 @@ from calls.models import Call
 from calls.phone.speech import speechless
 from flows.base.jobs import nudge
 from flows.base.prepared import update_row
+from flows.web.api.errors import Conflict
 from integrations.webhooks.events import emit
 
 Status = Campaign.Status
@@ -23,7 +24,7 @@ DELETED_AT_ONCE = 500
 AS_CLIENTS_SEE_IT = ContactSerializer()  # made once, for building its fields costs more than using them
 
 
-class Refused(ValueError):
+class Refused(Conflict):
     """It can't be done as things stand. The message says why."""
 
 

@@ -9,9 +9,9 @@ from django.db.models import Count
 
 from calls.campaigns import lanes
 from calls.campaigns.models import Campaign, Contact
+from calls.web.shares import Share
 from flows.models import Version
 
-Z = 1.96  # for 95%
 FEWEST_TO_COMPARE = 30  # contacts on each side
 
 
@@ -40,15 +40,11 @@ class Side:
 
     @property
     def rate(self) -> float:
-        return self.successes / self.total if self.total else 0
+        return Share(self.successes, self.total).value
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, which stays sound for few contacts and for rates near 0 or 1."""
-        n = self.total
-        middle = (self.successes + Z**2 / 2) / (n + Z**2)
-        spread = Z * math.sqrt(n * self.rate * (1 - self.rate) + Z**2 / 4) / (n + Z**2)
-        return max(0, middle - spread), min(1, middle + spread)
+        return Share(self.successes, self.total).bounds
 
 
 class Tally:

@@ -20,10 +20,6 @@ from flows.spec.values import UnreadableValue, find_zone, missing_variables, rea
 AT_ONCE = 500  # entries in one transaction
 
 
-class Closed(ValueError):
-    """The campaign takes no more contacts."""
-
-
 @dataclass(slots=True)
 class Entry:
     phone: str  # in E.164
@@ -76,7 +72,7 @@ def repeats(campaign: Campaign, entries: Sequence[Entry]) -> list[int | None]:
 
 
 def add(campaign: Campaign, entries: Sequence[Entry]) -> list[tuple[int, bool]]:
-    """For each entry, its contact's id and whether that is new. Raises Closed."""
+    """For each entry, its contact's id and whether that is new. Raises Refused."""
     answers = []
     for part in in_parts(entries, AT_ONCE):
         answers += _add(campaign.pk, part, [" ".join(zones_of(entry.phone, entry.data)) for entry in part])
@@ -107,7 +103,7 @@ def _add(campaign_id: Any, entries: Sequence[Entry], zones: list[str]) -> list[t
 
 @transaction.atomic
 def land(batch: Batch) -> None:
-    """Show all of a batch at once. Raises Closed."""
+    """Show all of a batch at once. Raises Refused."""
     check_open(campaign := Campaign.locked(batch.campaign_id))
     Batch.objects.filter(pk=batch.pk).update(landed=True, landed_at=timezone.now())
     batch.landed = True
@@ -117,7 +113,7 @@ def land(batch: Batch) -> None:
 
 def check_open(campaign: Campaign) -> None:
     if not campaign.takes_contacts:
-        raise Closed("This campaign was cancelled, so it takes no more contacts.")
+        raise control.Refused("This campaign was cancelled, so it takes no more contacts.")
 
 
 def _insert(campaign: Campaign, entries: Sequence[Entry], zones: Sequence[str]) -> list[Contact]:

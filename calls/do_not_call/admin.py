@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -21,9 +20,10 @@ from calls.uploads import rejected, work
 from calls.uploads.base import Unreadable
 from calls.uploads.downloads import csv_response
 from flows.web.admin import WorkspaceAdmin, never, visible
-from flows.web.pages import admin_page, own_row
+from flows.web.pages import admin_page, need, own_row
 from flows.web.search import number_parts
 
+VIEW, ADD = "calls.view_donotcall", "calls.add_donotcall"
 LIST_PAGE = "admin:calls_donotcall_changelist"
 
 
@@ -50,15 +50,13 @@ class NumbersAdmin(WorkspaceAdmin):
     has_change_permission = never
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return any(request.user.has_perm(f"calls.{may}_donotcall") for may in ("view", "change"))
+        return request.user.has_perm(VIEW)
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return self.has_view_permission(request)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        row = own_row(request, self.model, object_id)
+        row = own_row(request, self.model, object_id, VIEW)
         listing = f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist"
         return redirect(reverse(listing, query={"q": row.phone}))
 
@@ -151,8 +149,7 @@ class DoNotCallAdmin(NumbersAdmin):
         return redirect(LIST_PAGE)
 
     def export_view(self, request: HttpRequest) -> HttpResponseBase:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
+        need(request, VIEW)
         try:
             shown = self.get_changelist_instance(request).queryset
         except IncorrectLookupParameters:
@@ -189,13 +186,11 @@ class DoNotCallAdmin(NumbersAdmin):
         return rejected.download(request, self._import(request, pk))
 
     def _import(self, request: HttpRequest, pk: UUID) -> ListImport:
-        if not self.has_add_permission(request):
-            raise PermissionDenied
+        need(request, ADD)
         return get_object_or_404(visible(ListImport.objects.all(), request), pk=pk)
 
     def _list_form(self, request: HttpRequest, form: Any) -> Any:
-        if not self.has_add_permission(request):
-            raise PermissionDenied
+        need(request, ADD)
         return form(request.user, *((request.POST, request.FILES) if request.method == "POST" else ()))
 
     def _page(self, request: HttpRequest, name: str, title: str, **context: Any) -> HttpResponse:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.urls import reverse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
@@ -11,6 +12,7 @@ from rest_framework import serializers
 
 from calls.lifecycle.answers import answers_of
 from calls.models import Call, Decision, Note, Takeover, ToolCall, Utterance
+from integrations.telephony.models import public_url
 
 
 @extend_schema_field({"type": "string", "nullable": True})
@@ -127,11 +129,13 @@ class CallSerializer(serializers.ModelSerializer):
         recorded = call.channel != Call.Channel.CHAT and call.started_at and call.version.flow.settings.record
         if not (call.recording or recorded):
             return None
-        path = reverse("call-recording", args=[call.pk])
-        request = self.context.get("request")
-        if request and not settings.CALLPATH_PUBLIC_URL:
-            return request.build_absolute_uri(path)
-        return f"{settings.CALLPATH_PUBLIC_URL or settings.CALLPATH_OWN_URL}{path}"
+        return site_url(self.context.get("request")) + reverse("call-recording", args=[call.pk])
+
+
+def site_url(request: HttpRequest | None) -> str:
+    if request and not settings.CALLPATH_PUBLIC_URL:
+        return f"{request.scheme}://{request.get_host()}"
+    return public_url()
 
 
 def with_timeline(calls: QuerySet[Call]) -> QuerySet[Call]:

@@ -77,10 +77,6 @@ def end_unconnected(call_id: Any, outcome: str, fault: str = "", *, by: str = ""
     return True
 
 
-def started(call: Call) -> None:
-    _announce("call.started", call)
-
-
 @prepared
 def _call(pk: UUID) -> QuerySet[Call]:
     return Call.objects.filter(pk=pk)
@@ -99,7 +95,7 @@ def ended(call_id: Any) -> None:
         call.save(update_fields=["data"])
     if _unread(call_id):
         call.inbox.filter(status=InboxItem.Status.WAITING).update(status=InboxItem.Status.TOO_LATE, body="")
-    _announce("call.ended", call)
+    announce(call, "call.ended")
     # In the playground, staff try their fields out.
     is_tried_out = call.purpose == Call.Purpose.PLAYGROUND and call.version.flow.after_call.fields
     if call.purpose == Call.Purpose.REAL or is_tried_out:
@@ -109,7 +105,7 @@ def ended(call_id: Any) -> None:
 
 def analysed(call: Call) -> None:
     update_row(Call, call.pk, updated_at=timezone.now())
-    _announce("call.analysed", call)
+    announce(call, "call.analysed")
 
 
 def opted_out(call: Call, words: str) -> None:
@@ -132,25 +128,14 @@ def opted_out(call: Call, words: str) -> None:
         "campaign": call.campaign_id,
         "contact": call.contact_id,
     }
-    emit(
-        call.workspace_id,
-        "contact.opted_out",
-        data,
-        key=str(call.pk),
-        purpose=call.purpose,
-        agent=call.agent_id,
-    )
+    announce(call, "contact.opted_out", data)
 
 
-def _announce(event: str, call: Call) -> None:
+def announce(call: Call, event: str, data: Any = None, key: str = "") -> None:
+    """To webhooks, once for each key. With no `data`, they get the call."""
+
     def as_clients_see_it() -> Any:
         return CallSerializer(with_timeline(Call.objects.all()).get(pk=call.pk)).data
 
-    emit(
-        call.workspace_id,
-        event,
-        as_clients_see_it,
-        key=str(call.pk),
-        purpose=call.purpose,
-        agent=call.agent_id,
-    )
+    data, key = data or as_clients_see_it, key or str(call.pk)
+    emit(call.workspace_id, event, data, key=key, purpose=call.purpose, agent=call.agent_id)

@@ -120,7 +120,7 @@ class DatabaseStore:
             call.inbox.filter(status=InboxItem.Status.TAKEN).update(status=InboxItem.Status.ANSWERED)
             transaction.on_commit(lambda: setattr(self, "_has_taken_mail", False))
         if state.started_at and row["status"] in (Call.Status.QUEUED, Call.Status.RINGING):
-            transitions.started(call)
+            transitions.announce(call, "call.started")
         if ends:
             transitions.ended(call.pk)
 

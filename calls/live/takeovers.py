@@ -7,10 +7,9 @@ from typing import Any
 from asgiref.sync import async_to_sync
 from django.db import transaction
 
-from calls.lifecycle import watchers
+from calls.lifecycle import transitions, watchers
 from calls.models import Call, InboxRule, Presence, Takeover
 from flows.engine import State, effects
-from integrations.webhooks.events import emit
 
 
 def group(workspace_id: Any) -> str:
@@ -61,6 +60,5 @@ def mirror(call: Call, state: State, happened: Iterable[effects.Effect], was_the
             continue
         # No words, which may yet turn out to be part of a card, and couldn't be masked once sent.
         event = "takeover.waiting" if what == "waiting" else "takeover.changed"
-        data, key = about | {"what": what, "name": name}, f"{call.pk}:{effect.id}"
-        emit(call.workspace_id, event, data, key=key, purpose=call.purpose, agent=call.agent_id)
+        transitions.announce(call, event, about | {"what": what, "name": name}, f"{call.pk}:{effect.id}")
     transaction.on_commit(lambda: tell_staff(call.workspace_id), robust=True)

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.core import signing
 from django.db.models import Q
 from django.http import HttpRequest
 
+from calls.lifecycle.serializers import site_url
 from calls.models import Call
 from flows.models import ApiKey
 
@@ -75,5 +75,4 @@ def socket_path(call: Call, request: HttpRequest, given_to: str = "") -> str:
 
 
 def socket_url(call: Call, request: HttpRequest, given_to: str = "") -> str:
-    base = settings.CALLPATH_PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
-    return base.replace("http", "ws", 1) + socket_path(call, request, given_to)
+    return site_url(request).replace("http", "ws", 1) + socket_path(call, request, given_to)

@@ -79,7 +79,7 @@ def _send(call: Call, message: dict[str, str]) -> None:
     steps = [step.id for step in call.version.flow.by_id.values() if isinstance(step, SendStep)]
     if call.tool_calls.filter(step__in=steps).count() > MOST_A_CALL:
         raise NotSent(f"A call sends {MOST_A_CALL} messages at most.")
-    (_text if message["by"] == "sms" else _mail)(call, message)
+    return _text(call, message) if message["by"] == "sms" else _mail(message)
 
 
 def _text(call: Call, message: dict[str, str]) -> None:
@@ -108,7 +108,7 @@ def _text(call: Call, message: dict[str, str]) -> None:
     sender.carrier.driver.send_text(sender.number, to, message["text"])
 
 
-def _mail(call: Call, message: dict[str, str]) -> None:
+def _mail(message: dict[str, str]) -> None:
     if not settings.CALLPATH_SENDS_EMAIL:
         raise NotSent(NO_MAIL_SERVER)
     to, reply_to = (_addresses(message[key]) if message.get(key) else [] for key in ("to", "from"))

@@ -6,10 +6,9 @@ from rest_framework.routers import SimpleRouter
 
 from calls.lifecycle.people import WhoIsIt
 from calls.models import Call
-from calls.records.erasures import Found, StillOnACall
+from calls.records.erasures import Found
 from calls.records.models import AuditEntry, Erasure
 from flows.web.api.base import WorkspaceRelatedField, WorkspaceViewSet
-from flows.web.api.errors import Conflict
 from flows.web.api.fields import PhoneField
 
 LEFT = "Calls that may be theirs, and stay. Erase each by `call` if it should go."
@@ -79,13 +78,11 @@ class ErasureViewSet(mixins.ListModelMixin, WorkspaceViewSet):
             left = {"left": sorted(map(str, found.left))}
             if given["dry_run"]:
                 counts = {"calls": len(found.calls), "contacts": len(found.contacts)}
-                counts |= {"examples": found.examples(), "under_way": found.under_way()}
+                counts |= {"examples": found.examples(), "under_way": len(found.open_calls())}
                 return Response({"dry_run": True, **counts, **left})
             return Response({**ErasureSerializer(found.erase(given.get("reference", ""))).data, **left}, 201)
         except WhoIsIt as error:
             raise serializers.ValidationError({"detail": str(error)}) from None
-        except StillOnACall as error:
-            raise Conflict(str(error)) from None
 
 
 router = SimpleRouter()

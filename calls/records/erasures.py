@@ -24,12 +24,14 @@ from calls.models import Call, DoNotCall
 from calls.records import kept_answers, personal_data
 from calls.records.models import Erasure
 from calls.review.models import Example
+from flows.web.api.errors import Conflict
 from integrations.webhooks.models import Event
 
 
-class StillOnACall(Exception):
-    def __str__(self) -> str:
-        return "They have a call under way, so nothing was erased. End it or let it finish, and try again."
+class StillOnACall(Conflict):
+    default_detail = (
+        "They have a call under way, so nothing was erased. End it or let it finish, and try again."
+    )
 
 
 @dataclass
@@ -72,9 +74,6 @@ class Found:
     def open_calls(self) -> list[Any]:
         return [pk for some in in_parts(self.calls) for pk in _open(pk__in=some).values_list("pk", flat=True)]
 
-    def under_way(self) -> int:
-        return len(self.open_calls())
-
     def erase(self, reference: str = "") -> Erasure:
         erasure = self._begin(reference)
         # An earlier one too: it may be this person's, and have taken the number that leads to the rest.
@@ -83,7 +82,7 @@ class Found:
         return erasure
 
     def _begin(self, reference: str) -> Erasure:
-        if self.under_way():
+        if self.open_calls():
             raise StillOnACall
         campaigns = Campaign.objects.filter(
             pk__in=Contact.objects.filter(pk__in=self.contacts).values("campaign")

@@ -5,7 +5,8 @@ from django.contrib import admin, messages
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from calls.reports.alerts import NO_MAIL_SERVER, calls_behind
+from calls.phone.messages import NO_MAIL_SERVER
+from calls.reports.alerts import calls_behind
 from calls.reports.models import Alert, AlertRule
 from flows.web.admin import OnePerWorkspaceAdmin, WorkspaceAdmin, never
 

@@ -12,17 +12,18 @@ from django.utils import timezone
 
 from calls.lifecycle.faults import HAS_FAULT
 from calls.models import Call, Utterance
+from calls.phone.messages import NO_MAIL_SERVER
 from calls.reports.models import Alert, AlertRule, Day, Summary, split_addresses
 from calls.reports.periods import calls_url
 from flows.models import Agent, Workspace
 from integrations.outages import Outage, Service
+from integrations.telephony.models import public_url
 from integrations.webhooks.events import emit
 
 WINDOW = timedelta(minutes=15)
 MAIL_AGAIN, MAIL_FOR = timedelta(minutes=5), timedelta(hours=6)
 SHORTEST_OUTAGE = timedelta(minutes=1)
 ENOUGH_TO_COMPARE = 20  # calls in the week before
-NO_MAIL_SERVER = "No e-mail can be sent until EMAIL_URL is set."
 
 
 def calls_behind(alert: Alert) -> str:
@@ -109,7 +110,7 @@ def _raise(rule: AlertRule, kind: str, agent: Agent | None = None, provider: str
             "kind": kind,
             "agent": alert.agent_id,
             "message": str(alert),
-            "url": _url(alert),
+            "url": public_url() + calls_behind(alert),
         }
         data |= figures | ({"provider": provider} if provider else {})
         emit(
@@ -139,11 +140,7 @@ def _mail(alert: Alert) -> str:
     to = split_addresses(AlertRule.objects.get(workspace=alert.workspace_id).emails)
     subject = " ".join(f"Callpath: {alert.headline}".split())
     try:
-        send_mail(subject, f"{alert}.\n\nThe calls: {_url(alert)}\n", None, to)
+        send_mail(subject, f"{alert}.\n\nThe calls: {public_url() + calls_behind(alert)}\n", None, to)
     except (OSError, ValueError) as error:
         return f"The e-mail wasn't sent: {error}"
     return ""
-
-
-def _url(alert: Alert) -> str:
-    return (settings.CALLPATH_PUBLIC_URL or settings.CALLPATH_OWN_URL) + calls_behind(alert)

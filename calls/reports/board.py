@@ -11,16 +11,14 @@ from django.http import HttpResponse, JsonResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from calls.admin.playground import RECEIPTS
 from calls.lifecycle import watchers
 from calls.live import inbox
-from calls.models import Call, Decision, InboxItem, Utterance
+from calls.models import Call, Decision, Utterance
 from calls.reports.daily_sums import by_call
 from calls.takeovers import pages, sessions
 from calls.takeovers.sockets import SnapshotSocket
-from calls.web.call_data import EventForm
-from flows import engine
-from flows.engine.inputs import Event, HandedOver
+from calls.web.call_acts import ENDED, NotTaken, deliver, send_event
+from flows.engine.inputs import HandedOver
 from flows.models import Workspace
 from flows.web.api.waits import wait_for
 from flows.web.pages import admin_page, own_row
@@ -39,39 +37,30 @@ def page(request: Any) -> HttpResponse:
 @require_POST
 def act(request: Any, call_id: Any, action: str) -> HttpResponse:
     call = own_row(request, Call, call_id)
+    if action == "hand-over" and call.channel == Call.Channel.CHAT and not call.has_ended:
+        return pages.act(request, call_id, "claim")
+    try:
+        done, answer = _do(action, call, request)
+    except NotTaken as refusal:
+        return JsonResponse({"message": str(refusal)}, status=refusal.status_code)
+    admin.site.get_model_admin(Call).log_change(request, call, done)
+    return JsonResponse({"message": answer or done})
+
+
+def _do(action: str, call: Call, request: Any) -> tuple[str, str]:
+    """Gives the words for the log, and any others for the page."""
     if call.has_ended:
-        return _say("The call has ended.", 409)
+        raise NotTaken(ENDED, 409)
     if action == "end":
         wait_for(inbox.end, call, request.user.get_username())
-        return _done(request, call, "Ended the call.")
-    if action == "hand-over" and call.channel == Call.Channel.CHAT:
-        return pages.act(request, call_id, "claim")
-    happened: Event | HandedOver = HandedOver()
+        return "Ended the call.", ""
     if action == "event":
-        if not (form := EventForm(request.POST)).is_valid():
-            return _say(" ".join(f"{field.label}: {error}" for field in form for error in field.errors), 400)
-        happened = Event(name=form.cleaned_data["event"], data=form.cleaned_data["data"])
-        if reason := engine.refusal(call.version.flow, happened.data, call.collected_fields):
-            return _say(reason, 400)
-    elif call.status != Call.Status.LIVE:
-        return _say("Nobody has picked up yet.", 409)
-    item = wait_for(inbox.deliver, call, happened)
-    if item.status == InboxItem.Status.TOO_LATE:
-        return _say("The call has ended.", 409)
-    if item.receipt == "refused":
-        return _say(engine.NO_ROOM, 400)
-    if isinstance(happened, Event):
-        return _done(request, call, f"Sent the event {happened.name}.", RECEIPTS[item.receipt or "pending"])
-    return _done(request, call, "Asked the agent to hand the call over.")
-
-
-def _done(request: Any, call: Call, what: str, answer: str = "") -> HttpResponse:
-    admin.site.get_model_admin(Call).log_change(request, call, what)
-    return _say(answer or what)
-
-
-def _say(message: str, status: int = 200) -> HttpResponse:
-    return JsonResponse({"message": message}, status=status)
+        name, receipt = send_event(call, request.POST)
+        return f"Sent the event {name}.", receipt
+    if call.status != Call.Status.LIVE:
+        raise NotTaken("Nobody has picked up yet.", 409)
+    deliver(call, HandedOver())
+    return "Asked the agent to hand the call over.", ""
 
 
 def snapshot(session_key: str, trials: bool) -> dict[str, Any] | None:

@@ -1,10 +1,10 @@
 """What the reviews say of an agent's models: accuracy by confidence, and a floor for each path."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from calls.web.shares import Share
 from flows.spec import Flow
 from flows.spec.paths import AiPath
 
@@ -13,10 +13,9 @@ FEWEST_FOR_A_FLOOR = 5
 # A wrong move costs the caller more than being asked again does.
 WRONG_MOVE = 2
 FLOORS = [step / 20 for step in range(20)]
-Z = 1.96
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     confidence: float | None
     right: bool  # the call went where it should have
     model_right: bool
@@ -24,28 +23,11 @@ class Verdict(NamedTuple):
     pick: str
 
 
-@dataclass(frozen=True)
-class Share:
-    right: int
-    of: int
-
-    @property
-    def value(self) -> float | None:
-        return self.right / self.of if self.of else None
-
-    @property
-    def bounds(self) -> tuple[float, float]:
-        """Wilson's 95% interval, which holds up with few reviews."""
-        middle = self.right + Z**2 / 2
-        spread = Z * math.sqrt(self.right * (self.of - self.right) / max(self.of, 1) + Z**2 / 4)
-        return max(0, (middle - spread) / (self.of + Z**2)), min(1, (middle + spread) / (self.of + Z**2))
-
-
 def _share(rights: list[bool]) -> Share:
     return Share(sum(rights), len(rights))
 
 
-def overall(verdicts: Sequence[Verdict]) -> Share:
+def overall(verdicts: Sequence[Judgement]) -> Share:
     """From the random sample alone: the rest were reviewed because they looked wrong."""
     return _share([verdict.right for verdict in verdicts if verdict.sampled])
 
@@ -57,7 +39,7 @@ class Band(NamedTuple):
     others: Share
 
 
-def bands(verdicts: Sequence[Verdict]) -> list[Band]:
+def bands(verdicts: Sequence[Judgement]) -> list[Band]:
     found = []
     for low, high in BANDS:
         inside = [
@@ -103,7 +85,7 @@ class Floor:
         return WRONG_MOVE * sum(c >= floor for c in self.wrong) + sum(c < floor for c in self.right)
 
 
-def floors(flow: Flow, verdicts: Sequence[Verdict]) -> list[Floor]:
+def floors(flow: Flow, verdicts: Sequence[Judgement]) -> list[Floor]:
     found = {
         path.id: Floor(
             step,

@@ -4,31 +4,28 @@ from calls.live import inbox
 from calls.models import Call, InboxItem, Takeover
 from flows.engine.inputs import StaffActed
 from flows.engine.takeovers import steps_to_go_back_to
+from flows.web.api.errors import Conflict
 from flows.web.api.waits import wait_for
 
 
-class Refused(Exception):
-    """The message names the cause."""
-
-
-class NoSuchStep(Refused):
-    pass
+class CannotGoBack(Conflict):
+    """The step is at fault, and not the chat."""
 
 
 def act(call: Call, acted: StaffActed, message_id: str = "") -> None:
     if call.channel != Call.Channel.CHAT:
-        raise Refused("Only a chat can be taken over.")
+        raise Conflict("Only a chat can be taken over.")
     if call.status != Call.Status.LIVE:
-        raise Refused("The chat has ended." if call.has_ended else "The chat hasn't begun yet.")
+        raise Conflict("The chat has ended." if call.has_ended else "The chat hasn't begun yet.")
     steps = steps_to_go_back_to(call.version.flow, call.step)
     if acted.action == "hand_back" and acted.step not in steps:
-        raise NoSuchStep(f"The chat can go back to one of these steps: {', '.join(steps)}.")
+        raise CannotGoBack(f"The chat can go back to one of these steps: {', '.join(steps)}.")
     item = wait_for(inbox.deliver, call, acted, message_id)
     if item.status == InboxItem.Status.TOO_LATE:
-        raise Refused("The chat has ended.")
+        raise Conflict("The chat has ended.")
     if not item.receipt:
-        raise Refused("The chat is busy, and hasn't taken that yet. Look at it before you try again.")
+        raise Conflict("The chat is busy, and hasn't taken that yet. Look at it before you try again.")
     if item.receipt == "refused":
         if name := Takeover.objects.filter(pk=call.pk).values_list("name", flat=True).first():
-            raise Refused(f"{name} has this chat.")
-        raise Refused("The chat is ending." if acted.action == "claim" else "Claim the chat first.")
+            raise Conflict(f"{name} has this chat.")
+        raise Conflict("The chat is ending." if acted.action == "claim" else "Claim the chat first.")

@@ -17,7 +17,7 @@ from calls.takeovers import acts
 from flows.engine.inputs import StaffActed
 from flows.spec.limits import TURN_CHARACTERS
 from flows.web.api.base import WorkspaceViewSet
-from flows.web.api.errors import Conflict, ErrorSerializer
+from flows.web.api.errors import ErrorSerializer
 
 
 class PersonSerializer(serializers.Serializer):
@@ -104,10 +104,8 @@ class TakeoverViewSet(mixins.ListModelMixin, WorkspaceViewSet):
         holder = f"key {self.request.auth.pk} {given['name']}"
         try:
             acts.act(call, StaffActed(action=what, holder=holder, **given))
-        except acts.NoSuchStep as refusal:
+        except acts.CannotGoBack as refusal:
             raise ValidationError({"step": str(refusal)}) from None
-        except acts.Refused as refusal:
-            raise Conflict(str(refusal)) from None
         now = with_timeline(Call.objects.all()).get(pk=call.pk)
         return Response(CallSerializer(now, context=self.get_serializer_context()).data)
 

@@ -14,6 +14,7 @@ from calls.takeovers import acts, presence
 from flows.engine.inputs import StaffActed
 from flows.models import Workspace
 from flows.spec.limits import TURN_CHARACTERS, UNSTORABLE
+from flows.web.api.errors import Conflict
 from flows.web.pages import admin_page, own_row
 
 DONE = {
@@ -70,7 +71,7 @@ def act(request: Any, call_id: Any, action: Any) -> HttpResponse:
     sent_as = "".join(filter(str.isalnum, request.POST.get("id", "")))[:40]
     try:
         acts.act(call, acted, sent_as and f"staff {user.pk} {sent_as}")
-    except acts.Refused as refusal:
+    except Conflict as refusal:
         return JsonResponse({"message": str(refusal)}, status=409)
     done = DONE.get(action, f"Handed the chat back to {step}.")
     answer = JsonResponse({"message": "", "url": reverse("inbox-chat", args=[call.pk])})

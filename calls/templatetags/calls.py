@@ -9,6 +9,7 @@ from calls.models.timeline import percent
 
 register = template.Library()
 register.filter("outcome", outcomes.of)
+register.filter("named", outcomes.named)
 register.filter(percent)
 
 

@@ -94,7 +94,7 @@ class Option(NamedTuple):
     picked: bool
 
 
-class Move(TimelineRow):
+class MoveRow(TimelineRow):
     kind = "decision"
 
     @property
@@ -204,22 +204,11 @@ class FailedTool(ToolRow):
         return "Message failed" if self.message else "Tool failed"
 
 
-class BriefRow(TimelineRow):
-    kind = "brief"
-
-
-class EventRow(TimelineRow):
-    kind = "event"
-
-
-class DeedRow(TimelineRow):
-    """What a step did without a word."""
-
-    kind = "deed"
-
-
-class StaffRow(TimelineRow):
-    kind = "staff"
+class NoteRow(TimelineRow):
+    @property
+    def kind(self) -> str:  # type: ignore[override]
+        """A deed is what a step did without a word."""
+        return "deed" if self.moment.kind in (Note.Kind.SET, Note.Kind.BARRED) else self.moment.kind
 
 
 class Fault(TimelineRow):
@@ -231,18 +220,12 @@ def _row_for(moment: Moment) -> type[TimelineRow]:
         case Utterance():
             return SpokenRow
         case Decision():
-            return Move
+            return MoveRow
         case ToolCall():
             return FailedTool if moment.status == ToolCall.Status.ERROR else ToolRow
-        case Note(kind=Note.Kind.EVENT):
-            return EventRow
-        case Note(kind=Note.Kind.STAFF):
-            return StaffRow
-        case Note(kind=Note.Kind.BRIEF):
-            return BriefRow
-        case Note(kind=Note.Kind.SET | Note.Kind.BARRED):
-            return DeedRow
-    return Fault
+        case Note(kind=Note.Kind.FAULT):
+            return Fault
+    return NoteRow
 
 
 class Timeline:
@@ -293,8 +276,8 @@ class Timeline:
         return self.title(self.call.step)
 
     @cached_property
-    def moves(self) -> list[Move]:
-        return [row for row in self.rows if isinstance(row, Move)]
+    def moves(self) -> list[MoveRow]:
+        return [row for row in self.rows if isinstance(row, MoveRow)]
 
     @cached_property
     def worries(self) -> list[TimelineRow]:
@@ -317,7 +300,7 @@ class Timeline:
         for row in self.rows:
             if row.tone and stops[-1]["tone"] != "bad":
                 stops[-1]["tone"] = row.tone
-            if isinstance(row, Move) and row.moment.to:
+            if isinstance(row, MoveRow) and row.moment.to:
                 stops.append({"title": row.to, "anchor": row.anchor, "tone": ""})
         return stops
 

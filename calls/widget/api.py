@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.templatetags.static import static
 from django.utils.html import format_html
@@ -10,6 +9,7 @@ from rest_framework import serializers, viewsets
 from rest_framework.generics import get_object_or_404
 from rest_framework.routers import SimpleRouter
 
+from calls.lifecycle.serializers import site_url
 from calls.widget import origins
 from calls.widget.models import WidgetKey
 from flows.models import Agent
@@ -18,9 +18,7 @@ from integrations.telephony.forms import checked_data
 
 
 def tag_of(key: WidgetKey, request: Any) -> str:
-    script = (settings.CALLPATH_PUBLIC_URL or request.build_absolute_uri("/")[:-1]) + static(
-        "callpath/widget.js"
-    )
+    script = site_url(request) + static("callpath/widget.js")
     return str(format_html('<script src="{}" data-key="{}" async></script>', script, key.key))
 
 

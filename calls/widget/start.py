@@ -9,14 +9,15 @@ from django.utils.cache import patch_vary_headers
 from django.utils.crypto import salted_hmac
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import PermissionDenied, Throttled, ValidationError
+from rest_framework.exceptions import PermissionDenied, Throttled
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from calls.lifecycle.transitions import CallRefused, create_call
-from calls.live import capacity, inbox, tokens
+from calls.live import inbox, tokens
 from calls.models import Call
+from calls.web.call_acts import NotTaken, need_room
 from calls.widget import origins
 from calls.widget.models import WidgetKey
 from flows.models.sealed import unseal
@@ -60,16 +61,15 @@ class StartCall(KnownKeysMixin, GenericAPIView):
         if not origins.allow(key.origins, origin):
             raise PermissionDenied(f"This widget key isn't for {origin[:200] or 'a request with no Origin'}.")
         if not key.agent.published:
-            raise ValidationError({"detail": "This agent isn't published yet."})
-        if (given["channel"] == Call.Channel.WEB or capacity.stopping) and (refusal := capacity.refusal()):
-            return Response({"detail": refusal}, 503, headers={"Retry-After": "5"})
+            raise NotTaken("This agent isn't published yet.")
+        need_room(given["channel"])
         if wait := key.take_turn(_visitor(request)):
             raise Throttled(wait, "Too many conversations have been started. Please try again later.")
         data = unseal(key.data) | ({"page": given["data"]} if given.get("data") else {})
         try:
             call = create_call(key.agent.published, given["channel"], data=data)
         except CallRefused as error:
-            raise ValidationError({"detail": str(error)}) from None
+            raise NotTaken(str(error)) from None
         if call.channel == Call.Channel.CHAT:
             wait_for(inbox.attend, call.pk)
         return Response({"socket_url": tokens.socket_url(call, request, f"{tokens.WIDGET} {key.pk}")}, 201)

@@ -50,7 +50,7 @@ class ImportSerializer(serializers.ModelSerializer):
 
 
 def upload(request: Request, campaign: Campaign) -> Response:
-    """A file for `campaigns/{id}/contacts/`. Raises Closed."""
+    """A file for `campaigns/{id}/contacts/`. Raises Refused."""
     given = UploadSerializer(data=request.data)
     given.is_valid(raise_exception=True)
     try:

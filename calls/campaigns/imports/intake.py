@@ -10,7 +10,7 @@ from calls.uploads import work
 
 
 def receive(campaign: Campaign, file: UploadedFile, **fields: Any) -> ContactImport:
-    """Store the file and begin to read it. Raises Unreadable or Closed."""
+    """Store the file and begin to read it. Raises Unreadable or Refused."""
     roster.check_open(campaign)
     upload = ContactImport.of(file, campaign=campaign, **{"region": campaign.region} | fields)
     with transaction.atomic():

@@ -83,7 +83,7 @@ class ContactImport(Upload):
             with transaction.atomic():
                 self.rest(status=self.Status.ADDED, found={})
                 self._land()
-        except roster.Closed as error:
+        except control.Refused as error:
             self.fail(str(error))
         else:
             self.remove_original()
@@ -116,7 +116,7 @@ class ContactImport(Upload):
             Batch.objects.filter(pk=self.batch_id).update(awaited=False)
 
     def confirm(self, reading: str) -> bool:
-        """Land the rows, if they are still those of the reading that was previewed. Raises Closed."""
+        """Land the rows, if they are still those of the reading that was previewed. Raises Refused."""
         previewed = self._row(status=self.Status.PREVIEW, owner=reading)
         if current := previewed.first():
             marked.stop_contacts(self.campaign_id, current.marked_name)

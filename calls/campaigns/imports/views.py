@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
-from calls.campaigns import roster
+from calls.campaigns import control
 from calls.campaigns.admin.campaigns import campaign_page
 from calls.campaigns.imports import columns, preview
 from calls.campaigns.imports.forms import MappingForm
@@ -19,8 +19,7 @@ from calls.campaigns.models import Campaign
 from calls.uploads import rejected, work
 from calls.uploads.base import MAX_ROWS, Unreadable
 from calls.uploads.fields import FileForm
-from flows.web.admin import visible
-from flows.web.pages import need
+from flows.web.pages import own_row
 
 CAMPAIGN_PAGE = "admin:campaigns_campaign_change"
 IMPORT_PAGE = "contact-import"
@@ -32,7 +31,7 @@ def choose_file(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     if form.is_valid():
         try:
             upload = receive(campaign, by=request.user, **form.cleaned_data)
-        except (Unreadable, roster.Closed) as error:
+        except (Unreadable, control.Refused) as error:
             form.add_error("file", str(error))
         else:
             return redirect(IMPORT_PAGE, campaign.pk, upload.pk)
@@ -82,7 +81,7 @@ def confirm(request: HttpRequest, campaign_id: UUID, pk: UUID) -> HttpResponse:
                 request, "Nothing was added, because this preview has changed. Look at it again."
             )
             return redirect(IMPORT_PAGE, campaign_id, pk)
-    except roster.Closed as error:
+    except control.Refused as error:
         messages.error(request, str(error))
     return redirect(CAMPAIGN_PAGE, campaign_id)
 
@@ -123,9 +122,7 @@ def rejected_rows(request: HttpRequest, campaign_id: UUID, pk: UUID) -> HttpResp
 
 
 def _campaign(request: HttpRequest, pk: UUID) -> Campaign:
-    campaign = get_object_or_404(visible(Campaign.objects.all(), request), pk=pk)
-    need(request, "campaigns.change_campaign")
-    return campaign
+    return own_row(request, Campaign, pk, "campaigns.change_campaign")
 
 
 def _import(request: HttpRequest, campaign_id: UUID, pk: UUID) -> ContactImport:

@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 
-from calls.backups import BackupError, archive
+from calls.backups import archive
 
 
 class Command(BaseCommand):
@@ -15,10 +15,7 @@ class Command(BaseCommand):
         parser.add_argument("file", metavar="FILE", type=Path)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        try:
-            made = archive.back_up(file)
-        except BackupError as error:
-            raise CommandError(error) from None
+        made = archive.back_up(file)
         rows = sum(made["rows"].values())
         self.stdout.write(
             f"{file} holds {rows:,} rows, {made['files']:,} files and the keys. Keep it secret."

@@ -4,7 +4,6 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from calls.backups import hold
-from calls.backups.release_page import audit
 from flows import setup
 from flows.models import Workspace
 
@@ -24,8 +23,6 @@ class Command(BaseCommand):
             self.stdout.write("Nothing is held.")
         for workspace in held:
             resume = [] if keep_paused else list(hold.campaigns(workspace))
-            refusals = hold.release(workspace, resume)
-            audit(workspace, "callpath release", resumed := len(resume) - len(refusals))
-            self.stdout.write(
-                "\n  ".join([f"{workspace} is released. Campaigns resumed: {resumed}.", *refusals])
-            )
+            refusals = hold.release(workspace, resume, "callpath release")
+            done = f"{workspace} is released. Campaigns resumed: {len(resume) - len(refusals)}."
+            self.stdout.write("\n  ".join([done, *refusals]))

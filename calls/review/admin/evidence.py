@@ -39,7 +39,7 @@ def accuracy_page(request: HttpRequest, agent_id: Any) -> HttpResponse:
     if not trial:
         reviews = reviews.filter(purpose=Call.Purpose.REAL)
     verdicts = [
-        accuracy.Verdict(*row) for row in reviews.values_list(*accuracy.Verdict._fields)[:LATEST_REVIEWS]
+        accuracy.Judgement(*row) for row in reviews.values_list(*accuracy.Judgement._fields)[:LATEST_REVIEWS]
     ]
     draft = agent.snapshot()
     names = draft.titles

@@ -112,5 +112,5 @@ def test_right_picks_under_the_floor_suggest_a_lower_one(make_agent, api):
     agent = make_agent(sales(settings={"min_confidence": 0.8}))
     made = past(agent, ("words", "ai_booked", 0.72)).decisions.get()
     assert api.post(f"/api/v1/decisions/{made.pk}/review/", {"to": "booked"}).json()["right"] is False
-    verdict = accuracy.Verdict(*Review.objects.values_list(*accuracy.Verdict._fields).get())
+    verdict = accuracy.Judgement(*Review.objects.values_list(*accuracy.Judgement._fields).get())
     assert accuracy.floors(load(agent.document()), [verdict] * 5)[0].suggested == 0.7
