@@ -4,6 +4,7 @@ import inspect
 from importlib import import_module
 from operator import attrgetter
 
+import httpx2
 import pytest
 from psycopg_pool import ConnectionPool
 
@@ -18,6 +19,8 @@ HOOKS = {
         "AbstractConnection.send_packed_command": ["self", "command", "check_health"]
     },
     "drf_spectacular.plumbing": {"ResolvedComponent": ["name", "type", "schema", "object"]},
+    "simpleeval": {"SimpleEval._eval": ["self", "node"], "SimpleEval._eval_call": ["self", "node"]},
+    "docx.oxml.table": {"CT_Row.grid_before.fget": ["self"], "CT_Tc.vMerge.fget": ["self"]},
     "openpyxl.reader.excel": {"ExcelReader.read_manifest": ["self"], "ExcelReader.read_workbook": ["self"]},
 }
 
@@ -41,6 +44,10 @@ def test_the_schema_overrides_methods_that_exist():
 
 def test_the_pool_keeps_its_check_where_we_replace_it():
     assert ConnectionPool(open=False, check=print)._check is print
+
+
+def test_the_transport_keeps_its_pool_where_the_guard_replaces_it():
+    assert vars(httpx2.AsyncHTTPTransport()).keys() == {"_pool"}
 
 
 def test_the_numbers_zones_are_listed_by_prefix():
