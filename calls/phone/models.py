@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from calls.models import Call
 from flows.base.encryption import EncryptedField
 from flows.base.prepared import prepared, update_row
-from flows.spec.flow import VoicemailLine
+from flows.spec.settings import VoicemailLine
 from integrations.telephony.base import Fate, Handover, PhoneCall, Progress
 
 

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, utils
 from calls.understanding.builtin import requests
 from flows.engine.effects import Reply
 from flows.engine.inputs import Passage
-from flows.spec.flow import SopSection
+from flows.spec.settings import SopSection
 from integrations.knowledge.passages import best
 from integrations.knowledge.words import PATTERNS, terms
 

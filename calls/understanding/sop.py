@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from flows.spec.flow import SopChange, SopSection
+from flows.spec.settings import SopChange, SopSection
 
 HEADINGS: dict[SopSection, str] = {
     "identity": "Who you are",

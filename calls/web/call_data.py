@@ -5,8 +5,8 @@ from typing import Any
 from django import forms
 
 from flows.spec import Flow
-from flows.spec.flow import Variable
 from flows.spec.limits import TURN_CHARACTERS
+from flows.spec.settings import Variable
 from flows.spec.value_types import VALUE_TYPES
 from flows.spec.values import Scope, UnreadableValue, read_data
 from flows.web.inputs import JsonObject, read_value, show_value

@@ -14,7 +14,8 @@ from flows.spec.flow import Request
 from flows.spec.paths import BasePath, Op, Path
 from flows.spec.phrases import Phrase
 from flows.spec.rules import NEEDS_NO_VALUE, WORDING
-from flows.spec.steps import STEP_KINDS, BaseStep
+from flows.spec.step_traits import BaseStep
+from flows.spec.steps import STEP_KINDS
 from flows.spec.value_types import VALUE_TYPES
 
 

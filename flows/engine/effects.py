@@ -11,7 +11,8 @@ from zoneinfo import ZoneInfo
 from flows.engine.inputs import Answer, Passage
 from flows.spec.base import Model
 from flows.spec.fields import Field
-from flows.spec.flow import Request, SopChange, SopSection
+from flows.spec.flow import Request
+from flows.spec.settings import SopChange, SopSection
 from flows.spec.text import Piece, shown
 
 Purpose = Literal["reply", "closing", "handover", "read_back", "answer"]

@@ -8,7 +8,7 @@ from flows.engine.run import Run
 from flows.engine.state import Machine, Wait
 from flows.languages import mixed
 from flows.languages.text import words_in
-from flows.spec.flow import VoicemailLine
+from flows.spec.settings import VoicemailLine
 
 LONGEST_GREETING = 45
 A_CONVERSATION = 2  # turns that waited for the agent to finish. A greeting may happen to, once

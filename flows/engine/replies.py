@@ -13,10 +13,10 @@ from flows.engine.state import Speech, Then, Wait
 from flows.engine.withheld_values import ForModels
 from flows.spec.base import Model
 from flows.spec.fields import Field
-from flows.spec.flow import SopChange
 from flows.spec.limits import data_fault, weight
 from flows.spec.masks import MASK
 from flows.spec.phrases import Phrase, built_in
+from flows.spec.settings import SopChange
 from flows.spec.steps import ReplyStep
 from flows.spec.text import Piece, fill, said
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flows.spec.flow import Tool
+from flows.spec.tools import Tool
 from flows.spec.value_types import as_text, read_or_none
 
 # JSON Schema's names for each kind of value

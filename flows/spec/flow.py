@@ -1,4 +1,4 @@
-"""A whole flow, with its settings, tools and variables."""
+"""A whole flow: its keys, what follows from them, and its parts as flows of their own."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -11,15 +11,10 @@ from pydantic import JsonValue
 
 from flows.spec import private
 from flows.spec.base import (
-    Chance,
     Count,
-    Flag,
     LanguageCode,
-    Model,
     Name,
     Part,
-    Private,
-    Seconds,
     Slug,
     Spoken,
 )
@@ -33,107 +28,14 @@ from flows.spec.paths import AiPath, BasePath, EventPath, Path, Rule, RulePath
 from flows.spec.phrases import Phrase, built_in
 from flows.spec.public_holidays import look_ahead
 from flows.spec.schedules import Schedule
+from flows.spec.settings import AfterCall, Models, Settings, SopChange, SopSection, Variable
 from flows.spec.steps import ActionStep, AskStep, PartStep, Step
-from flows.spec.value_types import VariableType
+from flows.spec.tools import Tool
 
 Request = Literal["opt_out", "language", "person", "not_now", "question", "repeat", "wait"]
-SopSection = Literal["identity", "facts", "style", "questions", "handover", "never"]
 KeyTerm = Annotated[str, pydantic.StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 
 P = TypeVar("P", bound=BasePath)
-
-
-class Variable(Part):
-    type: VariableType | None = None
-    default: JsonValue = None
-    required: Flag = False
-    private: Private = False
-
-
-class SopChange(Part):
-    add: str | None = None
-    replace: str | None = None
-
-
-class Tool(Part):
-    name: str
-    description: str = ""
-    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "POST"
-    url: str
-    headers: dict[str, str] = {}
-    parameters: dict[str, JsonValue] = {}
-    fixed: dict[str, JsonValue] = {}
-    read_only: Flag = False
-    steps: tuple[str, ...] = ()
-    timeout: Annotated[float, pydantic.Field(strict=True, gt=0, le=120)] = 15
-    credential: Name | None = None
-
-    @pydantic.field_validator("method", mode="before")
-    @classmethod
-    def _any_case(cls, method: object) -> object:
-        return method.upper() if isinstance(method, str) else method
-
-    def runs_on(self, step_id: str) -> bool:
-        return not self.steps or step_id in self.steps
-
-    def is_given_to(self, step: Step) -> bool:
-        return step.id in self.steps or (step.by_model and step.tool_name == self.name)
-
-
-class Models(Part):
-    reply: Model = Model()
-    decision: Model = Model()
-    listen: Model = Model()
-    voices: dict[str, str | dict[str, JsonValue]] = {}
-
-
-class VoicemailLine(Part):
-    line: Spoken
-
-
-class Settings(Part):
-    words_to_interrupt: Count = 2
-    talk_over_closing: Flag = False
-    ignore_caller_during_welcome: Flag = False
-    welcome_pause: Seconds = 0
-    still_there_after: Seconds = 8
-    hang_up_after_silence: Seconds = 30
-    max_seconds: Seconds = 600
-    max_turns: Count = 200
-    hang_up_when_done: Flag = False
-    voicemail: Literal["off", "hang_up"] | VoicemailLine = "off"
-    handover_number: str = ""
-    handover_schedule: str = pydantic.Field(
-        default="", title="Hand-over hours", description="The schedule outside which nobody is offered."
-    )
-    handover_brief: Spoken = pydantic.Field(
-        default="",
-        title="Handover brief",
-        description="Said only to whoever picks up when a caller asks for a person, who presses 1 to accept.",
-    )
-    min_confidence: Chance = 0
-    check_below: Chance = pydantic.Field(
-        default=0.8,
-        title="Check below",
-        description="Under this confidence, the agent asks before a move that can't be undone. 0 is never.",
-    )
-    timezone: str = ""
-    region: Annotated[
-        str,
-        pydantic.AfterValidator(lambda region: region.strip().upper()),
-        pydantic.Field(
-            title="Country of phone numbers",
-            description="Two letters, such as GB, for a number that a caller gives with no country code.",
-        ),
-    ] = ""
-    record: Flag = False
-
-
-class AfterCall(Part):
-    """What is read from the whole transcript once a call is over. The model is laid over `models.reply`."""
-
-    fields: Annotated[tuple[Field, ...], pydantic.Field(max_length=30)] = ()
-    model: Model = Model()
 
 
 class PartSource(Part):

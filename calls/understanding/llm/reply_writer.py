@@ -13,8 +13,8 @@ from calls.understanding.llm.written_calls import read_call
 from calls.understanding.sop import HEADINGS
 from flows.engine.effects import Reply, ToolOffer
 from flows.engine.inputs import Passage, Replied, ToolWanted
-from flows.spec.flow import SopSection
 from flows.spec.limits import data_fault
+from flows.spec.settings import SopSection
 from flows.spec.text import Piece
 from integrations.llm import FunctionCall, Llm, ModelFailed, stream
 from integrations.llm.sending import habits_of

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from flows.engine.inputs import Answer, ToolAnswered
 from flows.engine.run import Run
 from flows.engine.state import CallerTurn, Wait
-from flows.spec.steps import BaseStep
+from flows.spec.step_traits import BaseStep
 
 S = TypeVar("S", bound=BaseStep)
 

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 from jsonschema import Draft202012Validator, SchemaError
 
 from flows.spec.check.finding import Finding
-from flows.spec.flow import Flow, Tool
+from flows.spec.flow import Flow
 from flows.spec.path_names import RESERVED_TOOL_NAMES
 from flows.spec.steps import ActionStep
 from flows.spec.text import names_in
@@ -26,6 +26,7 @@ from flows.spec.tool_secrets import (
     secrets_in_query,
     segments,
 )
+from flows.spec.tools import Tool
 from flows.spec.values import Scope
 from flows.spec.workspace_values import is_shadowed, split, with_stand_ins
 

@@ -6,7 +6,8 @@ import pytest
 
 from flows.engine.steps import BEHAVIOURS
 from flows.spec import steps
-from flows.spec.steps import STEP_KINDS, BaseStep
+from flows.spec.step_traits import BaseStep
+from flows.spec.steps import STEP_KINDS
 
 every_kind = pytest.mark.parametrize("kind", STEP_KINDS)
 

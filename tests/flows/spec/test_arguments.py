@@ -1,7 +1,7 @@
 import pytest
 
 from flows.spec.arguments import as_declared
-from flows.spec.flow import Tool
+from flows.spec.tools import Tool
 
 INTEGER, NUMBER, BOOLEAN, STRING = ({"type": name} for name in ("integer", "number", "boolean", "string"))
 

@@ -7,7 +7,7 @@ from calls.understanding import quoted_replies, threads
 from calls.understanding.builtin import deciding
 from calls.understanding.mind import Mind
 from flows.spec.fields import Field
-from flows.spec.flow import SopChange
+from flows.spec.settings import SopChange
 from flows.spec.text import Piece
 from integrations.local.hub import ModelUnavailable
 from tests.support.effects import BOOK, BYE, decide, exchange, read, reply, spoken

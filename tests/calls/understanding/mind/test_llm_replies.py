@@ -7,7 +7,7 @@ from flows.engine.effects import Message, ToolOffer
 from flows.engine.inputs import ToolWanted
 from flows.spec.base import Model
 from flows.spec.fields import Field
-from flows.spec.flow import SopChange
+from flows.spec.settings import SopChange
 from flows.spec.text import Piece
 from tests.support.effects import reply, spoken
 from tests.support.llm_server import Answer, error
