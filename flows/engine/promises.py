@@ -10,6 +10,7 @@ from flows.engine.run import Run
 from flows.languages import base_language
 from flows.spec.phrases import built_in
 from flows.spec.text import LEADS_A_TIME, Piece, names_in, pieces
+from flows.spec.values import Scope
 from flows.spec.zones import named_zone
 
 NAME = "callback_at"
@@ -64,6 +65,11 @@ def in_words(run: Run, line: tuple[Piece, ...]) -> tuple[Piece, ...]:
             said[-1] = said[-1]._replace(text=LEADS_A_TIME.sub("", said[-1].text))
         said += _when(run, at, language) if at else [Piece(words.unsure if words else "")]
     return tuple(piece for piece in said if piece.text)
+
+
+def in_writing(run: Run, template: str, scope: Scope) -> str:
+    """As a line would say it, for a message or a brief."""
+    return "".join(piece.text for piece in in_words(run, pieces(template, scope))).strip()
 
 
 def _their_zone(run: Run) -> ZoneInfo:

@@ -5,12 +5,13 @@ from itertools import takewhile
 
 from flows.engine import answers, replies, speech, tools
 from flows.engine.inputs import ToolAnswered
+from flows.engine.promises import in_writing
 from flows.engine.run import Run
 from flows.engine.state import Wait
 from flows.engine.steps.action import ERROR
 from flows.engine.steps.behaviour import Behaviour
 from flows.spec.steps import SendStep
-from flows.spec.text import fill, missing_in, names_in
+from flows.spec.text import missing_in, names_in
 from flows.spec.tools import Tool
 from flows.spec.values import Scope
 
@@ -21,8 +22,8 @@ def start(run: Run, step: SendStep) -> None:
     run.state.status = run.state.error = None  # An earlier tool's would pass for this message's.
     written = {key: run.flow.wording(words, run.state.language) for key, words in step.message.items()}
     scope, masked = run.scope("line"), run.scope()
-    message = {key: fill(words, scope).strip() for key, words in written.items()}
-    shown = {key: fill(words, masked).strip() for key, words in written.items()}
+    message = {key: in_writing(run, words, scope) for key, words in written.items()}
+    shown = {key: in_writing(run, words, masked) for key, words in written.items()}
     if fault := _fault(written, message, scope):
         run.note("fault", f"The message wasn't sent, because {fault}.")
         run.state.result, run.state.then = ERROR, "finish_action"

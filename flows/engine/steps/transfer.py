@@ -5,14 +5,14 @@ from dataclasses import replace
 from flows.engine import endings, opening_hours, path_choice, speech
 from flows.engine.effects import Transfer
 from flows.engine.inputs import TransferEnded
-from flows.engine.promises import in_words
+from flows.engine.promises import in_writing
 from flows.engine.run import Run
 from flows.engine.state import Wait, Way
 from flows.engine.steps.action import ERROR, route_error
 from flows.engine.steps.behaviour import Behaviour
 from flows.spec.base import Spoken
 from flows.spec.steps import TransferStep
-from flows.spec.text import fill, pieces
+from flows.spec.text import fill
 
 INBOX = "the inbox"
 CLOSED = "It is outside the hand-over's hours, so nobody is offered."
@@ -93,7 +93,7 @@ def _brief(run: Run) -> Spoken:
 
 def _note_brief(run: Run) -> str:
     written = run.flow.wording(_brief(run), run.state.language)
-    if shown := "".join(piece.text for piece in in_words(run, pieces(written, run.scope()))).strip():
+    if shown := in_writing(run, written, run.scope()):
         run.note("brief", shown)
     return shown
 

@@ -44,6 +44,21 @@ def test_the_time_is_said_back_on_the_callers_own_clock(language, spoken):
 
 
 @pytest.mark.parametrize(
+    ("terms", "text"),
+    [
+        (CAMPAIGN, "We'll ring tomorrow at 17:00."),
+        (LATE, "We'll ring on Wednesday, March 4, 2026 at 09:00."),
+        (NEVER, "We'll ring if we can."),
+    ],
+)
+def test_a_message_promises_only_the_time_that_will_be_kept(terms, text):
+    send = {"id": "text", "kind": "send", "to": "+12025550142", "text": "We'll ring at {callback_at}."}
+    steps = [ask("want"), end(), send, end("later")]
+    message = busy(terms, steps=steps, on_request={"not_now": "text"}).last(effects.CallTool)
+    assert message.arguments["text"] == message.shown["text"] == text
+
+
+@pytest.mark.parametrize(
     ("terms", "keys", "heard"),
     [
         (
