@@ -98,18 +98,9 @@ def spot_by_wording(effect: Understand) -> Reading:
 
 def _spotted(effect: Understand, found: requests.Spotted) -> Reading:
     language = found.language or _spoken(effect)
-    request = next((request for request in effect.requests if request == found.request), None)
-    if request is None or not effect.text.strip():
+    if found.request not in effect.requests or not effect.text.strip():
         return Reading(id=effect.id, language=language)
-    asked = Asked(
-        request=request,
-        confidence=float(found.confidence),
-        reason=found.reason,
-        wrong_number=found.wrong_number,
-        callback_at=found.callback_at,
-        doubtful=found.doubtful,
-        goes_on=found.goes_on,
-    )
+    asked = Asked(**{name: value for name, value in vars(found).items() if name != "language"})
     return Reading(id=effect.id, asked=asked, language=language)
 
 

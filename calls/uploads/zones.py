@@ -8,24 +8,17 @@ from zoneinfo import ZoneInfo, available_timezones
 from babel.core import get_global
 
 from calls.uploads import plans
+from flows.languages import in_all
+from flows.languages.text import either
 
+_WORDS = in_all(lambda language: language.zones)
 _USUAL = {
-    "America/New_York": "eastern, est, edt, et",
-    "America/Chicago": "central, cst, cdt, ct",
-    "America/Denver": "mountain, mst, mdt, mt",
-    "America/Los_Angeles": "pacific, pst, pdt, pt",
-    "America/Anchorage": "alaska, akst, akdt",
-    "America/Phoenix": "arizona",
-    "Pacific/Honolulu": "hawaii, hst",
-    "Asia/Kolkata": "india, indian, chennai, mumbai, delhi, new delhi",
-    "Australia/Sydney": "aest, aedt",
+    name: zone for words in _WORDS for zone, names in words.written.items() for name in names.split(", ")
 }
-_SHORT = {"eastern": "est", "central": "cst", "mountain": "mst", "pacific": "pst"}
+_SHORT = {name: short for words in _WORDS for name, short in words.shortened.items()}
 _LEADING_OFFSET = re.compile(r"^\((?:utc|gmt)[^)]*\) *")
 _IN_BRACKETS = re.compile(r"\((\w+/[\w /]+)\)")
-_TRAILING = re.compile(
-    r"(?: (?:standard|daylight))?(?: time)?(?: \(?us (?:&|and) canada\)?| \([a-z]{2,4}\))?$"
-)
+_TRAILING = re.compile(rf"{either(words.after_written for words in _WORDS)}(?: \([a-z]{{2,4}}\))?$")
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-])(\d\d?)(?::?(\d\d))?")
 
 
@@ -68,8 +61,9 @@ def _spellings() -> dict[str, str]:
     zones |= {zone: _current(zone) for zone in zones if zone.startswith(("US/", "Canada/"))}
     cities = {zone.rpartition("/")[2]: zone for zone in get_global("zone_territories") if zone in zones}
     windows = {name: _current(zone) for name, zone in get_global("windows_zone_mapping").items()}
-    usual = {name: zone for zone, names in _USUAL.items() for name in names.split(", ")}
-    return {name.lower().replace("_", " "): zone for name, zone in (cities | windows | zones | usual).items()}
+    return {
+        name.lower().replace("_", " "): zone for name, zone in (cities | windows | zones | _USUAL).items()
+    }
 
 
 def _current(zone: str) -> str:

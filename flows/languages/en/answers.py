@@ -138,7 +138,7 @@ ANSWERS = answers.AnswerWords(
         asks_who="(?:am i|i am|im|are we) (?:speaking|talking) (?:to|with)|have i reached"
         "|(?:can|could|may) i (?:please )?(?:speak|talk) (?:to|with)"
         r"|(?:is this|are you)(?= the (?:\w+ )?(?:holder|patient|customer|tenant|owner|borrower|member))",
-        may_ask_who="is (?:this|that)|are you|(?:this|that) is", title="mr|mrs|ms|miss|mister|dr|doctor",
+        may_ask_who="is (?:this|that)|are you|(?:this|that) is",
         mans_title="mr|mister", womans_title="mrs|ms|miss",
         relation=f"{_RELATION}|or",
         is_them="s?hes speaking|"
@@ -163,10 +163,8 @@ ANSWERS = answers.AnswerWords(
     ),
     read_back=answers.ReadBackWords(
         called={
-            "date": "date|day", "time": "time|hour", "number": "number|amount|quantity|how many|count",
-            "name": r"name|surname|spell\w*|spelt",
-            "address": "address|street|road|avenue|lane|drive|flat|apartment|house", "email": "e ?mail|@",
-            "phone": "phone|mobile", "place": "city|town",
+            "time": "hour", "number": "number|amount|quantity|how many|count", "email": "@",
+            "name": r"name|spell\w*|spelt", "address": "road|avenue|lane|drive|flat|apartment|house",
         },
         approved="right|correct|fine|ok|good|perfect", excepted=r"except\w*", denied="not|isnt",
         hesitant="wait|actually|cancel", moving="(?:can|could) (?:you|we) (?:do|move|come)",
@@ -238,7 +236,7 @@ ANSWERS = answers.AnswerWords(
     ),
     numeral=answers.NumeralWords(
         ordinal_ending=r"(?:st|nd|rd|th)\b", oclock=r"o\W{0,2}clock\b", point="point", half="half",
-        and_a_half="and a half", repeats={2: "double", 3: "triple"}, oh="oh o", a_second="(?:a|one|1) second",
+        and_a_half="and a half", oh="oh o", a_second="(?:a|one|1) second",
         beside_verb="i we you they to it that not please will can lets me",
     ),
     date=answers.DayWords(
@@ -358,6 +356,6 @@ ANSWERS = answers.AnswerWords(
         closing_fact=",? (?:here|speaking|works(?: for me)?|is (?:fine|good)|would be (?:fine|good|great))",
         i_mean="i mean|i meant|make that|scratch that", oops="no|oh|sorry|wait|actually",
         no_wait="no,? wait|no,? sorry|sorry,? i meant?", sorry="no|sorry", spelled=r"spel\w+",
-        signs={"@": "at the rate|at", ".": "dot", "_": "underscore", "-": "dash|hyphen", "+": "plus"},
+        signs={"@": "at the rate|at", ".": "dot", "-": "dash|hyphen"},
     ),
 )  # fmt: skip

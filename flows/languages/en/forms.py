@@ -2,7 +2,7 @@ from flows.languages.parts.forms import FormWords
 
 FORMS = FormWords(
     new_clause="and|but|so|because|also|though|although|who|which|since(?= i| we| my)",
-    title="dr|doctor|mr|mrs|ms|miss|prof|professor|st",
+    title="dr|doctor|mr|mrs|ms|miss|mister|prof|professor|st",
     idle="""yes no ok its itll thats theres well wed were around roughly approximately maybe probably perhaps
     ideally preferably possible total altogether all only then now again too instead actually think guess
     say make works work good fine great perfect best right sounds suits available free sharp ish come

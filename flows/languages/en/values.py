@@ -84,4 +84,17 @@ ZONES = ZoneWords(
     i_am="i'?m|i am|we'?re|we are",
     at="(?:in|on)(?: the)?",
     no_city="easter|wake|center|north|south|west",
+    written={
+        "America/New_York": "eastern, est, edt, et",
+        "America/Chicago": "central, cst, cdt, ct",
+        "America/Denver": "mountain, mst, mdt, mt",
+        "America/Los_Angeles": "pacific, pst, pdt, pt",
+        "America/Anchorage": "alaska, akst, akdt",
+        "America/Phoenix": "arizona",
+        "Pacific/Honolulu": "hawaii, hst",
+        "Asia/Kolkata": "india, indian, chennai, mumbai, delhi, new delhi",
+        "Australia/Sydney": "aest, aedt",
+    },
+    shortened={"eastern": "est", "central": "cst", "mountain": "mst", "pacific": "pst"},
+    after_written=r"(?: (?:standard|daylight))?(?: time)?(?: \(?us (?:&|and) canada\)?)?",
 )

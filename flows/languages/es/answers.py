@@ -60,7 +60,7 @@ ANSWERS = answers.AnswerWords(
         done="ya", checking="correcto", offering="quiere|desea|gustaria", keeping="pedido|todavia",
         minding="le (?:importa|molesta)|problema",
         asks_who="(?:hablo|hablando|hablar|me comunico) con(?: (?:el|la)(?= senora?| sra?))?",
-        may_ask_who="es usted|usted es|eres", title="senora?|senorita|sra?|dona?|doctora?",
+        may_ask_who="es usted|usted es|eres",
         mans_title="senor|sr|don", womans_title="senora|senorita|sra|dona",
         relation=_RELATION, is_them="soy yo|(?:con )?(?:el|ella) habla(?= ,|$)|(?:el|la) mism[oa]|"
         "al habla|servidora?",
@@ -74,11 +74,7 @@ ANSWERS = answers.AnswerWords(
         acknowledges="vale|bueno",
     ),
     read_back=answers.ReadBackWords(
-        called={
-            "date": "fecha|dia", "time": "hora|horario", "number": "cantidad|numero",
-            "name": "nombre|apellido", "address": "direccion|calle|avenida", "email": "correo",
-            "phone": "telefono", "place": "ciudad",
-        },
+        called={"time": "horario", "number": "cantidad|numero", "address": "calle|avenida"},
         approved="bien|correct[oa]", clock_time=r"las \d", offers_words="es(?! incorrect| correct| mal)",
     ),
     cues=answers.CueWords(

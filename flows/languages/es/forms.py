@@ -1,7 +1,8 @@
 from flows.languages.parts.forms import FormWords
 
 FORMS = FormWords(
-    new_clause="y|pero|porque|asi que|tambien|aunque", title="dra|doctora|sr|sra|senor|senora|don|dona",
+    new_clause="y|pero|porque|asi que|tambien|aunque",
+    title="dra|doctora|sr|sra|senor|senora|senorita|don|dona",
     idle="""favor vale bien unos unas como sobre total mejor seria sean sea somos seremos esta solo entonces
     quizas""",
     offering=r"quier[oe]|quisiera|queria|queremos|necesit\w+|gustaria|prefier\w+|reserv\w+|puedo|podria"

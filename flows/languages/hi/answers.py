@@ -45,7 +45,7 @@ ANSWERS = answers.AnswerWords(
         refusing="nahi(?= ,| ?$| chahiye)",
         done="gaya|diya|liya|chuka", echoes={"mila": r"(?:mil|मिल)\S*"}, checking="sahi", offering="kya aap",
         keeping="chahiye|chahte|चाहते", minding="dikkat",
-        asks_who=_ASKS_WHO, follows_name=_ASKS_WHO, title="shri|shrimati|श्री|श्रीमती", relation=_RELATION,
+        asks_who=_ASKS_WHO, follows_name=_ASKS_WHO, relation=_RELATION,
         mans_title="shri|श्री", womans_title="shrimati|श्रीमती",
         is_them="main hi|^(?:(?:ji|haan|,) )*(?:main )?(?:bol|बोल) raha hoon", names_self="mera naam",
         after_own_name="(?:bol|बोल) raha hoon", no_name="hi|wahi|वही",
@@ -55,11 +55,7 @@ ANSWERS = answers.AnswerWords(
         fetches="(?:bulat[ai]|बुलात[ाी]) hoon|baat (?:kar(?:w)?at[ai]|कर(?:व)?ात[ाी])", acknowledges="accha",
     ),
     read_back=answers.ReadBackWords(
-        called={
-            "date": "tareekh|din|डेट", "number": "sankhya|संख्या", "name": "naam",
-            "address": "pata|gali|nagar|एड्रेस|रोड|गली|नगर|मकान", "email": "ईमेल", "phone": "फोन",
-            "place": "शहर",
-        },
+        called={"date": "डेट", "number": "sankhya|संख्या", "address": "gali|nagar|एड्रेस|रोड|गली|नगर|मकान"},
         approved="sahi|theek", denied="nahi", clock_time=r"\d baje",
     ),
     cues=answers.CueWords(
@@ -87,7 +83,7 @@ ANSWERS = answers.AnswerWords(
     ),
     numeral=answers.NumeralWords(
         ordinal_ending="वीं|वी|वें", half="aadha", quarters={1: "sava", 2: "saadhe", -1: "paune"},
-        repeats={2: "डबल"}, also_with="saath sath", also_verb="do दो",
+        also_with="saath sath", also_verb="do दो",
         giving="kar de bhej rakh likh bata rehne badal karwa laga bana daal jane करवा लगा बना डाल जाने",
     ),
     date=answers.DayWords(

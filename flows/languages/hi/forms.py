@@ -1,7 +1,7 @@
 from flows.languages.parts.forms import FormWords
 
 FORMS = FormWords(
-    new_clause="aur|lekin|kyunki|isliye|इसलिए", title="डॉ|डॉक्टर|श्री|श्रीमती|shri",
+    new_clause="aur|lekin|kyunki|isliye|इसलिए", title="डॉ|डॉक्टर|श्री|श्रीमती|shri|shrimati",
     idle="haan nahi theek hum bhi hi bas sirf kar karo do दो dijiye chalega lagbhag लगभग करीब kul कुल",
     offering=r"chahiye|chahta|बुक|sakta|chalega|kar (?:do|दो|dijiye)|karna|करना|karni|करनी"
     r"|\w+(?:unga|ungi|enge)|\S+(?:ूंगा|ूंगी|ेंगे)",

@@ -11,6 +11,8 @@ from functools import cache
 
 from flows.languages.parts.deciding import Vocabulary
 
+from .spellings import SPELLINGS
+
 # Common in Hindi, and not words of English or Spanish.
 _MARKERS = (
     r"\b(haan|hanji|ji|nahi+n?|nhi|hai|hain|hoon|mujhe|mer[ai]|aap\w*|kya|kyun?|kab|kaun|kaise|kahan"
@@ -24,13 +26,10 @@ def _table(pairs: str) -> dict[str, str]:
     return dict(pair.split(":") for pair in pairs.split())
 
 
-# Spellings that the sounds below can't settle. The readers' table won't do: it respells borrowed English
-# words such as "cancel", which the models read better as they are.
-_FIXED = _table("""
-    main:मैं mai:मैं mein:में me:में hoon:हूँ hu:हूँ hun:हूँ haan:हाँ han:हाँ ha:हाँ hanji:हाँ nahi:नहीं nhi:नहीं
-    nai:नहीं h:है ki:की ye:यह yeh:यह wo:वह woh:वह kyun:क्यों kyu:क्यों pe:पर aa:आ abhi:अभी hum:हम
-    accha:अच्छा acha:अच्छा namaste:नमस्ते shukriya:धन्यवाद
-""")
+# Spellings that the sounds below can't settle. The readers can't have these few, which other languages use.
+_FIXED = SPELLINGS.in_own_script("") | _table(
+    "mai:मैं me:में han:हाँ ha:हाँ hanji:हाँ h:है wo:वह woh:वह aa:आ hum:हम accha:अच्छा acha:अच्छा shukriya:धन्यवाद"
+)
 # Longest first. A vowel is its letter, then the mark that it becomes after a consonant.
 _TYPED_VOWELS = _table("aa:आा ai:ऐै au:औौ ee:ईी oo:ऊू a:अ e:एे i:इि o:ओो u:उु")
 _TYPED_CONSONANTS = _table("""

@@ -3,17 +3,18 @@
 from flows.languages.parts.spellings import Spellings
 
 SPELLINGS = Spellings(
+    borrowed="""number नंबर nambar numbar; order ऑर्डर आर्डर; cancel कैंसिल कैंसल; please प्लीज;
+        hello हेलो हैलो हलो; sorry सॉरी; time टाइम; minute मिनट minat""",
     shared="""
-        number नंबर nambar numbar; order ऑर्डर आर्डर; cancel कैंसिल कैंसल; radd रद्द; please प्लीज;
-        kripya कृपया kripaya; hello हेलो हैलो हलो; sorry सॉरी; time टाइम; samay समय; minute मिनट minat;
-        nahi नहीं नही नहि nahin nahee nai nhi nahii nhin; mat मत; na न ना naa; haan हां हा हान haa;
+        radd रद्द; kripya कृपया kripaya; samay समय;
+        nahi नहीं नही नहि nahin nahee nai nhi nahii nhin; mat मत; na न ना naa; haan हाँ हा हान haa;
         ji जी jee; mujhe मुझे muje mujhey mjhe; mujhko मुझको; mera मेरा; meri मेरी; hamara हमारा; aap आप;
         aapka आपका apka; aapki आपकी apki; yeh यह ये ye; iss इस; karo करो kro; kijiye कीजिए कीजिये kijie;
         kar कर kr; kiya किया; dijiye दीजिए दीजिये dijie; dobara दोबारा दुबारा dubara dobaara; phir फिर fir;
         kabhi कभी kbhi; chahiye चाहिए चाहिये chahie chaiye chahye; chahta चाहता; chahti चाहती; aane आने;
         aayi आई आयी आयीं aai ayi; aaya आया; baat बात; koi कोई; se से; ko को; ka का; ki की कि; ke के;
         mein में मे; main मैं; par पर; pe पे; aur और; lekin लेकिन; magar मगर; hai है हैं hain;
-        hoon हूं हू hun hu; ho हो; tha था; thi थी थीं; raha रहा rha; rahi रही rhi; rahe रहे rhe;
+        hoon हूँ हू hun hu; ho हो; tha था; thi थी थीं; raha रहा rha; rahi रही rhi; rahe रहे rhe;
         sakta सकता skta; sakti सकती; sakte सकते; abhi अभी; baad बाद; pehle पहले pahle; tak तक; aaj आज aj;
         kal कल; parso परसों parson; subah सुबह subeh; shaam शाम sham; raat रात; dopahar दोपहर dopehar;
         baje बजे bje; ghante घंटे; ghanta घंटा; hafte हफ्ते; galat गलत ghalat; naam नाम; rehta रहता rahta;

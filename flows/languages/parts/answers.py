@@ -112,7 +112,6 @@ class YesNoWords(Generic[P, W]):
     asks_who: P = NONE  # "Am I speaking with".
     follows_name: P = NONE  # The ways of `asks_who` that come after the name.
     may_ask_who: P = NONE  # "Is this", when only a name follows.
-    title: P = NONE
     mans_title: P = NONE
     womans_title: P = NONE
     relation: P = NONE
@@ -133,7 +132,7 @@ class YesNoWords(Generic[P, W]):
 class ReadBackWords(Generic[P]):
     """Replies to a read-back of several answers."""
 
-    called: Mapping[str, P] = _table()  # What callers call each type of answer or sort of text.
+    called: Mapping[str, P] = _table()  # What else callers call each of `sorts`, and each type.
     approved: P = NONE
     excepted: P = NONE
     denied: P = NONE
@@ -232,7 +231,6 @@ class NumeralWords(Generic[P, W]):
     half: W = NONE
     and_a_half: P = NONE
     quarters: Mapping[int, P] = _table()  # Adds so many quarters to the number after it.
-    repeats: Mapping[int, P] = _table()
     oh: W = NONE  # A zero among other digits.
     tens_joint: W = NONE
     a_second: P = NONE  # A moment, and no ordinal.

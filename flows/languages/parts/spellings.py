@@ -13,6 +13,7 @@ class Spellings:
     """
 
     shared: str = ""
+    borrowed: str = ""  # Shared too, but the decision model reads them best in English.
     # After that, each reader has words of its own, and takes some for the same: forms of a verb, or synonyms.
     in_answers: str = ""
     in_requests: str = ""
@@ -20,10 +21,12 @@ class Spellings:
     def usual(self, own: str) -> dict[str, str]:
         """The usual spelling of each folded word, for the reader whose `own` entries these are."""
         alike = _by_variant(own)
-        return {word: alike.get(usual, usual) for word, usual in _by_variant(self.shared).items()} | alike
+        shared = _by_variant(f"{self.shared};{self.borrowed}")
+        return {word: alike.get(usual, usual) for word, usual in shared.items()} | alike
 
     def in_own_script(self, own: str) -> dict[str, str]:
-        return {usual: others[0] for usual, *others in _entries(f"{own};{self.shared}")}
+        """By each spelling of the shared words, and of these entries."""
+        return {word: words[1] for words in _entries(f"{own};{self.shared}") for word in words}
 
 
 def _entries(table: str) -> list[list[str]]:

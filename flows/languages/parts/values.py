@@ -71,3 +71,7 @@ class ZoneWords:
     i_am: str = ""
     at: str = ""
     no_city: str = ""  # "Easter time" and "wake time" name no islands
+    # In a contact file: each zone's names, parted by commas; what some are short for; and what may follow.
+    written: Mapping[str, str] = field(default_factory=dict)
+    shortened: Mapping[str, str] = field(default_factory=dict)
+    after_written: str = ""

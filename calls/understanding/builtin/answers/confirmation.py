@@ -14,7 +14,7 @@ from .choices import find_choices
 from .lexicon import READ_BACK, SMALL_WORDS, WORDS, YES_NO
 from .mentions import INFERRED, MUDDLED, NOTHING, is_refused
 from .non_answers import is_question, no_answer
-from .sorts import sort_of
+from .sorts import calls_it, sort_of
 from .speech import Speech, quoted
 from .types import Parsed, Wanted
 from .values import MENTIONED, find_values, new_values
@@ -98,10 +98,8 @@ def _is_given_anew(wanted: Wanted, said: Speech, asked: Speech, now: datetime) -
 
 
 def _is_named(wanted: Wanted, words: str) -> bool:
-    called = READ_BACK.called.get(sort_of(wanted) if wanted.type == "text" else wanted.type)
-    return bool(called and called.search(words)) or not topics(wanted.name).isdisjoint(
-        map(stem, words.split())
-    )
+    is_called = calls_it(sort_of(wanted) if wanted.type == "text" else wanted.type, words)
+    return is_called or not topics(wanted.name).isdisjoint(map(stem, words.split()))
 
 
 def _complaints(said: Speech) -> list[str]:

@@ -33,12 +33,12 @@ _IN_PARTS = [pattern(shape) for shape in _SHAPES]
 _SEVERAL = pattern(r"[2-9] \$ \d[\d.,]*|[2-9] \d{2,}[\d.,]* " + _UNIT + r" \S+s")
 
 
-def find_money(said: Speech, asked: Speech, now: datetime, *, expected: bool = True) -> list[Mention]:
+def find_money(said: Speech, asked: Speech, now: datetime) -> list[Mention]:
     about = Speech(f"{asked.raw} . $", asked.language)
     several = (
         Mention(None, *m.span(), rank=2, note="which isn't one amount") for m in _SEVERAL.finditer(said.text)
     )
-    numbers = find_values("number", said, about, now, expected=expected)
+    numbers = find_values("number", said, about, now)
     return apart([*several, *_in_parts(said), *(_exact(mention, said) for mention in numbers)])
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from flows.languages.numbers import ONLY_IN, SCALES, SHORT_SCALES, cardinals, ordinals, respelled
+from flows.languages.numbers import ONLY_IN, REPEATS, SCALES, SHORT_SCALES, cardinals, ordinals, respelled
 
 from .lexicon import BY_LANGUAGE, NUMBER, NUMERAL, WORDS, key_of, vocabulary
 from .words import Token
@@ -70,7 +70,7 @@ class _Reader:
 
     def read(self, at: int, after_number: bool) -> tuple[list[str], int]:
         word = self.word(at)
-        if (times := key_of(NUMERAL.repeats, word)) and (digit := self.digit(at + 1) or self._oh(at + 1)):
+        if (times := REPEATS.get(word)) and (digit := self.digit(at + 1) or self._oh(at + 1)):
             return [digit] * times, at + 2
         if self._oh(at) and (after_number or (self.digit(at + 1) and self.digit(at + 2))):
             return ["0"], at + 1

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from ..clauses import last_question
-from .lexicon import TEXT
+from .lexicon import READ_BACK, TEXT
 from .speech import Speech
 from .types import Wanted
 
@@ -21,6 +21,12 @@ def _sort_named(words: str) -> str | None:
 def sort_of(wanted: Wanted) -> str:
     named = (_sort_named(words) for words in (wanted.name, wanted.meaning, last_question(wanted.question)))
     return next((sort for sort in named if sort is not None), "")
+
+
+def calls_it(sort: str, words: str) -> bool:
+    """Whether a caller's words name this sort of text or type of answer."""
+    cues = (READ_BACK.called.get(sort), TEXT.sorts.get("day" if sort == "date" else sort))
+    return sort not in ("", "reason", "code") and any(cue and cue.search(words) for cue in cues)
 
 
 def could_be(sort: str, answer: Speech) -> bool:

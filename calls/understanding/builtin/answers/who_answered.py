@@ -13,7 +13,7 @@ from integrations.local import entailment
 from integrations.local.hub import ModelUnavailable
 
 from ..clauses import last_question
-from .lexicon import NO_CONTENT, WORDS, YES_NO, pattern
+from .lexicon import FORM, NO_CONTENT, WORDS, YES_NO, pattern
 from .mentions import INFERRED, MUDDLED
 from .speech import Speech, quoted
 from .types import Parsed
@@ -24,7 +24,7 @@ _LONGEST = 300
 _NAME_WORDS = 4
 _SHORT_FORM = 3
 _PLAINLY = 5  # In log-odds, that a first name is a man's rather than a woman's, or the other way.
-_TITLE = f"(?:{YES_NO.title} (?:, )?)?"
+_TITLE = f"(?:{FORM.title} (?:, )?)?"
 _INTRODUCES = pattern(f"(?:(?P<surely>{YES_NO.names_self})|{YES_NO.introduces}) (?P<title>{_TITLE})[^ ]+")
 _SIGNS_OFF = pattern(rf"(?P<title>{_TITLE})(?P<name>[^ ,]+(?: [^ ,]+)??) {YES_NO.after_own_name}")
 
@@ -88,7 +88,7 @@ def _is_them(said: Speech, wanted: tuple[str, ...], guess: bool) -> bool | None:
     if YES_NO.stands_in.search(said.words):
         return False
     given, title = _own_name(said, guess)
-    names = [word for word in wanted if word not in YES_NO.title]
+    names = [word for word in wanted if word not in FORM.title]
     if given and names:
         if any(_alike(given[0], name) for name in names):
             return True
@@ -137,7 +137,7 @@ def _may_be_their_spouse(said: Speech, wanted: tuple[str, ...]) -> bool:
         return False
     if (asked := _is_a_mans(wanted[0])) is not None:
         return own != asked
-    if wanted[0] in YES_NO.title or (given and _alike(given[0], wanted[0])):
+    if wanted[0] in FORM.title or (given and _alike(given[0], wanted[0])):
         return False
     with suppress(ModelUnavailable):
         name = anyascii(wanted[0]).title()

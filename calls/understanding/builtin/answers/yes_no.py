@@ -120,8 +120,7 @@ def _contradicted(verdict: Verdict, verdicts: list[Verdict], said: Speech, asked
     )
 
 
-def read_yes_no(said: Speech, asked: Speech, now: datetime, *, guess: bool = True) -> Parsed:
-    """`guess` allows a reply that only implies its answer."""
+def read_yes_no(said: Speech, asked: Speech, now: datetime) -> Parsed:
     if who := read_who(said, asked):
         return who
     reading = read_outright(said, asked)
@@ -139,7 +138,7 @@ def read_yes_no(said: Speech, asked: Speech, now: datetime, *, guess: bool = Tru
     reserved = (
         YES_NO.reservation.search(said.words) or asks_for_change(said)
     ) and not YES_NO.asks_more.search(said.words)
-    if reading and guess and _is_taken_back(said, asked):
+    if reading and _is_taken_back(said, asked):
         return Parsed(None, MUDDLED, f"The caller said yes, but the rest says no: {quoted(said.raw)}")
     if reading and not (reserved and YES_NO.checking.search(asked.words)):
         return reading
@@ -147,7 +146,7 @@ def read_yes_no(said: Speech, asked: Speech, now: datetime, *, guess: bool = Tru
         return correction
     if reading or (reading := no_answer(said)):
         return reading
-    if guess and not said.words.endswith("?") and not is_question(said.words):
+    if not said.words.endswith("?") and not is_question(said.words):
         if said.is_english or (said.raw.isascii() and YES_NO.english.search(said.words)):
             if asked.is_english and asked.words:
                 return read_indirect(asked.raw, said.raw)

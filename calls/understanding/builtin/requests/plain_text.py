@@ -16,7 +16,7 @@ SCRIPTS = {code: re.compile(f"[{words.script}]") for code, words in WORDS.items(
 _TOKEN = tokeniser(word=rf"(?:{LETTER}|\d)(?:{LETTER}|[\d'])*", stop=f"[{FULL_STOPS},;:¿¡\n…—]")
 _SPELLINGS = by_language(lambda language: language.spellings)
 _USUAL_SPELLING = {word: usual for s in _SPELLINGS.values() for word, usual in s.usual(s.in_requests).items()}
-_IN_SCRIPT = {code: s.in_own_script(s.in_requests) for code, s in _SPELLINGS.items()}
+_IN_SCRIPT = {code: s.in_own_script(f"{s.in_requests};{s.borrowed}") for code, s in _SPELLINGS.items()}
 _CONTRACTIONS = [(re.compile(long), short) for w in WORDS.values() for long, short in w.contractions.items()]
 
 

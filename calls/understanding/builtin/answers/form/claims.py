@@ -122,7 +122,7 @@ def _choices(slot: Slot, said: Speech, now: datetime) -> Iterator[Claim]:
     def is_a_day(mention: Mention) -> bool:
         return any(day.start <= mention.start < day.end for day in days)
 
-    for mention in _as_one(find_choices(choices, said, now), said):
+    for mention in _as_one(find_choices(choices, said, now)):
         name, heard = Speech(str(mention.value or "")), said.text[mention.start : mention.end]
         if heard.isdecimal() and slot.is_dated and TIME.clock_before.closes(lead(said, mention.start)):
             weight = PLAIN_ENOUGH
@@ -145,7 +145,7 @@ def _choices(slot: Slot, said: Speech, now: datetime) -> Iterator[Claim]:
             yield Claim(slot, mention, weight)
 
 
-def _as_one(mentions: list[Mention], said: Speech) -> list[Mention]:
+def _as_one(mentions: list[Mention]) -> list[Mention]:
     """The words of one choice's name that stand side by side."""
     joined: list[Mention] = []
     for mention in mentions:

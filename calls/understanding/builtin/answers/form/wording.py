@@ -3,7 +3,8 @@
 from flows.languages.stems import stem
 
 from ..clauses import lead, roles_in, tail
-from ..lexicon import CUES, FORM, READ_BACK, pattern
+from ..lexicon import CUES, FORM, pattern
+from ..sorts import calls_it
 from .claims import counted_word
 from .sentence import Sentence
 from .slots import BARE, COUNTS, EDGE, PLAIN_ENOUGH, WORDING, Claim
@@ -24,7 +25,7 @@ def wording_weight(sentence: Sentence, claim: Claim) -> float:
     # Only a word that tells it from its rivals, or stands close to a bare value, names the field.
     near = f"{before} {after}".split() if rivals else before.split()[-3:]
     if slot.kind == "time" and claim.weight == BARE:
-        weight += WORDING * bool(READ_BACK.called["time"].search(before))
+        weight += WORDING * calls_it("time", before)
     elif not own.isdisjoint(map(stem, near)):
         weight += WORDING
     roles = roles_in(before) or roles_in(after)

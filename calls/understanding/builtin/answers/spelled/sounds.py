@@ -16,7 +16,7 @@ from flows.languages import by_language
 from flows.languages.en.letters import LETTERS
 from flows.languages.en.pronunciation import EnglishPronunciation
 from flows.languages.numbers import JOINERS, REPEATS, SCALES, SHORT_SCALES, TENS, cardinals
-from flows.languages.text import FULL_STOPS, LETTER, fold, straight
+from flows.languages.text import FULL_STOPS, fold, straight, tokeniser
 from flows.spec.letters import plain_letters
 from flows.spec.sounds_like import apart, sounds_of
 
@@ -28,10 +28,7 @@ from ..words import Token
 SURE, LIKELY, SOUND, SLIP, FAR = 0.0, 0.3, 1.2, 2.5, 4.0
 MOST_PIECES = 150
 
-_PIECE = re.compile(
-    rf"(?P<word>{LETTER}+(?:'{LETTER}+)*)|(?P<digits>\d+)|(?P<sign>[@_+#/*&]|(?<=\w)[-.](?=\w))"
-    rf"|(?P<pause>[{FULL_STOPS},;:…—–\n])"
-)
+_PIECE = tokeniser(sign=r"[@_+#/*&]|(?<=\w)[-.](?=\w)", stop=f"[{FULL_STOPS},;:…—–\n]")
 _WORDS = by_language(lambda language: language.letters)
 Phrase = tuple[str, ...]
 
@@ -314,7 +311,7 @@ def _pieces(raw: str) -> list[Piece]:
     found = [match for match, _ in zip(_PIECE.finditer(straight(raw)), range(3 * MOST_PIECES), strict=False)]
     separators = {at for chain in re.finditer(r"\b\w++(?:[-.]\w++)+", raw) for at in _separators(chain)}
     for match in found:
-        if match.lastgroup == "pause":
+        if match.lastgroup == "stop":
             # The full stop of "B. D." is none.
             paused = paused or not (match[0] == "." and pieces and len(pieces[-1].text) == 1)
         elif match.start() not in separators:
