@@ -19,7 +19,7 @@ from calls.review.callers import rounds
 from calls.review.models import AgentTest, Review
 from flows.engine.inputs import Heard
 from flows.models import Agent, Workspace
-from integrations.knowledge import reading, uploads
+from integrations.knowledge import file_reader, uploads
 from integrations.knowledge.tasks import index_documents
 from tests.support.staff import FLOW
 
@@ -56,9 +56,9 @@ def fill(rows: Rows, scale: int) -> None:
     rows["callerround"] = rounds.start(agent)
     rounds.work_on(rows["callerround"].pk, 3600)
     rows["callerrun"] = rows["callerround"].runs.filter(result="finished").last()
-    passages = reading.read("manual.md", inputs.manual(SECTIONS * scale).encode())
+    passages = file_reader.read("manual.md", inputs.manual(SECTIONS * scale).encode())
     rows["failed document"] = rows["document"]
-    rows["document"] = uploads.add(rows["knowledgebase"], uploads.Upload("manual.md", passages))
+    rows["document"] = uploads.add(rows["knowledgebase"], uploads.ReadFile("manual.md", passages))
     index_documents()
 
 

@@ -13,7 +13,7 @@ from flows.spec.steps import ReplyStep
 from flows.spec.workspace_values import is_shadowed, names_in_origin, names_read, split, with_origin
 from integrations.http.client import check_url
 from integrations.llm.parameters import takes_no_tools
-from integrations.llm.sending import NO_TOOLS
+from integrations.llm.retries import NO_TOOLS
 from integrations.llm.shutdowns import shutdown_warning
 from integrations.models import Credential, Provider
 

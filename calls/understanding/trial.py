@@ -9,7 +9,7 @@ from calls.understanding.mind import Mind
 from flows.engine.effects import Message, Offer, Reply, ToolOffer, Understand
 from flows.engine.inputs import Replied
 from flows.spec.base import Model
-from integrations.llm.sending import Habits, habits_of
+from integrations.llm.retries import Habits, habits_of
 
 QUESTION = "Would you like to book a demo?"
 WORDS = "Yes please, I would."

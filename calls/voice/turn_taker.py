@@ -13,7 +13,7 @@ from calls.voice.mailbox import Mailbox
 from calls.voice.patience import MID_SENTENCE, patience
 from flows.engine.digits import mask_digits
 from integrations.speech.activity import TAIL_FRAMES, Stretch
-from integrations.speech.base import Ending, Hint, Listener, Session, SpeechFailed, Words
+from integrations.speech.base import Hint, Listener, Session, SpeechFailed, TurnEnd, Words
 from integrations.speech.silero import FRAME_SECONDS
 
 PAUSE = TAIL_FRAMES * FRAME_SECONDS
@@ -161,7 +161,7 @@ class TurnTaker:
                     self._only_noise = not words.text and words.seconds > OTHERWISE
                     has_caught_up = words.seconds > self._stretch.seconds
                     told = self._tell(words, are_all=bool(words.ending) or has_caught_up)
-                    is_sure = bool(self.paused) and words.ending == Ending.SURE
+                    is_sure = bool(self.paused) and words.ending == TurnEnd.SURE
                     self._is_over = is_sure and self._patience(told.text) == 1
 
     def _all_words(self) -> asyncio.Task[Words | SpeechFailed]:

@@ -17,7 +17,7 @@ LEVELS = [("", "No access"), ("read", "Read"), ("write", "Read and write")]
 SHOWN_ONCE = "A key is shown only once, when it is made. If you have no copy, delete it and make another."
 
 
-class KeyForm(forms.ModelForm):
+class ApiKeyForm(forms.ModelForm):
     limited = forms.BooleanField(
         label="Only the scopes below",
         help_text="While this is off, the key can do everything.",
@@ -39,8 +39,8 @@ class KeyForm(forms.ModelForm):
 @admin.register(ApiKey)
 class ApiKeyAdmin(WorkspaceAdmin):
     form = type(
-        "KeyForm",
-        (KeyForm,),
+        "ApiKeyForm",
+        (ApiKeyForm,),
         {
             area: forms.ChoiceField(
                 label=about, choices=LEVELS, required=False, widget=UnfoldAdminSelectWidget

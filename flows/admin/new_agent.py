@@ -17,7 +17,7 @@ from flows.convert import Converted, ConvertError, convert
 from flows.models import Agent, Workspace
 from flows.spec import FlowError
 from flows.web.forms.workspaces import only_workspace
-from flows.web.inputs import Text
+from flows.web.inputs import LongText
 from flows.web.pages import agent_for, agent_page, log
 
 STARTS = [
@@ -36,7 +36,7 @@ class FlowFile(forms.FileField):
             raise forms.ValidationError(str(error).splitlines()) from None
 
 
-class ImportForm(forms.Form):
+class FlowFileForm(forms.Form):
     file = FlowFile(allow_empty_file=True, error_messages={"required": "Choose a file."})
 
 
@@ -44,9 +44,9 @@ class NewAgentForm(forms.Form):
     start = forms.ChoiceField(choices=[start[:2] for start in STARTS], initial="blank")
     name = forms.CharField(required=False, max_length=200)
     example = forms.ChoiceField()
-    prompt = Text(error_messages={"required": "Write the prompt."})
-    welcome = Text(required=False)
-    file = ImportForm.base_fields["file"]
+    prompt = LongText(error_messages={"required": "Write the prompt."})
+    welcome = LongText(required=False)
+    file = FlowFileForm.base_fields["file"]
 
     def __init__(self, request: HttpRequest) -> None:
         posted = (request.POST, request.FILES) if request.method == "POST" else ()
@@ -101,7 +101,7 @@ def new_agent(request: HttpRequest) -> HttpResponse:
 
 def import_over(request: HttpRequest, pk: Any) -> HttpResponse:
     agent = agent_for(request, pk, to_change=True)
-    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    form = FlowFileForm(request.POST, request.FILES) if request.method == "POST" else FlowFileForm()
     if not form.is_valid():
         return agent_page(request, "admin/flows/import.html", agent, title="Import", form=form)
     converted = form.cleaned_data["file"]

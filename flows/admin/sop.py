@@ -9,7 +9,7 @@ from unfold.widgets import UnfoldAdminTextareaWidget
 from flows.models import Sop
 from flows.web.admin import never
 from flows.web.forms.workspaces import only_workspace
-from flows.web.inputs import Text
+from flows.web.inputs import LongText
 from flows.web.stale_pages import RefusesStaleSaves
 
 SOP_SECTIONS = {
@@ -23,7 +23,9 @@ SOP_SECTIONS = {
 
 
 def _section(label: str, about: str) -> forms.Field:
-    return Text(label=label, help_text=about, required=False, widget=UnfoldAdminTextareaWidget({"rows": 4}))
+    return LongText(
+        label=label, help_text=about, required=False, widget=UnfoldAdminTextareaWidget({"rows": 4})
+    )
 
 
 class SopForm(forms.ModelForm):

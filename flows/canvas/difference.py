@@ -13,7 +13,7 @@ MOST_WORDS_MATCHED = 2000
 
 
 @dataclass(frozen=True)
-class Change:
+class FlowChange:
     place: tuple[str, ...]
     before: str | None
     after: str | None
@@ -43,11 +43,11 @@ class Change:
         return f"{' › '.join(self.place)}: {self.verb}"
 
 
-def difference(old: Document, new: Document) -> list[Change]:
+def difference(old: Document, new: Document) -> list[FlowChange]:
     return list(_between(old, new, (), ""))
 
 
-def _between(old: Any, new: Any, place: tuple[str, ...], key: str) -> Iterator[Change]:
+def _between(old: Any, new: Any, place: tuple[str, ...], key: str) -> Iterator[FlowChange]:
     if alike(old, new):
         return
     if isinstance(old or {}, dict) and isinstance(new or {}, dict) and _has_parts(old, new, key):
@@ -61,21 +61,21 @@ def _between(old: Any, new: Any, place: tuple[str, ...], key: str) -> Iterator[C
         if old.get("kind") == new.get("kind") == "set":
             yield from _reordered(old.get("values") or {}, new.get("values") or {}, place, "values")
     else:
-        yield Change(place, *(None if value is None else in_words(value, key) for value in (old, new)))
+        yield FlowChange(place, *(None if value is None else in_words(value, key) for value in (old, new)))
 
 
 def _has_parts(old: Any, new: Any, key: str) -> bool:
     return (isinstance(old, dict) and isinstance(new, dict)) or key in ("settings", "variables")
 
 
-def _items(old: Document, new: Document, place: tuple[str, ...], key: str) -> Iterator[Change]:
+def _items(old: Document, new: Document, place: tuple[str, ...], key: str) -> Iterator[FlowChange]:
     for name in new | old:
         here = (*place, item_name(key, new.get(name) or old[name]))
         yield from _between(old.get(name), new.get(name), here, key)
     yield from _reordered(old, new, place, key)
 
 
-def _reordered(old: Document, new: Document, place: tuple[str, ...], key: str) -> Iterator[Change]:
+def _reordered(old: Document, new: Document, place: tuple[str, ...], key: str) -> Iterator[FlowChange]:
     was, now = [name for name in old if name in new], [name for name in new if name in old]
     if was != now:
-        yield Change((*place, f"Order of the {label(key).lower()}"), ", ".join(was), ", ".join(now))
+        yield FlowChange((*place, f"Order of the {label(key).lower()}"), ", ".join(was), ", ".join(now))

@@ -5,7 +5,7 @@ from typing import Any
 
 from flows.canvas.parts import Document
 from flows.models import Agent
-from flows.models.parts import Parts
+from flows.models.parts import AgentsAsParts
 from flows.spec import Flow
 from flows.spec.flow import PartSource
 from flows.spec.part_copies import NoCopy
@@ -27,7 +27,7 @@ def outlines(agent: Agent, draft: Document) -> dict[str, Document]:
 def _flow(agent: Agent, source: PartSource) -> Flow:
     document: Any = source.flow
     with suppress(NoCopy):
-        document = Parts(agent, drafts_too=True).find(source.agent).flow if source.agent else document
+        document = AgentsAsParts(agent, drafts_too=True).find(source.agent).flow if source.agent else document
     return Flow.model_validate(document)
 
 

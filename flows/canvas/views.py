@@ -114,7 +114,7 @@ def schema(request: HttpRequest) -> HttpResponse:
     return JsonResponse(flow_schema(), json_dumps_params={"indent": 2})
 
 
-class Refused(Exception):
+class EditRefused(Exception):
     pass
 
 
@@ -128,15 +128,15 @@ def takes(*optional: str, **shapes: type) -> Callable[[Callable[..., Document]],
             agent = agent_for(request, pk, to_change=True)
             try:
                 if request.content_type == "multipart/form-data":
-                    raise Refused("The request must be JSON.")
+                    raise EditRefused("The request must be JSON.")
                 body = parse_json(request.body.decode(errors="replace"), "The request")
                 for key, shape in shapes.items():
                     if isinstance(body, dict) and key in optional:
                         body.setdefault(key, shape())
                     if not (isinstance(body, dict) and isinstance(body.get(key), shape)):
-                        raise Refused(f'The request\'s "{key}" is missing, or of the wrong type.')
+                        raise EditRefused(f'The request\'s "{key}" is missing, or of the wrong type.')
                 return JsonResponse(view(request, agent, **{key: body[key] for key in shapes}))
-            except (Refused, FileError) as error:
+            except (EditRefused, FileError) as error:
                 return JsonResponse({"refused": str(error)}, status=400)
 
         return respond
@@ -175,13 +175,13 @@ def merge(
     earlier = earlier[-MOST_UNDOS:]
     for side in (base, flow, *earlier):
         if fault := limits.data_fault(side, max_bytes=limits.FLOW_BYTES, max_levels=limits.FLOW_LEVELS):
-            raise Refused(f"The flow {fault}.")
+            raise EditRefused(f"The flow {fault}.")
         wired("erased_examples")(agent).strike(side)
     try:
         # Not Check: the draft may be older than one of its errors, which these edits mend.
         Flow.model_validate(base)
     except ValueError:
-        raise Refused("The draft that these edits began from isn't a valid flow.") from None
+        raise EditRefused("The draft that these edits began from isn't a valid flow.") from None
     before = with_names(base)
     # Frozen, so that what loses a clash can still be had from Versions.
     theirs, merging = agent.snapshot(), Merge(choices)
@@ -191,7 +191,7 @@ def merge(
         undone = [Merge(choices, otherwise="theirs").flows(before, each, written) for each in earlier]
     except (KeyError, TypeError, AttributeError):
         # It can't be checked first: edits that have errors are merged too.
-        raise Refused("These edits aren't shaped like a flow, so they can't be combined.") from None
+        raise EditRefused("These edits aren't shaped like a flow, so they can't be combined.") from None
     changes = [str(change) for change in difference(before, written)]
     if len(changes) > MOST_CHANGES_LISTED:
         changes[MOST_CHANGES_LISTED:] = [f"and {len(changes) - MOST_CHANGES_LISTED} more"]
@@ -213,5 +213,5 @@ def read(request: HttpRequest, agent: Agent, text: str) -> Document:
     flow = parse_json(text, "This")
     wired("erased_examples")(agent).strike(flow)
     if errors := agent.check_flow(flow).errors:
-        raise Refused("\n".join(map(str, errors)))
+        raise EditRefused("\n".join(map(str, errors)))
     return {"flow": flow}

@@ -16,7 +16,7 @@ from flows.engine.secrets import (
     hides_digits,
     unfinished,
 )
-from flows.engine.state import CallerTurn, Words
+from flows.engine.state import CallerTurn, HeldWords
 from flows.engine.understand import drop_turn, screen
 from flows.engine.words import interrupts, only_listens
 from flows.spec.limits import TURN_CHARACTERS
@@ -230,7 +230,9 @@ def _as_turn(run: Run, text: str, raw: str, *, early: bool) -> CallerTurn:
 
 def _hold(run: Run, words: Heard, text: str, *, early: bool) -> None:
     run.transcribe(text)
-    run.state.held_words += (Words(text=text, ref=words.ref, early=early, alternatives=words.alternatives),)
+    run.state.held_words += (
+        HeldWords(text=text, ref=words.ref, early=early, alternatives=words.alternatives),
+    )
     # The call may end before their turn comes.
     screen(run, text, words.ref, **(path_choice.urgent_to_decide(run) if run.waits_on("tool") else {}))
 

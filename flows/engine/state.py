@@ -109,7 +109,7 @@ class Beside(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Words:
+class HeldWords:
     """Words that are in the transcript, and are yet to be screened or taken as a turn."""
 
     text: str
@@ -211,7 +211,7 @@ class Check:
     turn: CallerTurn | None
     message: str
     answering: str
-    held: tuple[Words, ...] = ()
+    held: tuple[HeldWords, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -226,7 +226,7 @@ class Doubt:
     answering: str = ""
     then: Then | None = None
     end: Ending = field(default_factory=Ending)
-    held: tuple[Words, ...] = ()
+    held: tuple[HeldWords, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -339,8 +339,8 @@ class State(Values):
     owed: tuple[Piece, ...] = ()  # other words to say first
     speech: Speech | None = None
     wait: Wait | None = None
-    screens: dict[int, Words] = field(default_factory=dict)  # being checked for an opt-out
-    held_words: tuple[Words, ...] = ()
+    screens: dict[int, HeldWords] = field(default_factory=dict)  # being checked for an opt-out
+    held_words: tuple[HeldWords, ...] = ()
     held_events: tuple[Event, ...] = ()
     unmatched_events: tuple[Event, ...] = ()  # stored, but with no path on the step that held them
 

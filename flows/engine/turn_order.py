@@ -21,7 +21,7 @@ from flows.engine.effects import Drop
 from flows.engine.inputs import Answer, Asked, Reading
 from flows.engine.run import Run
 from flows.engine.secrets import ALTERNATIVES
-from flows.engine.state import CallerTurn, Given, Wait, Way, Words
+from flows.engine.state import CallerTurn, Given, HeldWords, Wait, Way
 from flows.engine.steps import ask, confirm
 from flows.engine.understand import ask_model, open_requests
 from flows.engine.withheld_values import ForModels
@@ -150,7 +150,7 @@ def without(reading: Reading, change: Given | None) -> Reading:
     )
 
 
-def take_aside(run: Run, words: Words, reading: Reading) -> None:
+def take_aside(run: Run, words: HeldWords, reading: Reading) -> None:
     other_answers.store_aside(run, reading.others, words.text)
     if urgent := path_choice.urgent_pick(run, reading):
         held = run.state.held_words

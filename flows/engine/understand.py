@@ -5,7 +5,7 @@ from typing import Any
 from flows.engine import offers
 from flows.engine.effects import Drop, Understand
 from flows.engine.run import Run
-from flows.engine.state import Words
+from flows.engine.state import HeldWords
 from flows.engine.withheld_values import ForModels
 from flows.spec.flow import Request
 from flows.spec.region import region_in
@@ -70,7 +70,7 @@ def ask_model(run: Run, text: str, requests: tuple[Request, ...], **wanted: Any)
 def screen(run: Run, text: str, ref: int | None = None, **wanted: Any) -> None:
     """Look for an opt-out in words that will decide nothing else. The call waits for the answer."""
     if not run.state.opted_out and any(character.isalpha() for character in text):
-        run.state.screens[ask_model(run, text, ("opt_out",), **wanted)] = Words(text=text, ref=ref)
+        run.state.screens[ask_model(run, text, ("opt_out",), **wanted)] = HeldWords(text=text, ref=ref)
 
 
 def drop_turn(run: Run) -> None:

@@ -15,7 +15,7 @@ KEY = "CALLPATH_API_KEY"
 SECONDS = 120
 
 
-class Refusal(CommandError):
+class InstallRefused(CommandError):
     """The install answered, and said no."""
 
 
@@ -23,7 +23,7 @@ def add_url(parser: ArgumentParser) -> None:
     parser.add_argument("--url", required=True, help=f"the install's address; its API key is read from {KEY}")
 
 
-class Remote:
+class RemoteInstall:
     def __init__(self, url: str) -> None:
         key = os.environ.get(KEY, "").strip()
         if not key or not (key.isascii() and key.isprintable()):
@@ -60,7 +60,7 @@ class Remote:
         if response.status_code in (401, 403):
             raise CommandError(f"{self.url} refused the key in {KEY}. {body.get('detail', '')}".strip())
         if response.is_error:
-            raise Refusal("\n  ".join(_causes(body)))
+            raise InstallRefused("\n  ".join(_causes(body)))
         return body
 
     def by_slug(self, slug: str) -> dict[str, Any] | None:
@@ -77,9 +77,9 @@ class Remote:
         named = [agent for agent in alike if agent["name"].casefold() == wanted.casefold()]
         if len(named) > 1:
             slugs = ", ".join(agent["slug"] for agent in named)
-            raise Refusal(f"{len(named)} agents are called “{wanted}”. Give one's slug: {slugs}.")
+            raise InstallRefused(f"{len(named)} agents are called “{wanted}”. Give one's slug: {slugs}.")
         if not named:
-            raise Refusal(f"No agent at {self.url} has the slug, id or name “{wanted}”.")
+            raise InstallRefused(f"No agent at {self.url} has the slug, id or name “{wanted}”.")
         return dict(named[0])
 
 

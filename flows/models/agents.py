@@ -18,7 +18,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from flows.models.fields import DocumentField
-from flows.models.parts import Parts, copies_of
+from flows.models.parts import AgentsAsParts, copies_of
 from flows.models.versions import Version
 from flows.models.workspaces import Workspace
 from flows.spec import CheckReport, Finding, Flow, FlowError, check
@@ -88,7 +88,7 @@ class Agent(models.Model):
 
     def check_flow(self, document: Any, *, to_publish: bool = False) -> CheckReport:
         """Check, with the workspace's agents as the parts that it can name."""
-        parts = Parts(self, drafts_too=not to_publish)
+        parts = AgentsAsParts(self, drafts_too=not to_publish)
         report = check(without_copies(document, parts.knows), parts.find, self._own_slug)
         return replace(report, warnings=[*report.warnings, *parts.warnings]) if report.flow else report
 

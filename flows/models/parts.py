@@ -8,7 +8,7 @@ from flows.spec import Finding
 from flows.spec.part_copies import Copy, NoCopy, copies_in
 
 
-class Parts:
+class AgentsAsParts:
     """Finds them for Check. An agent that was never published can be tried as a part, but not published."""
 
     def __init__(self, agent: Any, *, drafts_too: bool) -> None:

@@ -8,7 +8,7 @@ from django import forms
 from flows.base.files import FileError, parse_json
 
 
-class Text(forms.CharField):
+class LongText(forms.CharField):
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
 

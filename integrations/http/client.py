@@ -97,7 +97,7 @@ def check_url(url: str) -> None:
             guard.check_address(parsed.host, "127.0.0.1")
     except (httpx2.InvalidURL, UnicodeError) as error:
         raise ValueError("This isn't a valid web address.") from error
-    except guard.Refused as error:
+    except guard.AddressRefused as error:
         raise ValueError(str(error)) from error
 
 
@@ -167,7 +167,7 @@ async def _send(outgoing: httpx2.Request, options: Options, deadline: float) -> 
     try:
         async with asyncio.timeout_at(deadline):
             return await _read(await _transport(os.getpid()).handle_async_request(outgoing), options)
-    except guard.Refused as error:
+    except guard.AddressRefused as error:
         raise RequestFailed(str(error), permanent=True, maybe_sent=False) from error
     except httpx2.LocalProtocolError:
         # The library's message quotes the header, which may be a credential.

@@ -20,18 +20,18 @@ KEEP_ALIVE_SECONDS = 4
 FALLBACK_SECONDS = 2
 
 
-class Refused(httpx2.ConnectError):
+class AddressRefused(httpx2.ConnectError):
     """The URL may not be requested. Nothing was sent."""
 
 
 def check(url: httpx2.URL) -> None:
     """Refuses what the URL alone shows to be wrong. A name's addresses are checked on connecting."""
     if url.scheme not in ("http", "https") or not url.host:
-        raise Refused("The address must start with https:// or http://, followed by a host.")
+        raise AddressRefused("The address must start with https:// or http://, followed by a host.")
     if url.port is not None and not 0 < url.port < 65536:
-        raise Refused(f"{url.port} isn't a port number.")
+        raise AddressRefused(f"{url.port} isn't a port number.")
     if "%" in url.host:
-        raise Refused("The address's host holds a space or another character that no host has.")
+        raise AddressRefused("The address's host holds a space or another character that no host has.")
     if url.host == DEMO_SHOP_HOST:
         _check_shop_path(url.path)
         return
@@ -51,8 +51,8 @@ def _may_reach(address: str) -> bool:
     return is_reachable(ip_address(address), settings.CALLPATH_ALLOWED_NETWORKS)
 
 
-def _not_public(host: str) -> Refused:
-    return Refused(
+def _not_public(host: str) -> AddressRefused:
+    return AddressRefused(
         f"{host} isn't a public address. To allow it, add its network to CALLPATH_ALLOWED_NETWORKS."
     )
 
@@ -62,7 +62,7 @@ def _check_shop_path(path: str) -> None:
     while (decoded := unquote(path)) != path:
         path = decoded
     if any(part.partition(";")[0] == ".." for part in path.replace("\\", "/").split("/")):
-        raise Refused("The demo shop's paths can't hold “..”.")
+        raise AddressRefused("The demo shop's paths can't hold “..”.")
 
 
 async def resolve(host: str, port: int) -> list[str]:

@@ -12,8 +12,8 @@ from django.views.decorators.http import require_POST
 
 from flows.web.in_use import NamedByFlowsAdmin
 from flows.web.pages import admin_page
-from integrations.knowledge import reading, uploads
-from integrations.knowledge.formats import READERS, Unreadable
+from integrations.knowledge import file_reader, uploads
+from integrations.knowledge.formats import READERS, BadDocument
 from integrations.knowledge.models import Document, KnowledgeBase
 from integrations.knowledge.search import search
 from integrations.local.hub import ModelUnavailable
@@ -46,7 +46,7 @@ class KnowledgeBaseAdmin(NamedByFlowsAdmin):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> Any:
-        context |= {"accepted": ",".join(READERS), "max_bytes": reading.MAX_FILE_BYTES}
+        context |= {"accepted": ",".join(READERS), "max_bytes": file_reader.MAX_FILE_BYTES}
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_urls(self) -> list[URLPattern]:
@@ -91,7 +91,7 @@ class KnowledgeBaseAdmin(NamedByFlowsAdmin):
         for file in request.FILES.getlist("files"):
             try:
                 document = uploads.add(base, uploads.read(file))
-            except Unreadable as error:
+            except BadDocument as error:
                 messages.error(request, f"{file.name} wasn't added. {error}")
             else:
                 self.log_change(request, base, f"Added {document}.")

@@ -18,7 +18,7 @@ from flows.web.api.errors import Conflict, ErrorSerializer
 from flows.web.api.parser import JSONParser
 from flows.web.in_use import StaysWhileUsed
 from integrations.knowledge import uploads
-from integrations.knowledge.formats import Unreadable
+from integrations.knowledge.formats import BadDocument
 from integrations.knowledge.models import Document, KnowledgeBase
 from integrations.knowledge.passages import MAX_QUERY
 from integrations.knowledge.search import named, search
@@ -31,10 +31,10 @@ class NoModel(APIException):
     status_code = 503
 
 
-def _read(file: Any, field: str) -> uploads.Upload:
+def _read(file: Any, field: str) -> uploads.ReadFile:
     try:
         return uploads.read(file)
-    except Unreadable as error:
+    except BadDocument as error:
         raise serializers.ValidationError({field: [str(error)]}) from None
 
 

@@ -20,7 +20,7 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 PAGE_NUMBER = regex.compile(rf"(?i)({PATTERNS.page} )?[-– ]*\d{{1,4}}( ?({PATTERNS.out_of}|/) ?\d+)?[-– ]*")
 
 
-class Unreadable(ValueError):
+class BadDocument(ValueError):
     """The message names the cause, and what to do about it."""
 
 
@@ -28,7 +28,7 @@ def plain(data: bytes) -> str:
     if not data.startswith((b"%PDF", b"PK\x03\x04", COMPOUND_FILE, b"{\\rtf")):
         with suppress(FileError):
             return decode(data)
-    raise Unreadable("This isn't plain text. Give the file its real extension, or save it as UTF-8 text.")
+    raise BadDocument("This isn't plain text. Give the file its real extension, or save it as UTF-8 text.")
 
 
 def markdown(data: bytes) -> str:
@@ -79,10 +79,10 @@ def pdf(data: bytes) -> str:
         document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise Unreadable("This PDF is encrypted. Save a copy without the password.") from error
-        raise Unreadable("This PDF is damaged, or isn't a PDF. Export it again.") from error
+            raise BadDocument("This PDF is encrypted. Save a copy without the password.") from error
+        raise BadDocument("This PDF is damaged, or isn't a PDF. Export it again.") from error
     if len(document) > MAX_PAGES:
-        raise Unreadable(f"This PDF has {len(document):,} pages, and the limit is {MAX_PAGES:,}. Split it.")
+        raise BadDocument(f"This PDF has {len(document):,} pages, and the limit is {MAX_PAGES:,}. Split it.")
 
     pages, scanned = [], 0
     for page in document:
@@ -92,7 +92,7 @@ def pdf(data: bytes) -> str:
         scanned += len(text.strip()) < 30 and any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
         page.close()
     if scanned > len(pages) / 2:
-        raise Unreadable(
+        raise BadDocument(
             "This PDF is scanned: its pages are pictures, with no text. Run it through OCR first."
         )
     return "\n".join(_without_margins(pages))
@@ -114,7 +114,7 @@ def word(data: bytes) -> str:
     from integrations.knowledge.word_body import Body
 
     if data.startswith(COMPOUND_FILE):
-        raise Unreadable(
+        raise BadDocument(
             "This Word file is encrypted, or in the old .doc format. Save it as .docx, with no password."
         )
     try:
@@ -124,15 +124,15 @@ def word(data: bytes) -> str:
     except MemoryError:
         raise
     except Exception as error:  # From the archive, the XML parser or the library's own look-ups.
-        raise Unreadable(
+        raise BadDocument(
             "This Word file is damaged, or isn't a Word file. Save it again as .docx."
         ) from error
     if document is None:
-        raise Unreadable(f"This Word file unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
+        raise BadDocument(f"This Word file unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
 
     text = "\n\n".join(line for line in Body(document).lines() if line.strip("#- "))
     if not text.strip() and document.inline_shapes:
-        raise Unreadable(
+        raise BadDocument(
             "This Word file holds only pictures, as a scanned one does. Run it through OCR first."
         )
     return text

@@ -5,25 +5,25 @@ from dataclasses import dataclass
 from django.core.files.uploadedfile import UploadedFile
 
 from flows.base.jobs import nudge
-from integrations.knowledge import reading
+from integrations.knowledge import file_reader
 from integrations.knowledge.models import Document, KnowledgeBase
 from integrations.knowledge.tasks import index_documents
 
 
 @dataclass(frozen=True)
-class Upload:
+class ReadFile:
     name: str
     passages: list[str]
 
 
-def read(file: UploadedFile) -> Upload:
+def read(file: UploadedFile) -> ReadFile:
     """Raises Unreadable. It can take seconds, so call it outside any transaction."""
     name = file.name or ""
-    reading.check_file(name, file.size or 0)
-    return Upload(name, reading.read(name, file.read()))
+    file_reader.check_file(name, file.size or 0)
+    return ReadFile(name, file_reader.read(name, file.read()))
 
 
-def add(base: KnowledgeBase, upload: Upload) -> Document:
+def add(base: KnowledgeBase, upload: ReadFile) -> Document:
     """A file of the same name goes on answering until this one is ready, and is then removed."""
     document = base.documents.create(
         name=upload.name, texts=upload.passages, passage_count=len(upload.passages)

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 from integrations.llm.logprobs import Logprob, tokens_in
 from integrations.llm.parameters import REFUSALS, Llm, blames_streaming, parameters
+from integrations.llm.retries import send
 from integrations.llm.schemas import within_limits
-from integrations.llm.sending import send
 from integrations.llm.servers import (
     ModelFailed,
     Server,

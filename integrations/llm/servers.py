@@ -202,7 +202,11 @@ def explained(server: Server) -> Iterator[None]:
         raise refusal from None
     except openai.APIConnectionError as error:
         cause = error.__cause__
-        why = str(cause) if isinstance(cause, guard.Refused) else "Check its address, and that it is running."
+        why = (
+            str(cause)
+            if isinstance(cause, guard.AddressRefused)
+            else "Check its address, and that it is running."
+        )
         failure = StaleConnection if may_be_stale(error) else ServerDown
         raise failure(f"The model server couldn't be reached. {why}") from None
     except (httpx2.HTTPError, OSError):

@@ -77,7 +77,7 @@ class Hint:
     terms: tuple[str, ...] = ()  # names and rare words that may come up anywhere
 
 
-class Ending(IntEnum):
+class TurnEnd(IntEnum):
     """What a listener that follows turns makes of the words so far."""
 
     NO = 0  # After another, it means that the caller has gone on.
@@ -90,7 +90,7 @@ class Words:
     text: str  # empty for a noise
     seconds: float  # of the sound that they were heard in
     alternatives: tuple[str, ...] = ()  # the likeliest first
-    ending: Ending = Ending.NO
+    ending: TurnEnd = TurnEnd.NO
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class Session(Protocol):
         """The whole turn's words, at a pause. If the caller goes on, it is cancelled, and asked again."""
 
 
-class Service:
+class SpeechService:
     """A listener or a speaker. Each call has its own, and making one loads nothing."""
 
     @property
@@ -136,7 +136,7 @@ class Service:
         """The call is over."""
 
 
-class Listener(Service, ABC):
+class Listener(SpeechService, ABC):
     follows_turns = False  # Its partials say when the turn is likely or sure to be over.
     key_terms: tuple[str, ...] = ()  # the flow's
     all_choices: tuple[str, ...] = ()  # of every step, for one that can be told only once
@@ -146,7 +146,7 @@ class Listener(Service, ABC):
         """Begins a turn, and drops the last. Partials are wanted at least every `pace()` s of speech."""
 
 
-class Speaker(Service, ABC):
+class Speaker(SpeechService, ABC):
     @abstractmethod
     def say(self, text: str, urgency: Urgency = Urgency.NOW) -> AsyncGenerator["Sound", None]:
         """One sentence, in chunks of any length at one rate. Several sentences may be under way at once."""

@@ -11,13 +11,13 @@ from typing import Generic, TypeVar
 from django.conf import settings
 
 from integrations import outages
-from integrations.speech.base import Service, SpeechFailed
+from integrations.speech.base import SpeechFailed, SpeechService
 
-S = TypeVar("S", bound=Service)
+S = TypeVar("S", bound=SpeechService)
 
 
 @dataclass(eq=False)
-class Candidate(Generic[S]):
+class Link(Generic[S]):
     name: str
     service: S
     is_local: bool
@@ -30,7 +30,7 @@ class Candidate(Generic[S]):
 class Ledger:
     """What hasn't yet been put on the call's record."""
 
-    candidates: list[Candidate[Service]] = field(default_factory=list)
+    candidates: list[Link[SpeechService]] = field(default_factory=list)
     _counted: Counter[str] = field(default_factory=Counter)
     _notes: dict[str, str] = field(default_factory=dict)
 
@@ -52,12 +52,10 @@ class Ledger:
 
 
 class Chain(Generic[S]):
-    def __init__(
-        self, use: str, found: Iterable[tuple[str, Candidate[S] | SpeechFailed]], ledger: Ledger
-    ) -> None:
+    def __init__(self, use: str, found: Iterable[tuple[str, Link[S] | SpeechFailed]], ledger: Ledger) -> None:
         """Raises the first choice's fault when none of them is set up."""
         self._use, self._ledger, found = use, ledger, list(found)
-        self.candidates = [each for _, each in found if isinstance(each, Candidate)]
+        self.candidates = [each for _, each in found if isinstance(each, Link)]
         ledger.candidates += self.candidates  # type: ignore[arg-type]
         name, first = found[0]
         if isinstance(first, SpeechFailed):
@@ -65,7 +63,7 @@ class Chain(Generic[S]):
                 raise first
             self._note(name, self.candidates[0], str(first))
 
-    def usable(self) -> list[Candidate[S]]:
+    def usable(self) -> list[Link[S]]:
         """When all are down, nothing is lost by trying them."""
         down = {each: each.health.outage() for each in self.candidates if not each.is_local}
         up = [each for each in self.candidates if not each.is_dropped and not down.get(each)]
@@ -73,9 +71,7 @@ class Chain(Generic[S]):
             self._note(first.name, up[0], f"It is skipped until it answers again. {outage.why}")
         return up or self.candidates
 
-    def failed(
-        self, who: Candidate[S], failure: SpeechFailed, since: float, rest: list[Candidate[S]]
-    ) -> None:
+    def failed(self, who: Link[S], failure: SpeechFailed, since: float, rest: list[Link[S]]) -> None:
         if failure.is_outage and not who.is_local:
             who.health.failed(
                 str(failure), who.retry, since=since, no_credit=failure.no_credit, silent=failure.was_late
@@ -83,13 +79,13 @@ class Chain(Generic[S]):
         if rest:
             self._note(who.name, rest[0], str(failure))
 
-    def _note(self, name: str, stand_in: Candidate[S], why: str) -> None:
+    def _note(self, name: str, stand_in: Link[S], why: str) -> None:
         text = f"For {self._use}, {stand_in.name} stood in for {name}. {why}"
         self._ledger.note(f"{self._use} {name} {stand_in.name}", text)
 
 
 @asynccontextmanager
-async def in_time(queue: list[Candidate[S]], began: float) -> AsyncIterator[None]:
+async def in_time(queue: list[Link[S]], began: float) -> AsyncIterator[None]:
     """Limits a wait for the first of these. The caller waits for all, so the remote ones share a deadline."""
     remote = sum(not each.is_local for each in queue)
     left = max(settings.CALLPATH_SPEECH_TIMEOUT - (time.monotonic() - began), 0.1)

@@ -14,7 +14,7 @@ from integrations import outages
 from integrations.speech import trial
 from integrations.speech.accounts import NO_ACCOUNTS, Accounts
 from integrations.speech.base import Hint, Listener, Session, SpeechFailed, Words
-from integrations.speech.fallbacks import Candidate, Chain, Ledger, in_time
+from integrations.speech.fallbacks import Chain, Ledger, Link, in_time
 from integrations.speech.providers import FALLBACK, listen_choices, provider
 
 
@@ -33,14 +33,14 @@ class Listeners(Listener):
         found = [(each.provider or "", self._candidate(each)) for each in choices]
         self.chain = Chain("listening", found, ledger or Ledger())
         self._local = [each for each in self.chain.candidates if each.is_local]
-        self._turn: Turn | None = None
+        self._turn: ChainSession | None = None
         self._closing: list[asyncio.Task[None]] = []
 
     @property
     def follows_turns(self) -> bool:  # type: ignore[override]
         return (self._turn.queue if self._turn else self.usable())[0].service.follows_turns
 
-    def usable(self) -> list[Candidate[Listener]]:
+    def usable(self) -> list[Link[Listener]]:
         if not self.is_private():
             return self.chain.usable()
         if not self._local:
@@ -63,7 +63,7 @@ class Listeners(Listener):
                 await each.service.load() if each.is_local else None
 
     def listen(self, hint: Hint, pace: Callable[[], float]) -> Session:
-        self._turn = Turn(self, hint, pace)
+        self._turn = ChainSession(self, hint, pace)
         return self._turn
 
     async def close(self) -> None:
@@ -72,14 +72,14 @@ class Listeners(Listener):
         for each in {*self.chain.candidates, *self._local}:
             await each.service.close()
 
-    def failed(self, queue: list[Candidate[Listener]], failure: SpeechFailed, since: float) -> None:
+    def failed(self, queue: list[Link[Listener]], failure: SpeechFailed, since: float) -> None:
         # One that fails at once may have the next turn. This caller never waits for a hung one again.
         if failure.was_late and queue[1:] and not queue[0].is_dropped:
             queue[0].is_dropped = True
             self._closing.append(asyncio.create_task(queue[0].service.close()))
         self.chain.failed(queue[0], failure, since, queue[1:])
 
-    def _candidate(self, choice: Model) -> Candidate[Listener] | SpeechFailed:
+    def _candidate(self, choice: Model) -> Link[Listener] | SpeechFailed:
         flow, name, workspace_id = self._flow, choice.provider or "", self._accounts.workspace_id
         try:
             by = provider(name, self._accounts)
@@ -92,7 +92,7 @@ class Listeners(Listener):
         listener.all_choices = tuple(dict.fromkeys(_open_choices(flow)))
         health = outages.Service(workspace_id, name, "listening")
         retry = partial(trial.listen_again, workspace_id, choice, flow.languages)
-        return Candidate(name, listener, by.is_local, health, retry)
+        return Link(name, listener, by.is_local, health, retry)
 
 
 def _open_choices(flow: Flow) -> Iterator[str]:
@@ -102,7 +102,7 @@ def _open_choices(flow: Flow) -> Iterator[str]:
                 yield from (option for option in field.options if "{" not in option)
 
 
-class Turn:
+class ChainSession:
     def __init__(self, listeners: Listeners, hint: Hint, pace: Callable[[], float]) -> None:
         self._listeners, self._hint, self._pace = listeners, hint, pace
         self._frames: list[tuple[np.ndarray, bool]] = []
@@ -142,7 +142,7 @@ class Turn:
                 return words
         raise self._failure
 
-    def _begin(self, queue: list[Candidate[Listener]]) -> None:
+    def _begin(self, queue: list[Link[Listener]]) -> None:
         self.queue = queue
         try:
             self._session = queue[0].service.listen(self._hint, self._pace)

@@ -16,7 +16,7 @@ from integrations.speech import trial
 from integrations.speech.accounts import NO_ACCOUNTS, Accounts
 from integrations.speech.audio import Sound, Trimmer, silence
 from integrations.speech.base import Speaker, SpeechFailed, Urgency, Voice
-from integrations.speech.fallbacks import Candidate, Chain, Ledger, in_time
+from integrations.speech.fallbacks import Chain, Ledger, Link, in_time
 from integrations.speech.providers import built_in_voice, provider, voice_for, voices_for
 
 CACHE_BYTES = 128_000_000  # over an hour of phone sound
@@ -59,7 +59,7 @@ class Voices:
         self._flow, self._rate, self._accounts = flow, rate, accounts
         self._ledger = ledger or Ledger()
         self._chains: dict[str, Chain[Speaker]] = {}  # by language
-        self._voices: dict[Candidate[Speaker], Voice] = {}
+        self._voices: dict[Link[Speaker], Voice] = {}
         self._speakers: dict[Voice, Speaker] = {}
 
     async def load(self, language: str) -> None:
@@ -127,13 +127,11 @@ class Voices:
             self._chains[language] = Chain("speaking", each, self._ledger)
         return self._chains[language]
 
-    def _candidate(self, voice: Voice) -> Candidate[Speaker]:
+    def _candidate(self, voice: Voice) -> Link[Speaker]:
         name, workspace_id = voice.provider, self._accounts.workspace_id
         health = outages.Service(workspace_id, name, "speaking")
         retry = partial(trial.speak_again, workspace_id, voice)
-        candidate = Candidate(
-            name, self._speaker(voice), provider(name, self._accounts).is_local, health, retry
-        )
+        candidate = Link(name, self._speaker(voice), provider(name, self._accounts).is_local, health, retry)
         self._voices[candidate] = voice
         return candidate
 
@@ -148,7 +146,7 @@ class Voices:
         voice: Voice,
         keep: bool = False,
         urgency: Urgency = Urgency.NOW,
-        who: Candidate[Speaker] | None = None,
+        who: Link[Speaker] | None = None,
     ) -> AsyncGenerator[np.ndarray, None]:
         if (samples := cache.get(key := (text, voice, self._rate))) is not None:
             yield samples

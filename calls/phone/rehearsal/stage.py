@@ -3,9 +3,7 @@
 import asyncio
 import json
 import logging
-import threading
 from collections.abc import Callable
-from functools import cache
 from uuid import UUID
 
 from calls.live.background import beside, in_background
@@ -20,6 +18,7 @@ from calls.phone.calling_rules import CallingRules
 from calls.phone.carrier_status import take_report
 from calls.phone.rehearsal import willing
 from calls.phone.rehearsal.scripts import Caller, Turn
+from flows.base.loops import own_loop
 from flows.engine import State, inputs
 from flows.engine.effects import Transfer
 from integrations.telephony.base import Progress, Report
@@ -31,7 +30,6 @@ AGREED_TURNS = 20  # so that a flow which goes in circles is hung up on
 NOT_PICKED_UP = {"busy": Progress.BUSY, "no answer": Progress.NO_ANSWER}
 
 _server_loop: asyncio.AbstractEventLoop | None = None
-_starting = threading.Lock()
 
 
 async def use_this_loop() -> None:
@@ -41,16 +39,8 @@ async def use_this_loop() -> None:
 
 
 def begin(call_id: UUID, caller: Caller) -> None:
-    with _starting:
-        loop = _server_loop if _server_loop and _server_loop.is_running() else _own_loop()
+    loop = _server_loop if _server_loop and _server_loop.is_running() else own_loop("rehearsal")
     loop.call_soon_threadsafe(in_background, _play(call_id, caller))
-
-
-@cache
-def _own_loop() -> asyncio.AbstractEventLoop:
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="rehearsal", daemon=True).start()
-    return loop
 
 
 class ScriptedLine(ChatLine):

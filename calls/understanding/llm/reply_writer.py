@@ -17,7 +17,7 @@ from flows.spec.limits import data_fault
 from flows.spec.settings import SopSection
 from flows.spec.text import Piece
 from integrations.llm import FunctionCall, Llm, ModelFailed, stream
-from integrations.llm.sending import habits_of
+from integrations.llm.retries import habits_of
 
 HELD_REPLIES = 5
 

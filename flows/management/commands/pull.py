@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from flows.management.remote import Remote, add_url
+from flows.management.remote import RemoteInstall, add_url
 
 
 class Command(BaseCommand):
@@ -16,7 +16,7 @@ class Command(BaseCommand):
         add_url(parser)
 
     def handle(self, *args: Any, agent: str, url: str, **options: Any) -> None:
-        found = Remote(url).find(agent.strip())
+        found = RemoteInstall(url).find(agent.strip())
         # With its slug, the file goes back to the same agent whatever becomes of its name.
         flow = {"format": found["flow"]["format"], "slug": found["slug"]} | found["flow"]
         escaped = (getattr(self.stdout, "encoding", None) or "utf-8").lower() != "utf-8"

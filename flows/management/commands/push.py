@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from flows.base.files import FileError, read_json
-from flows.management.remote import Refusal, Remote, add_url, told
+from flows.management.remote import InstallRefused, RemoteInstall, add_url, told
 from flows.spec import check
 from flows.spec.part_copies import Document, copies_in, slug_from
 
@@ -21,7 +21,7 @@ class Command(BaseCommand):
         parser.add_argument("--publish", action="store_true", help="publish each too")
 
     def handle(self, *args: Any, files: list[str], url: str, publish: bool, **options: Any) -> None:
-        remote, flows = Remote(url), self._read(files)
+        remote, flows = RemoteInstall(url), self._read(files)
         uses = {slug: [part for part in _parts(flow) if part in flows] for slug, (_, flow) in flows.items()}
         try:
             order = list(TopologicalSorter(uses).static_order())
@@ -32,9 +32,9 @@ class Command(BaseCommand):
             name, flow = flows[slug]
             try:
                 if lost := refused.intersection(uses[slug]):
-                    raise Refusal(f"It wasn't sent, because its part {min(lost)} was refused.")
+                    raise InstallRefused(f"It wasn't sent, because its part {min(lost)} was refused.")
                 self._push(remote, name, flow, publish)
-            except Refusal as refusal:
+            except InstallRefused as refusal:
                 refused.add(slug)
                 self.stderr.write(f"{name}: {refusal}")
         if refused:
@@ -64,7 +64,7 @@ class Command(BaseCommand):
             raise CommandError("\n".join(["Nothing was sent.", *faults]))
         return flows
 
-    def _push(self, remote: Remote, name: str, flow: Document, publish: bool) -> None:
+    def _push(self, remote: RemoteInstall, name: str, flow: Document, publish: bool) -> None:
         was = remote.by_slug(flow["slug"])
         agent = remote.send(
             *(("PUT", f"agents/{was['id']}/") if was else ("POST", "agents/")), json={"flow": flow}

@@ -27,16 +27,16 @@ _one_at_a_time = threading.Lock()
 
 
 @dataclass
-class Shape:
-    keys: dict[str, "Shape"] | None = None  # None takes any
-    items: "Shape | None" = None
+class BodyShape:
+    keys: dict[str, "BodyShape"] | None = None  # None takes any
+    items: "BodyShape | None" = None
     ignored: set[str] = field(default_factory=set)  # read-only keys, which a row that is sent back has
 
 
 @dataclass
 class Operation:
     query: list[str]
-    bodies: dict[str, Shape]  # by media type
+    bodies: dict[str, BodyShape]  # by media type
 
 
 class Negotiation(DefaultContentNegotiation):
@@ -54,7 +54,7 @@ class KnownKeysMixin(APIView):
             return
         given = request.data if operation.bodies else _unwanted_body(request)
         is_form = isinstance(given, QueryDict)
-        shape = operation.bodies.get(MULTIPART if is_form else "application/json", Shape(keys={}))
+        shape = operation.bodies.get(MULTIPART if is_form else "application/json", BodyShape(keys={}))
         in_body = [name for name in shape.keys or () if name not in shape.ignored]
         faults = [
             *_unknown(request.query_params, operation.query, "query", elsewhere=in_body),
@@ -72,7 +72,7 @@ class KnownKeysMixin(APIView):
         if "pk" in self.kwargs:
             get_object_or_404(rows, pk=self.kwargs["pk"])
 
-    def _in_vain(self: Any, given: Any, shape: Shape) -> Iterator[Fault]:
+    def _in_vain(self: Any, given: Any, shape: BodyShape) -> Iterator[Fault]:
         """With read-only keys alone, as in {"status": "paused"}, the change would only seem to be made."""
         if given and set(given) <= shape.ignored:
             row = self.get_serializer(self.get_object()).data
@@ -93,7 +93,7 @@ def _unwanted_body(request: Any) -> Any:
     return request.data
 
 
-def _faults(given: Any, shape: Shape, at: tuple[str, ...] = (), elsewhere: Any = ()) -> Iterator[Fault]:
+def _faults(given: Any, shape: BodyShape, at: tuple[str, ...] = (), elsewhere: Any = ()) -> Iterator[Fault]:
     if isinstance(given, list) and shape.items:
         for index, item in enumerate(given):
             yield from _faults(item, shape.items, (*at, str(index)))
@@ -154,8 +154,8 @@ def _operations(route: str, view: Any) -> dict[str, Operation]:
     }
 
 
-def _shape(schema: Json, components: Json) -> Shape:
-    shape, parts = Shape(), [schema]
+def _shape(schema: Json, components: Json) -> BodyShape:
+    shape, parts = BodyShape(), [schema]
     for part in parts:
         parts += [components[part["$ref"].rpartition("/")[2]]] if "$ref" in part else []
         parts += [*part.get("allOf", []), *part.get("anyOf", []), *part.get("oneOf", [])]

@@ -10,7 +10,7 @@ from flows.spec import limits
 BODY_LEVELS = 64
 
 
-class TooLarge(APIException):
+class BodyTooLarge(APIException):
     status_code = 413
 
 
@@ -23,7 +23,7 @@ class JSONParser(parsers.BaseParser):
         most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         body = stream.read(most + 1)
         if len(body) > most:
-            raise TooLarge(f"The body is larger than {limits.size(most)}.")
+            raise BodyTooLarge(f"The body is larger than {limits.size(most)}.")
         try:
             data = parse_json(body.decode("utf-8-sig"), "The body")
         except UnicodeDecodeError:

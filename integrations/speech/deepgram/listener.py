@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterable
 from urllib.parse import quote, urlencode
 
 from integrations.speech.base import Account, Hint, Listener, Session, clean
-from integrations.speech.deepgram.stream import Stream
-from integrations.speech.deepgram.turns import FluxTurn, Turn
+from integrations.speech.deepgram.stream import DeepgramStream
+from integrations.speech.deepgram.turns import DeepgramTurn, FluxTurn
 
 MOST_TERMS, MOST_TOKENS = 100, 450  # Past 500 tokens, Deepgram refuses the stream or falls silent.
 
 
 class DeepgramListener(Listener):
     def __init__(
-        self, account: Account, kind: type[Turn], query: list[tuple[str, str]], term_key: str
+        self, account: Account, kind: type[DeepgramTurn], query: list[tuple[str, str]], term_key: str
     ) -> None:
         self._account, self._kind, self._query, self._term_key = account, kind, query, term_key
         self.follows_turns = kind is FluxTurn
-        self._streams: list[Stream] = []  # The last is the one in use.
+        self._streams: list[DeepgramStream] = []  # The last is the one in use.
         self._terms: list[str] = []
-        self._turn: Turn | None = None
+        self._turn: DeepgramTurn | None = None
 
     @property
     def used(self) -> float:
@@ -58,14 +58,14 @@ class DeepgramListener(Listener):
     def _is_open(self) -> bool:
         return bool(self._streams) and not (self._streams[-1].failure or self._streams[-1].task.done())
 
-    def _open(self, terms: list[str]) -> Stream:
+    def _open(self, terms: list[str]) -> DeepgramStream:
         if self._streams:
             self._streams[-1].task.cancel()
         # The older models read what follows a colon as a weight.
         named = [(self._term_key, t.replace(":", " ") if self._term_key == "keywords" else t) for t in terms]
         path = f"{self._kind.path}?{urlencode(self._query + named, quote_via=quote)}"
         self._terms, self._turn = terms, None
-        self._streams.append(Stream(self._account, path, self._kind.keep_alive))
+        self._streams.append(DeepgramStream(self._account, path, self._kind.keep_alive))
         return self._streams[-1]
 
     def _fit(self, choices: Iterable[str]) -> list[str]:

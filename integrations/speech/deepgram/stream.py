@@ -32,7 +32,7 @@ def _trusted() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
 
 
-class Stream:
+class DeepgramStream:
     def __init__(self, account: Account, path: str, keep_alive: str) -> None:
         self.seconds = 0.0  # of sound so far, which is the clock of Deepgram's answers
         self.billed = 0.0
@@ -102,7 +102,7 @@ class Stream:
         except InvalidStatus as error:
             answer = error.response
             raise hosted.refusal("Deepgram", account, answer.status_code, bytes(answer.body or b"")) from None
-        except guard.Refused as error:
+        except guard.AddressRefused as error:
             raise SpeechFailed(str(error), is_outage=True) from None
         except (OSError, WebSocketException, ValueError, httpcore2.ConnectError):
             raise SpeechFailed("Deepgram couldn't be reached. Check its address.", is_outage=True) from None

@@ -14,8 +14,8 @@ import numpy as np
 
 from integrations.speech import hosted
 from integrations.speech.audio import to_pcm
-from integrations.speech.base import Ending, Hint, SpeechFailed, Words, clean
-from integrations.speech.deepgram.stream import CHUNK, CHUNK_SECONDS, Message, Stream
+from integrations.speech.base import Hint, SpeechFailed, TurnEnd, Words, clean
+from integrations.speech.deepgram.stream import CHUNK, CHUNK_SECONDS, DeepgramStream, Message
 from integrations.speech.silero import FRAME_SECONDS
 
 LINGER = 0.1  # Our detector hears speech for about so long after the last word.
@@ -23,15 +23,15 @@ LONGEST_FILL = 10  # seconds of silence, for a turn that was dropped or is never
 GRACE = 0.4  # the wait for a message that isn't sure to come
 
 
-class Turn(ABC):
+class DeepgramTurn(ABC):
     path: str
     keep_alive = ""
 
-    def __init__(self, stream: Stream) -> None:
+    def __init__(self, stream: DeepgramStream) -> None:
         self._stream = stream
         self._pieces: list[list[str]] = []  # those that are final, each with its other guesses
         self._open = ""  # the words after them, which may still change
-        self._ending = Ending.NO
+        self._ending = TurnEnd.NO
         self._frames = 0
         self._began = self._read_until = stream.seconds
         # On the stream's clock: where the speech ends, and how far the pieces are known to reach.
@@ -41,7 +41,7 @@ class Turn(ABC):
         self._is_quiet = False
         self._news = asyncio.Event()
         self._partials: asyncio.Queue[Words | SpeechFailed] = asyncio.Queue()
-        self._told: tuple[str, Ending] = ("", Ending.NO)
+        self._told: tuple[str, TurnEnd] = ("", TurnEnd.NO)
         self._filling: asyncio.TimerHandle | None = None
         stream.on_news = self._take
 
@@ -55,7 +55,7 @@ class Turn(ABC):
         self._stream.add(to_pcm(frame))
         self._is_quiet = not is_speech
         if is_speech:
-            self._speech_until, self._ending = self._stream.seconds, Ending.NO
+            self._speech_until, self._ending = self._stream.seconds, TurnEnd.NO
         self._fill_soon()
 
     async def partials(self) -> AsyncIterator[Words]:
@@ -138,7 +138,7 @@ class Turn(ABC):
             return " ".join(filter(None, [*parts, self._open]))
 
         text, *others = dict.fromkeys(map(guess, range(max(map(len, self._pieces), default=1))))
-        ending = self._ending if text else Ending.NO
+        ending = self._ending if text else TurnEnd.NO
         seconds = self._frames * FRAME_SECONDS
         if not self.is_settled:
             seconds = min(seconds, max(0, self._read_until - self._began))
@@ -157,7 +157,7 @@ class Turn(ABC):
             self._fill_soon(at)
 
 
-class FluxTurn(Turn):
+class FluxTurn(DeepgramTurn):
     path = "/v2/listen"
     # The sound after the speech that Flux needs: to finish a word, and to notice a short one at all.
     TO_FINISH, TO_NOTICE = 0.1, 0.5
@@ -176,12 +176,12 @@ class FluxTurn(Turn):
                 return self._flushed()
             self._ended_after = self._speech_until
             self._reach(at + LINGER)
-            self._ending = Ending.SURE if has_all else Ending.NO
+            self._ending = TurnEnd.SURE if has_all else TurnEnd.NO
             return
         if event == "EagerEndOfTurn" and has_all:
-            self._ending = Ending.LIKELY
+            self._ending = TurnEnd.LIKELY
         elif event == "TurnResumed" or text != self._open:
-            self._ending = Ending.NO
+            self._ending = TurnEnd.NO
         self._open = text
         if not text and at >= self._speech_until + self.TO_NOTICE:
             self._reach(at)
@@ -191,7 +191,7 @@ class FluxTurn(Turn):
 
         def is_ready() -> bool:
             needed = self._speech_until + (self.TO_FINISH if self._open else self.TO_NOTICE)
-            return self.is_settled or self._ending > Ending.NO or self._read_until >= needed
+            return self.is_settled or self._ending > TurnEnd.NO or self._read_until >= needed
 
         before = -1.0
         while before != self._read_until or not self._stream.settled.is_set():
@@ -203,7 +203,7 @@ class FluxTurn(Turn):
         self._stream.command("ForceEndTurn")
 
 
-class NovaTurn(Turn):
+class NovaTurn(DeepgramTurn):
     path, keep_alive = "/v1/listen", "KeepAlive"
 
     def _read(self, message: Message) -> None:
@@ -213,7 +213,7 @@ class NovaTurn(Turn):
             self._read_until = float(message.get("start") or 0) + float(message.get("duration") or 0)
             if not message.get("is_final"):
                 self._open = guesses[0] if guesses else ""
-                self._ending = Ending.NO if self._open else self._ending
+                self._ending = TurnEnd.NO if self._open else self._ending
                 return
             self._close_piece(guesses)
             self._reach(self._read_until)
@@ -222,7 +222,7 @@ class NovaTurn(Turn):
         if ends and not self._open:
             self._ended_after = self._speech_until
             # It goes by the pause alone, as we do.
-            self._ending = Ending.LIKELY if self.is_settled else Ending.NO
+            self._ending = TurnEnd.LIKELY if self.is_settled else TurnEnd.NO
 
     async def _catch_up(self) -> None:
         """`Finalize` reads all that came before it."""

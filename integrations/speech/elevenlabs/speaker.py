@@ -86,7 +86,7 @@ class ElevenLabsSpeaker(Speaker):
                     deliver(chunk)
             finally:
                 await answer.aclose()
-        except guard.Refused as error:
+        except guard.AddressRefused as error:
             raise SpeechFailed(str(error), is_outage=True) from None
         except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError):
             message = "ElevenLabs couldn't be reached, or its answer broke off."

@@ -11,7 +11,7 @@ from django.conf import settings
 from websockets.exceptions import InvalidStatus, WebSocketException
 
 from integrations.llm import servers
-from integrations.speech.base import Service, SpeechFailed
+from integrations.speech.base import SpeechFailed, SpeechService
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ class SpeechServer:
         )
 
 
-class Remote(Service):
+class OnServer(SpeechService):
     """Its client and connections are kept for other calls."""
 
     def __init__(self, server: SpeechServer, model: str) -> None:

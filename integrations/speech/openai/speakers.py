@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed
 from integrations.speech.audio import Sound, from_pcm, from_wav
 from integrations.speech.base import Speaker, SpeechFailed, Urgency, Voice
 from integrations.speech.openai.same_words import same_words
-from integrations.speech.openai.server import Remote, SpeechServer
+from integrations.speech.openai.server import OnServer, SpeechServer
 
 RATE = 24_000
 READ_ALOUD = (
@@ -29,7 +29,7 @@ class Passing(SpeechFailed):
     """Another try may work."""
 
 
-class RemoteSpeaker(Remote, Speaker):
+class RemoteSpeaker(OnServer, Speaker):
     """Uses /audio/speech, which compatible servers keep after OpenAI's own models there have shut down."""
 
     def __init__(self, server: SpeechServer, voice: Voice) -> None:

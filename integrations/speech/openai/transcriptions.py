@@ -8,10 +8,10 @@ from flows.spec.value_types import VALUE_TYPES
 from integrations.speech.audio import Sound, to_pcm, to_wav
 from integrations.speech.base import Hint, SpeechFailed, Urgency, clean
 from integrations.speech.clips import ClipListener, recites
-from integrations.speech.openai.server import Remote, SpeechServer
+from integrations.speech.openai.server import OnServer, SpeechServer
 
 
-class RemoteListener(Remote, ClipListener):
+class RemoteListener(OnServer, ClipListener):
     def __init__(self, server: SpeechServer, model: str, languages: tuple[str, ...]) -> None:
         super().__init__(server, model or ("gpt-transcribe" if server.is_openai else "whisper-1"))
         self.languages = list(dict.fromkeys(map(base_language, languages)))

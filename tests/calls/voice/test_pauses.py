@@ -10,7 +10,7 @@ from calls.voice.whole_answers import is_whole
 from flows.spec.text import Piece
 from integrations.speech import Hint
 from integrations.speech.audio import silence
-from integrations.speech.base import Ending, Words
+from integrations.speech.base import TurnEnd, Words
 from integrations.speech.saying import Splitter
 from integrations.speech.transport import Audio
 from tests.calls.voice.streaming_provider import Stream, Turn
@@ -92,7 +92,7 @@ async def test_a_listener_that_is_sure_ends_the_turn(ring, stream, settings, mon
     async def partials(self):
         while True:
             await asyncio.sleep(0.1)
-            yield Words("Yes.", 1, ending=Ending.SURE)
+            yield Words("Yes.", 1, ending=TurnEnd.SURE)
 
     monkeypatch.setattr(Turn, "partials", partials)
     settings.CALLPATH_END_OF_TURN = 100

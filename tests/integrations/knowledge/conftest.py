@@ -13,6 +13,6 @@ def base(workspace):
 
 @pytest.fixture
 def faq(base):
-    document = uploads.add(base, uploads.Upload("faq.md", FAQ))
+    document = uploads.add(base, uploads.ReadFile("faq.md", FAQ))
     index_documents()
     return document

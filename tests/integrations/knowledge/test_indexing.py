@@ -28,7 +28,7 @@ def test_a_search_stays_in_its_workspace_and_its_bases(faq, base, outsider):
 
 
 def test_indexing_resumes_after_a_crash_and_a_code_is_found_by_its_letters(base):
-    uploads.add(base, uploads.Upload("rooms.txt", ROOMS))
+    uploads.add(base, uploads.ReadFile("rooms.txt", ROOMS))
 
     def die_on_the_second_batch(batch):
         return embedder.prepare(batch) if batch[0] == ROOMS[0] else 1 / 0
@@ -47,7 +47,7 @@ def test_indexing_resumes_after_a_crash_and_a_code_is_found_by_its_letters(base)
 
 
 def test_a_document_that_keeps_killing_its_worker_fails(base):
-    uploads.add(base, uploads.Upload("faq.md", FAQ))
+    uploads.add(base, uploads.ReadFile("faq.md", FAQ))
     for _ in range(indexer.MAX_STALLS):
         indexer.claim()
         Document.objects.update(lease_until=timezone.now())
@@ -56,13 +56,13 @@ def test_a_document_that_keeps_killing_its_worker_fails(base):
 
 
 def test_a_stopping_worker_hands_the_document_back(base):
-    document = uploads.add(base, uploads.Upload("faq.md", FAQ))
+    document = uploads.add(base, uploads.ReadFile("faq.md", FAQ))
     indexer.index(indexer.claim(), embedder.prepare, lambda: True)
     assert indexer.claim() == document
 
 
 def test_a_file_answers_until_its_replacement_is_ready(faq, base):
-    uploads.add(base, uploads.Upload("faq.md", ["Orders arrive the next day."]))
+    uploads.add(base, uploads.ReadFile("faq.md", ["Orders arrive the next day."]))
     assert texts(base, "when do orders arrive?")[0] == FAQ[0]
     index_documents()
     assert texts(base, "when do orders arrive?") == ["Orders arrive the next day."]
@@ -74,7 +74,7 @@ def test_the_embedded_workers_child_says_when_it_has_no_model_and_can_try_again(
     base, settings, monkeypatch, tmp_path
 ):
     settings.CALLPATH_EMBEDDED_WORKER = True
-    document = uploads.add(base, uploads.Upload("faq.md", FAQ))
+    document = uploads.add(base, uploads.ReadFile("faq.md", FAQ))
     with monkeypatch.context() as patch:
         patch.setenv("CALLPATH_MODELS_DIR", str(tmp_path))
         index_documents()

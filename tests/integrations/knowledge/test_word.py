@@ -10,7 +10,7 @@ from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from integrations.knowledge.reading import passages_of
+from integrations.knowledge.file_reader import passages_of
 from tests.integrations.knowledge.files import saved
 
 SAMPLES = Path(__file__).with_name("samples")

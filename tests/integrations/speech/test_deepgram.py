@@ -7,7 +7,7 @@ import pytest
 
 from flows.spec.base import Model
 from integrations.speech.accounts import Accounts
-from integrations.speech.base import Account, Ending, Hint, SpeechFailed
+from integrations.speech.base import Account, Hint, SpeechFailed, TurnEnd
 from integrations.speech.deepgram import stream
 from integrations.speech.providers import listener_for
 from tests.support.speech_servers import KEY, TONE
@@ -59,14 +59,14 @@ async def test_flux_tells_when_a_turn_is_likely_over_has_resumed_and_is_over(dee
         session = turn(listener)
         async for words in session.partials():
             seen.append(words.ending)
-            if seen.count(Ending.LIKELY) == 1 and words.ending:
+            if seen.count(TurnEnd.LIKELY) == 1 and words.ending:
                 speak(session)
-            if words.ending == Ending.SURE:
+            if words.ending == TurnEnd.SURE:
                 break
         assert (await session.final(Hint())).text == words.text == "I want a refund."
         assert not deepgram.commands
-    assert seen[seen.index(Ending.LIKELY) :][:2] == [Ending.LIKELY, Ending.NO]
-    assert seen[-2:] == [Ending.LIKELY, Ending.SURE]
+    assert seen[seen.index(TurnEnd.LIKELY) :][:2] == [TurnEnd.LIKELY, TurnEnd.NO]
+    assert seen[-2:] == [TurnEnd.LIKELY, TurnEnd.SURE]
 
 
 async def test_a_slow_flux_is_not_cut_off_before_its_last_word(deepgram):

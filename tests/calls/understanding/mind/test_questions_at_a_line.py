@@ -21,7 +21,7 @@ POLICY = "Our returns policy: you can return any item within 30 days."
 @pytest.mark.parametrize("paths", [[], [DONE], [DONE, ai(condition="The caller wants to book a table.")]])
 def test_a_question_that_no_path_takes_is_answered(workspace, opening, question, paths):
     base = KnowledgeBase.objects.create(workspace=workspace, name="Shop")
-    uploads.add(base, uploads.Upload("faq.md", [POLICY]))
+    uploads.add(base, uploads.ReadFile("faq.md", [POLICY]))
     index_documents()
     more = step("line", *paths, line="Anything else?")
     agent = load(flow(more, knowledge=["Shop"], requests=["question"], opening=opening))

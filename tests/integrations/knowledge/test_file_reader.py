@@ -5,9 +5,9 @@ import docx
 import pytest
 from docx.oxml import OxmlElement
 
-from integrations.knowledge import reading
-from integrations.knowledge.formats import Unreadable
-from integrations.knowledge.reading import passages_of, read
+from integrations.knowledge import file_reader
+from integrations.knowledge.file_reader import passages_of, read
+from integrations.knowledge.formats import BadDocument
 from tests.integrations.knowledge.files import FAQ, MARKDOWN, TEXT, pdf, saved, word
 
 SAME = {
@@ -57,13 +57,13 @@ def test_every_format_gives_the_same_passages(name):
     ],
 )
 def test_an_unreadable_file_is_refused_with_its_cause(name, make, cause):
-    with pytest.raises(Unreadable, match=cause):
+    with pytest.raises(BadDocument, match=cause):
         read(name, make())
 
 
 def test_a_file_that_takes_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr(reading, "MAX_SECONDS", 0.001)
-    with pytest.raises(Unreadable, match="too much time"):
+    monkeypatch.setattr(file_reader, "MAX_SECONDS", 0.001)
+    with pytest.raises(BadDocument, match="too much time"):
         read("faq.docx", word())
 
 

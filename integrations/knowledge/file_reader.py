@@ -11,7 +11,7 @@ import sys
 from pathlib import PurePath
 
 from flows.base.processes import launch
-from integrations.knowledge.formats import READERS, Unreadable
+from integrations.knowledge.formats import READERS, BadDocument
 from integrations.knowledge.splitter import split
 
 MAX_FILE_BYTES = 20_000_000
@@ -26,13 +26,13 @@ def check_file(name: str, size: int) -> None:
     """What can be refused without reading it."""
     extension = PurePath(name).suffix.lower()
     if extension == ".doc":
-        raise Unreadable("This is Word's old .doc format. Save it as .docx.")
+        raise BadDocument("This is Word's old .doc format. Save it as .docx.")
     if extension not in READERS:
-        raise Unreadable("Only text (.txt), Markdown (.md), PDF (.pdf) and Word (.docx) files can be read.")
+        raise BadDocument("Only text (.txt), Markdown (.md), PDF (.pdf) and Word (.docx) files can be read.")
     if size > MAX_FILE_BYTES:
-        raise Unreadable(f"This file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split it.")
+        raise BadDocument(f"This file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split it.")
     if not size:
-        raise Unreadable("This file is empty.")
+        raise BadDocument("This file is empty.")
 
 
 def read(name: str, data: bytes) -> list[str]:
@@ -41,23 +41,23 @@ def read(name: str, data: bytes) -> list[str]:
         try:
             result = json.loads(child.communicate(data, MAX_SECONDS)[0])
         except (subprocess.TimeoutExpired, ValueError) as error:  # One that died has written nothing.
-            raise Unreadable(TOO_HEAVY) from error
+            raise BadDocument(TOO_HEAVY) from error
         finally:
             child.kill()
     if "refused" in result:
-        raise Unreadable(result["refused"])
+        raise BadDocument(result["refused"])
     return result["passages"]
 
 
 def passages_of(extension: str, data: bytes) -> list[str]:
     outline = READERS[extension](data)
     if len(outline) > MAX_CHARACTERS:
-        raise Unreadable(f"This file holds more than {MAX_CHARACTERS:,} characters of text. Split it.")
+        raise BadDocument(f"This file holds more than {MAX_CHARACTERS:,} characters of text. Split it.")
     passages = split(outline)
     if not passages:
-        raise Unreadable("This file is empty: it holds no text, or only headings.")
+        raise BadDocument("This file is empty: it holds no text, or only headings.")
     if len(passages) > MAX_PASSAGES:
-        raise Unreadable(f"This file makes more than {MAX_PASSAGES:,} passages. Split it.")
+        raise BadDocument(f"This file makes more than {MAX_PASSAGES:,} passages. Split it.")
     return passages
 
 
@@ -68,7 +68,7 @@ def _main() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
     try:
         print(json.dumps({"passages": passages_of(sys.argv[1], sys.stdin.buffer.read())}))
-    except Unreadable as error:
+    except BadDocument as error:
         print(json.dumps({"refused": str(error)}))
 
 
