@@ -9,19 +9,18 @@ from django.utils import timezone
 
 from calls.campaigns import control
 from calls.campaigns.models import Campaign
+from calls.phone.gate import RESTORED
 from calls.phone.models import Leg
 from calls.records.models import AuditEntry
 from flows.models import Workspace
 from integrations.telephony.base import Fate
 from integrations.webhooks.models import Delivery
 
-PAUSED = "It was restored from a backup, which doesn't know who was rung or opted out since."
-
 
 def stop_calling(tables: dict[str, Any]) -> None:
     """With the rows' own commit, and so by the backup's models: no crash leaves an install that rings."""
     going = tables["campaigns_campaign"]._base_manager.filter(status__in=["running", "scheduled"])
-    going.update(status="paused", pause_reason=PAUSED, runs=F("runs") + 1)
+    going.update(status="paused", pause_reason=RESTORED, runs=F("runs") + 1)
     tables["phone_leg"]._base_manager.filter(fate=Fate.WAITING.value).update(check_at=None)
 
 
@@ -30,7 +29,7 @@ def begin(backed_up_at: datetime) -> None:
 
 
 def campaigns(workspace: Workspace) -> QuerySet[Campaign]:
-    return Campaign.objects.filter(workspace=workspace, status=Campaign.Status.PAUSED, pause_reason=PAUSED)
+    return workspace.campaigns.filter(status=Campaign.Status.PAUSED, pause_reason__startswith=RESTORED)
 
 
 def queued(workspace: Workspace) -> QuerySet[Leg]:

@@ -13,6 +13,7 @@ from calls.campaigns.models import Campaign, Contact
 from calls.campaigns.serializers import CampaignSerializer, ContactSerializer, mixing
 from calls.lifecycle import transitions
 from calls.models import Call
+from calls.phone import gate
 from calls.phone.speech import speechless
 from flows.base.jobs import nudge
 from flows.base.prepared import update_row
@@ -40,6 +41,8 @@ def unready(campaign: Campaign) -> str | None:
     if not campaign.numbers.all():
         return "It has no number to call from. Give it one first."
     if campaign.numbers.all()[0].carrier.is_real:
+        if gate.awaits_release(campaign.workspace_id):
+            return f"{gate.RESTORED} {gate.HELD}"
         for version in campaign.versions():
             if why := speechless(version):
                 return why

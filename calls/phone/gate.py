@@ -15,12 +15,15 @@ from calls.phone import destinations, hours
 from calls.phone.calling_rules import CallingRules
 from calls.phone.zones import zones_of
 from flows.base.prepared import prepared
+from flows.models import Workspace
 from flows.spec.hours import Hours, closing
 from integrations.telephony.models import Carrier
 
 LONGEST_CALL = timedelta(days=1)  # It bounds the search, for a number that has had many.
 LOOK_AGAIN = timedelta(seconds=10)
 ASK_AGAIN = timedelta(minutes=5)  # A chat's question may stay open for a day.
+RESTORED = "It was restored from a backup, which doesn't know who was rung or opted out since."
+HELD = "Nobody is rung until an admin has released it, on the home page."
 
 
 class Verdict(NamedTuple):
@@ -60,6 +63,8 @@ def admit(
     """`check`, and then whether the call is a repeat. The caller holds the lock on `rules`, and stores the
     call under it, so no other call to the number can come between this and the dial."""
     deadline, now = check(call, carrier, rules, contact, ignore_hours=ignore_hours), timezone.now()
+    if carrier.is_real and awaits_release(call.workspace_id):
+        raise Refusal(f"This workspace was restored from a backup. {HELD}")
     if contact:
         contact.check_repeat(rules.daily_cap, now)
     if other := _call_under_way(call, now):
@@ -112,6 +117,11 @@ def _check_hours(allowed: Hours | None, phone: str, zones: tuple[str, ...], now:
         raise OutOfHours(hours.objection(allowed, phone, zones, now))
     closes = closing(allowed, zones, now)
     return closes and closes - hours.LAST_ORDERS / 2
+
+
+@prepared
+def awaits_release(workspace: int) -> QuerySet[Any]:
+    return Workspace.objects.filter(pk=workspace).exclude(restored_from=None).order_by().values_list("pk")
 
 
 @prepared

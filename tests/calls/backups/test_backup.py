@@ -115,7 +115,7 @@ def test_a_backup_of_an_earlier_release_is_migrated_and_a_bad_one_changes_nothin
 
 def test_an_admin_releases_a_restore_from_the_home_page(driven, member, workspace):
     resumed, left = driven.campaign(["+12025550101"]), driven.campaign(["+12025550102"])
-    Campaign.objects.update(status="paused", pause_reason=hold.PAUSED)
+    Campaign.objects.update(status="paused", pause_reason=hold.RESTORED)
     hold.begin(timezone.now())
     admin, address = member("admin"), f"/admin/release/workspace/{workspace.pk}/"
     assert address in admin.get("/admin/").text and "Also resume" in admin.get(address).text
@@ -126,6 +126,27 @@ def test_an_admin_releases_a_restore_from_the_home_page(driven, member, workspac
     assert driven.dial() == ["+12025550101"] and driven.get(left)["status"] == "paused"
     assert "released already" in admin.post(address, {"resume": [left.pk]}).text
     assert AuditEntry.objects.get(detail__startswith="Released").actor == admin.user.username
+
+
+def test_a_restore_rings_nobody_by_any_other_way_until_it_is_released(driven, workspace):
+    finished = driven.campaign(["+12025550101"])
+    driven.dial()
+    driven.end("confirmed")
+    draft = driven.campaign(["+12025550102"], start=False)
+    single = {"agent": str(driven.agent.pk), "channel": "phone", "to": "+12025550103", "ignore_hours": True}
+    hold.begin(timezone.now())
+
+    driven.add(finished, ["+12025550104"])  # as a CRM goes on doing
+    driven.reserve()
+    driven.send()
+    assert len(driven.twilio.dials) == 1 and list(hold.campaigns(workspace)) == [finished]
+    assert "until an admin has released it" in driven.post(draft, "start/").json()["detail"]
+    assert "until an admin has released it" in driven.api.post("/api/v1/calls/", single).json()["detail"]
+    assert driven.dial() == []
+
+    hold.release(workspace, [finished], "alice")
+    assert driven.dial() == ["+12025550104"]
+    assert driven.api.post("/api/v1/calls/", single).status_code == 201
 
 
 def test_the_version_names_the_program(callpath):
