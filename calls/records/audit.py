@@ -27,7 +27,8 @@ UNLOGGED = (
 # URL names of the pages and routes that show what callers said.
 TRANSCRIPTS = (
     "calls_call_change", "call-detail", "call-list", "review_review_change", "review_review_changelist",
-    "review-list", "review-save-call", "review-replay", "replay-detail", "inbox", "inbox-chat",
+    "review-list", "review-save-call", "review-replay", "replay-detail", "inbox", "inbox-chat", "live-board",
+    "review-tests", "review-test", "webhooks_delivery_change", "delivery-list", "delivery-detail",
 )  # fmt: skip
 # Sent at every pause in typing, so its own note, once a sitting, is enough.
 AUTOSAVE = "canvas-save"

@@ -5,6 +5,7 @@ from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
+from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
 from django.contrib import auth
 from django.utils.crypto import salted_hmac
@@ -26,5 +27,6 @@ def user_of(session_key: str, *permissions: str) -> Any:
     user.working_in = session.get(WORKING_IN)
     if not (user.is_staff and user.has_perms(permissions)):
         return None
-    idle = time.time() - session.get(SEEN_AT, time.time())
-    return user if idle <= SignInRule.of(user).idle_minutes * 60 else None
+    rules, idle = SignInRule.of(user), time.time() - session.get(SEEN_AT, time.time())
+    lacks_a_factor = rules.needs_second_factor and not is_mfa_enabled(user)
+    return None if lacks_a_factor or idle > rules.idle_minutes * 60 else user

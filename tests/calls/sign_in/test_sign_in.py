@@ -19,6 +19,8 @@ from playwright.sync_api import expect
 from calls.records.models import AuditEntry
 from calls.sign_in.models import GroupRole, SignInRule
 from flows.models import ApiKey
+from integrations.webhooks.events import send_test
+from integrations.webhooks.models import Webhook
 from tests.conftest import PASSWORD
 from tests.support.install import free_port
 
@@ -212,6 +214,25 @@ def test_reading_a_transcript_is_audited_once_a_sitting(chat, api, member):
         ("API", call),
         ("API", ""),
     ]
+
+
+def test_every_other_place_that_shows_a_callers_words_is_audited(api, staff, make_agent, workspace):
+    agent = make_agent()
+    test = agent.tests.create(scenario={"name": "From a call", "turns": [{"connect": True}]})
+    webhook = Webhook.objects.create(workspace=workspace, url="http://127.0.0.1:9/never-sent")
+    delivery = send_test(webhook)
+    pages = [
+        "/admin/live/",
+        f"/admin/flows/agent/{agent.pk}/tests/",
+        f"/admin/flows/agent/{agent.pk}/tests/{test.pk}/",
+        f"/admin/webhooks/delivery/{delivery.pk}/change/",
+    ]
+    routes = ["/api/v1/deliveries/", f"/api/v1/deliveries/{delivery.pk}/"]
+    assert {staff.get(page).status_code for page in pages} | {api.get(one).status_code for one in routes} == {
+        200
+    }
+    read = AuditEntry.objects.filter(action="read").values_list("detail", flat=True)
+    assert set(read) == {f"GET {path}" for path in (*pages, *routes)}
 
 
 def test_a_key_from_the_command_has_its_scopes_until_it_expires(workspace, capsys, monkeypatch):

@@ -17,6 +17,7 @@ from calls.records.personal_data import erase_calls
 from calls.reports.daily_sums import route_marks
 from calls.review.call_replay import replay
 from calls.review.scenario_turns import Script
+from calls.sign_in.models import SignInRule
 from calls.takeovers import presence, tasks
 from calls.takeovers.snapshot import snapshot
 from calls.understanding.mind import Mind
@@ -120,6 +121,12 @@ def test_opening_a_chat_is_audited_and_an_idle_session_is_shown_no_more(chat, as
     session["seen_at"] = 0
     session.save()
     assert snapshot(session.session_key, chat.id) is None
+
+
+def test_an_open_page_is_shown_no_more_once_a_second_factor_is_required(asha, workspace):
+    assert snapshot(asha.session.session_key)
+    SignInRule.objects.create(workspace=workspace, needs_second_factor=True)
+    assert snapshot(asha.session.session_key) is None
 
 
 def test_the_canvas_tells_of_waiting_chats_too(asha, make_agent):
