@@ -1,5 +1,7 @@
 """Making a test of a call. Each is first played on the call's own flow, to see that it is faithful."""
 
+import json
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,7 +19,7 @@ from calls.scenarios import Result, ScenarioError, play, read_scenario
 from calls.understanding.mind import Mind
 from flows.engine import effects, inputs
 
-UNSAYABLE = "It turned on something that a scenario can't hold, such as exact timing or the caller's number."
+UNSAYABLE = "It turned on something that a scenario can't hold, such as exact timing."
 
 
 class CannotSave(Exception):
@@ -161,12 +163,19 @@ def _scenario(call: Call, script: Script, name: str, turns: list[dict[str, Any]]
     now = datetime.fromtimestamp(int(state.started_at or 0), UTC).isoformat()
     phone = {"phone": call.direction} if call.channel == Call.Channel.PHONE and state.edition > 1 else {}
     earlier = {"earlier": script.earlier} if script.earlier else {}
+    # Only those that the flow reads, so that a test holds nobody's number in vain.
+    read = set(re.findall(r"\bcall\.(\w+)", json.dumps(call.version.document)))
+    read |= {"from", "to", "direction"} if read & {"person", "own_number"} else set()
+    details = {
+        key: state.call[key] for key in ("from", "to", "direction", "attempt") if key in read & {*state.call}
+    }
     return {
         "name": name,
         "channel": state.channel,
         **phone,
         "now": now,
         "data": call.data,
+        **({"call": details} if details else {}),
         **earlier,
         "turns": turns,
     }
