@@ -10,13 +10,9 @@ from integrations.speech.providers import voices_for
 
 
 def speechless(version: Version) -> str:
-    """Why no call on this version could speak; empty unless that is certain.
-
-    It is certain only when this process is the whole install. Otherwise the carrier may reach a server that
-    has other packages and settings.
-    """
+    """Why this server couldn't speak on this version. A worker can't tell: it needs no voice of its own."""
     # Most flows can speak with no account, and then a dial makes no query for one.
-    if not settings.CALLPATH_EMBEDDED_WORKER or not _lack(version.flow, NO_ACCOUNTS):
+    if not settings.CALLPATH_TAKES_CALLS or not _lack(version.flow, NO_ACCOUNTS):
         return ""
     why = _lack(version.flow, Accounts.of(version.agent.workspace_id))
     return why and f"The agent couldn't speak to whoever picked up. {why}"

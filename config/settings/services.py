@@ -66,8 +66,8 @@ CHANNEL_LAYERS = {
     else {"BACKEND": "config.runtime.memory_layer.ThreadSafeLayer"}
 }
 
-# `serve` turns this on when there is no Redis.
-CALLPATH_EMBEDDED_WORKER = False
+# `serve` turns the first on, and the second too when there is no Redis.
+CALLPATH_TAKES_CALLS = CALLPATH_EMBEDDED_WORKER = False
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_connect_timeout": 1, "socket_timeout": 15} if REDIS_URL else {"polling_interval": 0.05}

@@ -40,7 +40,7 @@ class Command(BaseCommand):
             settings.ALLOWED_HOSTS += [name, host]
             if address in ANY_ADDRESS and not settings.CALLPATH_HOSTS_ARE_NAMED:
                 settings.ALLOWED_HOSTS += ["*"]
-            settings.CALLPATH_EMBEDDED_WORKER = not settings.REDIS_URL
+            settings.CALLPATH_TAKES_CALLS, settings.CALLPATH_EMBEDDED_WORKER = True, not settings.REDIS_URL
 
             application = import_string(settings.ASGI_APPLICATION)
             setup.migrate()

@@ -210,7 +210,7 @@ def test_the_page_follows_the_calls_and_its_buttons_work(page, driven):
 def test_the_page_warns_before_the_start_that_the_agent_could_not_speak(driven, staff, settings, monkeypatch):
     campaign = driven.campaign([NEW_YORK], start=False)
     assert "speak to whoever picked up" not in staff.get(url(campaign)).text
-    settings.CALLPATH_EMBEDDED_WORKER = True
+    settings.CALLPATH_TAKES_CALLS = True
     monkeypatch.setattr("integrations.speech.base.is_installed", lambda: False)
     assert "speak to whoever picked up" in staff.get(url(campaign)).text
 

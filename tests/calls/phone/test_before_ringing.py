@@ -135,8 +135,8 @@ def test_a_single_call_is_on_the_recipients_clock(ask, to, given, zone):
 
 def test_without_the_voice_extra_nobody_is_rung(ask, settings, monkeypatch):
     monkeypatch.setattr("integrations.speech.base.is_installed", lambda: False)
-    assert not ask(WASHINGTON)  # Another machine may have it.
-    settings.CALLPATH_EMBEDDED_WORKER = True
+    assert not ask(WASHINGTON)  # A worker needn't have it.
+    settings.CALLPATH_TAKES_CALLS = True
     assert 'couldn\'t speak to whoever picked up. Voice needs the "voice" extra' in ask(
         DELHI, **{"from": OURS}
     )
@@ -144,7 +144,7 @@ def test_without_the_voice_extra_nobody_is_rung(ask, settings, monkeypatch):
 
 
 def test_an_agent_with_no_voice_rings_nobody(ask, settings, make_agent):
-    settings.CALLPATH_EMBEDDED_WORKER = True
+    settings.CALLPATH_TAKES_CALLS = True
     assert not ask(WASHINGTON)
     assert 'no voice for the language "zu"' in ask(DELHI, agent=make_agent(FLOW | {"languages": ["zu"]}).pk)
     settings.CALLPATH_SPEAK_PROVIDER = "openai"
