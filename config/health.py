@@ -8,7 +8,7 @@ import time
 
 from django.conf import settings
 from django.contrib.sessions.models import Session
-from django.core.cache import caches
+from django.core.cache import cache, caches
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import Error, transaction
@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 RETRY_SECONDS = 30
 NO_WORKERS = "No sweep has run lately. Check that a worker and the beat are running."
 TRIAL_BYTES = 32 * 1024  # more than a page that is already half used could take
+TRIALS_HOLD = 300  # seconds, for a scrape
 loaded = threading.Event()
 
 
@@ -62,9 +63,12 @@ def readyz(request: HttpRequest) -> JsonResponse:
     )
 
 
-def faults() -> dict[str, str]:
+def faults(*, trusts_trials: bool = False) -> dict[str, str]:
     """What is wrong with each part, which is empty for one that works."""
-    found = {"server": _server(), "database": _database() or _writing(), "disk": _disk(), "model": _model()}
+    found = {"server": _server(), "database": _database(), "disk": "", "model": _model()}
+    if not (trusts_trials and cache.get("trials.passed")):
+        found |= {"database": found["database"] or _writing(), "disk": _disk()}
+        cache.set("trials.passed", not (found["database"] or found["disk"]), TRIALS_HOLD)
     if settings.REDIS_URL:
         found["redis"] = ""
     try:

@@ -36,7 +36,7 @@ class Install(Collector):
     """Read from the database, so it includes what workers and other servers did."""
 
     def collect(self) -> Iterator[Gauge]:
-        faults = health.faults()
+        faults = health.faults(trusts_trials=True)
         ready = Gauge("callpath_ready", "Whether each check of /readyz passes", labels=["check"])
         for name, fault in faults.items():
             ready.add_metric([name], not fault)

@@ -8,6 +8,7 @@ import sys
 import pytest
 from django.core.cache import caches
 from django.db import OperationalError, connection
+from django.test.utils import CaptureQueriesContext
 
 from calls.live import capacity, logs
 from calls.tasks import pulse
@@ -64,6 +65,22 @@ def test_metrics_need_their_token(db, client, settings):
     assert client.get("/metrics").status_code == 401
     assert client.get("/metrics", headers={"Authorization": "Bearer é"}).status_code == 401
     assert client.get("/metrics", headers=TOKEN).status_code == 200
+
+
+def test_a_scrape_trusts_a_recent_trial_write_until_one_fails(db, client, settings, monkeypatch):
+    def scrape():
+        with CaptureQueriesContext(connection) as queries:
+            text = client.get("/metrics", headers=TOKEN).text
+        return any("INSERT" in query["sql"] for query in queries), 'ready{check="disk"} 1' in text
+
+    settings.CALLPATH_METRICS_TOKEN = "for-the-scraper"
+    client.get("/readyz")
+    assert scrape() == (False, True)
+    with monkeypatch.context() as full:
+        full.setattr("config.health._disk", lambda: "No space left on device.")
+        client.get("/readyz")
+        assert scrape() == (True, False)
+    assert [scrape(), scrape()] == [(True, True), (False, True)]
 
 
 def test_metrics_and_the_log_follow_a_chat(transactional_db, api, client, make_agent, settings, caplog):
