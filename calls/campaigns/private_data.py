@@ -12,7 +12,7 @@ from calls.lifecycle.parts import in_turns
 from flows.base.jobs import nudge
 from flows.models import Version
 from flows.models.sealed import seal, unseal
-from flows.spec.values import SENT
+from flows.spec.names import SENT
 
 AT_ONCE = 200
 

@@ -8,8 +8,8 @@ from calls.phone.messages import NO_MAIL_SERVER, NotSent, sender_of
 from flows.models import Workspace
 from flows.spec.check.finding import Finding
 from flows.spec.flow import Flow
+from flows.spec.names import names_in
 from flows.spec.steps import SendStep
-from flows.spec.text import names_in
 from integrations.telephony.models import Number
 
 

@@ -11,7 +11,7 @@ from flows.engine.checks import READ_BACK_BELOW
 from flows.engine.secrets import is_masked
 from flows.engine.timers import SLACK
 from flows.spec import Flow
-from flows.spec.rules import MASK
+from flows.spec.masks import MASK
 
 
 @dataclass

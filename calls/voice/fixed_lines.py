@@ -11,7 +11,8 @@ from flows.engine.speech import worded
 from flows.engine.state import State
 from flows.spec.base import Spoken
 from flows.spec.flow import Flow
-from flows.spec.text import missing_in, names_in
+from flows.spec.names import names_in
+from flows.spec.text import missing_in
 from integrations.speech import silero
 from integrations.speech.base import SpeechFailed, Urgency
 from integrations.speech.saying import sentences

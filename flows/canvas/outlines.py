@@ -8,9 +8,9 @@ from flows.models import Agent
 from flows.models.parts import AgentsAsParts
 from flows.spec import Flow
 from flows.spec.flow import PartSource
+from flows.spec.names import SENT, names_in
 from flows.spec.part_copies import NoCopy
-from flows.spec.text import names_in
-from flows.spec.values import CLOCK_NAMES, SENT
+from flows.spec.values import CLOCK_NAMES
 
 MOST_PARTS = 100
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from flows.convert.draft import Draft, Json, tidy
 from flows.convert.source import Source
+from flows.spec.names import VARIABLE
 from flows.spec.rules import NEEDS_NO_VALUE
-from flows.spec.text import VARIABLE
 
 # The format has no such op. `repairs` rewrites a path that uses it as a branch.
 NOT_CONTAINS = "not_contains"

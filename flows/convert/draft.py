@@ -10,8 +10,9 @@ from flows.convert.source_text import Dialect, identifier, language_code, value_
 from flows.languages import by_language
 from flows.languages.parts.imports import SampleWriter
 from flows.spec import limits
+from flows.spec.names import VARIABLE
 from flows.spec.path_names import unused
-from flows.spec.text import VARIABLE, map_texts
+from flows.spec.text import map_texts
 
 Json = dict[str, Any]
 

@@ -4,8 +4,8 @@ from flows.convert.draft import Draft, Json, tidy
 from flows.convert.repairs import finish
 from flows.convert.values import all_paths, own_names
 from flows.spec.fields import is_reserved
-from flows.spec.text import names_in
-from flows.spec.values import CLOCK_NAMES, SENT
+from flows.spec.names import SENT, names_in
+from flows.spec.values import CLOCK_NAMES
 
 
 def part_step(draft: Draft, step_id: str, inner: Draft) -> Json:

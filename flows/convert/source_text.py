@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from flows.convert.source import Source
 from flows.languages import base_language, mixed
 from flows.spec.fields import is_reserved
-from flows.spec.text import VARIABLE
+from flows.spec.names import VARIABLE
 
 TEMPLATE = re.compile(r"\{\{([^{}]{1,300})\}\}|" + VARIABLE.pattern)
 REFERENCE = re.compile(r"[\w\u0900-\u0DFF$][\w\u0900-\u0DFF .\[\]/$-]*")

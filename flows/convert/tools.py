@@ -13,8 +13,8 @@ from flows.convert.source import Notes, Source
 from flows.convert.source_text import dotted, identifier, value_name
 from flows.spec.check.tools import HEADER_NAME, OWN_HEADERS
 from flows.spec.fields import is_reserved
+from flows.spec.names import names_in
 from flows.spec.path_names import RESERVED_TOOL_NAMES, unused
-from flows.spec.text import names_in
 from flows.spec.tool_secrets import REMOVED, SECRET_PLACE
 
 # The .invalid domain never resolves, so an unfinished tool fails rather than reaching a stranger.

@@ -5,7 +5,8 @@ from typing import Any
 
 from flows.convert.draft import Draft, Json
 from flows.spec.fields import is_reserved
-from flows.spec.text import VARIABLE, map_texts, names_in
+from flows.spec.names import VARIABLE, names_in
+from flows.spec.text import map_texts
 from flows.spec.values import CLOCK_NAMES
 
 

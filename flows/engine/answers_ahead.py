@@ -13,9 +13,10 @@ from flows.engine.state import Given
 from flows.spec.flow import Flow
 from flows.spec.graph import reachable
 from flows.spec.masks import MASK, is_under
+from flows.spec.names import names_in
 from flows.spec.parts import holder
 from flows.spec.steps import AskStep
-from flows.spec.text import fill, fill_field, names_in
+from flows.spec.text import fill, fill_field
 from flows.spec.values import Scope, dig
 from flows.spec.withheld import is_proof
 

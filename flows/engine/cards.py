@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 from flows.engine.digits import Group, Number, joined, numbers_in, replaced
 from flows.engine.ordinary_numbers import AMOUNT_OR_TIME, DATE, PHONE, covered, in_ibans
 from flows.spec.card_fields import CARD, CVV, SECURITY_CODE
-from flows.spec.rules import MASK
+from flows.spec.masks import MASK
 
 ISSUERS = {
     "Visa": ("4", (13, 16, 19)),

@@ -9,8 +9,8 @@ from flows.languages import in_first
 from flows.languages.parts.checks import CheckWords
 from flows.languages.text import straight
 from flows.spec.fields import Field
+from flows.spec.masks import MASK
 from flows.spec.paths import AiPath, Path
-from flows.spec.rules import MASK
 from flows.spec.text import Piece, as_piece, fill, said
 
 LONGEST = 24  # words of a condition that can be taken in by ear

@@ -16,7 +16,7 @@ from flows.languages.numbers import (
     digit_words,
 )
 from flows.languages.text import LETTER, either, fold, words_in
-from flows.spec.rules import MASK
+from flows.spec.masks import MASK
 
 LONGEST_GAP = 24  # characters between two groups of one number
 

@@ -20,7 +20,7 @@ from flows.engine.state import CallerTurn, HeldWords
 from flows.engine.understand import drop_turn, screen
 from flows.engine.words import interrupts, only_listens
 from flows.spec.limits import TURN_CHARACTERS
-from flows.spec.rules import MASK
+from flows.spec.masks import MASK
 
 # Words this short don't unsettle a decision that is under way.
 FEW_WORDS = 2

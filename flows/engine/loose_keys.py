@@ -7,7 +7,7 @@ from flows.engine import cards
 from flows.engine.run import Run
 from flows.engine.secrets import conceal, secret_digits
 from flows.engine.state import LooseKeys
-from flows.spec.rules import MASK
+from flows.spec.masks import MASK
 
 GAP = 5  # seconds between two keys of one number
 LONGEST = 40

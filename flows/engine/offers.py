@@ -5,8 +5,9 @@ from flows.engine.run import CHOICES, Run
 from flows.engine.words import asks_for_more, turns_all_down
 from flows.spec.base import Spoken
 from flows.spec.masks import MASK
+from flows.spec.names import names_in
 from flows.spec.steps import AskStep
-from flows.spec.text import fill_field, names_in
+from flows.spec.text import fill_field
 
 AT_A_TIME = 3
 

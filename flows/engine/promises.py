@@ -8,8 +8,9 @@ from zoneinfo import ZoneInfo
 from flows.engine.moments import WORDS, day_and_time
 from flows.engine.run import Run
 from flows.languages import base_language
+from flows.spec.names import names_in
 from flows.spec.phrases import built_in
-from flows.spec.text import LEADS_A_TIME, Piece, names_in, pieces
+from flows.spec.text import LEADS_A_TIME, Piece, pieces
 from flows.spec.values import Scope
 from flows.spec.zones import named_zone
 

@@ -18,8 +18,8 @@ from flows.engine.state import State
 from flows.spec.card_fields import CARD, SECURITY_CODE, names_a_card
 from flows.spec.flow import Flow
 from flows.spec.limits import TURN_CHARACTERS
+from flows.spec.masks import MASK
 from flows.spec.paths import AiPath, RulePath
-from flows.spec.rules import MASK
 from flows.spec.steps import ReplyStep
 
 # Masking every "1" that a tool returns would wreck its answer, and hide nothing.

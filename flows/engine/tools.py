@@ -16,7 +16,8 @@ from flows.engine.secrets import scrub, secret_digits
 from flows.engine.state import Wait
 from flows.spec.arguments import as_declared
 from flows.spec.limits import VALUES_BYTES, data_fault, has_room, size
-from flows.spec.text import fill, fill_value, missing_in, names_in
+from flows.spec.names import names_in
+from flows.spec.text import fill, fill_value, missing_in
 from flows.spec.tools import Tool
 from flows.spec.value_types import as_text
 from flows.spec.values import Scope, UnreadableValue, read_values

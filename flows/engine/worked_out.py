@@ -10,7 +10,7 @@ from flows.spec.arithmetic import ExpressionFault
 from flows.spec.choices import plain
 from flows.spec.evaluator import Evaluator
 from flows.spec.limits import VALUES_BYTES, size, weight
-from flows.spec.rules import MASK
+from flows.spec.masks import MASK
 from flows.spec.steps import Step
 from flows.spec.values import CLOCK_NAMES, UnreadableValue, read_values
 

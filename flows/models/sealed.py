@@ -7,7 +7,7 @@ from typing import Any
 from flows.base.encryption import decrypt, encrypt
 from flows.engine import echoes
 from flows.spec import Flow, masks
-from flows.spec.values import SENT
+from flows.spec.names import SENT
 
 
 class Sealed(dict[str, Any]):

@@ -6,8 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from flows.spec.expressions import TODAY
 from flows.spec.fields import Field
+from flows.spec.names import VARIABLE
 from flows.spec.value_types import as_number, read_or_none
-from flows.spec.values import VARIABLE, Scope
+from flows.spec.values import Scope
 
 
 class Limit(NamedTuple):

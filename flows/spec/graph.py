@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from flows.spec.flow import Flow, in_order
+from flows.spec.names import names_in
 from flows.spec.parts import holder
 from flows.spec.paths import AlwaysPath
 from flows.spec.steps import ActionStep, SendStep, Step
-from flows.spec.text import names_in
 
 
 def exits(flow: Flow, step: Step) -> list[str]:

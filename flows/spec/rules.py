@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from flows.spec.choices import plain
 from flows.spec.letters import comparable
 from flows.spec.masks import MASK as MASK
+from flows.spec.names import names_in
 from flows.spec.paths import Op, Rule, RulePath
 from flows.spec.patterns import escape, matches
 from flows.spec.sounds_like import sounds_like
-from flows.spec.text import as_truth, fill, fill_value, missing_in, names_in
+from flows.spec.text import as_truth, fill, fill_value, missing_in
 from flows.spec.value_types import (
     VALUE_TYPES,
     Compare,

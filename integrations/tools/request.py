@@ -17,7 +17,7 @@ from flows.base.encryption import WrongKey
 from flows.engine.effects import CallTool
 from flows.engine.inputs import ToolAnswered
 from flows.spec import limits
-from flows.spec.rules import MASK
+from flows.spec.masks import MASK
 from flows.spec.text import map_texts
 from flows.spec.tool_secrets import SECRET_PLACE
 from flows.spec.value_types import as_text

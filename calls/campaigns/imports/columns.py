@@ -9,7 +9,7 @@ from calls.phone.zones import zones_of
 from calls.uploads.headings import squashed
 from calls.uploads.zones import read_zone
 from flows.spec.flow import Flow
-from flows.spec.text import names_in
+from flows.spec.names import names_in
 
 OWN_FIELDS = ("external_id", "not_before", "expires_at")
 SENT = "recipient_data."

@@ -4,7 +4,7 @@ from django import forms
 
 from calls.campaigns.imports.models import ContactImport
 from calls.uploads.fields import STYLED, region_field
-from flows.spec.text import VARIABLE
+from flows.spec.names import VARIABLE
 
 
 class MappingForm(forms.Form):

@@ -16,7 +16,8 @@ from calls.review.models import CallerRound, CallerRun
 from calls.understanding.providers import Providers
 from flows.base.files import FileError, parse_json
 from flows.models import Agent
-from flows.spec.values import SENT, missing_variables
+from flows.spec.names import SENT
+from flows.spec.values import missing_variables
 from flows.web.pages import agent_page, log, need, own_row
 
 VIEW, START = "review.view_callerround", "review.add_callerround"

@@ -8,7 +8,7 @@ from flows.convert.draft import Draft, Json, tidy
 from flows.convert.source import Source
 from flows.convert.tools import add_tool, allow
 from flows.spec.fields import is_reserved
-from flows.spec.text import VARIABLE, names_in
+from flows.spec.names import VARIABLE, names_in
 
 PLACEHOLDER = re.compile(r"%\((\w+)\)[sdf]")
 

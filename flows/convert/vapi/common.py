@@ -7,7 +7,7 @@ from flows.convert.draft import Draft, Json, tidy
 from flows.convert.fields import listed_fields, merged, schema_fields
 from flows.convert.source import Source
 from flows.convert.source_text import value_name
-from flows.spec.text import VARIABLE
+from flows.spec.names import VARIABLE
 
 RECORD_KEYS = ("id", "orgId", "createdAt", "updatedAt", "isServerUrlSecretSet")
 

@@ -7,8 +7,9 @@ from flows.engine.secrets import scrub
 from flows.engine.state import Wait, Way
 from flows.engine.steps.behaviour import Behaviour
 from flows.spec import masks
+from flows.spec.names import names_in
 from flows.spec.steps import ActionStep
-from flows.spec.text import fill_value, missing_in, names_in
+from flows.spec.text import fill_value, missing_in
 
 ERROR = "error"
 

@@ -8,7 +8,7 @@ from flows.engine.secrets import SHORTEST_ECHO, secret_digits
 from flows.engine.state import CallerTurn
 from flows.engine.steps.ask import keep, unclear
 from flows.engine.steps.behaviour import Behaviour
-from flows.spec.rules import MASK
+from flows.spec.masks import MASK
 from flows.spec.steps import KeypadStep
 
 

@@ -5,9 +5,10 @@ from flows.engine.run import DATA, Run
 from flows.engine.state import Then, Way
 from flows.engine.steps.behaviour import Behaviour
 from flows.spec import limits
+from flows.spec.names import names_in
 from flows.spec.parts import holder
 from flows.spec.steps import PartStep
-from flows.spec.text import fill_value, names_in
+from flows.spec.text import fill_value
 from flows.spec.values import UnreadableValue, missing_variables, read_data, without_blanks
 
 ENDINGS: dict[str, Then] = {"unclear": "unclear", "error": "trouble"}

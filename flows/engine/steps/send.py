@@ -10,8 +10,9 @@ from flows.engine.run import Run
 from flows.engine.state import Wait
 from flows.engine.steps.action import ERROR
 from flows.engine.steps.behaviour import Behaviour
+from flows.spec.names import names_in
 from flows.spec.steps import SendStep
-from flows.spec.text import missing_in, names_in
+from flows.spec.text import missing_in
 from flows.spec.tools import Tool
 from flows.spec.values import Scope
 

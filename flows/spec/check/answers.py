@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 
 from flows.spec.answer_limits import comparable_limit
-from flows.spec.choices import ITEM
 from flows.spec.fields import Field
-from flows.spec.text import names_in
-from flows.spec.values import VARIABLE
+from flows.spec.names import ITEM, VARIABLE, names_in
 
 _EXAMPLES = {"date": "2027-03-09", "time": "14:30"}
 

@@ -17,12 +17,12 @@ from flows.spec.fields import Field, is_reserved
 from flows.spec.flow import Flow
 from flows.spec.graph import beyond, exits
 from flows.spec.identifiers import is_region
+from flows.spec.names import VARIABLE
 from flows.spec.path_names import RESERVED_TOOL_NAMES
 from flows.spec.paths import AiPath, AlwaysPath, EventPath, RulePath
 from flows.spec.patterns import compile_pattern
 from flows.spec.rules import NEEDS_NO_VALUE
 from flows.spec.steps import BranchStep, Step
-from flows.spec.text import VARIABLE
 from flows.spec.value_types import as_text
 from flows.spec.values import find_zone
 

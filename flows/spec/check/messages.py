@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from flows.spec.check.numbers import number_fault
+from flows.spec.names import VARIABLE
 from flows.spec.steps import SendStep
-from flows.spec.text import VARIABLE
 
 LONGEST_SMS = 1600
 _ADDRESS = re.compile(r"(?!.*=\?)[A-Za-z0-9!#$%&'*+/=?^_`|~.-]{1,64}@(?:[\w-]{1,63}\.){1,8}[\w-]{2,63}")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import phonenumbers
 
 from flows.spec.letters import comparable
-from flows.spec.text import VARIABLE
+from flows.spec.names import VARIABLE
 
 LONGEST_NATIONAL = 12
 NOT_ALONE = "it holds an extension, a pause or a second number"

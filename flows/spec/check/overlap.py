@@ -3,9 +3,9 @@
 from typing import Any
 
 from flows.spec.flow import Flow
+from flows.spec.names import names_in
 from flows.spec.paths import Rule, RulePath
 from flows.spec.rules import judge
-from flows.spec.text import names_in
 from flows.spec.values import Scope
 
 UPWARDS, DOWNWARDS = ("gt", "gte"), ("lt", "lte")

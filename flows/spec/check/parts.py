@@ -8,9 +8,9 @@ from flows.spec import limits
 from flows.spec.check.finding import Finding, places
 from flows.spec.check.report import CheckReport
 from flows.spec.flow import Flow, PartSource
+from flows.spec.names import SENT
 from flows.spec.part_copies import Copy, Document, Finder, NoCopy, is_in_place
 from flows.spec.steps import PartStep
-from flows.spec.values import SENT
 
 DEEPEST = 3
 MOST_COPIES = 100

@@ -9,9 +9,9 @@ from jsonschema import Draft202012Validator, SchemaError
 
 from flows.spec.check.finding import Finding
 from flows.spec.flow import Flow
+from flows.spec.names import names_in
 from flows.spec.path_names import RESERVED_TOOL_NAMES
 from flows.spec.steps import ActionStep
-from flows.spec.text import names_in
 from flows.spec.tool_secrets import (
     SECRET_PLACE,
     URL,

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from flows.spec.amounts import Unclear
 from flows.spec.compared import ORDERING_OPS
 from flows.spec.flow import Flow
+from flows.spec.names import VARIABLE, names_in
 from flows.spec.paths import RulePath
 from flows.spec.rules import can_be_ordered
-from flows.spec.text import names_in
 from flows.spec.value_types import read_as
-from flows.spec.values import VARIABLE, UnreadableValue
+from flows.spec.values import UnreadableValue
 
 SUM = re.compile(r"[*+×%]|\s[-/x]\s")
 

@@ -18,11 +18,11 @@ from flows.spec.check.spelling import spelling_warnings
 from flows.spec.check.variables import default_faults, rule_value_warnings
 from flows.spec.flow import Flow, in_order
 from flows.spec.graph import reachable
+from flows.spec.names import names_in
 from flows.spec.paths import AiPath, AlwaysPath, EventPath, RulePath
 from flows.spec.rules import judge
 from flows.spec.settings import VoicemailLine
 from flows.spec.steps import ReplyStep, SayStep, SendStep, Step
-from flows.spec.text import names_in
 from flows.spec.values import CLOCK_NAMES, KEPT_NAMES, Scope
 from flows.spec.workspace_values import is_shadowed
 

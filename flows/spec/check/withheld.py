@@ -6,11 +6,10 @@ from typing import Any
 from flows.spec.check.finding import Finding
 from flows.spec.flow import Flow
 from flows.spec.graph import exits
-from flows.spec.masks import is_under
+from flows.spec.masks import MASK, is_under
+from flows.spec.names import names_in
 from flows.spec.paths import AiPath, RulePath
-from flows.spec.rules import MASK
 from flows.spec.steps import ReplyStep, Step
-from flows.spec.text import names_in
 from flows.spec.withheld import checks_of
 
 

@@ -11,7 +11,7 @@ from flows.languages import base_language, by_language, in_first, mixed
 from flows.languages.parts.pronunciation import Pronunciation
 from flows.languages.text import fold
 from flows.spec.identifiers import region_of
-from flows.spec.rules import MASK
+from flows.spec.masks import MASK
 from flows.spec.text import Piece
 from integrations.speech.saying.amounts import amounts_in, read_amount
 from integrations.speech.saying.markdown import marks_in

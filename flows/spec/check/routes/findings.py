@@ -14,10 +14,10 @@ from flows.spec.check.routes.walks import Flood, Search, Visit
 from flows.spec.check.routes.ways import Move
 from flows.spec.check.routes.wording import route_to, title
 from flows.spec.flow import Flow
+from flows.spec.names import SENT
 from flows.spec.parts import holder
 from flows.spec.paths import AiPath, Path, RulePath
 from flows.spec.steps import LineStep, SendStep, Step
-from flows.spec.values import SENT
 
 MOST_FINDINGS = 50
 HARMS: dict[Use, str] = {

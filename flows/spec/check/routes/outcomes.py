@@ -11,11 +11,10 @@ from flows.spec.check.routes.route import Does
 from flows.spec.check.routes.slots import Slot, Slots, constant
 from flows.spec.fields import Field
 from flows.spec.graph import exits, names_sent
+from flows.spec.names import SENT, names_in
 from flows.spec.parts import holder
 from flows.spec.paths import AlwaysPath, RulePath
 from flows.spec.steps import ActionStep, AskStep, PartStep, SendStep, SetStep, Step
-from flows.spec.text import names_in
-from flows.spec.values import SENT
 
 OPENING, RETURNED, FAILED = "<opening>", "<returned>", "<failed>"
 

@@ -6,9 +6,8 @@ from typing import Literal, NamedTuple
 
 from flows.spec.expressions import TODAY, Expression
 from flows.spec.flow import Flow
+from flows.spec.names import SENT, names_in
 from flows.spec.steps import ActionStep, PartStep, ReplyStep, SendStep, Step
-from flows.spec.text import names_in
-from flows.spec.values import SENT
 
 WISHES = ("not_now_reason", "callback_at")
 # `notes` are for a model or a colleague, who can do with a blank. So can a choice among several.

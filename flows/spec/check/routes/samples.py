@@ -9,9 +9,10 @@ from typing import Any
 
 from flows.spec.code_shape import CHARACTERS, LONGEST, shape_of
 from flows.spec.fields import Field
+from flows.spec.names import names_in
 from flows.spec.paths import Rule
 from flows.spec.rules import NEEDS_NO_VALUE, ORDERINGS
-from flows.spec.text import as_truth, names_in
+from flows.spec.text import as_truth
 from flows.spec.value_types import VALUE_TYPES, as_number, as_text, read_or_none
 
 ORDINARY: dict[str | None, tuple[Any, ...]] = {None: ("example", 2, 500)}

@@ -14,13 +14,13 @@ from flows.spec.check.routes.reads import WISHES, Read, names_set, reads
 from flows.spec.expressions import Expression
 from flows.spec.fields import Field
 from flows.spec.flow import Flow
+from flows.spec.names import SENT, VARIABLE, names_in
 from flows.spec.parts import holder
 from flows.spec.paths import AiPath, Rule, RulePath
 from flows.spec.rules import NEEDS_NO_VALUE, ORDERINGS, judge
 from flows.spec.steps import PartStep, Step
-from flows.spec.text import names_in
 from flows.spec.value_types import as_number, as_text
-from flows.spec.values import CLOCK_NAMES, KEPT_NAMES, SENT, VARIABLE, Scope
+from flows.spec.values import CLOCK_NAMES, KEPT_NAMES, Scope
 
 MOST_SAMPLES = 48
 MOST_RULINGS = 12_000  # Past this, a rule is taken to go either way.

@@ -10,9 +10,9 @@ from flows.spec.check.routes.ways import Move, Ways
 from flows.spec.check.routes.wording import route_to, title
 from flows.spec.fields import Field
 from flows.spec.graph import is_irreversible
+from flows.spec.names import names_in
 from flows.spec.parts import holder
 from flows.spec.steps import ActionStep, LineStep, Step
-from flows.spec.text import names_in
 from flows.spec.value_types import as_text
 
 Slip = tuple[str, Route]

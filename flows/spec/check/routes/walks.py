@@ -10,10 +10,10 @@ from typing import Literal, NamedTuple
 from flows.spec.check.routes.outcomes import Node, Outcome, spread_back, union
 from flows.spec.check.routes.slots import Slot, Slots, Test, has_default
 from flows.spec.check.routes.ways import Move, Ways, reroutes
+from flows.spec.names import names_in
 from flows.spec.parts import holder
 from flows.spec.paths import AiPath, AlwaysPath, RulePath
 from flows.spec.steps import Step
-from flows.spec.text import names_in
 
 MOST_MOVES = 40_000  # that the search tries, shared out among the steps
 MOST_VISITS = 24  # to one step, each with other values
