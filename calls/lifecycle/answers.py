@@ -4,6 +4,7 @@ from typing import Any
 
 from calls.models import Call, Note
 from flows.spec import Flow
+from flows.spec.base import worked_out_once
 from flows.spec.steps import PartStep
 
 
@@ -18,11 +19,7 @@ def answers_of(call: Call) -> dict[str, Any]:
 
 def _without_fetched(flow: Flow, values: dict[str, Any], part: str) -> dict[str, Any]:
     """`part` is the step whose own values these are, or empty for the call's."""
-    steps = [step for step in flow.by_id.values() if step.id.rpartition(".")[0] == part]
-    fetched = set(flow.flows.get(part, flow).tools_by_name)
-    fetched |= {name for step in steps if step.calls_tool for name in step.stores}
-    fetched -= {name for step in steps if not step.calls_tool for name in step.stores}
-    parts = {step.save_as: step.id for step in steps if isinstance(step, PartStep)}
+    fetched, parts = _fetched_and_parts(flow, part)
     return {
         name: _without_fetched(flow, value, parts[name])
         if name in parts and isinstance(value, dict)
@@ -30,3 +27,12 @@ def _without_fetched(flow: Flow, values: dict[str, Any], part: str) -> dict[str,
         for name, value in values.items()
         if name not in fetched
     }
+
+
+@worked_out_once
+def _fetched_and_parts(flow: Flow, part: str) -> tuple[set[str], dict[str | None, str]]:
+    steps = [step for step in flow.by_id.values() if step.id.rpartition(".")[0] == part]
+    fetched = set(flow.flows.get(part, flow).tools_by_name)
+    fetched |= {name for step in steps if step.calls_tool for name in step.stores}
+    fetched -= {name for step in steps if not step.calls_tool for name in step.stores}
+    return fetched, {step.save_as: step.id for step in steps if isinstance(step, PartStep)}

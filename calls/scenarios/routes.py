@@ -151,23 +151,24 @@ class _Caller:
 
     def _take_turn(self, cue: Cue) -> None:
         step, state = self.flow.by_id[cue.step], self.played.state
-        for asked in (each for _, each in self.flow.at(step.id).fields()):
-            if self._picked.get(asked.name) is not None and not asked.is_choice:
-                self._picked[asked.name] = self._suited(asked, self._picked[asked.name])
+        picked = self._picked
+        for _, asked in self.flow.at(step.id).fields():
+            if picked.get(asked.name) is not None and not asked.is_choice:
+                picked[asked.name] = self._suited(asked, picked[asked.name])
         if cue.does == "event":
             path = next(p for p in (*step.paths, *self.flow.at(step.id).global_paths) if p.id == cue.path)
-            given = {name: value for name, value in self._picked.items() if not name.startswith("_")}
+            given = {name: value for name, value in picked.items() if not name.startswith("_")}
             self._feed(inputs.Event(name=getattr(path, "event", ""), data=_nested(given, "")))
         elif cue.does == "is_silent":
             self._feed(inputs.TimePassed())
         elif cue.does == "answers" and step.digit_counts and state.visit.entered:
-            digits = as_text(self._picked.get(next(iter(step.stores)))) or "1" * step.digit_counts[0]
+            digits = as_text(picked.get(next(iter(step.stores)))) or "1" * step.digit_counts[0]
             for key in digits + getattr(step, "finish_key", "") * (len(digits) < step.digit_counts[-1]):
                 self._feed(inputs.Pressed(key=key))
             if self.played.state.visit.keys:
                 self._feed(inputs.TimePassed())
         else:
-            self._feed(inputs.Heard(text=self._picked.get("_message") or self._words(cue, step)))
+            self._feed(inputs.Heard(text=picked.get("_message") or self._words(cue, step)))
 
     def _suited(self, asked: Field, value: Any) -> Any:
         """Only the call knows what a limit comes to, and what a rule will hold the answer against."""

@@ -180,9 +180,7 @@ def is_asked_next(run: Run, given: Given) -> bool:
 
 def _open_steps(run: Run) -> Iterator[AskStep]:
     state, ahead = run.state, None
-    for step in run.flow.steps if run.flow.has_questions else ():
-        if not isinstance(step, AskStep):
-            continue
+    for step in run.flow.ask_steps:
         name = step.answer.name
         if given := state.given.get(name):
             # A question that was given up on can still be answered late, if it could have been early.

@@ -36,7 +36,7 @@ def leave_for(run: Run, to: str) -> None:
     state = run.state
     while len(state.frames) > depth(to):
         frame, digits = state.frames[-1], secret_digits(state.secrets)
-        withholds = bool(state.unseen or next(checks_of(run.flow), None))
+        withholds = bool(state.unseen or checks_of(run.flow))
         shown = _own(state.values)
         spoken = _own(shown | state.private)
         whole = _own(spoken | state.secrets)

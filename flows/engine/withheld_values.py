@@ -90,7 +90,7 @@ class ForModels:
 
 
 def _unsaid(run: Run) -> Iterator[tuple[str, Any]]:
-    if not (checks := list(checks_of(run.flow))):
+    if not (checks := checks_of(run.flow)):
         return
     scope = run.scope("rule")
     matched = {name for name, rule in checks if judge(rule, scope).holds}

@@ -1,8 +1,12 @@
 """What every part of a flow shares: frozen values, and the types of its leaves."""
 
-from typing import Annotated, Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, model_validator
+
+Work = TypeVar("Work", bound=Callable[..., Any])
 
 BUILTIN = "builtin"
 MOST_FALLBACKS = 5
@@ -38,6 +42,19 @@ class Part(BaseModel):
         if not isinstance(given, dict):
             return given
         return {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
+
+
+def worked_out_once(work: Work) -> Work:
+    """For a walk over a whole flow, its first argument. The flow keeps the result, so never change it."""
+
+    @wraps(work)
+    def once(part: Part, *more: Any) -> Any:
+        known, key = vars(part).setdefault("_worked_out", {}), (work, *more)
+        if key not in known:
+            known[key] = work(part, *more)
+        return known[key]
+
+    return cast(Work, once)
 
 
 class ModelKeys(Part):

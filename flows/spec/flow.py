@@ -17,6 +17,7 @@ from flows.spec.base import (
     Part,
     Slug,
     Spoken,
+    worked_out_once,
 )
 from flows.spec.compared import Compared, find_compared
 from flows.spec.expressions import BadExpression
@@ -308,19 +309,25 @@ class Flow(Part):
         yield from ((None, path) for path in self.global_paths)
         yield from ((step.id, path) for step in self.steps for path in step.paths)
 
+    @worked_out_once
     def paths_with_parts(self) -> list[tuple[str | None, Path]]:
         """The same, with each part's own."""
         found = ((flow, step, path) for flow in self.flows.values() for step, path in flow.all_paths())
         return [(step, path) for flow, step, path in found if self.at(path.to) is flow]
 
-    def rules(self) -> Iterator[Rule]:
-        return (rule for _, path in self.all_paths() if isinstance(path, RulePath) for rule in path.rules)
+    @worked_out_once
+    def rules(self) -> list[Rule]:
+        return [rule for _, path in self.all_paths() if isinstance(path, RulePath) for rule in path.rules]
 
-    def fields(self) -> Iterator[tuple[str | None, Field]]:
-        for step_id, path in self.all_paths():
-            if isinstance(path, AiPath):
-                yield from ((step_id, field) for field in path.collect)
-        yield from ((step.id, field) for step in self.steps for field in step.fields)
+    @worked_out_once
+    def fields(self) -> list[tuple[str | None, Field]]:
+        picked = ((step_id, path) for step_id, path in self.all_paths() if isinstance(path, AiPath))
+        collected = [(step_id, field) for step_id, path in picked for field in path.collect]
+        return collected + [(step.id, field) for step in self.steps for field in step.fields]
+
+    @cached_property
+    def ask_steps(self) -> tuple[AskStep, ...]:
+        return tuple(step for step in self.steps if isinstance(step, AskStep))
 
     def wording(self, spoken: Spoken, language: str) -> str:
         if isinstance(spoken, str):

@@ -1,23 +1,26 @@
 """The values that no model is shown until they have been said."""
 
-from collections.abc import Iterator
-
+from flows.spec.base import worked_out_once
 from flows.spec.flow import Flow
 from flows.spec.paths import Rule
 from flows.spec.text import names_in
 from flows.spec.values import CLOCK_NAMES
 
 
-def checks_of(flow: Flow) -> Iterator[tuple[str, Rule]]:
+@worked_out_once
+def checks_of(flow: Flow) -> list[tuple[str, Rule]]:
     """Each value that an answer is held against, with the rule that holds when they match."""
+    found = []
     for rule in flow.equalities:
         if isinstance(rule.value, str) and "{" in rule.value:
             names = {rule.field, *names_in(rule.value)}
             for name in sorted(names - flow.given_names) if names & flow.given_names else ():
                 if _is_data(name):
-                    yield name, rule.model_copy(update={"op": "eq"}) if rule.op == "neq" else rule
+                    found.append((name, rule.model_copy(update={"op": "eq"}) if rule.op == "neq" else rule))
+    return found
 
 
+@worked_out_once
 def is_proof(flow: Flow, name: str) -> bool:
     """Whether a rule holds this answer against the call's data, so that each new value would be a guess."""
     own = _with_what_follows(flow, name)

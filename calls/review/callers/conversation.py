@@ -3,6 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, cast
 
 from calls.review.agent_tests import as_told
@@ -38,7 +39,7 @@ class Stage:
     workspace: dict[str, str] = field(default_factory=dict)
     rest: Callable[[], Awaitable[None]] = no_rest  # between turns, to make way for live calls
 
-    @property
+    @cached_property
     def reads_with_an_llm(self) -> bool:
         choices = (choice for _, choice, job in choices_in(self.flow) if job == "decision")
         return any(self.mind.providers.candidates(choice, "decision") for choice in choices)

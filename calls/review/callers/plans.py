@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 from calls.scenarios.routes import Played, play_route
 from flows.engine import effects
 from flows.spec import Flow
+from flows.spec.base import worked_out_once
 from flows.spec.check.routes.outcomes import Outcomes
 from flows.spec.check.routes.route import Route
 from flows.spec.check.routes.slots import Slot, Slots, Test
 from flows.spec.check.routes.walks import Flood, Search, Visit
 from flows.spec.check.routes.ways import Move
 from flows.spec.check.routes.wording import route_to, title
-from flows.spec.paths import Rule
+from flows.spec.paths import Path, Rule
 
 MOST_ROUTES = 4  # that are played for one target
 MOST_VISITS = 300  # in the search for an ending
@@ -36,17 +37,23 @@ def targets_of(flow: Flow) -> list[Target]:
     return paths + [Target("step", step) for step in flow.by_id]
 
 
+@worked_out_once
+def _paths(flow: Flow) -> dict[str, tuple[str | None, Path]]:
+    """The first of each id, with its step."""
+    return {path.id: (step, path) for step, path in reversed(flow.paths_with_parts())}
+
+
 def step_of(flow: Flow, target: Target) -> str | None:
     """The step itself, or the one that a path leaves. None for a global path."""
     if target.kind == "step":
         return target.id
-    return next(step for step, path in flow.paths_with_parts() if path.id == target.id)
+    return _paths(flow)[target.id][0]
 
 
 def name_of(flow: Flow, target: Target) -> str:
     if target.kind == "step":
         return title(flow.by_id[target.id])
-    source, path = next((step, path) for step, path in flow.paths_with_parts() if path.id == target.id)
+    source, path = _paths(flow)[target.id]
     name = f"{title(flow.by_id[source]) if source else 'Any step'} → {title(flow.by_id[path.to])}"
     return f"{name} ({path.label})" if path.label and path.label != title(flow.by_id[path.to]) else name
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from rapidfuzz.distance import OSA
 
+from flows.spec.base import worked_out_once
 from flows.spec.check.finding import Finding
 from flows.spec.check.routes.reads import names_set
 from flows.spec.flow import Flow
@@ -24,6 +25,7 @@ def spelling_warnings(flow: Flow) -> Iterator[Finding]:
     return _warnings(flow, _Speller(flow))
 
 
+@worked_out_once
 def misspelt_names(flow: Flow) -> set[str]:
     """Those that the warnings are about, as they are written."""
     speller = _Speller(flow)
