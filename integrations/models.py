@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, quote_plus, urlsplit
 
@@ -9,8 +10,9 @@ import httpx2
 from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models
+from django.db.models.functions import Cast
 
-from flows.base.encryption import EncryptedField
+from flows.base.encryption import EncryptedField, WrongKey, decrypt
 from flows.models.in_use import NamedByFlows
 from flows.spec import Flow
 from flows.spec.tool_secrets import SECRET_PLACE, secrets_in_query
@@ -141,6 +143,17 @@ class Provider(models.Model):
             raise ValidationError({"base_url": "Put the password in the API key box, where it is encrypted."})
         if list(secrets_in_query(self.base_url)):
             raise ValidationError({"base_url": "Put the key in the API key box, where it is encrypted."})
+
+    @classmethod
+    def with_keys(cls, workspace_id: int) -> list["Provider"]:
+        """A key that can't be decrypted is left empty. It shows as a missing one, and is mended as one."""
+        own = cls.objects.filter(workspace=workspace_id).defer("api_key")
+        rows = list(own.annotate(token=Cast("api_key", models.TextField())))
+        for row in rows:
+            row.api_key = ""
+            with suppress(WrongKey):
+                row.api_key = row.token and decrypt(row.token)
+        return rows
 
 
 class Credential(NamedByFlows):

@@ -7,7 +7,6 @@ from typing import Literal
 
 from django.conf import settings
 
-from flows.base.encryption import WrongKey
 from flows.models import Workspace
 from flows.spec.base import BUILTIN, Model
 from flows.spec.flow import Flow
@@ -50,13 +49,9 @@ class Providers:
     @classmethod
     def of(cls, workspace: Workspace) -> "Providers":
         added, default = {}, ""
-        for row in Provider.objects.filter(workspace=workspace, kind=Provider.Kind.LLM).defer("api_key"):
+        for row in (row for row in Provider.with_keys(workspace.pk) if row.kind == Provider.Kind.LLM):
             default = row.name if row.is_default else default
-            try:
-                server = Server(row.base_url, row.api_key)
-            except WrongKey:
-                # The server will refuse the request, and that failure shows on the call.
-                server = Server(row.base_url)
+            server = Server(row.base_url, row.api_key)
             added[row.name] = Llm(
                 server, row.model, effort=row.effort or None, starts_thinking=row.starts_thinking
             )

@@ -36,7 +36,7 @@ class AgentAdmin(WorkspaceAdmin):
     def status(self, agent: Agent) -> str:
         if agent.published is None:
             return format_html('<span class="cp-tag">{}</span>', "Not published")
-        newer = "" if agent.published.is_the_draft else "The draft has been edited since"
+        newer = "" if agent.is_unchanged_since(agent.published) else "The draft has been edited since"
         return format_html(
             '<span class="cp-tag cp-good">{}</span> <span class="cp-quiet">{}</span>', agent.published, newer
         )

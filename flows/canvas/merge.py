@@ -1,6 +1,5 @@
 """Combining two people's edits of one draft. What both changed is a clash, which one of them settles."""
 
-import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, get_args
@@ -10,7 +9,7 @@ from flows.canvas.parts import Document, alike, by_key, in_words, item_name, lab
 from flows.canvas.renames import rename_step, renamed_steps
 from flows.spec.expressions import orders_in
 from flows.spec.flow import Request
-from flows.spec.path_names import unused, with_names
+from flows.spec.path_names import copy_of, unused, with_names
 
 Trail = tuple[tuple[str, str], ...]  # each key on the way, with its name in words
 
@@ -25,7 +24,7 @@ class Merge:
 
     def flows(self, base: Document, mine: Document, theirs: Document) -> Document:
         # Theirs has the names that saving makes, which would otherwise look like edits.
-        base, mine, theirs = with_names(base), with_names(mine), copy.deepcopy(theirs)
+        base, mine, theirs = with_names(base), with_names(mine), copy_of(theirs)
         self._follow_renames(base, mine, theirs)
         _keep_apart(base, mine, theirs)
         # A new id that the other side had also taken is free by now.
@@ -121,8 +120,9 @@ def _order(base: list[str], mine: list[str], theirs: list[str]) -> list[str]:
 def _keep_apart(base: Document, mine: Document, theirs: Document) -> None:
     """Two new steps or paths that happen to share an id are both kept: mine gets another."""
     was, other = ({step["id"]: step for step in flow["steps"]} for flow in (base, theirs))
+    added = other.keys() - was.keys()
     for step in mine["steps"]:
-        if step["id"] in other.keys() - was.keys() and not alike(step, other[step["id"]]):
+        if step["id"] in added and not alike(step, other[step["id"]]):
             rename_step(
                 mine, step["id"], unused(step["id"][:44], {*other, *(s["id"] for s in mine["steps"])})
             )

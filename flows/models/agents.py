@@ -142,6 +142,10 @@ class Agent(models.Model):
 
     def snapshot(self) -> Version:
         """The draft, frozen without a number, for a call that tries it out."""
+        self.refresh_from_db(fields=["name", "body", "revision"])
+        # A part may have changed, though the draft hasn't.
+        if not self.body.get("parts") and (made := self.versions.filter(number=None, revision=self.revision)):
+            return made[0]
         document = self.frozen()
         return self.versions.get_or_create(
             number=None, revision=self.revision, copies=copies_of(document), defaults={"document": document}

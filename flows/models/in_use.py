@@ -20,13 +20,10 @@ class NamedByFlows(models.Model):
     def is_named_by(self, flow: Flow) -> bool:
         raise NotImplementedError
 
-    def users(self) -> list[str]:
-        """The agents whose published version names it, or a version that a campaign or a call still runs."""
+    def users(self, versions: list[Version] | None = None) -> list[str]:
+        """The agents that name it in one of its workspace's `versions_in_use`."""
         found: dict[str, None] = {}
-        versions = Version.objects.filter(agent__workspace=self.workspace).select_related("agent")
-        is_published = models.Q(agent__published=models.F("pk"))
-        is_running = models.Q(pk__in=_still_run(self.workspace))
-        for version in versions.filter(is_published | is_running).order_by("agent__name", "-number"):
+        for version in versions_in_use(self.workspace) if versions is None else versions:
             if any(map(self.is_named_by, version.flow.flows.values())):
                 is_older = version.pk != version.agent.published_id
                 older = f" (version {version.number}, which a campaign or a call still runs)"
@@ -53,6 +50,13 @@ class NamedByFlows(models.Model):
 
     def is_called(self, name: str) -> bool:
         return bool(self.name == name)
+
+
+def versions_in_use(workspace: Any) -> list[Version]:
+    """Those that are published, or that a campaign or a call still runs."""
+    versions = Version.objects.filter(agent__workspace=workspace).select_related("agent")
+    in_use = models.Q(agent__published=models.F("pk")) | models.Q(pk__in=_still_run(workspace))
+    return list(versions.filter(in_use).order_by("agent__name", "-number"))
 
 
 def _still_run(workspace: Any) -> set[Any]:

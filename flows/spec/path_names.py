@@ -1,6 +1,6 @@
 """Ids and tool names for the paths that have none."""
 
-import copy
+import json
 from collections.abc import Collection
 from typing import Any
 
@@ -12,7 +12,7 @@ def with_names(document: dict[str, Any]) -> dict[str, Any]:
 
     A path's id is unique among its step's paths and the global ones, as is its tool name.
     """
-    document = copy.deepcopy(document)
+    document = copy_of(document)
     shared = document.get("global_paths") or []
     own = {step["id"]: step.get("paths") or [] for step in document["steps"]}
     everywhere = [*shared, *(path for paths in own.values() for path in paths)]
@@ -29,6 +29,11 @@ def with_names(document: dict[str, Any]) -> dict[str, Any]:
                 path["tool_name"] = unused(f"go_to_{path['to']}"[:58], taken)
                 taken.add(path["tool_name"])
     return document
+
+
+def copy_of(document: dict[str, Any]) -> dict[str, Any]:
+    """Several times sooner than `deepcopy`."""
+    return json.loads(json.dumps(document))
 
 
 def unused(name: str, taken: Collection[Any], joiner: str = "_") -> str:

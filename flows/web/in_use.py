@@ -1,12 +1,13 @@
 """The admin and the API for what flows name, which stays for as long as they use it."""
 
+from functools import cache
 from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest
 from rest_framework import mixins
 
-from flows.models.in_use import NamedByFlows
+from flows.models.in_use import NamedByFlows, versions_in_use
 from flows.web.admin import WorkspaceAdmin
 from flows.web.api.errors import Conflict
 
@@ -23,7 +24,12 @@ class NamedByFlowsAdmin(WorkspaceAdmin):
         return ", ".join(row.users()) or "No published agent"
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        users = [f"The agent {user}, which uses “{row.name}”" for row in objs for user in row.users()]
+        versions = cache(versions_in_use)
+        users = [
+            f"The agent {user}, which uses “{row.name}”"
+            for row in objs
+            for user in row.users(versions(row.workspace))
+        ]
         return ([], {}, set(), users) if users else super().get_deleted_objects(objs, request)
 
 

@@ -15,17 +15,11 @@ class Accounts:
     @classmethod
     def of(cls, workspace_id: int) -> "Accounts":
         # Wording a line needs no settings, and imports this package.
-        from flows.base.encryption import WrongKey
         from integrations.models import Provider
 
         by_name, defaults = {}, {}
-        rows = Provider.objects.filter(workspace=workspace_id).exclude(kind=Provider.Kind.LLM)
-        for row in rows.defer("api_key"):
-            try:
-                key = row.api_key
-            except WrongKey:
-                key = ""  # It shows as a missing key, which staff mend in the same way.
-            by_name[row.name] = Account(row.kind, row.base_url, key, row.model, row.voice, row.name)
+        for row in (row for row in Provider.with_keys(workspace_id) if row.kind != Provider.Kind.LLM):
+            by_name[row.name] = Account(row.kind, row.base_url, row.api_key, row.model, row.voice, row.name)
             if row.is_default:
                 defaults[row.kind] = row.name
         kinds = Provider.Kind

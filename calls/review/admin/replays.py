@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
+from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
@@ -32,7 +33,9 @@ def listing(request: HttpRequest, agent_id: Any) -> HttpResponse:
         replay = replays.start(agent, limit=limit, playground=given["playground"], by=request.user)
         log(request, agent, f"Started the replay {replay.pk}.")
         return redirect("review-replay", agent.pk, replay.pk)
-    past = agent.replays.select_related("version", "started_by").defer("version__document")[: replays.KEPT]
+    # Replays of one draft share its row, so it is compared with today's only once.
+    drafts = Prefetch("version", agent.versions.all())
+    past = agent.replays.select_related("started_by").prefetch_related(drafts)[: replays.KEPT]
     return agent_page(
         request, "review/replays.html", agent, title="Replays", tab="replays", form=form, replays=past
     )
