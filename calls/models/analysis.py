@@ -4,10 +4,11 @@ from django.db import models
 from django.db.models import Q
 
 from calls.models.calls import Call
+from calls.models.unlisted import Unlisted
 from flows.models.fields import DocumentField
 
 
-class Analysis(models.Model):
+class Analysis(Unlisted):
     """Made when its call ends, and filled in by `calls.analysis`."""
 
     class Status(models.TextChoices):
@@ -26,8 +27,7 @@ class Analysis(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     lease_until = models.DateTimeField(null=True)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(Unlisted.Meta):
         indexes = [
             models.Index(
                 fields=["status", "created_at"],
@@ -35,9 +35,6 @@ class Analysis(models.Model):
                 name="analyses_under_way",
             )
         ]
-
-    def __str__(self) -> str:
-        return f"Analysis of {self.pk}"
 
     @property
     def is_made(self) -> bool:

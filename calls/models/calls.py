@@ -3,6 +3,7 @@ from typing import ClassVar
 
 from django.db import models
 
+from calls.models.unlisted import Unlisted
 from flows.base.encryption import EncryptedField
 from flows.models.fields import DataField, DocumentField
 from flows.models.tracked import Tracked, TrackedQuerySet
@@ -114,23 +115,19 @@ class Call(Tracked):
         return self.status == self.Status.ENDED
 
 
-class CallInput(models.Model):
+class CallInput(Unlisted):
     """One input, in the order that the engine took it, with secret digits masked."""
 
     call = models.ForeignKey(Call, models.CASCADE, related_name="inputs")
     number = models.PositiveIntegerField()
     body = DocumentField()
 
-    class Meta:
-        default_permissions = ()
+    class Meta(Unlisted.Meta):
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["call", "number"], name="one_input_a_number")]
 
-    def __str__(self) -> str:
-        return f"Input {self.number}"
 
-
-class InboxItem(models.Model):
+class InboxItem(Unlisted):
     """An input from outside the call's own process. Whoever holds the call's lease takes it."""
 
     class Status(models.TextChoices):
@@ -148,9 +145,5 @@ class InboxItem(models.Model):
     message_id = models.CharField(max_length=64, blank=True, db_default="")
     created_at = models.DateTimeField(auto_now_add=True)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(Unlisted.Meta):
         ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return f"Inbox item {self.pk}"

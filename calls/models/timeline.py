@@ -3,6 +3,7 @@
 from django.db import models
 
 from calls.models.calls import Call
+from calls.models.unlisted import Unlisted
 from flows.models.fields import DocumentField
 
 DOUBTFUL = 0.7
@@ -15,14 +16,13 @@ def percent(chance: float | None) -> str:
     return f"{100 if chance >= 1 else min(99, round(chance * 100))}%"
 
 
-class Moment(models.Model):
+class Moment(Unlisted):
     number = models.PositiveIntegerField()
     at = models.DateTimeField()
     step = models.CharField(max_length=128)
 
-    class Meta:
+    class Meta(Unlisted.Meta):
         abstract = True
-        default_permissions = ()
         ordering = ["number"]
 
 
@@ -43,9 +43,6 @@ class Utterance(Moment):
     passages = models.JSONField(default=list, help_text="The knowledge that it was written from.")
     timings = models.JSONField(default=dict, help_text="By voice, where the wait before it went, in ms.")
     cause = models.BigIntegerField(null=True)  # the inbox item that it answers
-
-    def __str__(self) -> str:
-        return f"{self.speaker}: {self.text[:60]}"
 
 
 class Decision(Moment):
@@ -116,9 +113,6 @@ class ToolCall(Moment):
     error = models.TextField(blank=True)
     ms = models.PositiveIntegerField(default=0)
 
-    def __str__(self) -> str:
-        return self.name
-
 
 class Note(Moment):
     """An event, a fault, a brief, values that were worked out, a number barred, or what staff did."""
@@ -135,6 +129,3 @@ class Note(Moment):
     kind = models.CharField(max_length=8, choices=Kind)
     text = models.TextField()
     data = DocumentField(default=dict)
-
-    def __str__(self) -> str:
-        return self.text[:60]

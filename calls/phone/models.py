@@ -8,13 +8,14 @@ from django.db import models
 from django.db.models import Q, QuerySet
 
 from calls.models import Call
+from calls.models.unlisted import Unlisted
 from flows.base.encryption import EncryptedField
 from flows.base.prepared import prepared, update_row
 from flows.spec.settings import VoicemailLine
 from integrations.telephony.base import Fate, Handover, PhoneCall, Progress
 
 
-class Leg(models.Model):
+class Leg(Unlisted):
     """A phone call as its carrier has it. For an outbound call, it begins as the intent to dial."""
 
     call = models.OneToOneField(Call, models.CASCADE, primary_key=True, related_name="leg")
@@ -40,8 +41,7 @@ class Leg(models.Model):
     # A transfer with a brief, while it is under way. Encrypted, since a brief may say a private value.
     handover = EncryptedField(blank=True, db_default="")
 
-    class Meta:
-        default_permissions = ()
+    class Meta(Unlisted.Meta):
         indexes = [
             models.Index(fields=["carrier", "fate"], condition=Q(holds_line=True), name="lines_held"),
             models.Index(fields=["carrier", "paced_until"], name="recent_dials"),
@@ -51,9 +51,6 @@ class Leg(models.Model):
                 fields=["carrier", "reference"], condition=~Q(reference=""), name="one_leg_a_reference"
             )
         ]
-
-    def __str__(self) -> str:
-        return self.reference or str(self.pk)
 
     @classmethod
     def locked(cls, call_id: Any) -> "Leg":

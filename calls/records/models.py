@@ -2,6 +2,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
+from calls.models.unlisted import Unlisted
 from flows.base.encryption import EncryptedField
 
 DAYS = [MinValueValidator(1), MaxValueValidator(36_500)]
@@ -41,18 +42,12 @@ class AuditEntry(models.Model):
         return f"{self.actor} {self.action} {self.subject}"
 
 
-class LoginAttempt(models.Model):
+class LoginAttempt(Unlisted):
     """Stored before the password is checked, and deleted if it was right."""
 
     username = models.CharField(max_length=64, db_index=True)  # a hash: people type passwords here by mistake
     address = models.CharField(max_length=64, db_index=True)
     created_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"Login attempt from {self.address}"
 
 
 class Retention(models.Model):
@@ -104,12 +99,6 @@ class Erasure(models.Model):
         return self.reference or f"Erasure {self.pk}"
 
 
-class ErasedCall(models.Model):
+class ErasedCall(Unlisted):
     call = models.OneToOneField("calls.Call", models.CASCADE, primary_key=True, related_name="erased")
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"Erased call {self.pk}"

@@ -2,8 +2,10 @@ from django.core.validators import MaxValueValidator, MinValueValidator, validat
 from django.db import models
 from django.db.models import Q
 
+from calls.models.unlisted import Unlisted
 
-class Summary(models.Model):
+
+class Summary(Unlisted):
     """An ended call's marks, such as `fault` or `path:yes`, by which a figure finds the calls behind it."""
 
     call = models.OneToOneField("calls.Call", models.CASCADE, primary_key=True, related_name="summary")
@@ -11,15 +13,11 @@ class Summary(models.Model):
     counted = models.BooleanField(default=False)
     marks = models.TextField(blank=True)  # each between two line breaks
 
-    class Meta:
-        default_permissions = ()
+    class Meta(Unlisted.Meta):
         indexes = [models.Index(fields=["counted"], condition=Q(counted=False), name="calls_to_count")]
 
-    def __str__(self) -> str:
-        return f"Summary of {self.pk}"
 
-
-class Day(models.Model):
+class Day(Unlisted):
     """The sums over one version's calls of one day, so that reports needn't read the calls."""
 
     agent = models.ForeignKey("flows.Agent", models.CASCADE, related_name="+")
@@ -29,12 +27,8 @@ class Day(models.Model):
     figures = models.JSONField(default=dict)
     traffic = models.JSONField(default=dict)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(Unlisted.Meta):
         constraints = [models.UniqueConstraint(fields=["version", "day", "purpose"], name="one_row_a_day")]
-
-    def __str__(self) -> str:
-        return str(self.day)
 
 
 def split_addresses(text: str) -> list[str]:

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from calls.lifecycle.serializers import TextOrNull
 from calls.models import Call, Decision
 from calls.review import corrections, replays
 from calls.review.callers.api import AgentCallersViewSet, CallerRoundViewSet, CallerRunViewSet
@@ -23,14 +24,11 @@ class VerdictSerializer(serializers.Serializer):
 
 
 class ReviewSerializer(serializers.ModelSerializer):
-    to = serializers.SerializerMethodField()
+    to = TextOrNull()
 
     class Meta:
         model = Review
         fields = ["decision", "call", "agent", "why", "sampled", "confidence", "reviewed_at", "to", "right"]
-
-    def get_to(self, review: Review) -> str | None:
-        return review.to or None
 
 
 class ReviewedSerializer(serializers.Serializer):

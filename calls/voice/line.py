@@ -317,9 +317,6 @@ class VoiceLine(Line):
                 self._post(inputs.Pressed(key=key))
             case wire.Marked(name) if self._speech and name == str(self._speech.id):
                 self._speech.marked.set()
-            case wire.Machine(ready):
-                self._mailbox.found = True
-                self.machine(ready)
             case wire.Dropped(heard_out):
                 self._start(self._hear_out(heard_out))
 

@@ -35,13 +35,6 @@ class Marked:
 
 
 @dataclass(frozen=True)
-class Machine:
-    """The carrier says that a mailbox answered; with `ready`, that its greeting is over."""
-
-    ready: bool = False
-
-
-@dataclass(frozen=True)
 class Closed:
     """The caller has gone. `fault` says why, when it wasn't a plain hang-up."""
 
@@ -55,7 +48,7 @@ class Dropped:
     heard_out: asyncio.Event
 
 
-Incoming = Audio | Key | Marked | Machine | Closed | Dropped
+Incoming = Audio | Key | Marked | Closed | Dropped
 
 
 class Arrivals(asyncio.Queue[Incoming]):

@@ -3,11 +3,12 @@ from django.db.models import Q
 from django.utils import timezone
 
 from calls.campaigns.models.campaigns import Campaign
+from calls.models.unlisted import Unlisted
 from flows.models.fields import DataField, DocumentField
 from flows.models.tracked import Tracked, TrackedQuerySet
 
 
-class Batch(models.Model):
+class Batch(Unlisted):
     """The contacts of one import. Nothing sees them until it has landed."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="batches")
@@ -18,9 +19,6 @@ class Batch(models.Model):
     # Staff ticked "ring them again" on a preview of this moment. It covers those who had finished by then.
     again_before = models.DateTimeField(null=True)
 
-    class Meta:
-        default_permissions = ()
-
     def __str__(self) -> str:
         return f"Batch {self.pk}"
 
@@ -28,7 +26,7 @@ class Batch(models.Model):
 LANDED = Q(batch=None) | Q(batch__landed=True)
 
 
-class Lane(models.Model):
+class Lane(Unlisted):
     """Contacts that came together and share their time zones.
 
     The dialer picks among lanes, so it never reads past a contact who is asleep, or hasn't landed.
@@ -40,9 +38,6 @@ class Lane(models.Model):
     # These two are for contacts that were moved aside when the carrier's account refused a call.
     country = models.CharField(max_length=2, blank=True)  # passed over while it is barred
     refusals = models.PositiveIntegerField(default=0)  # lanes with fewer go first
-
-    class Meta:
-        default_permissions = ()
 
     def __str__(self) -> str:
         return self.zone_names
@@ -146,7 +141,7 @@ class Contact(Tracked):
         return not self.rings and self.reason in mendable
 
 
-class Attempt(models.Model):
+class Attempt(Unlisted):
     """One try at a contact, stored with the intent to dial, or a call of theirs. It outlives its call."""
 
     contact = models.ForeignKey(Contact, models.CASCADE, related_name="attempts")
@@ -164,8 +159,7 @@ class Attempt(models.Model):
     outcome = models.CharField(max_length=64, blank=True)  # empty when it was never dialled
     fault = models.TextField(blank=True)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(Unlisted.Meta):
         indexes = [
             models.Index(fields=["phone", "created_at"], name="attempts_by_phone"),
             models.Index(fields=["campaign", "ended_at"], name="attempts_by_end"),

@@ -1,6 +1,5 @@
 """Test callers: starting a round, its report, and one caller's transcript."""
 
-import json
 from typing import Any
 
 from django import forms
@@ -14,19 +13,17 @@ from calls.review.callers.described import Persona
 from calls.review.callers.plans import Target, name_of
 from calls.review.models import CallerRound, CallerRun
 from calls.understanding.providers import Providers
-from flows.base.files import FileError, parse_json
 from flows.models import Agent
 from flows.spec.names import SENT
 from flows.spec.values import missing_variables
+from flows.web.inputs import JsonObject
 from flows.web.pages import agent_page, log, need, own_row
 
 VIEW, START = "review.view_callerround", "review.add_callerround"
 
 
-def _text(rows: int, placeholder: str, style: str = "") -> forms.Textarea:
-    return forms.Textarea(
-        {"class": f"cp-input {style}", "rows": rows, "placeholder": placeholder, "dir": "auto"}
-    )
+def _text(rows: int, placeholder: str) -> forms.Textarea:
+    return forms.Textarea({"class": "cp-input", "rows": rows, "placeholder": placeholder, "dir": "auto"})
 
 
 class PersonaForm(forms.Form):
@@ -52,21 +49,7 @@ class PersonaForm(forms.Form):
         choices=[("voice", "Phone call"), ("chat", "Chat")],
         widget=forms.Select({"class": "cp-input"}),
     )
-    call_data = forms.CharField(
-        label="The call's data, as JSON",
-        required=False,
-        max_length=20_000,
-        widget=_text(2, '{"name": "Maya Ortiz"}', "cp-code"),
-    )
-
-    def clean_call_data(self) -> Any:
-        try:
-            data = parse_json(self.cleaned_data["call_data"] or "{}", "The data")
-        except FileError as error:
-            raise forms.ValidationError(str(error)) from None
-        if not isinstance(data, dict):
-            raise forms.ValidationError('The data must be a JSON object, such as {"name": "Maya"}.')
-        return data
+    call_data = JsonObject("The call's data, as JSON", '{"name": "Maya Ortiz"}')
 
 
 def listing(request: HttpRequest, agent_id: Any) -> HttpResponse:
@@ -77,9 +60,8 @@ def listing(request: HttpRequest, agent_id: Any) -> HttpResponse:
     past = list(agent.caller_rounds.select_related("version", "started_by").defer("version__document"))
     last: dict[str, Any] = next((each.persona for each in past if each.persona), {})
     data = last.get("data") or dict.fromkeys((n.removeprefix(SENT) for n in missing_variables(flow, {})), "")
-    initial = last | {"call_data": json.dumps(data, ensure_ascii=False) if data else ""}
     is_described = is_sent and "paths" not in request.POST
-    form = PersonaForm(request.POST if is_described else None, initial=initial)
+    form = PersonaForm(request.POST if is_described else None, initial=last | {"call_data": data})
     if is_sent and (not is_described or form.is_valid()):
         given = dict(form.cleaned_data) if is_described else {}
         count, data = given.pop("count", 0), given.pop("call_data", {})

@@ -29,12 +29,13 @@ class Standing:
 
     def __init__(self, agent: Agent) -> None:
         self.draft: Version = agent.snapshot()
-        self.tests = list(agent.tests.defer("story"))
+        self.tests: list[Any] = list(agent.tests.defer("story"))
         for test in self.tests:
-            vars(test)["state"] = test.status(self.draft.revision)
-        self.tests.sort(key=lambda test: ORDER.index(vars(test)["state"]))
-        self.counts = Counter(vars(test)["state"] for test in self.tests)
-        covered = {path for test in self.tests if vars(test)["state"] == "passed" for path in test.paths}
+            test.state = test.status(self.draft.revision)
+        self.tests.sort(key=lambda test: ORDER.index(test.state))
+        self.counts = Counter(test.state for test in self.tests)
+        passed = [test for test in self.tests if test.state == "passed"]
+        covered = {path for test in passed for path in test.paths}
         names, paths = self.draft.titles, self.draft.flow.paths_with_parts()
         self.paths = len(paths)
         self.uncovered: list[dict[str, Any]] = [
@@ -43,7 +44,7 @@ class Standing:
             if path.id not in covered
         ]
         self.covered = self.paths - len(self.uncovered)
-        reached = {step for test in self.tests if vars(test)["state"] == "passed" for step in test.steps}
+        reached = {step for test in passed for step in test.steps}
         self.uncovered_steps = {step: title for step, title in names.items() if step not in reached}
 
 

@@ -3,6 +3,8 @@ import uuid
 from django.conf import settings
 from django.db import models
 
+from calls.models.unlisted import Unlisted
+
 
 class Replay(models.Model):
     """Past calls, run against `version`: the draft as it stood when the replay began."""
@@ -41,7 +43,7 @@ class Replay(models.Model):
         return found | {"done": found["calls"] - found["waiting"]}
 
 
-class ReplayedCall(models.Model):
+class ReplayedCall(Unlisted):
     class Result(models.TextChoices):
         WAITING = "waiting"
         SAME = "same"
@@ -58,9 +60,5 @@ class ReplayedCall(models.Model):
     now = models.JSONField(null=True)
     reason = models.TextField(blank=True, help_text="Why it was skipped.")
 
-    class Meta:
-        default_permissions = ()
+    class Meta(Unlisted.Meta):
         ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return f"{self.call_id}: {self.result}"

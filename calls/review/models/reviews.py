@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models import Q
 
 from calls.models import Call
+from calls.models.unlisted import Unlisted
 from flows.models import Agent
 from flows.spec.letters import comparable
 
@@ -58,7 +59,7 @@ class Review(models.Model):
         return f"Review of decision {self.pk}"
 
 
-class Example(models.Model):
+class Example(Unlisted):
     """A caller's words that were copied into the draft, so that erasing the call can take them out again."""
 
     agent = models.ForeignKey("flows.Agent", models.CASCADE, related_name="+")
@@ -68,14 +69,8 @@ class Example(models.Model):
     text = models.TextField()
     erased_at = models.DateTimeField(null=True, help_text="The row goes once no reason quotes the words.")
 
-    class Meta:
-        default_permissions = ()
 
-    def __str__(self) -> str:
-        return self.text[:60]
-
-
-class ErasedExample(models.Model):
+class ErasedExample(Unlisted):
     """A hash of an example that was erased, by which a draft refuses it. It doesn't say whose it was."""
 
     workspace = models.ForeignKey("flows.Workspace", models.CASCADE, related_name="+")
@@ -85,9 +80,6 @@ class ErasedExample(models.Model):
     # And every path of this agent, but those where its author had written the same.
     agent = models.ForeignKey(Agent, models.SET_NULL, null=True, related_name="+")
     authored = models.JSONField(default=list)
-
-    class Meta:
-        default_permissions = ()
 
     def __str__(self) -> str:
         return f"Erased example {self.pk}"

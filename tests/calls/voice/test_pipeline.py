@@ -14,7 +14,6 @@ from calls.voice import pipeline
 from calls.voice.timings import PARTS
 from integrations.speech.audio import from_pcm, over_the_phone, to_pcm
 from integrations.speech.builtin import piper
-from integrations.speech.transport import Machine
 from tests.support.http_server import Server
 from tests.support.voice_caller import BYE, LISTEN, Caller, spoken, until
 
@@ -154,8 +153,7 @@ async def test_a_greeting_under_a_protected_welcome_is_voicemail(ring):
 async def test_a_message_is_left_after_the_beep(ring):
     settings = {"voicemail": {"line": "Call us back."}}
     async with ring(LISTEN, BYE, settings=settings) as caller:
-        caller.incoming.put_nowait(Machine())
-        await caller.say("Sam is away.", 1.0)
+        await caller.say("Sam is away. Please leave a message after the tone.", 1.0)
         assert not caller.received
         await caller.say(BEEP, 0.2)
     assert (caller.call.outcome, [line.text for line in caller.agent_said]) == (
