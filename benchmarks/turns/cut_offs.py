@@ -21,7 +21,7 @@ django.setup()
 
 from calls.voice import whole_answers  # noqa: E402
 from calls.voice.mailbox import Mailbox  # noqa: E402
-from calls.voice.turn_taker import TurnTaker, Utterance  # noqa: E402
+from calls.voice.turn_taker import SpokenTurn, TurnTaker  # noqa: E402
 from integrations.speech.audio import PHONE_RATE, Sound, from_pcm, over_the_phone, silence  # noqa: E402
 from integrations.speech.base import Hint, Urgency  # noqa: E402
 from integrations.speech.builtin.provider import BuiltIn  # noqa: E402
@@ -70,7 +70,7 @@ class Ear:
         pattern, region = (self._detail, "") if self.hint.expects == "code" else ("", self._detail)
         return self._ends_sooner and whole_answers.is_whole(text, "en", self.hint.expects, pattern, region)
 
-    def heard(self, utterance: Utterance) -> None:
+    def heard(self, utterance: SpokenTurn) -> None:
         self.turns += bool(utterance.text)
         self.quiet = self.taker._stretch.quiet
 

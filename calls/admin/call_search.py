@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from calls.lifecycle import faults, outcomes
-from calls.lifecycle.parts import in_parts
+from calls.lifecycle.chunks import in_parts
 from calls.lifecycle.people import Person
 from calls.models import Call, Utterance
 from flows.models import Agent

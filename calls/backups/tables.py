@@ -11,7 +11,7 @@ from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import ExpressionWrapper, F
 
-from calls.lifecycle.parts import in_parts
+from calls.lifecycle.chunks import in_parts
 
 AT_ONCE = 2000
 Migration = tuple[str, str]

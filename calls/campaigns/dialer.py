@@ -18,7 +18,7 @@ from django.utils import timezone
 from calls.campaigns import control, lanes, refusals
 from calls.campaigns.eligibility import ContactEntry
 from calls.campaigns.models import Attempt, CallingRules, Campaign, Contact
-from calls.campaigns.traffic import Traffic, gap_left, paced_from
+from calls.campaigns.pace import Pace, gap_left, paced_from
 from calls.lifecycle.transitions import CallRefused
 from calls.models import Call
 from calls.phone import gate, outbound
@@ -37,7 +37,7 @@ LONGEST_NAP = 0.25
 IDLE = float("inf")
 
 
-class Turn(NamedTuple):
+class NextUp(NamedTuple):
     campaign: Campaign
     contact_id: int
     numbers: list[Number]  # those whose carrier has room
@@ -54,13 +54,13 @@ def dial(workspace_id: int) -> None:
     finally:
         lease.release()
     # Looked at after letting go, for a nudge that came meanwhile was turned away.
-    if isinstance(turn := _whose_turn(workspace_id), Turn) or turn <= SWEEP_SECONDS:
+    if isinstance(turn := _whose_turn(workspace_id), NextUp) or turn <= SWEEP_SECONDS:
         nudge(dial, workspace_id)
 
 
 def step(workspace_id: int) -> float:
     """Deal with one contact, if any is due. Gives the seconds until the next step is worth taking."""
-    if not isinstance(turn := _whose_turn(workspace_id), Turn):
+    if not isinstance(turn := _whose_turn(workspace_id), NextUp):
         return turn
     try:
         return _take(turn)
@@ -72,23 +72,23 @@ def step(workspace_id: int) -> float:
         return 0
 
 
-def _whose_turn(workspace_id: int) -> Turn | float:
+def _whose_turn(workspace_id: int) -> NextUp | float:
     if not (campaigns := _running(workspace_id)):
         return IDLE
     now = timezone.now()
     if gap := min(gap_left(campaign, now) for campaign in campaigns):
         return gap  # As after each dial of a lone campaign, and known with no more queries.
-    traffic, waits = Traffic(workspace_id, campaigns, now), [IDLE]
+    pace, waits = Pace(workspace_id, campaigns, now), [IDLE]
     # A free line goes to the campaign that holds the fewest, and then to the one that has waited longest.
-    for campaign in sorted(campaigns, key=lambda c: (traffic.lines[c.pk], c.dialled_at or c.created_at)):
-        if wait := traffic.campaign_wait(campaign):
+    for campaign in sorted(campaigns, key=lambda c: (pace.lines[c.pk], c.dialled_at or c.created_at)):
+        if wait := pace.campaign_wait(campaign):
             waits.append(wait)
             continue
-        lines = {number: traffic.carrier_wait(number.carrier) for number in _numbers(campaign.pk)}
+        lines = {number: pace.carrier_wait(number.carrier) for number in _numbers(campaign.pk)}
         if wait := min(lines.values(), default=IDLE):
             waits.append(wait)
         elif isinstance(found := lanes.next_up(campaign, campaign.calling_hours, now), int):
-            return Turn(campaign, found, [number for number, wait in lines.items() if not wait])
+            return NextUp(campaign, found, [number for number, wait in lines.items() if not wait])
         elif found:
             waits.append((found - now).total_seconds())
     return min(waits)
@@ -110,7 +110,7 @@ def _contact(campaign: UUID, pk: int) -> QuerySet[Contact]:
 
 
 @transaction.atomic
-def _take(turn: Turn) -> float:
+def _take(turn: NextUp) -> float:
     """All that was seen without the locks is looked at again under them."""
     CallingRules.locked(turn.campaign.workspace_id)
     campaign, now = Campaign.locked(turn.campaign.pk), timezone.now()

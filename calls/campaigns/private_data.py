@@ -8,7 +8,7 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from calls.campaigns.models import Campaign, Contact
-from calls.lifecycle.parts import in_turns
+from calls.lifecycle.chunks import in_turns
 from flows.base.jobs import nudge
 from flows.models import Version
 from flows.models.sealed import seal, unseal

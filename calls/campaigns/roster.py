@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from calls.campaigns import control
 from calls.campaigns.models import Batch, Campaign, Contact, Lane
-from calls.lifecycle.parts import in_parts
+from calls.lifecycle.chunks import in_parts
 from calls.phone.zones import zones_of
 from flows.models.sealed import seal
 from flows.spec.flow import Flow

@@ -1,7 +1,7 @@
 from django.db import models, transaction
 from django.db.models.signals import post_delete
 
-from calls.lifecycle.parts import in_parts
+from calls.lifecycle.chunks import in_parts
 from calls.models import DoNotCall
 from calls.uploads import phone_columns, rejected, stored_file
 from calls.uploads.base import Unreadable

@@ -11,7 +11,7 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from calls.lifecycle.parts import in_parts
+from calls.lifecycle.chunks import in_parts
 from calls.models import Call
 from flows.base.wiring import wired
 from integrations.telephony.models import Number

@@ -15,14 +15,14 @@ MOST_CALLS = 100  # on remote speech, with no limit set
 
 
 @dataclass(eq=False)
-class Place:
+class Seat:
     call_id: Any
     share: float = 0  # of this machine, that its speech takes
 
 
 stopping = False
 _last_share = 0.0  # The next call is taken to be like the last, until its flow is known.
-_lines: list[Place] = []  # A call is here twice while a second socket waits for it.
+_lines: list[Seat] = []  # A call is here twice while a second socket waits for it.
 
 
 def live() -> int:
@@ -49,9 +49,9 @@ def refusal() -> str:
 
 
 @contextmanager
-def holding(call_id: Any) -> Iterator[Place]:
+def holding(call_id: Any) -> Iterator[Seat]:
     global _last_share
-    _lines.append(place := Place(call_id, _lines[-1].share if _lines else _last_share))
+    _lines.append(place := Seat(call_id, _lines[-1].share if _lines else _last_share))
     try:
         yield place
     finally:

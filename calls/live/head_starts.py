@@ -25,7 +25,7 @@ from integrations.llm.chat import CHARACTERS_A_TOKEN
 logger = logging.getLogger(__name__)
 
 # How often calls have left each step by each path. The empty path stands for none.
-Traffic = Counter[tuple[str, str]]
+PathCounts = Counter[tuple[str, str]]
 ModelEffect = effects.Reply | effects.Understand
 # Of a turn's pauses, how many have their words read, and how many of those have replies guessed at too.
 PAUSES_READ, PAUSES_GUESSED = 6, 2
@@ -80,7 +80,7 @@ class HeadStart:
 class HeadStarts:
     """One call's head starts. At most `most` replies are guessed at for the same words."""
 
-    def __init__(self, flow: Flow, mind: Mind, most: int, traffic: Traffic) -> None:
+    def __init__(self, flow: Flow, mind: Mind, most: int, traffic: PathCounts) -> None:
         self._flow = flow
         self._mind = mind
         self._most = most

@@ -11,7 +11,7 @@ from channels.layers import get_channel_layer
 from django.conf import settings
 
 from calls.lifecycle import watchers
-from calls.live import logs, takeovers, traffic
+from calls.live import logs, path_counts, takeovers
 from calls.live.background import beside, wait_up_to
 from calls.live.database import AWAY, query
 from calls.live.head_starts import HeadStarts
@@ -115,7 +115,7 @@ def _make_loop(held: HeldCall, line: Line) -> CallLoop:
         key = f"{call.pk}-{effect.id}"
         return await call_tool(effect, workspace_id=call.workspace_id, idempotency_key=key)
 
-    head_starts = HeadStarts(flow, mind, settings.CALLPATH_DRAFTS, traffic.of_agent(call.agent_id))
+    head_starts = HeadStarts(flow, mind, settings.CALLPATH_DRAFTS, path_counts.of_agent(call.agent_id))
     store = DatabaseStore(held)
     return CallLoop(
         flow, held.state, mind=mind, line=line, store=store, call_tool=run_tool, head_starts=head_starts

@@ -43,7 +43,7 @@ class OutOfHours(Refusal):
     """The one refusal that a single call can be let past."""
 
 
-class Entry(Protocol):
+class DueContact(Protocol):
     """A campaign's contact whose turn has come. Its campaign has a say, and may raise a Refusal."""
 
     call_fields: dict[str, object]
@@ -58,7 +58,12 @@ class Entry(Protocol):
 
 
 def admit(
-    call: Call, carrier: Carrier, rules: CallingRules, contact: Entry | None, *, ignore_hours: bool = False
+    call: Call,
+    carrier: Carrier,
+    rules: CallingRules,
+    contact: DueContact | None,
+    *,
+    ignore_hours: bool = False,
 ) -> datetime | None:
     """`check`, and then whether the call is a repeat. The caller holds the lock on `rules`, and stores the
     call under it, so no other call to the number can come between this and the dial."""
@@ -76,7 +81,12 @@ def admit(
 
 
 def check(
-    call: Call, carrier: Carrier, rules: CallingRules, contact: Entry | None, *, ignore_hours: bool = False
+    call: Call,
+    carrier: Carrier,
+    rules: CallingRules,
+    contact: DueContact | None,
+    *,
+    ignore_hours: bool = False,
 ) -> datetime | None:
     """Raises a Refusal, or gives the time by which the call must have been dialled."""
     now, phone = timezone.now(), call.to_number

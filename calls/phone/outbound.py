@@ -77,7 +77,7 @@ def reserve(
     *,
     data: dict[str, Any] | None = None,
     external_id: str = "",
-    contact: gate.Entry | None = None,
+    contact: gate.DueContact | None = None,
     ignore_hours: bool = False,
     backlog: float = 1,
     tries: int = 1,

@@ -12,10 +12,10 @@ from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from unfold.paginator import InfinitePaginator
 
-from calls.lifecycle.parts import in_parts
+from calls.lifecycle.chunks import in_parts
 from calls.lifecycle.people import WhoIsIt, number_of
 from calls.models import Call
-from calls.records.erasures import Found, StillOnACall
+from calls.records.erasures import StillOnACall, ToErase
 from calls.records.models import AuditEntry, Erasure, Retention
 from calls.review.models import AgentTest, Example
 from flows.base.phones import e164
@@ -131,7 +131,7 @@ class PersonForm(forms.Form):
             raise forms.ValidationError("Give a phone number or an external id.")
         own = given["call"].workspace if given["call"] else self.own or given["workspace"]
         try:
-            found = Found.of(own.pk, given["phone"], given["external_id"], given["call"])
+            found = ToErase.of(own.pk, given["phone"], given["external_id"], given["call"])
         except WhoIsIt as error:
             raise forms.ValidationError(str(error)) from None
         given.update(workspace=own, found=found)
@@ -171,7 +171,7 @@ class ErasureAdmin(Record):
         return True
 
 
-def _preview(found: Found, call: Call | None) -> dict[str, Any]:
+def _preview(found: ToErase, call: Call | None) -> dict[str, Any]:
     def newest(ids: set[Any]) -> list[Call]:
         rows = Call.objects.select_related("agent").order_by("-created_at")
         some = [call for part in in_parts(ids) for call in rows.filter(pk__in=part)[:LISTED]]

@@ -6,7 +6,7 @@ from rest_framework.routers import SimpleRouter
 
 from calls.lifecycle.people import WhoIsIt
 from calls.models import Call
-from calls.records.erasures import Found
+from calls.records.erasures import ToErase
 from calls.records.models import AuditEntry, Erasure
 from flows.web.api.base import WorkspaceRelatedField, WorkspaceViewSet
 from flows.web.api.fields import PhoneField
@@ -74,7 +74,7 @@ class ErasureViewSet(mixins.ListModelMixin, WorkspaceViewSet):
         """Erase one person, or one call, for good. Their do-not-call entry stays."""
         given = self.validated(NewErasureSerializer)
         try:
-            found = Found.of(self.workspace.pk, given["phone"], given["external_id"], given.get("call"))
+            found = ToErase.of(self.workspace.pk, given["phone"], given["external_id"], given.get("call"))
             left = {"left": sorted(map(str, found.left))}
             if given["dry_run"]:
                 counts = {"calls": len(found.calls), "contacts": len(found.contacts)}

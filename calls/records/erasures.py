@@ -18,7 +18,7 @@ from calls.campaigns.imports.models import ContactImport
 from calls.campaigns.models import Campaign, Contact
 from calls.do_not_call.models import Removal
 from calls.lifecycle import people
-from calls.lifecycle.parts import in_parts, taking_turns, update_each
+from calls.lifecycle.chunks import in_parts, taking_turns, update_each
 from calls.lifecycle.people import Person, WhoIsIt
 from calls.models import Call, DoNotCall
 from calls.records import kept_answers, personal_data
@@ -35,7 +35,7 @@ class StillOnACall(Conflict):
 
 
 @dataclass
-class Found:
+class ToErase:
     """What an erasure would take, and the calls that it would leave though they may be theirs."""
 
     workspace_id: int
@@ -47,7 +47,7 @@ class Found:
     @classmethod
     def of(
         cls, workspace_id: int, phone: str = "", external_id: str = "", call: Call | None = None
-    ) -> "Found":
+    ) -> "ToErase":
         if call and (phone or external_id):
             raise WhoIsIt("Give a call alone, or the person's number or external id without it.")
         if call:

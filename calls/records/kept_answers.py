@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection
 
-from calls.lifecycle.parts import each_of, in_turns
+from calls.lifecycle.chunks import each_of, in_turns
 from flows.models import IdempotentRequest
 
 ERASED = json.dumps({"detail": "This was done, and has since been erased."})

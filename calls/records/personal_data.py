@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from calls.campaigns.models import Attempt, Contact
-from calls.lifecycle.parts import in_parts, in_turns, update_each
+from calls.lifecycle.chunks import in_parts, in_turns, update_each
 from calls.models import Analysis, Call, CallInput, Decision, DoNotCall, InboxItem, Note, ToolCall, Utterance
 from calls.phone.models import Leg
 from calls.records.models import ErasedCall

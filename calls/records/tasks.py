@@ -6,7 +6,7 @@ from django.utils import timezone
 from calls.campaigns.imports import erasure as uploads
 from calls.campaigns.models import Attempt, Contact
 from calls.do_not_call.models import Removal
-from calls.lifecycle.parts import in_turns, update_each
+from calls.lifecycle.chunks import in_turns, update_each
 from calls.models import Call
 from calls.records import erasures, logins, personal_data
 from calls.records.models import AuditEntry, Erasure, LoginAttempt, Retention

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from calls.lifecycle.parts import each_of, in_parts, in_turns, taking_turns
+from calls.lifecycle.chunks import each_of, in_parts, in_turns, taking_turns
 from calls.review import examples
 from calls.review.erased_examples import ErasedExamples, with_examples
 from calls.review.models import AgentTest, ErasedExample, Example, ReplayedCall, Review

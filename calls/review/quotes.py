@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from calls.lifecycle.parts import each_of, taking_turns
+from calls.lifecycle.chunks import each_of, taking_turns
 from calls.models import CallInput, Decision
 from calls.review.models import CallerRun, ReplayedCall
 from calls.understanding.builtin.deciding.reasons import QUOTED

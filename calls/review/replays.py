@@ -72,7 +72,7 @@ def work_on(replay_id: Any, seconds: float) -> bool:
     mind, until = Mind.for_workspace(replay.workspace).alone(), time.monotonic() + seconds
     waiting = replay.rows.filter(result=Result.WAITING)
     while rows := list(waiting.prefetch_related("call__version", "call__workspace")[:BATCH]):
-        async_to_sync(Batch(rows, replay.version, mind).run)(lease)
+        async_to_sync(ReplayBatch(rows, replay.version, mind).run)(lease)
         if not _store(rows, lease):
             return False
         if time.monotonic() > until:
@@ -95,7 +95,7 @@ def _store(rows: list[ReplayedCall], lease: Lease) -> bool:
     return True
 
 
-class Batch:
+class ReplayBatch:
     """Some rows, with all that they need from the database. `run` fills in their results."""
 
     def __init__(self, rows: list[ReplayedCall], draft: Version, mind: Mind) -> None:

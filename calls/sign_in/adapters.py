@@ -24,7 +24,7 @@ NO_ROLE = "None of your groups has a role here. Ask an admin to add one under Si
 FAILED = "Your identity provider didn't sign you in. Try again, or ask an admin to look in the server's log."
 
 
-class Accounts(DefaultAccountAdapter):
+class StaffAccounts(DefaultAccountAdapter):
     def add_message(
         self, request: HttpRequest, level: int, message_template: Any = None, *more: Any, **named: Any
     ) -> None:

@@ -24,7 +24,7 @@ NO_FRAMES = 0.25  # Some carriers send nothing while the caller is quiet.
 BACKLOG_SECONDS = 120
 
 
-class Frame(NamedTuple):
+class ExaminedFrame(NamedTuple):
     samples: np.ndarray
     chance: float  # of speech
     at: float
@@ -42,7 +42,7 @@ class Detector:
         self._needed = self._lack()  # of them, for the next frame
         self._is_due = False
         self._came = time.monotonic()
-        self._frames: deque[Frame] = deque()
+        self._frames: deque[ExaminedFrame] = deque()
         self._reader: asyncio.Future[None] | None = None
         self._is_urgent = self._finished = False
         self._gap: asyncio.TimerHandle | None = None
@@ -68,7 +68,7 @@ class Detector:
             self._gap.cancel()
         self._wake()
 
-    async def read(self, *, urgent: bool) -> Frame | None:
+    async def read(self, *, urgent: bool) -> ExaminedFrame | None:
         """The next frame, or None after the last. Unless it is `urgent`, a quiet one may come late."""
         if self._gap is None:
             self._fill_a_gap()
@@ -97,7 +97,7 @@ class Detector:
     def _examined(self, samples: np.ndarray, chance: float) -> None:
         self._needed = self._lack()
         behind = FRAME_SECONDS + (self._waiting - self._needed) / self._rate
-        self._frames.append(Frame(samples, chance, self._came - behind))
+        self._frames.append(ExaminedFrame(samples, chance, self._came - behind))
         if self._is_urgent or chance >= STARTS_AT or len(self._frames) >= QUIET_FRAMES:
             self._wake()
 

@@ -19,10 +19,10 @@ from calls.voice.detector import NO_FRAMES
 from calls.voice.early_sound import EarlySound
 from calls.voice.listening_in import BEHIND, Earpiece
 from calls.voice.mailbox import Mailbox
-from calls.voice.playback import Playback, Speech
+from calls.voice.playback import OutgoingSpeech, Playback
 from calls.voice.recording import Recording
 from calls.voice.timings import Stopwatch
-from calls.voice.turn_taker import TurnTaker, Utterance
+from calls.voice.turn_taker import SpokenTurn, TurnTaker
 from flows.engine import State, inputs
 from flows.engine.effects import Ended, Expect, Transfer
 from flows.engine.secrets import hides_digits
@@ -82,7 +82,7 @@ class VoiceLine(Line):
         self._stopwatch = Stopwatch()
         self._keys_at: deque[float] = deque(maxlen=MOST_KEYS)
         self._tasks: set[asyncio.Task[None]] = set()
-        self._speech: Speech | None = None  # the latest, which may be over
+        self._speech: OutgoingSpeech | None = None  # the latest, which may be over
         self._speaking: asyncio.Task[None] | None = None
         self._clearing: asyncio.Task[None] | None = None
         self._looking_ahead: asyncio.Task[None] | None = None
@@ -140,7 +140,7 @@ class VoiceLine(Line):
                 return self._voices.say_without_provider(text, language)
             return self._voices.say(text, language, keep=fixed and not is_private, urgency=urgency)
 
-        self._speech = Speech(speech, Splitter(language, is_streamed=not fixed), synthesise)
+        self._speech = OutgoingSpeech(speech, Splitter(language, is_streamed=not fixed), synthesise)
         self._speaking = self._start(self._speak(self._speech))
 
     def say(self, speech: int, piece: Piece) -> None:
@@ -231,7 +231,7 @@ class VoiceLine(Line):
     def talking(self, text: str) -> None:
         self._post(inputs.Talking(text=text))
 
-    def heard(self, utterance: Utterance) -> None:
+    def heard(self, utterance: SpokenTurn) -> None:
         speech, heard = self._speech, self._as_heard(utterance)
         self._last_words_began, self._last_heard_at = utterance.began, time.monotonic()
         if utterance.text:
@@ -245,7 +245,7 @@ class VoiceLine(Line):
         self._owes_an_answer = self._owes_an_answer or bool(utterance.text)
         self._post(heard)
 
-    def _as_heard(self, utterance: Utterance) -> inputs.Heard:
+    def _as_heard(self, utterance: SpokenTurn) -> inputs.Heard:
         speech, timing = self._speech, None
         if speech and (utterance.began < speech.ends or self.is_speaking):
             timing = speech.timing_of(utterance.began, utterance.ended)
@@ -344,7 +344,7 @@ class VoiceLine(Line):
         for copy in self._playback.copies:
             copy.caller(samples, time.monotonic(), secret=self.secret or self._turns.secret)
 
-    async def _speak(self, speech: Speech) -> None:
+    async def _speak(self, speech: OutgoingSpeech) -> None:
         if self._clearing:
             await asyncio.wait([self._clearing])
         try:

@@ -41,7 +41,7 @@ async def run(call_id: Any, transport: Transport) -> None:
         await _run(call_id, transport, place)
 
 
-async def _run(call_id: Any, transport: Transport, place: capacity.Place) -> None:
+async def _run(call_id: Any, transport: Transport, place: capacity.Seat) -> None:
     call, state, accounts = await query(_find, call_id)
     if call.has_ended:
         return await transport.hang_up()

@@ -45,7 +45,7 @@ class Take:
 
 
 @dataclass
-class Speech:
+class OutgoingSpeech:
     """One line or reply. Its sentences may still be coming while the first ones play."""
 
     id: int
@@ -85,7 +85,7 @@ class Playback:
         self.copies = [recording] if recording else []  # and one for staff, while they listen in
         self._until = -math.inf  # when all that was sent will have played
 
-    async def play(self, speech: Speech, on_first_sound: Callable[[], None]) -> None:
+    async def play(self, speech: OutgoingSpeech, on_first_sound: Callable[[], None]) -> None:
         """Returns when the caller has heard it all. Raises SpeechFailed, once what came before has played."""
         takes: asyncio.Queue[Take | None] = asyncio.Queue()
         making = asyncio.create_task(self._make(speech, takes))
@@ -112,7 +112,7 @@ class Playback:
         self._until = min(self._until, now)
         await self._transport.clear()
 
-    async def _make(self, speech: Speech, takes: asyncio.Queue[Take | None]) -> None:
+    async def _make(self, speech: OutgoingSpeech, takes: asyncio.Queue[Take | None]) -> None:
         """It keeps one sentence ahead of the one that is being sent."""
         try:
             urgency = Urgency.NOW
@@ -132,7 +132,7 @@ class Playback:
         finally:
             takes.put_nowait(None)
 
-    async def _send(self, speech: Speech, take: Take, on_first_sound: Callable[[], None]) -> None:
+    async def _send(self, speech: OutgoingSpeech, take: Take, on_first_sound: Callable[[], None]) -> None:
         if (samples := await take.chunks.get()) is None:
             return
         rate, at = self._transport.rate, max(self._until, time.monotonic())
@@ -148,7 +148,7 @@ class Playback:
             rest = await self._send_frames(speech, np.concatenate([rest, samples]))
         await self._send_frames(speech, np.pad(rest, (0, -len(rest) % round(FRAME * rate))))
 
-    async def _send_frames(self, speech: Speech, samples: np.ndarray) -> np.ndarray:
+    async def _send_frames(self, speech: OutgoingSpeech, samples: np.ndarray) -> np.ndarray:
         """Gives back the end, which is less than a frame."""
         rate = self._transport.rate
         size, whole = round(CHUNK * rate), len(samples) - len(samples) % round(FRAME * rate)

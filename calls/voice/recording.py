@@ -16,7 +16,7 @@ SECRET_TAIL = 2
 
 
 @dataclass(frozen=True)
-class Part:
+class RecordingPart:
     start: int  # in frames
     frames: np.ndarray  # each a 16-bit sample of the caller, and one of the agent
     rate: int
@@ -89,7 +89,7 @@ class Recording:
     def agent_stops(self, now: float) -> None:
         del self._agent[self._place(now) :]
 
-    def next_part(self, until: float = math.inf) -> Part | None:
+    def next_part(self, until: float = math.inf) -> RecordingPart | None:
         if not self.has_begun:
             return None
         start, end = (
@@ -101,11 +101,11 @@ class Recording:
         self._unstored, self._parted = end, max(end, self._parted)
         return self._part(start, end)
 
-    def take_back(self, part: Part) -> None:
+    def take_back(self, part: RecordingPart) -> None:
         """It couldn't be stored, so the next has its sound too."""
         self._unstored = 2 * part.start
 
-    def whole(self) -> Part:
+    def whole(self) -> RecordingPart:
         return self._part(self._taken_over, max(self._length, self._taken_over))
 
     def forget(self) -> None:
@@ -116,9 +116,11 @@ class Recording:
     def _length(self) -> int:
         return max(len(self._caller), len(self._agent))
 
-    def _part(self, start: int, end: int) -> Part:
+    def _part(self, start: int, end: int) -> RecordingPart:
         sides = [side[start:end].ljust(end - start, b"\0") for side in (self._caller, self._agent)]
-        return Part(start // 2, np.stack([np.frombuffer(side, "<i2") for side in sides], axis=1), self._rate)
+        return RecordingPart(
+            start // 2, np.stack([np.frombuffer(side, "<i2") for side in sides], axis=1), self._rate
+        )
 
     def _place(self, moment: float) -> int:
         return 2 * max(0, round((moment - self._began) * self._rate))

@@ -22,7 +22,7 @@ from django.utils import timezone
 
 from calls.live import database
 from calls.models import Call, OpenRecording, Silence
-from calls.voice.recording import Part, Recording
+from calls.voice.recording import Recording, RecordingPart
 from flows.base import storage
 from flows.base.encryption import WrongKey, cipher, decrypt_bytes
 from flows.base.leases import Leases
@@ -79,7 +79,7 @@ class Keeper:
     def _open(self) -> None:
         OpenRecording.objects.get_or_create(call_id=self._call_id, defaults={"stem": self._stem})
 
-    def _write(self, part: Part) -> None:
+    def _write(self, part: RecordingPart) -> None:
         if not self._has_begun:
             self._open()
             self._has_begun = True
@@ -95,7 +95,7 @@ def abandoned() -> list[Any]:
     return list(OpenRecording.objects.filter(LEASES.free(), ~Exists(in_hand)).values_list("pk", flat=True))
 
 
-def join(call_id: Any, own: Part | None = None, token: str = "") -> bool:
+def join(call_id: Any, own: RecordingPart | None = None, token: str = "") -> bool:
     """`own` stands for the parts with this token. False when another process is at it."""
     if not (lease := LEASES.claim(OpenRecording.objects.filter(pk=call_id))):
         return False
@@ -140,7 +140,7 @@ def _close(row: OpenRecording, parts: list[str]) -> None:
         storage.remove_if_empty(folder)
 
 
-def _read(joined_before: str, names: list[str]) -> Iterator[Part]:
+def _read(joined_before: str, names: list[str]) -> Iterator[RecordingPart]:
     for name in filter(None, [joined_before, *names]):
         # A server that dies as it writes leaves half a file.
         with suppress(FileNotFoundError, WrongKey), default_storage.open(name) as file:
@@ -149,16 +149,16 @@ def _read(joined_before: str, names: list[str]) -> Iterator[Part]:
             start = int(name.rpartition("/")[2].partition("-")[0]) if is_part else 0
             with wave.open(io.BytesIO(data)) as reader:
                 frames = np.frombuffer(reader.readframes(reader.getnframes()), "<i2").reshape(-1, 2)
-                yield Part(start, frames, reader.getframerate())
+                yield RecordingPart(start, frames, reader.getframerate())
 
 
-def _joined(call_id: Any, stored: list[Part], own: Part | None) -> Part | None:
+def _joined(call_id: Any, stored: list[RecordingPart], own: RecordingPart | None) -> RecordingPart | None:
     if not (parts := [*stored, own] if own else stored):
         return None
     rate = parts[-1].rate
     frames = np.zeros((max(part.end for part in parts), 2), "<i2")
 
-    def lay(part: Part) -> None:
+    def lay(part: RecordingPart) -> None:
         # A server that hasn't noticed losing the call records silence over its successor's sound.
         np.copyto(frames[part.start : part.end], part.frames, where=part.frames != 0)
 
@@ -168,4 +168,4 @@ def _joined(call_id: Any, stored: list[Part], own: Part | None) -> Part | None:
         frames[round(start * rate) : round(end * rate), 0] = 0
     if own:
         lay(own)
-    return Part(0, frames, rate)
+    return RecordingPart(0, frames, rate)

@@ -24,7 +24,7 @@ LONG_TURN, LONGEST_TURN = 6, 60
 
 
 @dataclass(frozen=True)
-class Utterance:
+class SpokenTurn:
     """A caller's turn, with when it began, when its last word ended, and when the pause ended it."""
 
     text: str
@@ -47,7 +47,7 @@ class Audience(Protocol):
 
     def talking(self, text: str) -> None: ...
 
-    def heard(self, utterance: Utterance) -> None: ...
+    def heard(self, utterance: SpokenTurn) -> None: ...
 
     def machine(self, ready: bool) -> None: ...
 
@@ -59,7 +59,7 @@ class TurnTaker:
 
     began: float | None  # when the turn under way began
     secret: bool  # whether any of it was spoken on a secret step
-    paused: Utterance | None  # the turn, if this pause proves to be its end
+    paused: SpokenTurn | None  # the turn, if this pause proves to be its end
 
     def __init__(
         self,
@@ -202,8 +202,8 @@ class TurnTaker:
             self._audience.heard(self._utterance(words, at))
         self._forget()
 
-    def _utterance(self, words: Words, at: float) -> Utterance:
-        return Utterance(words.text, self.began or at, self._ended, at, words.alternatives)
+    def _utterance(self, words: Words, at: float) -> SpokenTurn:
+        return SpokenTurn(words.text, self.began or at, self._ended, at, words.alternatives)
 
     def _drop_whole(self) -> None:
         if self._whole:

@@ -15,7 +15,7 @@ from flows.web.api.fields import PhoneField
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
 
-class DataField(ObjectField):
+class CallDataField(ObjectField):
     def to_internal_value(self, data: Any) -> dict[str, Any]:
         if not isinstance(data, dict):
             raise serializers.ValidationError("This must be a JSON object.")
@@ -32,7 +32,7 @@ class NewCallSerializer(serializers.Serializer):
         "with both numbers needs it, unless just one of them is the workspace's.",
         **OPTIONAL,
     )
-    data = DataField(**OPTIONAL)  # type: ignore[assignment]
+    data = CallDataField(**OPTIONAL)  # type: ignore[assignment]
     external_id = serializers.CharField(max_length=255, allow_blank=True, **OPTIONAL)
     ignore_hours = serializers.BooleanField(
         help_text="Ring this one phone call outside the calling hours. It goes in the audit log.", **OPTIONAL
@@ -91,7 +91,7 @@ class RepliesSerializer(serializers.Serializer):
 
 class EventSerializer(serializers.Serializer):
     event = serializers.CharField(max_length=128)
-    data = DataField(**OPTIONAL)  # type: ignore[assignment]
+    data = CallDataField(**OPTIONAL)  # type: ignore[assignment]
 
 
 class ReceiptSerializer(serializers.Serializer):

@@ -32,7 +32,7 @@ if CALLPATH_OIDC_URL and not (_is_safe and _client["client_id"]):
 SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_client] if CALLPATH_OIDC_URL else []}}
 SOCIALACCOUNT_ADAPTER = "calls.sign_in.adapters.OpenId"
 
-ACCOUNT_ADAPTER = "calls.sign_in.adapters.Accounts"
+ACCOUNT_ADAPTER = "calls.sign_in.adapters.StaffAccounts"
 ACCOUNT_FORMS = {"reset_password": "calls.sign_in.adapters.ResetForm"}
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
 ACCOUNT_EMAIL_VERIFICATION = "none"

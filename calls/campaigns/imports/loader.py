@@ -15,7 +15,7 @@ from calls.campaigns.imports.history import Had
 from calls.campaigns.imports.models import AT_ONCE, ContactImport
 from calls.campaigns.models import Batch, CallingRules, Contact, Lane
 from calls.campaigns.roster import Entry
-from calls.lifecycle.parts import in_parts
+from calls.lifecycle.chunks import in_parts
 from calls.models import DoNotCall
 from calls.phone import destinations
 from calls.phone.zones import zones_of

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from calls.campaigns import control
 from calls.campaigns.models import Campaign, Contact
-from calls.lifecycle.parts import in_parts
+from calls.lifecycle.chunks import in_parts
 from flows.base import storage
 
 AT_ONCE = 100  # numbers in one transaction

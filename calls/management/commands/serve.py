@@ -81,7 +81,7 @@ def _listen(host: str, port: int) -> socket.socket:
         raise CommandError(f"Can't listen on {host}, port {port}: {error.strerror}.") from None
 
 
-class Server(uvicorn.Server):
+class DrainingServer(uvicorn.Server):
     """On SIGTERM it stays up for a while, refusing new calls, so that its own can finish."""
 
     _drain_until = 0.0
@@ -113,7 +113,7 @@ def _run(application: Any, listener: socket.socket) -> None:
     )
     # Other threads keep the interpreter for this long while sound waits. The usual is 5 ms.
     sys.setswitchinterval(0.001)
-    server = Server(config)
+    server = DrainingServer(config)
     # Uvicorn raises the signal again once it has stopped, which would turn a clean stop into a failure.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: setattr(server, "should_exit", True))

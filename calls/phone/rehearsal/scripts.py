@@ -35,28 +35,28 @@ Please stop calling me.
 
 
 @dataclass(frozen=True)
-class Turn:
+class Act:
     kind: str  # `say`, `keys`, or one of ACTIONS
     text: str = ""
 
 
 @dataclass
-class Caller:
+class ScriptedCaller:
     name: str
     share: int = 1
     endings: tuple[str, ...] = ()
-    turns: list[Turn] = field(default_factory=list)
+    turns: list[Act] = field(default_factory=list)
 
 
-def read(script: str) -> list[Caller]:
+def read(script: str) -> list[ScriptedCaller]:
     """Raises ValueError, naming the line."""
-    callers: list[Caller] = []
+    callers: list[ScriptedCaller] = []
     for number, line in enumerate(map(str.strip, script.lstrip("\ufeff").splitlines()), 1):
         try:
             if line.startswith("#"):
                 callers.append(_heading(line))
             elif line:
-                callers = callers or [Caller("Caller")]
+                callers = callers or [ScriptedCaller("Caller")]
                 callers[-1].turns.append(_turn(line, callers[-1].turns))
         except ValueError as error:
             raise ValueError(f"Line {number}: {error}") from None
@@ -67,7 +67,7 @@ def read(script: str) -> list[Caller]:
     return callers
 
 
-def cast(callers: list[Caller], number: str, attempt: int) -> Caller:
+def cast(callers: list[ScriptedCaller], number: str, attempt: int) -> ScriptedCaller:
     """The same number, on the same attempt, always gets the same caller."""
     named = [(len(end), caller) for caller in callers for end in caller.endings if number.endswith(end)]
     if named:
@@ -75,9 +75,9 @@ def cast(callers: list[Caller], number: str, attempt: int) -> Caller:
     return random.Random(f"{number} {attempt}").choices(callers, [caller.share for caller in callers])[0]
 
 
-def _heading(line: str) -> Caller:
+def _heading(line: str) -> ScriptedCaller:
     name, *options = (" ".join(part.split()) for part in line.lstrip("#").split("|"))
-    caller = Caller(name or "Caller")
+    caller = ScriptedCaller(name or "Caller")
     for option in filter(None, options):
         if share := re.fullmatch(r"share ([0-9]{1,6})", option, re.IGNORECASE):
             caller.share = int(share[1])
@@ -88,19 +88,19 @@ def _heading(line: str) -> Caller:
     return caller
 
 
-def _turn(line: str, before: list[Turn]) -> Turn:
+def _turn(line: str, before: list[Act]) -> Act:
     if before and before[0].kind in (*UNANSWERED, "mailbox"):
         raise ValueError(f"Nothing can follow [{before[0].kind}]. Begin another caller with # and a name.")
     if not line.startswith("["):
         if len(line) > TURN_CHARACTERS:
             raise ValueError(f"A caller can say {TURN_CHARACTERS:,} characters at a time.")
-        return Turn("say", line)
+        return Act("say", line)
     action = " ".join(line.lower().strip("[]").split())
     if keys := re.fullmatch(r"keys ([0-9*# ]{1,64})", action):
-        return Turn("keys", keys[1].replace(" ", ""))
+        return Act("keys", keys[1].replace(" ", ""))
     if action not in ACTIONS:
         known = ", ".join(f"[{name}]" for name in (*ACTIONS, "keys 12#"))
         raise ValueError(f"{line[:40]} isn't an action. There are {known}.")
     if before and action in (*UNANSWERED, "mailbox"):
         raise ValueError(f"[{action}] stands alone. Begin another caller with # and a name.")
-    return Turn(action)
+    return Act(action)

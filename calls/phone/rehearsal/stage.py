@@ -17,7 +17,7 @@ from calls.phone.caller_id import written_in_full
 from calls.phone.calling_rules import CallingRules
 from calls.phone.carrier_status import take_report
 from calls.phone.rehearsal import willing
-from calls.phone.rehearsal.scripts import Caller, Turn
+from calls.phone.rehearsal.scripts import Act, ScriptedCaller
 from flows.base.loops import own_loop
 from flows.engine import State, inputs
 from flows.engine.effects import Transfer
@@ -38,7 +38,7 @@ async def use_this_loop() -> None:
     _server_loop = asyncio.get_running_loop()
 
 
-def begin(call_id: UUID, caller: Caller) -> None:
+def begin(call_id: UUID, caller: ScriptedCaller) -> None:
     loop = _server_loop if _server_loop and _server_loop.is_running() else own_loop("rehearsal")
     loop.call_soon_threadsafe(in_background, _play(call_id, caller))
 
@@ -66,13 +66,13 @@ class ScriptedLine(ChatLine):
             inputs.TransferEnded(failure=destinations.objection(self._rules, dialled), dialled=dialled)
         )
 
-    async def act(self, turns: list[Turn]) -> None:
+    async def act(self, turns: list[Act]) -> None:
         await self._opened.wait()
         if turns[0].kind == "mailbox":
             return self._post(inputs.MachineAnswered(ready=True))
         since = None
         played = [turn for turn in turns for _ in range(AGREED_TURNS if turn.kind == "agree" else 1)]
-        for turn in [*played, Turn("hang up")]:
+        for turn in [*played, Act("hang up")]:
             since = await self._next_cue(since)
             if turn.kind == "agree":
                 turn = await query(_agreeing, self._call_id)
@@ -100,18 +100,18 @@ def _listening_since(call_id: UUID) -> float | None:
     return state.listening_since if state and not state.is_busy else None
 
 
-def _agreeing(call_id: UUID) -> Turn:
+def _agreeing(call_id: UUID) -> Act:
     call = Call.objects.select_related("version").get(pk=call_id)
     if not call.state:
-        return Turn("hang up")
+        return Act("hang up")
     flow, state = call.version.flow, state_of(call)
     words, step = willing.words_for(flow, state), flow.by_id[state.step]
     if counts := step.digit_counts:
-        return Turn("keys", words if len(words) >= counts[-1] else words + getattr(step, "finish_key", ""))
-    return Turn("say", words)
+        return Act("keys", words if len(words) >= counts[-1] else words + getattr(step, "finish_key", ""))
+    return Act("say", words)
 
 
-async def _play(call_id: UUID, caller: Caller) -> None:
+async def _play(call_id: UUID, caller: ScriptedCaller) -> None:
     async def report(progress: Progress) -> None:
         await query(take_report, call_id, Report(str(call_id), progress))
 

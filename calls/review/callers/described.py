@@ -106,7 +106,7 @@ async def play(stage: Stage, persona: Persona, number: int) -> Run:
     """`number` counts from 1, and picks the manner."""
     if not (llm := llm_for(stage.flow, stage.mind.providers)):
         return Run("not_played", NO_LLM)
-    caller = Caller(stage, llm, persona, number)
+    caller = DescribedCaller(stage, llm, persona, number)
     try:
         async with asyncio.timeout(MOST_SECONDS):
             return await caller.talk()
@@ -116,7 +116,7 @@ async def play(stage: Stage, persona: Persona, number: int) -> Run:
         return await caller.conversation.ended("not_played", f"The caller's LLM failed. {failure}")
 
 
-class Caller:
+class DescribedCaller:
     def __init__(self, stage: Stage, llm: Llm, persona: Persona, number: int) -> None:
         self.stage, self.llm, is_voice = stage, llm, persona.channel == "voice"
         now = datetime.fromtimestamp(int(time.time()), UTC)

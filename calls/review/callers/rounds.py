@@ -112,7 +112,7 @@ def work_on(round_id: Any, seconds: float) -> bool:
     lease = LEASES.claim(CallerRound.objects.filter(pk=round_id), Q(status=Status.RUNNING))
     if not (lease and (round := lease.rows.select_related("version", "workspace").first())):
         return False
-    stretch = Stretch(round, lease)
+    stretch = RoundStretch(round, lease)
     async_to_sync(stretch.run)(time.monotonic() + seconds)
     if not round.runs.filter(result=Result.WAITING).exists():
         lease.release(status=Status.DONE, finished_at=timezone.now())
@@ -123,7 +123,7 @@ def work_on(round_id: Any, seconds: float) -> bool:
     return lease.release() and running.count() <= MOST_ROUNDS
 
 
-class Stretch:
+class RoundStretch:
     def __init__(self, round: CallerRound, lease: Lease) -> None:
         workspace, rows = round.workspace, list(round.runs.defer("story", "scenario"))
         # Alone, so that its failures never take a provider out of use for live calls.

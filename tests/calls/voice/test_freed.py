@@ -14,7 +14,7 @@ from calls.understanding.failover import Failover
 from calls.voice.browser import BrowserConsumer
 from calls.voice.detector import Detector
 from calls.voice.line import VoiceLine
-from calls.voice.playback import Speech
+from calls.voice.playback import OutgoingSpeech
 from integrations.speech.listeners import ChainSession
 from integrations.telephony.models import Number
 from tests.calls.phone.helpers import ended, flow, voice
@@ -24,8 +24,8 @@ from tests.support.stepped_call import reply
 from tests.support.twilio_server import twilio, wait_for  # noqa: F401
 
 PARTS = (
-    PhoneConsumer, PhoneTransport, BrowserConsumer, VoiceLine, Detector, ChainSession, Speech, CallLoop,
-    HeadStart, Failover,
+    PhoneConsumer, PhoneTransport, BrowserConsumer, VoiceLine, Detector, ChainSession, OutgoingSpeech,
+    CallLoop, HeadStart, Failover,
 )  # fmt: skip
 
 

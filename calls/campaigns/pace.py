@@ -34,7 +34,7 @@ def _paced(workspace: int, since: datetime) -> QuerySet[Any]:
     return _legs(workspace).filter(paced_until__gt=since).values_list("call__campaign_id", "paced_until")
 
 
-class Traffic:
+class Pace:
     def __init__(self, workspace_id: int, campaigns: Sequence[Campaign], now: datetime) -> None:
         self.now = now
         # Each of these counts for a carrier's id and for a campaign's.

@@ -5,15 +5,15 @@ from uuid import UUID
 
 from django.core.cache import cache
 
-from calls.live.head_starts import Traffic
+from calls.live.head_starts import PathCounts
 from calls.models import Call, Decision
 
 RECENT_CALLS = 200
 SECONDS = 60
 
 
-def of_agent(agent_id: UUID) -> Traffic:
-    def count() -> Traffic:
+def of_agent(agent_id: UUID) -> PathCounts:
+    def count() -> PathCounts:
         calls = Call.objects.filter(agent_id=agent_id).order_by("-created_at").values("pk")[:RECENT_CALLS]
         moves = Decision.objects.filter(call__in=calls, by=Decision.By.AI).order_by()
         return Counter(moves.values_list("step", "path"))
