@@ -16,10 +16,10 @@ from flows.spec.check.routes.samples import ORDINARY, as_kind, for_field
 from flows.spec.check.routes.slots import ANY_WORDS
 from flows.spec.check.spelling import misspelt_names
 from flows.spec.fields import Field
+from flows.spec.names import SENT, names_in
 from flows.spec.steps import AskStep, Step
-from flows.spec.text import names_in
 from flows.spec.value_types import as_text
-from flows.spec.values import CLOCK_NAMES, SENT, UnreadableValue, read_data
+from flows.spec.values import CLOCK_NAMES, UnreadableValue, read_data
 
 ATTEMPTS = 40
 MATCHING = 0.6  # the share of answers that are given as the value that they are held against

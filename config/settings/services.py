@@ -1,6 +1,7 @@
 """The database, storage, Redis, Celery and e-mail. docs/settings.md lists the variables."""
 
 from importlib.util import find_spec
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from django.conf import global_settings
@@ -8,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config.settings.base import CALLPATH_HOME, env, given
 
-_in_the_home = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(CALLPATH_HOME / "db.sqlite3")}
+_in_the_home: Any = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(CALLPATH_HOME / "db.sqlite3")}
 DATABASES = {"default": env.db("DATABASE_URL") if "DATABASE_URL" in given else _in_the_home}
 if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
     DATABASES["default"]["ENGINE"] = "config.runtime.sqlite"

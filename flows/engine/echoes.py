@@ -14,7 +14,7 @@ from flows.languages.numbers import DIGIT_SCALES, JOINERS, LINKS, REPEATS, digit
 from flows.languages.text import LETTER, fold, folded
 from flows.spec.masks import MASK
 from flows.spec.text import as_truth
-from flows.spec.value_types import as_text
+from flows.spec.value_types import as_text, read_date
 
 Scalar = str | int | float
 Span = tuple[int, int, str]
@@ -163,10 +163,7 @@ def _is_of_a_date(word: str) -> bool:
 
 
 def _day(text: str) -> date | None:
-    try:
-        return date.fromisoformat(found[1]) if (found := _ISO_DAY.fullmatch(text)) else None
-    except ValueError:
-        return None
+    return read_date(found[1]) if (found := _ISO_DAY.fullmatch(text)) else None
 
 
 def _digit_forms(text: str) -> set[str]:

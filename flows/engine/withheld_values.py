@@ -14,7 +14,8 @@ from flows.engine.run import Run
 from flows.engine.secrets import SHORTEST_ECHO, each_text
 from flows.spec.fields import Field
 from flows.spec.letters import comparable
-from flows.spec.rules import MASK, judge
+from flows.spec.masks import MASK
+from flows.spec.rules import judge
 from flows.spec.steps import Step
 from flows.spec.text import fill, fill_field
 from flows.spec.value_types import as_text

@@ -38,14 +38,12 @@ class NamedByFlows(models.Model):
             "Publish a version that doesn't use it first."
         )
 
+    def why_not_renamed(self, name: str) -> str:
+        return "" if self.is_called(name) else self.why_it_stays("renamed")
+
     def clean(self) -> None:
         stored = type(self)._default_manager.filter(pk=self.pk).first()
-        if (
-            stored
-            and self.name
-            and not stored.is_called(self.name)
-            and (why := stored.why_it_stays("renamed"))
-        ):
+        if stored and self.name and (why := stored.why_not_renamed(self.name)):
             raise ValidationError({"name": why})
 
     def is_called(self, name: str) -> bool:

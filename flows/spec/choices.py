@@ -5,8 +5,7 @@ from typing import Any
 
 from flows.spec.fields import Field
 from flows.spec.letters import comparable
-from flows.spec.names import ITEM as ITEM
-from flows.spec.names import VARIABLE
+from flows.spec.names import ITEM, VARIABLE
 from flows.spec.value_types import as_text
 from flows.spec.values import Scope, dig
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from flows.spec.choices import plain
 from flows.spec.letters import comparable
-from flows.spec.masks import MASK as MASK
+from flows.spec.masks import MASK
 from flows.spec.names import names_in
 from flows.spec.paths import Op, Rule, RulePath
 from flows.spec.patterns import escape, matches

@@ -9,8 +9,7 @@ from flows.spec.choices import label_of, labelled
 from flows.spec.currencies import WRITTEN_AS_DOLLARS, beside, parted
 from flows.spec.fields import Field
 from flows.spec.masks import MASK
-from flows.spec.names import VARIABLE as VARIABLE
-from flows.spec.names import names_in as names_in
+from flows.spec.names import VARIABLE, names_in
 from flows.spec.parts import OUTER
 from flows.spec.value_types import as_text, read_date, read_or_none
 from flows.spec.values import Scope

@@ -10,8 +10,7 @@ from zoneinfo import ZoneInfo
 from flows.spec.amounts import Unclear
 from flows.spec.flow import Flow
 from flows.spec.masks import MASK, overlaps
-from flows.spec.names import SENT as SENT
-from flows.spec.names import VARIABLE as VARIABLE
+from flows.spec.names import SENT
 from flows.spec.parts import OUTER
 from flows.spec.value_types import read_as, read_or_none
 

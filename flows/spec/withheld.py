@@ -2,8 +2,8 @@
 
 from flows.spec.base import worked_out_once
 from flows.spec.flow import Flow
+from flows.spec.names import names_in
 from flows.spec.paths import Rule
-from flows.spec.text import names_in
 from flows.spec.values import CLOCK_NAMES
 
 

@@ -29,6 +29,6 @@ class _AsShown(forms.ModelForm):
 class RefusesStaleSaves(ModelAdmin):
     change_form_after_template = "admin/flows/shown.html"
 
-    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        form = super().get_form(request, obj, change, **kwargs)
+    def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, *args, **kwargs)
         return type(form.__name__, (_AsShown, form), {}) if obj else form

@@ -76,12 +76,7 @@ class KnowledgeBaseSerializer(WorkspaceSerializer):
     def validate_name(self, name: str) -> str:
         if any(base != self.instance for base in named(self.context["view"].workspace.pk, [name])):
             raise serializers.ValidationError(NAME_TAKEN)
-        base = self.instance
-        if (
-            isinstance(base, KnowledgeBase)
-            and not base.is_called(name)
-            and (why := base.why_it_stays("renamed"))
-        ):
+        if isinstance(self.instance, KnowledgeBase) and (why := self.instance.why_not_renamed(name)):
             raise serializers.ValidationError(why)
         return name
 

@@ -13,12 +13,10 @@ from flows.base.phones import e164
 from flows.models.sealed import unseal
 from flows.spec.values import UnreadableValue, missing_variables, read_data
 from flows.web.admin import SaveAndTestAdmin, WorkspaceAdmin
-from flows.web.api.waits import release_connection
 from flows.web.inputs import JsonObject
 from flows.web.pages import admin_page
-from integrations.telephony.base import CarrierError
 from integrations.telephony.driver import drivers
-from integrations.telephony.forms import check_move, checked_data, settings_form
+from integrations.telephony.forms import check_move, checked_data, settings_form, try_settings
 from integrations.telephony.models import Carrier, Number
 
 STYLED = {forms.TextInput: UnfoldAdminTextInputWidget, forms.Textarea: UnfoldAdminTextareaWidget}
@@ -100,11 +98,7 @@ class CarrierAdmin(PhoneAdmin, SaveAndTestAdmin):
         return rows, counts, permissions, [*protected, *busy]
 
     def try_out(self, carrier: Carrier) -> list[tuple[bool, str]]:
-        release_connection()
-        try:
-            return [(True, carrier.driver.test())]
-        except CarrierError as error:
-            return [(False, str(error))]
+        return [try_settings(carrier)]
 
 
 class NumberForm(forms.ModelForm):

@@ -11,10 +11,8 @@ from rest_framework.routers import SimpleRouter
 from flows.web.api.base import WorkspaceSerializer, WorkspaceViewSet
 from flows.web.api.errors import Conflict
 from flows.web.api.fields import PhoneField
-from flows.web.api.waits import release_connection
-from integrations.telephony.base import CarrierError
 from integrations.telephony.driver import drivers, secret_names
-from integrations.telephony.forms import check_move, checked_data, settings_form
+from integrations.telephony.forms import check_move, checked_data, settings_form, try_settings
 from integrations.telephony.models import Carrier, Number
 
 KINDS = list(drivers())
@@ -140,12 +138,8 @@ class CarrierViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
     @action(["post"], detail=True)
     def test(self, request: Request, pk: str) -> Response:
         """Tries the settings, and rings nobody."""
-        driver = self.get_object().driver
-        release_connection()
-        try:
-            return Response({"ok": True, "detail": driver.test()})
-        except CarrierError as error:
-            return Response({"ok": False, "detail": str(error)})
+        ok, detail = try_settings(self.get_object())
+        return Response({"ok": ok, "detail": detail})
 
 
 class NumberFilter(filters.FilterSet):

@@ -7,6 +7,8 @@ from django import forms
 
 from flows.spec.limits import data_fault
 from flows.spec.values import find_zone, without_blanks
+from flows.web.api.waits import release_connection
+from integrations.telephony.base import CarrierError
 from integrations.telephony.driver import secret_names
 from integrations.telephony.models import Carrier, Number
 
@@ -21,6 +23,15 @@ def settings_form(carrier: Carrier, data: Mapping[str, Any] | None) -> forms.For
             if moved and name not in form.changed_data:
                 form.add_error(name, "Enter it again, since you are changing the carrier's address.")
     return form
+
+
+def try_settings(carrier: Carrier) -> tuple[bool, str]:
+    """Whether they work, and what was found."""
+    release_connection()
+    try:
+        return True, carrier.driver.test()
+    except CarrierError as error:
+        return False, str(error)
 
 
 def check_move(number: Number, carrier: Carrier) -> None:

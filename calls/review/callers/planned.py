@@ -17,8 +17,9 @@ from calls.scenarios.world import World
 from flows.engine import effects, inputs
 from flows.spec import Flow
 from flows.spec.check.routes.wording import title
+from flows.spec.names import SENT
 from flows.spec.phrases import built_in
-from flows.spec.values import SENT, dig
+from flows.spec.values import dig
 
 MOST_PLANS = 3
 MOST_CHECKS = 2  # in one turn

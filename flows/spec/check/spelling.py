@@ -10,9 +10,9 @@ from flows.spec.base import worked_out_once
 from flows.spec.check.finding import Finding
 from flows.spec.check.routes.reads import names_set
 from flows.spec.flow import Flow
+from flows.spec.names import SENT, names_in
 from flows.spec.steps import PartStep
-from flows.spec.text import names_in
-from flows.spec.values import CLOCK_NAMES, KEPT_NAMES, SENT
+from flows.spec.values import CLOCK_NAMES, KEPT_NAMES
 
 DOUBLED = re.compile(r"\{\{\s*([^\W\d][\w.-]*)\s*\}\}")
 CALL_NAMES = tuple(
