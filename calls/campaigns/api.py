@@ -58,7 +58,9 @@ class CampaignViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
         return ContactSerializer if self.action == "edit_contact" else CampaignSerializer
 
     def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return super().filter_queryset(queryset) if self.action == "list" else queryset
+        if self.action != "list":
+            return queryset
+        return super().filter_queryset(queryset).prefetch_related("numbers", "arms")
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force or self.action == "results")

@@ -4,12 +4,14 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
+from uuid import UUID
 
-from django.db.models import Count
+from django.db.models import Count, Func, IntegerField, QuerySet
 
 from calls.campaigns import lanes
 from calls.campaigns.models import Campaign, Contact
 from calls.web.shares import Share
+from flows.base.prepared import prepared
 from flows.models import Version
 
 FEWEST_TO_COMPARE = 30  # contacts on each side
@@ -17,9 +19,14 @@ FEWEST_TO_COMPARE = 30  # contacts on each side
 
 def counts(campaign: Campaign) -> dict[str, int]:
     """Read from an index alone, and a status at a time, since grouping would sort the whole list."""
-    contacts = Contact.objects.filter(lane__in=lanes.landed(campaign))
-    found = {status: contacts.filter(status=status).count() for status in Contact.Status.values}
+    found = {status: _count.get(campaign.pk, status) for status in Contact.Status.values}
     return {"total": sum(found.values()), **found}
+
+
+@prepared
+def _count(campaign: UUID, status: str) -> QuerySet[Any, Any]:
+    contacts = Contact.objects.filter(lane__in=lanes.landed(campaign), status=status).order_by()
+    return contacts.values_list(Func(template="COUNT(*)", output_field=IntegerField()), flat=True)
 
 
 @dataclass

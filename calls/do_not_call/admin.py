@@ -133,7 +133,7 @@ class DoNotCallAdmin(NumbersAdmin):
             return self._page(request, "form", "Add numbers to the do-not-call list", form=form, button="Add")
         given, source = form.cleaned_data, DoNotCall.Source.STAFF
         note = ": ".join(filter(None, [request.user.get_username(), given["note"]]))
-        added = sum(entries.add(given["workspace_id"], phone, source, note)[1] for phone in form.phones)
+        added = DoNotCall.bar(given["workspace_id"], form.phones, source, note)
         before = f" {known:,} had been barred before." if (known := len(set(form.phones)) - added) else ""
         messages.success(request, f"Added {added:,} number{pluralize(added)}.{before}")
         return redirect(LIST_PAGE)

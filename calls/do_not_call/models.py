@@ -61,20 +61,13 @@ class ListImport(Upload):
         self.rest(percent=100)
         self.remove_original()
 
+    @transaction.atomic
     def _bar(self, phones: list[str], counts: dict[str, int], percent: int) -> None:
-        listed = DoNotCall.objects.filter(workspace=self.workspace_id, phone__in=phones)
-        known = set(listed.values_list("phone", flat=True))
-        note = (f"{self.name}: {self.note}" if self.note else self.name)[:255]
-        new = [
-            DoNotCall(workspace_id=self.workspace_id, phone=phone, source=DoNotCall.Source.IMPORT, note=note)
-            for phone in dict.fromkeys(phones)
-            if phone not in known
-        ]
-        counts["added"] += len(new)
-        counts["known"] += len(phones) - len(new)
-        with transaction.atomic():
-            self.hold(counts=counts, percent=percent)
-            DoNotCall.objects.bulk_create(new, ignore_conflicts=True)
+        note = f"{self.name}: {self.note}" if self.note else self.name
+        added = DoNotCall.bar(self.workspace_id, phones, DoNotCall.Source.IMPORT, note)
+        counts["added"] += added
+        counts["known"] += len(phones) - added
+        self.hold(counts=counts, percent=percent)
 
 
 post_delete.connect(remove_files, ListImport)

@@ -26,7 +26,18 @@ class ObjectField(serializers.JSONField):
     pass
 
 
-class UtteranceSerializer(serializers.ModelSerializer):
+class MomentSerializer(serializers.ModelSerializer):
+    def to_representation(self, row: Any) -> dict[str, Any]:
+        """Each field is a column. DRF's own search for its value is most of the time of a list of calls."""
+        return {
+            name: None
+            if (value := getattr(row, str(field.source))) is None
+            else field.to_representation(value)
+            for name, field in self.fields.items()
+        }
+
+
+class UtteranceSerializer(MomentSerializer):
     name = TextOrNull()
 
     class Meta:
@@ -34,7 +45,7 @@ class UtteranceSerializer(serializers.ModelSerializer):
         fields = ["speaker", "name", "text", "step", "at", "cut", "aside", "passages", "timings"]
 
 
-class DecisionSerializer(serializers.ModelSerializer):
+class DecisionSerializer(MomentSerializer):
     to = TextOrNull()
     path = TextOrNull()
     request = TextOrNull()
@@ -53,7 +64,7 @@ class DecisionSerializer(serializers.ModelSerializer):
         return {**super().get_fields(), "from": serializers.CharField(source="step")}
 
 
-class ToolCallSerializer(serializers.ModelSerializer):
+class ToolCallSerializer(MomentSerializer):
     arguments = ObjectField()
     answer = serializers.JSONField(allow_null=True)
     error = TextOrNull()
@@ -63,7 +74,7 @@ class ToolCallSerializer(serializers.ModelSerializer):
         fields = ["name", "arguments", "status", "answer", "error", "step", "at", "ms"]
 
 
-class NoteSerializer(serializers.ModelSerializer):
+class NoteSerializer(MomentSerializer):
     data = ObjectField()  # type: ignore[assignment]
 
     class Meta:

@@ -1,5 +1,9 @@
+from collections.abc import Iterable
+
 from django.db import models
 from django.db.models import Q
+
+from flows.base.prepared import insert_rows
 
 
 class DoNotCall(models.Model):
@@ -35,3 +39,9 @@ class DoNotCall(models.Model):
     def binding(cls, workspace_id: int) -> "models.QuerySet[DoNotCall]":
         """The workspace's entries and the install's."""
         return cls.objects.filter(Q(workspace_id=workspace_id) | Q(workspace=None))
+
+    @classmethod
+    def bar(cls, workspace_id: int | None, phones: Iterable[str], source: str, note: str = "") -> int:
+        """Gives how many are new. A number that is there already keeps the entry that first barred it."""
+        like = cls(workspace_id=workspace_id, source=source, note=note[:255])
+        return insert_rows(like, ["phone"], zip(phones), or_skip=True)

@@ -116,8 +116,7 @@ def _being_read() -> QuerySet[ContactImport]:
 
 def _bar(workspace_id: int, phone: str) -> None:
     """Their contacts were the record of having rung them. Without it, a new list would ring them afresh."""
-    entry = DoNotCall(workspace_id=workspace_id, phone=phone, source=DoNotCall.Source.STAFF)
-    DoNotCall.objects.bulk_create([entry], ignore_conflicts=True)
+    DoNotCall.bar(workspace_id, [phone], DoNotCall.Source.STAFF)
 
 
 def unfinished() -> QuerySet[Erasure]:

@@ -5,6 +5,7 @@ import logging
 import time
 from dataclasses import asdict, replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from asgiref.sync import async_to_sync, sync_to_async
@@ -22,6 +23,7 @@ from calls.review.stored_inputs import ERASED, stored_inputs
 from calls.understanding.mind import Mind
 from flows.base.jobs import STRETCH, nudge, sweep
 from flows.base.leases import Lease, Leases
+from flows.base.prepared import insert_rows
 from flows.engine import inputs
 from flows.models import Agent, Version
 from flows.models.agents import same
@@ -53,7 +55,8 @@ def start(
     calls = agent.calls.filter(purpose__in=purposes).exclude(started_at=None).order_by("-created_at")
     ids = (calls.filter(created_at__gte=since) if since else calls).values_list("pk", flat=True)[:limit]
     replay = agent.replays.create(workspace_id=agent.workspace_id, version=agent.snapshot(), started_by=by)
-    ReplayedCall.objects.bulk_create(ReplayedCall(replay=replay, call_id=pk) for pk in ids)
+    as_stored = partial(Call._meta.pk.get_db_prep_value, connection=transaction.get_connection())
+    insert_rows(ReplayedCall(replay=replay), ["call_id"], zip(map(as_stored, ids)))
     old = agent.replays.filter(status=Replay.Status.DONE).values_list("pk", flat=True)[KEPT:]
     Replay.objects.filter(pk__in=list(old)).delete()
     nudge(run_replay, str(replay.pk))

@@ -24,12 +24,13 @@ FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 def cell(value: Any) -> str:
     """Text that a spreadsheet would run gets an apostrophe in front."""
+    if isinstance(value, str):
+        return f"'{value}" if FORMULA.match(value) and not NUMBER.fullmatch(value) else value
     if value is None:
         return ""
     if isinstance(value, datetime):
         return value.astimezone(UTC).isoformat(timespec="seconds")
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return f"'{text}" if FORMULA.match(text) and not NUMBER.fullmatch(text) else text
+    return str(value) if type(value) is int else cell(json.dumps(value, ensure_ascii=False))
 
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> bytes:

@@ -1,6 +1,6 @@
 """Queries that are built once. Django takes several times longer to build a small query than to run it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import cache, cached_property
 from operator import itemgetter
@@ -129,3 +129,20 @@ def _update(model: type[models.Model], names: tuple[str, ...]) -> tuple[str, lis
     fields: list[Any] = [*map(meta.get_field, names), meta.pk]
     *changes, key = (f"{quoted(field.column)} = %s" for field in fields)
     return f"UPDATE {quoted(meta.db_table)} SET {', '.join(changes)} WHERE {key}", fields
+
+
+def insert_rows(
+    like: models.Model, names: Sequence[str], rows: Iterable[Sequence[Any]], or_skip: bool = False
+) -> int:
+    """Copies of an unsaved row, each with its own values for these columns, as the database takes them.
+
+    `bulk_create` takes several times as long, inside its transaction. This gives how many were added.
+    """
+    connection, meta = connections[DEFAULT_DB_ALIAS], like._meta
+    rest = [field for field in meta.concrete_fields if field.column not in names and not field.primary_key]
+    same = [field.get_db_prep_save(field.pre_save(like, True), connection) for field in rest]
+    columns = [connection.ops.quote_name(name) for name in (*names, *(str(field.column) for field in rest))]
+    sql = f"INSERT INTO {meta.db_table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        cursor.executemany(sql + " ON CONFLICT DO NOTHING" * or_skip, [(*row, *same) for row in rows])
+        return max(cursor.rowcount, 0)

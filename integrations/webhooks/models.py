@@ -3,6 +3,7 @@ import re
 import secrets
 import uuid
 from datetime import timedelta
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -25,6 +26,7 @@ EVENT_TYPES = {
     "alert.raised": "Failures or doubtful decisions jumped, or a provider is down",
 }
 OLD_SECRET_LASTS = timedelta(hours=24)
+DELETED_AT_ONCE = 500
 
 
 def new_secret() -> str:
@@ -74,6 +76,12 @@ class Webhook(Tracked):
             self.disabled_reason, self.quiet_until = "", None
             names = [*names, "disabled_reason", "quiet_until"]
         self.save(update_fields=names)
+
+    def delete(self, *args: Any, **kwargs: Any) -> Any:
+        """A month's deliveries in one transaction would hold up every live call."""
+        while some := list(self.deliveries.order_by().values_list("pk", flat=True)[:DELETED_AT_ONCE]):
+            Delivery.objects.filter(pk__in=some).only("pk").delete()
+        return super().delete(*args, **kwargs)
 
     def rotate_secret(self) -> None:
         """Both secrets sign for a day, so that the receiver can change over without missing an event."""

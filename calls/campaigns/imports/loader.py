@@ -24,6 +24,7 @@ from calls.uploads.base import Ambiguous, Unreadable
 from calls.uploads.contact_file import ContactFile, open_contacts
 from calls.uploads.repeats import FirstRows
 from calls.uploads.rows import Row
+from flows.base.prepared import insert_rows
 from flows.models.sealed import seal
 from flows.spec.flow import Flow
 from flows.spec.limits import DATA_BYTES
@@ -232,27 +233,17 @@ class _Reading:
         return None
 
     def _store(self, entries: list[Entry], percent: int) -> None:
-        """Not bulk_create, which is most of an import's time, and spends it inside the transaction."""
-        blank = Contact(campaign_id=self.campaign.pk, batch_id=self.upload.batch_id)
-        fields = {f.attname: f for f in Contact._meta.concrete_fields if not f.primary_key}
-        same = {
-            n: f.get_db_prep_save(getattr(blank, n), connection) for n, f in fields.items() if n not in _OWN
-        }
-        text, moment = fields["data"].get_prep_value, connection.ops.adapt_datetimefield_value
+        text = Contact._meta.get_field("data").get_prep_value
+        moment = connection.ops.adapt_datetimefield_value
         rows = []
         for entry in entries:
             self.columns |= entry.data
             start, end = moment(entry.not_before), moment(entry.expires_at)
             data = text(seal(entry.data, self.flows) if self.private else entry.data)
-            own = (self._lane(entry), entry.phone, data, entry.external_id, start, start, end)
-            rows.append((*own, *same.values()))
-        names = [connection.ops.quote_name(name) for name in (*_OWN, *same)]
-        blanks = ", ".join(["%s"] * len(names))
-        with transaction.atomic(), connection.cursor() as cursor:
+            rows.append((self._lane(entry), entry.phone, data, entry.external_id, start, start, end))
+        with transaction.atomic():
             self.upload.hold(counts=self.counts, percent=percent)
-            cursor.executemany(
-                f"INSERT INTO {Contact._meta.db_table} ({', '.join(names)}) VALUES ({blanks})", rows
-            )
+            insert_rows(Contact(campaign_id=self.campaign.pk, batch_id=self.upload.batch_id), _OWN, rows)
 
     def _lane(self, entry: Entry) -> int:
         if (zones := " ".join(zones_of(entry.phone, entry.data))) not in self.lanes:
