@@ -62,6 +62,7 @@ _COVERS = {
     r"\b(?:reschedul|rebook|(?:move|change) (?:\w+ )?(?:appointment|booking|lesson|visit|date))": (
         "asks for another day or time",
     ),
+    r"\bcancel (?:\w+ ){0,2}(?:service|subscription|contract|membership)": ("no longer needs the service",),
     r"\bcomplain": ("is unhappy with the service or the result",),
     r"\b(?:refill|repeat prescription|more medic)": ("is running out of their medicine",),
     r"\breturns?\b(?! (?:\w+ )?(?:call|flight|ticket|trip|journey|to\b))|\brefund": (

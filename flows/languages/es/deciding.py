@@ -14,6 +14,12 @@ DECIDING = DecidingWords(
         "greeting": "Hola. | Buenas tardes.",
     },
     affirmed={"sin": "con", "tampoco": ""},
+    terms={
+        r"(?:emerg|urg)encia (?:m[eé]dica|de salud)": "a medical emergency",
+        r"una (?:emerg|urg)encia\.?$": "an emergency",
+        "un peligro|en peligro": "a danger",
+        r"(?:no reconoce|niega|disputa|discute|impugna) (?:\w+ )?(?:deuda|factura)": "disputes the debt",
+    },
     cues={
         "negation": "no|nunca|ni|nadie|ning[uú]n[oa]?",
         "joint": "y|pero|porque|adem[aá]s|tambi[eé]n|as[ií] que|aunque",
@@ -28,7 +34,8 @@ DECIDING = DecidingWords(
         "wish": "quiere|desea|pide",
         "unable": r"p(?:ued|ud|od)\w+|consigo|logro|deja|s[eé] c[oó]mo|han?|por qu[eé]",
         "failing": r"no (?:\w+ ){0,2}(?:aguant|soport|respir|siento|despiert|respond|reaccion|m(?:ue|o)v)\w*"
-        r"|no (?:\w+ )?(?:ve[or]?|oigo|oye|o[ií]r|(?:para|deja) de)|no (?:\w+ ){1,3}sin",
+        r"|no (?:\w+ )?(?:(?:ve[or]?|oigo|oye|o[ií]r)(?! (?:que|necesari\w+|el|la|un|ning\w+|problema)\b)"
+        r"|(?:para|deja) de)|no (?:\w+ ){1,3}sin",
         "for_questions": r"pregunt\w*",
     },
 )

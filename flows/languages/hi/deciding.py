@@ -15,6 +15,7 @@ DECIDING = DecidingWords(
         "greeting": "हेलो | नमस्ते",
     },
     affirmed={"nahi": "", "nahin": ""},
+    terms={"इमरजेंसी|आपात": "an emergency", "ख़?तरा": "a danger"},
     cues={
         "negation": r"नहीं|(?<!\S)(?:मत|ना?)(?!\S)",
         "unable": r"(?<!\S)(?:हो|हुआ|हुई|पा|पाया|पाई|किया|क्यों)(?!\S)",

@@ -41,6 +41,8 @@ class DecidingWords:
     cues: Mapping[Cue, str] = field(default_factory=dict)
     #: Words that deny, and what is left of each without its "not". They have no apostrophes.
     affirmed: Mapping[str, str] = field(default_factory=dict)
+    #: Terms of the trade in a condition, as patterns, each with its wording in the English glossary.
+    terms: Mapping[str, str] = field(default_factory=dict)
     #: Rewrites a text that is in this language, but in letters in which the models can't read it.
     respell: Callable[[str, Vocabulary], str] | None = None
     #: Puts the words that a text borrows from these English ones back into English.

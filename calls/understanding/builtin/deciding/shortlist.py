@@ -11,8 +11,10 @@ from flows.languages.en.conditions import cases
 from flows.languages.en.glossary import implied_cases
 from integrations.local import english
 
-from ..cues import cue, has_cue
+from ..cues import DECIDING, cue, has_cue
+from ..requests.plain_text import SCRIPTS
 from . import examples, remembered
+from .denial import FOLLOWS
 from .reply import READ, PreparedReply, said, tidy
 from .reply_kinds import SLIGHT
 
@@ -87,7 +89,7 @@ def shortlist(reply: PreparedReply, paths: Sequence[Offer], vectors: np.ndarray)
 
 def _narrow(near: Near, reply: PreparedReply, meaning: np.ndarray | None) -> None:
     """The models read "A, B or C" badly, so they are given the one case that the reply is nearest to."""
-    own, implied = cases(near.condition), implied_cases(near.condition)
+    own, implied = cases(near.condition), _implied(near.condition)
     if not (own or implied):
         return
     listed = [*(own or [near.condition]), *implied]
@@ -99,10 +101,24 @@ def _narrow(near: Near, reply: PreparedReply, meaning: np.ndarray | None) -> Non
         # The glossary's cases are much alike to an embedding, so the second may be the one that follows.
         first, second = remembered.entailments([(said(reply.text), listed[at]) for at in order[:2]])
         best = order[1] if second > max(first, 0) else best
+    elif listed[best] in implied and near.path.urgent and not reply.is_english:
+        # "Pago el viernes" is near to "has already paid". The entailment model half reads such a language.
+        is_latin = not any(letters.search(reply.text) for letters in SCRIPTS.values())
+        if is_latin and remembered.entailments([(said(reply.text), listed[best])])[0] < FOLLOWS:
+            return
     near.claim, near.vector = listed[best], vectors[best]
     near.is_implied = near.claim in implied
     near.nearness = max(near.nearness, float(near.vector @ reply.vector))
     near.english_nearness = max(near.english_nearness, float(in_english[best]))
+
+
+def _implied(condition: str) -> list[str]:
+    """The glossary is English, but an embedding reads its cases against a reply in any language."""
+    for term, wording in (each for words in DECIDING for each in words.terms.items()):
+        found = re.search(term, condition, re.I)
+        if found and not has_cue("negation", condition[: found.start()] + condition[found.end() :]):
+            return implied_cases(wording)
+    return implied_cases(condition)
 
 
 def _english_nearness(conditions: Sequence[str], meaning: np.ndarray | None) -> np.ndarray:

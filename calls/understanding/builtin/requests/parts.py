@@ -53,7 +53,7 @@ def _requests(kind: str, said: list[str], turn: Exchange) -> list[bool]:
     asks_for_call = False
     for clause in said:
         text = plain(clause)
-        is_related = hints_at(kind, text) and not _asks_for_something(clause)
+        is_related = hints_at(kind, text) and not _asks_for_something(clause, kind)
         # "Call me back, tomorrow at five."
         says_when = kind == "not_now" and (
             shows("parting", text) or (asks_for_call and shows("answer", text))
@@ -86,14 +86,16 @@ def is_an_aside(question: str) -> bool:
     return not (shows("proposal", text) or shows("instruction", text))
 
 
-def asks_for_more(some: tuple[str, ...]) -> bool:
-    """Whether these clauses ask for something or report a fault, as "Who is this?" doesn't."""
-    asking = (plain(clause) for clause in some if _asks_for_something(clause))
+def asks_for_more(some: tuple[str, ...], beside: str = "") -> bool:
+    """Whether these clauses ask for something, other than who is calling or whether they were understood."""
+    asking = (plain(clause) for clause in some if _asks_for_something(clause, beside))
     return any(not (shows("about_agent", text) or shows("rhetorical", text)) for text in asking)
 
 
-def _asks_for_something(clause: str) -> bool:
-    return shows("wish", text := plain(clause)) or shows("trouble", text) or is_worded_question(clause)
+def _asks_for_something(clause: str, beside: str) -> bool:
+    """Beside an opt-out, a fault asks for help. Beside "call me later", it may be the reason."""
+    is_a_fault = beside == "opt_out" and shows("trouble", plain(clause))
+    return is_a_fault or shows("wish", plain(clause)) or is_worded_question(clause)
 
 
 def own_words(text: str) -> int:

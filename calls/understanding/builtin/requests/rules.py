@@ -81,7 +81,10 @@ def _moves_a_booking(turn: Exchange) -> bool:
         return False
     if sayings("not_now", turn.text) and not shows("booking", turn.text):
         return False
-    return _asks_for_another_day(turn) or shows("proposal", turn.text)
+    # In "I'm heading out, can we do it later?", the caller's own affairs make it about the call.
+    return _asks_for_another_day(turn) or (
+        shows("proposal", turn.text) and not shows("own_matter", turn.text)
+    )
 
 
 def _asks_for_another_day(turn: Exchange) -> bool:

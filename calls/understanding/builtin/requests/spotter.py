@@ -159,5 +159,5 @@ def _found(kind: str, turn: Exchange, confidence: float, reason: str) -> Spotted
         confidence,
         f"{reason} {doubt}".strip(),
         doubtful=bool(doubt) or confidence < PLAINLY,
-        goes_on=asks_for_more(parts.before + parts.after),
+        goes_on=asks_for_more(parts.before + parts.after, kind),
     )

@@ -77,7 +77,8 @@ SIGNS: dict[Sign, str] = {
     "offers": "would you like|(?:how|what) about|interested in|(?:do you|you) want|(?:shall|should) (?:i|"
     "we)|anything else|care (?:for|to)",
     "about_calling": f"{CALL}|{TALK}|callback",
-    "cannot_talk": "(?:right now|at the moment|driving|in a meeting|middle of|bad moment|hands full)",
+    "cannot_talk": "(?:right|not) now|nows|now is|at the moment|driving|in a meeting|middle of|bad moment|"
+    "hands full",
     "asks_which": "(?:what|which|how (?:many|much)|where|who)",
     "interruption": "stop|wait|no|ok|okay|yes|enough|cancel|it|that|i|dont|know|thank you",
     "refusal": "no|nope|nah|thanks|thank you|maybe",

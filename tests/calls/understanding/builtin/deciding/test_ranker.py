@@ -269,6 +269,22 @@ def test_a_body_that_fails_denies_no_emergency(reply, path):
     assert rank("¿Le viene bien el jueves?", reply, [eye], "es", wants_answer=True).path == path
 
 
+@pytest.mark.parametrize(
+    ("condition", "reply", "is_taken"),
+    [
+        ("El paciente tiene una emergencia médica.", "No puedo respirar", True),
+        ("El paciente tiene una emergencia médica.", "Mi marido se ha desmayado", True),
+        ("El paciente tiene una emergencia médica.", "No es una emergencia", False),
+        ("El cliente no reconoce la deuda.", "Ya lo pagué", True),
+        ("El cliente no reconoce la deuda.", "Sí, pago el viernes", False),
+        (DISPUTE.condition, "Sí, pago el viernes", False),
+    ],
+)
+def test_a_term_of_the_trade_covers_its_cases_in_spanish(condition, reply, is_taken):
+    urgent = [replace(EMERGENCY, condition=condition)]
+    assert bool(rank("¿Le viene bien?", reply, urgent, "es", wants_answer=True).path) == is_taken
+
+
 @pytest.mark.parametrize("condition", ["Returns", "The caller wants a refund."])
 def test_sending_something_back_is_a_return(condition):
     paths = [offer("returns", condition), BILL]

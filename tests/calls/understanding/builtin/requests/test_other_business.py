@@ -27,6 +27,7 @@ def test_asking_for_another_day_turns_the_day_down_and_not_the_call(question, re
     ("question", "reply"),
     [
         (THURSDAY, "Can you call another day?"),
+        (THURSDAY, "Ring me later, my speaker is broken"),
         (THURSDAY, "I'm at work, can we do it another time?"),
         ("It's about your appointment. Have you got a minute?", "Another time, please"),
         ("It's about your appointment. Am I speaking to Ann Reid?", "Another time, please"),
