@@ -9,14 +9,13 @@ from importlib.metadata import version
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, load_command_class
 from django.db import OperationalError
 
 # They work on files alone, so they leave the home as it is.
-HOMELESS = {
-    "chat", "checkflow", "convertflow", "evaluate", "fetchmodels", "pull", "push", "readcontacts", "say",
-    "testcallers", "testflow", "help", "--help", "-h",
-}  # fmt: skip
+HOMELESS = {"chat", "evaluate", "fetchmodels", "say", "testcallers", "testflow", "help", "--help", "-h"}
+# These use no table either, and loading Django's apps would be half of their time. Each has its app's name.
+ALONE = {"readcontacts": "calls", **dict.fromkeys(["checkflow", "convertflow", "pull", "push"], "flows")}
 
 
 def main() -> None:
@@ -30,12 +29,16 @@ def main() -> None:
     try:
         gc.disable()  # Loading makes no garbage, and looking for some would take a fifth of its time.
         home = settings.CALLPATH_HOME
-        if command not in HOMELESS:
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        django.setup()
+        if command in ALONE:
+            run = load_command_class(ALONE[command], command).run_from_argv
+        else:
+            if command not in HOMELESS:
+                home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            django.setup()
+            run = execute_from_command_line
         gc.freeze()
         gc.enable()
-        execute_from_command_line(sys.argv)
+        run(sys.argv)
     except SystemExit as stop:
         # argparse exits 2 on a wrong argument; every mistake here exits 1.
         sys.exit(1 if stop.code == 2 else stop.code)

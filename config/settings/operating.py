@@ -4,7 +4,6 @@ import logging
 
 from django.core.exceptions import ImproperlyConfigured
 
-from config.logs import is_news
 from config.settings.base import env, given
 
 # With none, it follows the speech that the calls use.
@@ -26,7 +25,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"()": "config.logs.Plain"}, "json": {"()": "config.logs.Json"}},
-    "filters": {"news": {"()": "django.utils.log.CallbackFilter", "callback": is_news}},
+    "filters": {"news": {"()": "django.utils.log.CallbackFilter", "callback": "ext://config.logs.is_news"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _format}},
     # Below a warning, libraries log whole URLs, headers and frames, which hold callers' words and secrets.
     "root": {"handlers": ["stderr"], "level": max(_level, logging.WARNING)},
