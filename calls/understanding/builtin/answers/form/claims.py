@@ -38,8 +38,8 @@ def claims_of(slot: Slot, said: Speech, now: datetime) -> list[Claim]:
         found = place_claims(slot, said)
     elif slot.kind == "text":
         found = stated_claims(slot, said)
-    elif slot.kind == "yes_no" and slot.is_open:
-        return []
+    elif slot.kind not in _SHAPED or (slot.kind == "yes_no" and slot.is_open):
+        return []  # Its own reader has it, when it is asked for.
     else:
         found = _SHAPED[slot.kind](slot, said, now)
     return list(found)[:_MOST]

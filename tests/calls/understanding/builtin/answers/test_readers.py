@@ -3,7 +3,11 @@
 import json
 import subprocess
 import sys
+from datetime import UTC, datetime
 
+from calls.understanding.builtin.answers import Parsed, Wanted
+from calls.understanding.builtin.answers.form.slots import Slot
+from calls.understanding.builtin.answers.form.turn import read_turn
 from calls.understanding.builtin.answers.readers import READERS
 from flows.spec.value_types import FIELD_TYPES
 
@@ -27,6 +31,15 @@ print(json.dumps({r: read_answer(wanted, r, language="fr-CA", now=now).value for
 
 def test_each_type_of_field_has_one_reader():
     assert READERS.keys() == set(FIELD_TYPES)
+
+
+def test_a_type_with_only_a_reader_is_read_beside_other_fields(monkeypatch):
+    monkeypatch.setitem(
+        READERS, "colour", lambda _, said, now: Parsed("red" * ("red" in said.words), 0.9, "")
+    )
+    slots = [Slot("a", Wanted("shade", "colour"), is_open=True), Slot("b", Wanted("time", "time"))]
+    found = read_turn(slots, "Red, at 4 pm", language="en", now=datetime.now(UTC))
+    assert (found.answer.value, found.others["b"].value) == ("red", "16:00")
 
 
 def test_a_language_with_only_a_yes_and_a_no_gets_them_read():
