@@ -17,7 +17,15 @@ QUESTIONS = QuestionWords(
     r"|(?:good|convenient) (?:time|moment) to|is (?:now|this) a good (?:time|moment)"
     r"|(?:have|got|spare) (?:an?|a few|a couple of|two|five) (?:minutes?|moment)"
     r"|am i (?:speaking|talking) (?:to|with)|is (?:all )?(?:that|this|everything) (?:all )?(?:right|correct)"
+    r"|(?:do you|you) (?:agree|accept|consent)"
+    r"|(?:is|would) (?:that|this) (?:be )?(?:ok|all ?right|fine|acceptable)"
+    r"|are you (?:happy|ok|okay) with (?:that|this)\W*$"
     r"|(?:does|would|will) (?:that|this) (?:\w+ )?(?:work|suit))",
     open=r"^(?:(?:and|so|now|\w+,) )?(?:(?:at|on|for) )?(?:what|which|when|where|who|why|how)\b(?! about| if)"
     r"(?!.*(?:,|\bsound|\bdoes that))",
+    many=r"^(?!.*\bnot?\b).*\b(?:big|large|too (?:many|much|late|high|long)"
+    r"|(?:over|above|more than) (?:\d|the|limit))",
+    few=r"^(?!.*\bnot?\b).*\b(?:small\b|too (?:few|little|early|low|short)"
+    r"|(?:under|below|less than) (?:\d|the|limit))",
+    refusal=r"\b(?:declin|refus|cancel|not interested|no thanks|said no)",
 )

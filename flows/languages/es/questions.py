@@ -6,7 +6,10 @@ _ACT = r"reserv|agend|program|confirm|contin[uú]|s[ie]g[au]|cancel|pag[au]|reno
 QUESTIONS = QuestionWords(
     go_ahead=rf"\b(?:(?:{_OFFER}) (?:que )?(?:\w+ )?(?:{_ACT})|(?:reserv|confirm|cancel|continu)(?:o|amos)\b"
     r"|buen momento|tienes? unos? minutos?|tienes? un (?:minuto|momento)"
-    "|hablo con|es correcto|(?:viene|va) bien)",
+    "|hablo con|es correcto|de acuerdo|aceptas?\\b|(?:viene|va) bien)",
     open=r"¿(?:y )?(?:(?:a|en|para|de) )?(?:qué(?! tal| (?:le|te) parece)"
     "|cuál|cuándo|cuánt|dónde|quién|cómo)",
+    many=r"\b(?:grandes?|demasiad[oa]s|demasiado tarde|más de \d)",
+    few=r"\b(?:pequeñ[oa]s?|demasiado (?:pronto|poc[oa])|menos de \d)",
+    refusal=r"\b(?:rechaz|cancel|no (?:le )?interes)",
 )

@@ -1,4 +1,4 @@
-"""How Check tells what an agent's question is for. Both are patterns, found without regard to case."""
+"""How Check tells what an author's words are for. All are patterns, found without regard to case."""
 
 from dataclasses import dataclass
 
@@ -7,3 +7,7 @@ from dataclasses import dataclass
 class QuestionWords:
     go_ahead: str  # the call can't rightly go on the same way after a no: "Shall I book it?"
     open: str  # a yes or no is no answer: "How many of you?"
+    # In the name of a path, a step or an outcome:
+    many: str  # "Big group"
+    few: str  # "Too early"
+    refusal: str  # "Declined"

@@ -1,4 +1,4 @@
-"""Questions whose answer isn't waited for, can't be given, or is lost at once."""
+"""Questions whose answer isn't waited for, can't be given, is lost, or is taken the wrong way round."""
 
 import re
 from collections.abc import Iterator
@@ -9,10 +9,17 @@ from flows.spec.check.finding import Finding
 from flows.spec.check.routes.reads import reads
 from flows.spec.flow import Flow
 from flows.spec.graph import exits
+from flows.spec.paths import RulePath
+from flows.spec.rules import WORDING
 from flows.spec.steps import Step
+from flows.spec.text import as_truth, names_in
+from flows.spec.value_types import as_text
 
 _WORDS = mixed(lambda language: language.questions)
-GO_AHEAD, OPEN = (re.compile(pattern, re.IGNORECASE) for pattern in (_WORDS.go_ahead, _WORDS.open))
+GO_AHEAD, OPEN, MANY, FEW, REFUSAL = (
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (_WORDS.go_ahead, _WORDS.open, _WORDS.many, _WORDS.few, _WORDS.refusal)
+)
 BETWEEN_SENTENCES = re.compile(rf"(?<=[{FULL_STOPS}])\s+")
 MOST_LETTERS = 300  # at the end of a line, in which its question is looked for
 MOST_STEPS = 8  # after a question, that are looked at
@@ -47,6 +54,24 @@ def _warnings(flow: Flow, step: Step) -> Iterator[str]:
                 f"Its answer is lost: the next question, {later.id}, is also saved as {field.name}. "
                 "Give each its own name."
             )
+
+
+def contrary_warnings(flow: Flow, step_id: str | None, path: RulePath) -> Iterator[str]:
+    """What the author called the path and its step says what the rule was meant to catch."""
+    target, step = flow.by_id[path.to], flow.by_id.get(step_id or "")
+    name = path.label or target.title or target.id
+    called = f"{name} . {target.ends_as or ''}".replace("_", " ")
+    if len(path.rules) != 1 or any(names_in((rule := path.rules[0]).value)):
+        return
+    is_many, is_few = bool(MANY.search(called)), bool(FEW.search(called))
+    if is_many != is_few and rule.op in (("lt", "lte") if is_many else ("gt", "gte")):
+        told = f"{rule.field} {WORDING[rule.op][1]} {as_text(rule.value)}"
+        yield f"is called “{name}”, but is taken when {told}. See whether the rule is the wrong way round."
+    is_a_yes = rule.op in ("eq", "neq") and as_truth(rule.value) == (rule.op == "eq")
+    if not (step and is_a_yes and rule.field in step.stores and REFUSAL.search(called)):
+        return
+    if asks_to_go_ahead(flow, step) and not REFUSAL.search(_question(flow, step)):
+        yield f"takes a caller who says yes to “{name}”. See whether it was meant for a no."
 
 
 def _straight_on(flow: Flow, step: Step) -> Iterator[Step]:

@@ -63,11 +63,6 @@ def tool_warnings(flow: Flow) -> Iterator[Finding]:
                 f'If it is a secret, everyone who can see the agent can read it: name it in "credential"{how}'
             )
             yield Finding(None, f'The tool "{tool.name}" {where}. {mend}.')
-    for step in (step for step in flow.steps if isinstance(step, ActionStep)):
-        tool = flow.tools_by_name[step.tool]
-        given = {*step.arguments, *tool.fixed, *names_in([tool.url, tool.headers])}
-        for name in (name for name in tool.parameters.get("required", ()) if name not in given):
-            yield Finding(step.id, f'Its tool {tool.name} requires "{name}". Add that to its arguments.')
 
 
 def _faults(flow: Flow, tool: Tool) -> Iterator[str]:

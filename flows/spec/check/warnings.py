@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from flows.languages.text import words_in
 from flows.spec.base import Spoken
+from flows.spec.check.actions import action_warnings
 from flows.spec.check.cards import card_warnings
 from flows.spec.check.check_lines import check_line_warnings
 from flows.spec.check.fallbacks import fallback_warnings
@@ -12,7 +13,7 @@ from flows.spec.check.finding import Finding, Place, places
 from flows.spec.check.messages import message_warnings
 from flows.spec.check.numbers import extension_warnings, number_warnings
 from flows.spec.check.overlap import Overlaps
-from flows.spec.check.questions import question_warnings
+from flows.spec.check.questions import contrary_warnings, question_warnings
 from flows.spec.check.schedules import unknown_schedules
 from flows.spec.check.spelling import spelling_warnings
 from flows.spec.check.variables import default_faults, rule_value_warnings
@@ -48,6 +49,7 @@ def find_warnings(flow: Flow) -> Iterator[Finding]:
     yield from spelling_warnings(flow)
     yield from check_line_warnings(flow)
     yield from question_warnings(flow)
+    yield from action_warnings(flow)
     known, overlaps = _known_names(flow), Overlaps(flow)
     for step in flow.steps:
         yield from (Finding(step.id, message) for message in _read_warnings(flow, step, known))
@@ -171,6 +173,7 @@ def _path_warnings(flow: Flow, place: Place, known: set[str] | None) -> Iterator
         yield "has a tool description but no tool name. Give it a name that fits the description."
     if isinstance(path, RulePath):
         yield from rule_value_warnings(flow, path)
+        yield from contrary_warnings(flow, place.step, path)
         yield from (
             f"has a rule in which {slip}" for slip in unknown_schedules(flow, (r.field for r in path.rules))
         )

@@ -64,6 +64,19 @@ UNHEEDED = [
         "You're booked.",
     ),
     (booking(offer(NO), action("booked"), tools=[BOOK]), "book", "as if it had worked", "You're booked."),
+    (booking(offer(line="There is a deposit. Do you agree to that?")), "a", "says no", "You're booked."),
+    (
+        flow(offer(NO), action("sorry"), BOOKED, BOOKED | {"id": "sorry", "line": "Sorry."}, tools=[BOOK]),
+        "book",
+        "outcome is booked even if book fails",
+        "Sorry.",
+    ),
+    (
+        flow(offer(NO | {"to": "booked"}), action("z"), BOOKED, tools=[BOOK]),
+        "booked",
+        "without book having run",
+        "You're booked.",
+    ),
 ]
 
 
@@ -87,7 +100,30 @@ def test_the_route_to_an_unheeded_no_is_played_with_a_no():
 
 
 REQUIRES = BOOK | {"parameters": {"type": "object", "required": ["day", "shop"]}, "fixed": {"shop": "1"}}
+HOUR = ask(id="hour", name="hour", type="time", required=True)
+READ_BACK = step("confirm", rule("day", "not_exists", None), id="sure", reads=["day"])
+BIG = {"id": "big", "kind": "end", "title": "Big group", "line": "Please write to us."}
+DECLINED = {"id": "no", "kind": "end", "outcome": "declined"}
+NIGHT = [{"field": "hour", "op": "lt", "value": "12:00"}, {"field": "hour", "op": "gt", "value": "10 pm"}]
+
+
+def size(op):
+    return ask(rule("n", op, 8, to="big"), always(), name="n", type="number", required=True)
+
+
+def sending(**arguments):
+    return flow(DAY, HOUR, action("z", arguments=arguments), tools=[BOOK])
+
+
 SLIPS = [
+    (sending(day="{day}", hour="{day}"), "book", "{day} twice, and {hour} never"),
+    (sending(day="day", hour="{hour}"), "book", "Write {day}"),
+    (flow(action("book"), tools=[BOOK]), "book", "again and again"),
+    (flow(DAY, action("z", arguments={"d": "{day}"}), READ_BACK, tools=[BOOK]), "book", "Put it after sure"),
+    (flow(action("z"), say("It is {booking.code}."), tools=[BOOK]), "book", "Save it as booking"),
+    (flow(size("lt"), BIG), "a", "wrong way round"),
+    (flow(offer(YES | {"to": "no"}, always()), DECLINED), "a", "meant for a no"),
+    (flow(HOUR | {"paths": [rule(rules=NIGHT)]}), "hour", "can't all hold"),
     (flow(say("Which day suits you?")), "tell", "without waiting"),
     (flow(say("How many of you?"), DAY), "tell", "without waiting"),
     (flow(line(always("b")), step("end", id="b", line="Anything else?")), "b", "then hangs up"),
@@ -106,6 +142,16 @@ def test_a_slip_in_a_question_is_named(document, at, words):
 
 
 SOUND = [
+    sending(day="{day}", hour="{hour}", starts="{day} {hour}"),
+    sending(day="{day}", hour="noon"),
+    flow(action("book"), tools=[BOOK | {"read_only": True}]),
+    flow(DAY, action("z", arguments={"d": "{day}"}), READ_BACK, tools=[BOOK | {"read_only": True}]),
+    flow(say("About {order.id}.") | {"id": "hi"}, action("z"), say("{order.id} is sent."), tools=[BOOK]),
+    flow(action("z"), say("Thanks, {first_name}."), tools=[BOOK]),
+    flow(size("gt"), BIG),
+    flow(size("lte"), BIG | {"title": "Not a big group"}),
+    flow(offer(YES | {"to": "no"}, always(), line="Shall I cancel it?"), DECLINED | {"outcome": "cancelled"}),
+    flow(HOUR | {"paths": [rule(rules=NIGHT, match="any")]}),
     flow(offer(NO, always("booked")), action("booked"), BOOKED, tools=[BOOK], on_request={"person": "book"}),
     booking(offer(NO)),
     booking(offer(YES, always())),

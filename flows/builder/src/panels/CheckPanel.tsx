@@ -17,7 +17,7 @@ export function CheckPanel() {
             ? "The draft is saved as soon as these are mended. Until then your edits are kept in this browser."
             : problems.length
               ? "These don't stop you from publishing, but each is probably a mistake."
-              : "There are no errors or warnings. The flow is checked again after every edit."}
+              : "There are no errors or warnings. Check can't know all that you meant, so try the flow in the playground too."}
         </p>
         <Problems problems={problems} isElsewhere={() => true} />
         {hasErrors && <Button label="Go back to the last saved draft" onClick={discard} />}

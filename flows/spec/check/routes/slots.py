@@ -189,6 +189,10 @@ class Slots:
             return False
         if slot.fields and all(each.answers and not any(names_in(each.choices)) for each in slot.fields):
             return True
+        if slot.fields and (kind := slot.kinds[0]) in ("date", "time") and rule.op in ORDERINGS:
+            # An answer is a whole day or minute, and those on each side of the rule's are samples.
+            edge = samples.as_kind(rule.value, kind, slot.flow.languages[0])
+            return slot.fields[0].accept(edge) is not None
         if slot.kinds[0] not in (None, "text", "number", "money", "yes_no"):
             return False
         is_a_number = as_number(rule.value, slot.flow.languages[0]) is not None and slot.kinds[0] != "text"

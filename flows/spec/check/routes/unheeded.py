@@ -9,7 +9,7 @@ from flows.spec.check.routes.walks import Visit, is_the_rest
 from flows.spec.check.routes.ways import Move, Ways
 from flows.spec.check.routes.wording import route_to, title
 from flows.spec.fields import Field
-from flows.spec.graph import is_irreversible
+from flows.spec.graph import beyond, exits, is_irreversible
 from flows.spec.names import names_in
 from flows.spec.parts import holder
 from flows.spec.steps import ActionStep, LineStep, Step
@@ -30,6 +30,8 @@ class Unheeded:
             return self._answer(step, step.question, visit, moves)
         if isinstance(step, ActionStep):
             return self._failure(step, visit, moves)
+        if step.ends_as:
+            return self._skipped(step, visit)
         if (step.sorts or isinstance(step, LineStep)) and len({path.to for path in step.paths}) == 1:
             return self._one_way(step, visit, moves)
         return None
@@ -78,10 +80,14 @@ class Unheeded:
     def _failure(self, step: ActionStep, visit: Visit, moves: list[Move]) -> Slip | None:
         """A tool that only keeps a record may fail in silence, but not the one that the caller agreed to."""
         failed = next((move for move in moves if move.outcome.does == "fails"), None)
-        if not failed or any(move.to != failed.to for move in moves) or not is_irreversible(self.flow, step):
+        if not failed or not is_irreversible(self.flow, step) or not self._agreed_at(visit):
             return None
-        if not self._was_agreed(visit):
-            return None
+        if any(move.to != failed.to for move in moves):
+            outcomes = {move.to and self.flow.by_id[move.to.step].ends_as for move in moves}
+            if len(outcomes) > 1 or (outcome := outcomes.pop()) in (None, "completed"):
+                return None
+            told = f"The call's outcome is {outcome} even if {step.tool} fails. Give the failure its own."
+            return told, route_to(self.ways, visit, last=failed)
         results = (self.slots.get(holder(step.id), name) for name in ("_result", "_status", *step.stores))
         onward = self.flow.by_id[failed.to.step] if failed.to else step
         is_tested = any(
@@ -98,14 +104,26 @@ class Unheeded:
         )
         return told, route_to(self.ways, visit, last=failed)
 
-    def _was_agreed(self, visit: Visit) -> bool:
+    def _skipped(self, end: Step, visit: Visit) -> Slip | None:
+        """The ending that follows a tool's work is reached from the same question, but around the tool."""
+        if not (asked := self._agreed_at(visit)) or not visit.move or not self._mattering(visit.move):
+            return None
+        for step in (each for to in exits(self.flow, asked) for each in beyond(self.flow, to)):
+            is_before = step.falls_through and self.flow.following.get(step.id) == end.id
+            if isinstance(step, ActionStep) and is_before and is_irreversible(self.flow, step):
+                told = f"A call can end here without {step.tool} having run. Lead it through {title(step)}."
+                return told, route_to(self.ways, visit)
+        return None
+
+    def _agreed_at(self, visit: Visit) -> Step | None:
+        """The read-back or the offer that the caller has just answered."""
         while visit.came_from and visit.move:
             step = self.flow.by_id[visit.came_from.node.step]
             if not step.passes:
                 is_answer = visit.move.outcome.does in ("answers", "speaks")
-                return is_answer and bool(step.reads_back or asks_to_go_ahead(self.flow, step))
+                return step if is_answer and (step.reads_back or asks_to_go_ahead(self.flow, step)) else None
             visit = visit.came_from
-        return False
+        return None
 
     def _mattering(self, move: Move) -> str:
         """The title of the step that it leads to, unless that is a plain goodbye, which suits anyone."""

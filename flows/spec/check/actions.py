@@ -1,0 +1,78 @@
+"""An action that sends the wrong things, runs at the wrong moment, or throws its answer away."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from flows.spec.check.finding import Finding
+from flows.spec.check.routes.reads import names_set, reads
+from flows.spec.flow import Flow
+from flows.spec.graph import beyond, exits, is_irreversible, names_sent
+from flows.spec.steps import ActionStep, Step
+from flows.spec.text import names_in
+from flows.spec.values import KEPT_NAMES, SENT
+
+MOST_ACTIONS = 100  # whose surroundings are searched
+
+
+def action_warnings(flow: Flow) -> Iterator[Finding]:
+    actions = [step for step in flow.steps if isinstance(step, ActionStep)]
+    for step in actions:
+        yield from (Finding(step.id, told) for told in _argument_warnings(flow, step))
+    for step in actions[:MOST_ACTIONS]:
+        after = {later.id: later for to in exits(flow, step) for later in beyond(flow, to)}
+        if is_irreversible(flow, step):
+            yield from (Finding(step.id, told) for told in _order_warnings(flow, step, after))
+        if not step.save_as and (name := _unsaved(flow, step)):
+            told = f"The next step says {{{name}}}, but this tool's answer isn't kept."
+            yield Finding(step.id, f"{told} Save it as {_root(name)}.")
+
+
+def _argument_warnings(flow: Flow, step: ActionStep) -> Iterator[str]:
+    tool = flow.tools_by_name[step.tool]
+    given = {*step.arguments, *tool.fixed, *names_in([tool.url, tool.headers])}
+    for name in (name for name in tool.parameters.get("required", ()) if name not in given):
+        yield f'Its tool {tool.name} requires "{name}". Add that to its arguments.'
+    sent = [name.partition(".")[0] for name in names_in(step.arguments)]
+    for name, value in step.arguments.items():
+        if name not in flow.answer_names or name in sent or not isinstance(value, str):
+            continue
+        if value.strip(" []<>()$") == name:
+            yield f'Its argument {name} is the word "{value}", and not the answer. Write {{{name}}}.'
+        elif (other := value.strip("{ }")) in flow.answer_names and sent.count(other) > 1:
+            yield f"It sends {{{other}}} twice, and {{{name}}} never. Mend its argument {name}."
+
+
+def _order_warnings(flow: Flow, step: ActionStep, after: dict[str, Step]) -> Iterator[str]:
+    # A `set` step may be counting the tries.
+    if step.id in after and not any(each.expressions for each in after.values()):
+        yield (
+            f"A path leads back to it with no word from the caller, so {step.tool} could write again and "
+            "again. Lead that path elsewhere, or ask the caller first."
+        )
+    sent = set(names_sent(flow, step))
+    for confirm in (each for each in after.values() if each.reads_back):
+        is_sent = any(sent.intersection(flow.by_id[read].stores) for read in confirm.reads_back)
+        onward = (later for to in exits(flow, confirm) for later in beyond(flow, to))
+        if is_sent and not any(later.calls_tool or later.listens for later in onward):
+            yield (
+                f"{step.tool} writes before the caller has agreed to the read-back, and is never told of "
+                f"a correction. Put it after {confirm.id}."
+            )
+
+
+def _unsaved(flow: Flow, step: ActionStep) -> str | None:
+    """A key of something that nothing sets, which is said for the first time straight after it."""
+    following = flow.by_id.get(flow.following.get(step.id, "")) if step.falls_through else None
+    said = [name for name in names_in(following.own_words) if "." in name] if following else []
+    if not said or flow.events:
+        return None
+    known = {*KEPT_NAMES, "recipient_data", "call", "workspace", "item"}
+    known |= {_root(name) for name in (*names_set(flow), *flow.variables, *names_in(flow.welcome))}
+    before = takewhile(lambda each: each is not following, flow.steps)
+    earlier = (_root(name) for each in before for name, _ in reads(flow, each))
+    name = next((name for name in said if name.partition(".")[0] not in known), None)
+    return name if name and _root(name) not in earlier else None
+
+
+def _root(name: str) -> str:
+    return name.removeprefix(SENT).partition(".")[0]
