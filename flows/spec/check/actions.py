@@ -30,7 +30,8 @@ def action_warnings(flow: Flow) -> Iterator[Finding]:
 def _argument_warnings(flow: Flow, step: ActionStep) -> Iterator[str]:
     tool = flow.tools_by_name[step.tool]
     given = {*step.arguments, *tool.fixed, *names_in([tool.url, tool.headers])}
-    for name in (name for name in tool.parameters.get("required", ()) if name not in given):
+    required = tool.parameters.get("required")
+    for name in [name for name in required if name not in given] if isinstance(required, list) else ():
         yield f'Its tool {tool.name} requires "{name}". Add that to its arguments.'
     sent = [name.partition(".")[0] for name in names_in(step.arguments)]
     for name, value in step.arguments.items():
