@@ -28,11 +28,6 @@ from flows.web.api.parser import JSONParser
 CONTACT = r"contacts/(?P<contact_id>[0-9]{1,18})"
 
 
-class CampaignFilter(filters.FilterSet):
-    agent = filters.UUIDFilter("agent_id")
-    status = filters.ChoiceFilter(choices=Campaign.Status.choices)
-
-
 class ContactFilter(filters.FilterSet):
     status = filters.ChoiceFilter(choices=Contact.Status.choices)
     reason = filters.ChoiceFilter(choices=Contact.Reason.choices)
@@ -45,7 +40,7 @@ class ContactFilter(filters.FilterSet):
 class CampaignViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
     queryset = Campaign.objects.all()
     serializer_class = CampaignSerializer
-    filterset_class = CampaignFilter
+    filterset_fields = ["agent", "status"]
     ordering: str | None = None
 
     def get_object(self) -> Any:

@@ -156,17 +156,12 @@ class ReplaySerializer(ReplaySummarySerializer):
         return super().to_representation(replay)
 
 
-class ReplayFilter(django_filters.FilterSet):
-    agent = django_filters.UUIDFilter()
-    status = django_filters.ChoiceFilter(choices=Replay.Status.choices)
-
-
 @extend_schema_view(
     list=extend_schema(summary="List replays"), retrieve=extend_schema(summary="Read a replay's results")
 )
 class ReplayViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceViewSet):
     queryset = Replay.objects.select_related("version").defer("version__document")
-    filterset_class = ReplayFilter
+    filterset_fields = ["agent", "status"]
 
     def get_serializer_class(self) -> Any:
         return ReplaySummarySerializer if self.action == "list" else ReplaySerializer

@@ -101,6 +101,14 @@ def parse_json(text: str | bytes, what: str) -> Any:
         raise FileError(f"{what} holds a number with too many digits.") from None
 
 
+def parse_data(text: str, what: str) -> dict[str, Any]:
+    """A JSON object that a call can be sent."""
+    data = parse_json(text, what)
+    if fault := limits.data_fault(data) or (not isinstance(data, dict) and "must be a JSON object"):
+        raise FileError(f"{what} {fault}.")
+    return data
+
+
 def _cause(error: json.JSONDecodeError) -> str:
     before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if after.startswith(("//", "/*", "#")):

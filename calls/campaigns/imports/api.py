@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.http import HttpResponseBase
-from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
@@ -63,16 +62,12 @@ def upload(request: Request, campaign: Campaign) -> Response:
     return Response(ImportSerializer(made).data, 201 if made.status == made.Status.ADDED else 202)
 
 
-class ImportFilter(filters.FilterSet):
-    campaign = filters.UUIDFilter("campaign_id")
-
-
 class ImportViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceViewSet):
     """Contact files that were sent to campaigns, and how far each has come."""
 
     queryset = ContactImport.objects.all()
     serializer_class = ImportSerializer
-    filterset_class = ImportFilter
+    filterset_fields = ["campaign"]
     workspace_field = "campaign__workspace"
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:

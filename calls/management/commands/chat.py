@@ -12,12 +12,12 @@ from calls.live.line import ChatLine
 from calls.live.loop import CallLoop, TakenInput
 from calls.understanding.mind import Mind
 from flows import engine
-from flows.base.files import FileError, parse_json
+from flows.base.files import FileError, parse_data
 from flows.base.flow_files import load_file
 from flows.engine import State, effects, inputs
 from flows.examples import shop
 from flows.spec import Flow, FlowError
-from flows.spec.limits import TURN_CHARACTERS, UNSTORABLE, data_fault
+from flows.spec.limits import TURN_CHARACTERS, UNSTORABLE
 from flows.spec.values import UnreadableValue, missing_variables, read_data
 from integrations.tools.request import call_tool
 
@@ -40,8 +40,8 @@ class Command(BaseCommand):
         except (FileError, FlowError) as error:
             raise CommandError(f"{options['flow']}: {error}") from None
         try:
-            data = read_data(flow, _as_data(options["data"], "--data"))
-            workspace = {name: str(v) for name, v in _as_data(options["workspace"], "--workspace").items()}
+            data = read_data(flow, parse_data(options["data"], "--data"))
+            workspace = {name: str(v) for name, v in parse_data(options["workspace"], "--workspace").items()}
         except (FileError, UnreadableValue) as error:
             raise CommandError(error) from None
         if missing := missing_variables(flow, data):
@@ -76,7 +76,7 @@ class Command(BaseCommand):
                 if command == "/end":
                     return inputs.HungUp()
                 if command == "/event" and name:
-                    return inputs.Event(name=name, data=_as_data(data or "{}", "The event's data"))
+                    return inputs.Event(name=name, data=parse_data(data or "{}", "The event's data"))
                 if len(text) > TURN_CHARACTERS:
                     raise FileError(f"A message can hold {TURN_CHARACTERS:,} characters.")
                 if text:
@@ -120,13 +120,6 @@ class Command(BaseCommand):
 
     def aside(self, text: str) -> None:
         self.stdout.write(self.style.HTTP_NOT_MODIFIED(f"    [{text}]"))
-
-
-def _as_data(text: str, what: str) -> dict[str, Any]:
-    data = parse_json(text, what)
-    if fault := data_fault(data) or (not isinstance(data, dict) and "must be a JSON object"):
-        raise FileError(f"{what} {fault}.")
-    return data
 
 
 def _json(value: Any) -> str:

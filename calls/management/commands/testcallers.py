@@ -17,7 +17,7 @@ from calls.review.callers.described import Persona
 from calls.review.callers.plans import Target, targets_of
 from calls.scenarios.player import refusals
 from calls.understanding.mind import Mind
-from flows.base.files import FileError, parse_json
+from flows.base.files import FileError, parse_data
 from flows.base.flow_files import load_file
 from flows.examples import shop
 from flows.spec import FlowError
@@ -75,11 +75,9 @@ def _persona(stage: Stage, options: dict[str, Any]) -> Persona | None:
     if not described.llm_for(stage.flow, stage.mind.providers):
         raise CommandError("No LLM is set up to play a caller. Set OPENAI_API_KEY or OPENAI_BASE_URL.")
     try:
-        data = parse_json(options["data"] or "{}", "--data")
+        data = parse_data(options["data"] or "{}", "--data")
     except FileError as error:
         raise CommandError(error) from None
-    if not isinstance(data, dict):
-        raise CommandError("--data must be a JSON object.")
     if why := next(refusals(stage.flow, data), ""):
         raise CommandError(f"The call would be refused: {why}")
     return Persona(caller, goal, "chat" if options["chat"] else "voice", data)

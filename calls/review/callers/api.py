@@ -1,6 +1,5 @@
 from typing import Any
 
-import django_filters
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -83,17 +82,13 @@ class CallerRoundSerializer(CallerRoundSummarySerializer):
         return super().to_representation(round)
 
 
-class CallerRoundFilter(django_filters.FilterSet):
-    agent = django_filters.UUIDFilter()
-
-
 @extend_schema_view(
     list=extend_schema(summary="List rounds of test callers"),
     retrieve=extend_schema(summary="Read the report of a round of test callers"),
 )
 class CallerRoundViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceViewSet):
     queryset = CallerRound.objects.select_related("version").defer("version__document")
-    filterset_class = CallerRoundFilter
+    filterset_fields = ["agent"]
 
     def get_serializer_class(self) -> Any:
         return CallerRoundSummarySerializer if self.action == "list" else CallerRoundSerializer

@@ -1,16 +1,25 @@
 import re
 from typing import Any
 
-from django_filters import BooleanFilter
-from django_filters.rest_framework import DjangoFilterBackend
+from django.db.models import ForeignKey
+from django_filters import BooleanFilter, UUIDFilter
+from django_filters.rest_framework import DjangoFilterBackend, FilterSet
 from rest_framework import serializers
 from rest_framework.filters import BaseFilterBackend
 
 UPDATED_AFTER = "Only the rows that were added or changed after this time."
 
 
+class ByIds(FilterSet):
+    """A related row is asked for by id. django-filter's own would tell which ids other workspaces have."""
+
+    FILTER_DEFAULTS = FilterSet.FILTER_DEFAULTS | {ForeignKey: {"filter_class": UUIDFilter}}
+
+
 class Filters(DjangoFilterBackend):
     """django-filter ignores a yes or no that it can't read, and so lists every row."""
+
+    filterset_base = ByIds
 
     def get_filterset_kwargs(self, request: Any, queryset: Any, view: Any) -> dict[str, Any]:
         query = request.query_params.copy()
