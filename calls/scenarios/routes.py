@@ -39,7 +39,7 @@ WORDS = {
 
 
 @dataclass
-class Played:
+class PlayedRoute:
     """A call that went as far along the route as it could be taken."""
 
     data: dict[str, Any]
@@ -57,7 +57,7 @@ def channel_for(route: Route) -> str:
 
 def play_route(
     flow: Flow, route: Route, now: float, zone: str = "UTC", avoid: Collection[tuple[str, Any]] = ()
-) -> Played:
+) -> PlayedRoute:
     """Where a route hangs on a sum, the clock or two values together, other values and hours are tried.
 
     `avoid` has answers that the caller isn't to give, each with its field's name.
@@ -114,10 +114,10 @@ class _Caller:
             workspace={name: as_text(value) for name, value in _nested(given, "workspace.").items()},
             zone=zone,
         )
-        self.played = Played(data, state, state)
+        self.played = PlayedRoute(data, state, state)
         self.has_strayed = False
 
-    def play(self) -> Played:
+    def play(self) -> PlayedRoute:
         played, turns = self.played, 0
         self._feed(inputs.Connected())
         while (cue := self._cue) and not self.has_strayed and not played.state.outcome and turns < MOST_TURNS:

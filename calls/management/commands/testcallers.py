@@ -12,7 +12,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from calls.review.callers import described, report
 from calls.review.callers.cast import Cast
-from calls.review.callers.conversation import Run, Stage
+from calls.review.callers.conversation import PlayedRun, Stage
 from calls.review.callers.described import Persona
 from calls.review.callers.plans import Target, targets_of
 from calls.scenarios.player import refusals
@@ -83,7 +83,7 @@ def _persona(stage: Stage, options: dict[str, Any]) -> Persona | None:
     return Persona(caller, goal, "chat" if options["chat"] else "voice", data)
 
 
-async def _play(cast: Cast, targets: list[Target | None]) -> list[tuple[Target | None, Run]]:
+async def _play(cast: Cast, targets: list[Target | None]) -> list[tuple[Target | None, PlayedRun]]:
     left, runs = enumerate(targets, 1), {}
 
     async def work() -> None:
@@ -96,7 +96,7 @@ async def _play(cast: Cast, targets: list[Target | None]) -> list[tuple[Target |
     return [runs[number] for number in sorted(runs)]
 
 
-def _lines(found: dict[str, Any], runs: list[Run]) -> Iterator[str]:
+def _lines(found: dict[str, Any], runs: list[PlayedRun]) -> Iterator[str]:
     stuck = (f"{run.stuck_at}: {run.why}" for run in runs if run.result == "stuck")
     sections = {
         "Outcomes": [f"{each['callers']} {each['outcome'] or 'not ended'}" for each in found["outcomes"]],

@@ -46,7 +46,7 @@ class Stage:
 
 
 @dataclass
-class Run:
+class PlayedRun:
     """How it went. These are a `CallerRun`'s columns too."""
 
     result: Result
@@ -82,7 +82,7 @@ class Transcriber(Script):
 
 
 @dataclass(frozen=True)
-class Turn:
+class PlayedTurn:
     act: dict[str, Any]
     before: Playhead
     after: Playhead
@@ -102,7 +102,7 @@ class Turn:
 class Conversation:
     def __init__(self, stage: Stage, setting: dict[str, Any], *, has_real_tools: bool = False) -> None:
         """`setting` is a scenario without its turns."""
-        self.stage, self.setting, self.turns = stage, setting, list[Turn]()
+        self.stage, self.setting, self.turns = stage, setting, list[PlayedTurn]()
         scenario = read_scenario(setting | {"turns": [CONNECT]})
         self._player = begin(stage.flow, scenario, stage.zone, stage.workspace)
         self._script = Transcriber(stage.flow, self.state, ())
@@ -116,11 +116,11 @@ class Conversation:
     def now(self) -> float:
         return self._player.moment.now
 
-    async def take(self, act: dict[str, Any], world: World) -> Turn:
+    async def take(self, act: dict[str, Any], world: World) -> PlayedTurn:
         await self.stage.rest()
         before = self._player.moment
         await self._player.take(ScenarioTurn.model_validate(act), world, False)
-        self.turns.append(turn := Turn(act, before, self._player.moment, self._player.observed()))
+        self.turns.append(turn := PlayedTurn(act, before, self._player.moment, self._player.observed()))
         return turn
 
     def go_back(self, length: int) -> None:
@@ -128,9 +128,9 @@ class Conversation:
         self._player.moment = self.turns[length].before
         del self.turns[length:]
 
-    async def ended(self, result: Result, why: str = "", stuck_at: str = "") -> Run:
+    async def ended(self, result: Result, why: str = "", stuck_at: str = "") -> PlayedRun:
         moves = [move for turn in self.turns for move in turn.moves]
-        return Run(
+        return PlayedRun(
             result,
             why,
             stuck_at,
@@ -141,7 +141,7 @@ class Conversation:
             scenario=None if result == "not_played" else await self._scenario(),
         )
 
-    def _told(self, turn: Turn) -> Iterator[dict[str, Any]]:
+    def _told(self, turn: PlayedTurn) -> Iterator[dict[str, Any]]:
         found = [(note.id, told) for note in turn.after.notes if (told := as_told(note))]
         answers = (each for each in turn.after.fed if isinstance(each, inputs.ToolAnswered))
         for called, answer in zip(turn.after.tools, answers, strict=False):

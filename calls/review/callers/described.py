@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from calls.review.callers.conversation import CONNECT, FICTIONAL, Conversation, Run, Stage, Turn
+from calls.review.callers.conversation import CONNECT, FICTIONAL, Conversation, PlayedRun, PlayedTurn, Stage
 from calls.scenarios.format import Assume
 from calls.scenarios.world import World
 from calls.understanding.llm import forms
@@ -102,10 +102,10 @@ class ReadingWorld(World):
         return replace(answered, ms=answered.ms or 1)
 
 
-async def play(stage: Stage, persona: Persona, number: int) -> Run:
+async def play(stage: Stage, persona: Persona, number: int) -> PlayedRun:
     """`number` counts from 1, and picks the manner."""
     if not (llm := llm_for(stage.flow, stage.mind.providers)):
-        return Run("not_played", NO_LLM)
+        return PlayedRun("not_played", NO_LLM)
     caller = DescribedCaller(stage, llm, persona, number)
     try:
         async with asyncio.timeout(MOST_SECONDS):
@@ -139,7 +139,7 @@ class DescribedCaller:
         )
         self.messages = [{"role": "system", "content": brief}]
 
-    async def talk(self) -> Run:
+    async def talk(self) -> PlayedRun:
         conversation, act, stuck = self.conversation, dict[str, Any](CONNECT), ""
         await connect(self.llm.server)
         while True:
@@ -169,7 +169,7 @@ class DescribedCaller:
             return f"{MOST_STAYS} turns in a row led nowhere, and the agent repeated itself."
         return ""
 
-    def _stuck_at(self, last: Turn) -> str:
+    def _stuck_at(self, last: PlayedTurn) -> str:
         """A part's failure ends the call from the step that holds it."""
         state = self.conversation.state
         left = (

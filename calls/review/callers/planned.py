@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 from functools import reduce
 from typing import Any, cast
 
-from calls.review.callers.conversation import CONNECT, Conversation, Run, Stage, Transcriber, Turn
+from calls.review.callers.conversation import CONNECT, Conversation, PlayedRun, PlayedTurn, Stage, Transcriber
 from calls.review.callers.plans import NoPlan, Planner, Target, name_of
 from calls.review.callers.wordings import picked, wordings
 from calls.scenarios.format import Assume
 from calls.scenarios.player import refusals
-from calls.scenarios.routes import Played
+from calls.scenarios.routes import PlayedRoute
 from calls.scenarios.world import World
 from flows.engine import effects, inputs
 from flows.spec import Flow
@@ -26,7 +26,7 @@ MOST_CHECKS = 2  # in one turn
 
 
 @dataclass
-class Cue:
+class PlannedTurn:
     """One turn of a plan."""
 
     act: dict[str, Any]
@@ -35,7 +35,7 @@ class Cue:
     moves: list[effects.Decided] = field(default_factory=list)
     ends: bool = False
 
-    def is_misread(self, act: dict[str, Any], turns: list[Turn]) -> bool:
+    def is_misread(self, act: dict[str, Any], turns: list[PlayedTurn]) -> bool:
         """Whether these words are an example of its path, which should have been enough to take it."""
         if not (pick := picked(self.readings)) or pick[0].collect or act.get("say") not in pick[0].examples:
             return False
@@ -49,27 +49,27 @@ class Cue:
         return {(field.name, value) for field, value in given if value is not None and not field.answers}
 
 
-async def play(stage: Stage, planner: Planner, target: Target, now: float) -> Run:
+async def play(stage: Stage, planner: Planner, target: Target, now: float) -> PlayedRun:
     """A made-up answer may be one that nobody would give, such as a birth next year. Then others follow."""
     run = None
     for _ in range(MOST_PLANS):
         try:
             plan = await asyncio.to_thread(planner.plan, target, int(now))
         except NoPlan as error:
-            return run or Run("no_caller", str(error))
+            return run or PlayedRun("no_caller", str(error))
         avoided = set(planner.unread)
         run, unread = await _follow(stage, plan, target)
         planner.unread |= unread
         if unread <= avoided:
             break
-    return cast(Run, run)
+    return cast(PlayedRun, run)
 
 
-async def _follow(stage: Stage, plan: Played, target: Target) -> tuple[Run, set[tuple[str, Any]]]:
+async def _follow(stage: Stage, plan: PlayedRoute, target: Target) -> tuple[PlayedRun, set[tuple[str, Any]]]:
     """With the answers of the turn that it got stuck on."""
     setting = _setting(stage.flow, plan, target)
     if why := next(refusals(stage.flow, setting.get("data", {})), ""):
-        return Run("no_caller", f"The call that was made up for it would be refused: {why}"), set()
+        return PlayedRun("no_caller", f"The call that was made up for it would be refused: {why}"), set()
     conversation, misread = Conversation(stage, setting), list[dict[str, Any]]()
     for cue in _cues(stage.flow, plan):
         step, length = conversation.state.step, len(conversation.turns)
@@ -89,7 +89,7 @@ async def _follow(stage: Stage, plan: Played, target: Target) -> tuple[Run, set[
     return replace(await conversation.ended("finished"), misread=misread), set()
 
 
-async def _take(conversation: Conversation, act: dict[str, Any], cue: Cue) -> list[Turn]:
+async def _take(conversation: Conversation, act: dict[str, Any], cue: PlannedTurn) -> list[PlayedTurn]:
     """With a yes to any check. One world serves both, since a tool may wait for that yes."""
     world = World(Assume.model_validate(cue.assume), conversation.stage.mind)
     turns = [await conversation.take(act, world)]
@@ -98,7 +98,7 @@ async def _take(conversation: Conversation, act: dict[str, Any], cue: Cue) -> li
     return turns
 
 
-def _acts(flow: Flow, cue: Cue) -> list[dict[str, Any]]:
+def _acts(flow: Flow, cue: PlannedTurn) -> list[dict[str, Any]]:
     if "say" not in cue.act:
         return [cue.act]
     taken = {move.path for move in cue.moves}
@@ -109,7 +109,7 @@ def _acts(flow: Flow, cue: Cue) -> list[dict[str, Any]]:
     return [{"say": words} for words in wordings(cue.readings, cue.act["say"], is_ruled=is_ruled)]
 
 
-def _astray(flow: Flow, cue: Cue, turns: list[Turn]) -> str:
+def _astray(flow: Flow, cue: PlannedTurn, turns: list[PlayedTurn]) -> str:
     """How the call left its plan, as the end of a sentence."""
     went = [move for turn in turns for move in turn.moves]
     for index in range(max(len(went), len(cue.moves))):
@@ -126,29 +126,29 @@ def _astray(flow: Flow, cue: Cue, turns: list[Turn]) -> str:
     return f"ended the call as {outcome}." if outcome and not (went or cue.ends) else ""
 
 
-def _cues(flow: Flow, plan: Played) -> list[Cue]:
-    script, cues = Transcriber(flow, plan.first, ()), list[Cue]()
+def _cues(flow: Flow, plan: PlayedRoute) -> list[PlannedTurn]:
+    script, cues = Transcriber(flow, plan.first, ()), list[PlannedTurn]()
     asked: dict[int, effects.Understand] = {}
     before = plan.taken[0][0].at
     for happened, wanted in plan.taken:
         is_pause = script.state.wait and script.state.wait.until
         match happened:
             case inputs.Connected():
-                cues.append(Cue(dict(CONNECT)))
+                cues.append(PlannedTurn(dict(CONNECT)))
             case inputs.Heard():
-                cues.append(Cue({"say": happened.text}))
+                cues.append(PlannedTurn({"say": happened.text}))
             case inputs.Pressed() if script.state.visit.keys and "keys" in cues[-1].act:
                 cues[-1].act["keys"] += happened.key
             case inputs.Pressed():
-                cues.append(Cue({"keys": happened.key}))
+                cues.append(PlannedTurn({"keys": happened.key}))
             case inputs.TimePassed() if not is_pause:
-                cues.append(Cue({"silence": round(happened.at - before, 4)}))
+                cues.append(PlannedTurn({"silence": round(happened.at - before, 4)}))
             case inputs.Event():
                 cues.append(
-                    Cue({"event": happened.name} | ({"data": happened.data} if happened.data else {}))
+                    PlannedTurn({"event": happened.name} | ({"data": happened.data} if happened.data else {}))
                 )
             case inputs.HungUp():
-                cues.append(Cue({"hang_up": True}))
+                cues.append(PlannedTurn({"hang_up": True}))
             case inputs.Reading() if happened.id in asked:
                 cues[-1].readings.append((asked[happened.id], happened))
         cue, world, before = cues[-1], script.turn([happened]).world, happened.at
@@ -159,7 +159,7 @@ def _cues(flow: Flow, plan: Played) -> list[Cue]:
     return cues
 
 
-def _setting(flow: Flow, plan: Played, target: Target) -> dict[str, Any]:
+def _setting(flow: Flow, plan: PlayedRoute, target: Target) -> dict[str, Any]:
     first = plan.first
     call = {key: value for key, value in first.call.items() if key not in ("person", "own_number")}
     # So that the real workspace's value doesn't fill in for one that the plan goes without.

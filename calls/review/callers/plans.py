@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from calls.scenarios.routes import Played, play_route
+from calls.scenarios.routes import PlayedRoute, play_route
 from flows.engine import effects
 from flows.spec import Flow
 from flows.spec.base import worked_out_once
@@ -65,7 +65,7 @@ class Planner:
         self._planning = threading.Lock()  # So that a round never has more than one thread at this.
         self._maps: dict[bool, _Map] = {}
 
-    def plan(self, target: Target, now: float) -> Played:
+    def plan(self, target: Target, now: float) -> PlayedRoute:
         with self._planning:
             tried, avoid = [], frozenset(self.unread)
             for is_hopeful in (False, True):
@@ -155,7 +155,7 @@ class _HopefulOutcomes(Outcomes):
         return super()._at_first(slot) | slot.unset * slot.name.startswith(("call.", "workspace."))
 
 
-def reaches(played: Played, target: Target) -> bool:
+def reaches(played: PlayedRoute, target: Target) -> bool:
     moves = [e for _, wanted in played.taken for e in wanted if isinstance(e, effects.Decided) and e.to]
     if target.kind == "path":
         return any(move.path == target.id for move in moves)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from calls.review.callers.conversation import Run
+from calls.review.callers.conversation import PlayedRun
 from calls.review.callers.plans import Target, name_of, targets_of
 from flows.spec import Flow
 from flows.spec.check.routes.wording import title
@@ -13,13 +13,13 @@ PLAYED = ("finished", "stuck")
 NOT_TRIED = "The round ended before a caller was made for it."
 
 
-def reached_by(runs: Iterable[Run]) -> set[Target]:
+def reached_by(runs: Iterable[PlayedRun]) -> set[Target]:
     played = [run for run in runs if run.result in PLAYED]
     paths = {Target("path", path) for run in played for path in run.paths}
     return paths | {Target("step", step) for run in played for step in run.route}
 
 
-def summed(flow: Flow, runs: list[tuple[Target | None, Run]]) -> dict[str, Any]:
+def summed(flow: Flow, runs: list[tuple[Target | None, PlayedRun]]) -> dict[str, Any]:
     """Each run comes with what it was made to reach. A described caller has no such aim."""
     played = [run for _, run in runs if run.result in PLAYED]
     reached, targets = reached_by(played), targets_of(flow)

@@ -17,7 +17,7 @@ from calls.models import Call
 from calls.review import agent_tests
 from calls.review.callers import described, report
 from calls.review.callers.cast import Cast
-from calls.review.callers.conversation import Run, Stage
+from calls.review.callers.conversation import PlayedRun, Stage
 from calls.review.callers.described import Persona
 from calls.review.callers.plans import Target, targets_of
 from calls.review.models import AgentTest, CallerRound, CallerRun
@@ -86,7 +86,7 @@ def summed(round: CallerRound) -> dict[str, Any]:
     """The report, with the runs that had a conversation."""
     rows = list(round.runs.defer("story", "scenario"))
     done = [row for row in rows if row.result != Result.WAITING]
-    found = report.summed(round.version.flow, [(_target(row), cast(Run, row)) for row in done])
+    found = report.summed(round.version.flow, [(_target(row), cast(PlayedRun, row)) for row in done])
     runs = [row for row in done if row.result not in (Result.COVERED, Result.NO_CALLER)]
     found["unreached"] = [] if round.status == Status.RUNNING else found["unreached"]
     return found | {"total": len(rows), "done": len(done), "runs": runs}
@@ -130,7 +130,7 @@ class RoundStretch:
         mind = Mind.for_workspace(workspace).alone()
         stage = Stage(round.version.flow, mind, workspace.zone, WorkspaceValue.of(workspace.pk), self._rest)
         persona = Persona(**round.persona) if round.persona else None
-        self.cast = Cast(stage, persona, [cast(Run, row) for row in rows])
+        self.cast = Cast(stage, persona, [cast(PlayedRun, row) for row in rows])
         self.lease, self.left = lease, [row for row in rows if row.result == Result.WAITING]
         self.calls_are_live = _calls_are_live()
         self._resting = asyncio.Lock()
@@ -166,7 +166,7 @@ class RoundStretch:
         return self.lease.renew()
 
     @transaction.atomic
-    def _store(self, row: CallerRun, run: Run) -> bool:
+    def _store(self, row: CallerRun, run: PlayedRun) -> bool:
         return self.lease.renew() and bool(CallerRun.objects.filter(pk=row.pk).update(**asdict(run)))
 
 
