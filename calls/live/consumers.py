@@ -29,6 +29,8 @@ _open: Counter[tuple[str, str]] = Counter()
 class Socket(AsyncWebsocketConsumer):
     """Sending and closing do nothing once the other end has gone."""
 
+    groups: list[str]
+
     def __init__(self) -> None:
         super().__init__()
         self.tasks: set[asyncio.Task[None]] = set()

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -65,8 +66,9 @@ async def end_without_line(held: HeldCall, ending: inputs.HungUp | inputs.Faulte
 
 
 async def _run(held: HeldCall, line: Line, nudged: asyncio.Event, first: inputs.Input | None = None) -> bool:
-    call, is_new, let_go = held.call, held.state.started_at is None, held.abandon
+    call, is_new = held.call, held.state.started_at is None
     is_chat = call.channel == Call.Channel.CHAT
+    let_go: Callable[[], object] = held.abandon
     try:
         loop, waiting, connected = await query(
             lambda: (_make_loop(held, line), held.fetch(), _connected(call) if is_new else None)
