@@ -1,5 +1,6 @@
 """What a new install needs before its first request."""
 
+import gc
 import json
 import time
 from collections.abc import Iterator
@@ -59,7 +60,12 @@ def migrate() -> None:
     with _alone():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False)
+            usual = gc.get_threshold()
+            gc.set_threshold(50_000)  # At the usual pace, searching for garbage takes a fifth of the time.
+            try:
+                call_command("migrate", verbosity=0, interactive=False)
+            finally:
+                gc.set_threshold(*usual)
 
 
 def first_start() -> str | None:

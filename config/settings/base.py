@@ -72,6 +72,7 @@ except (KeyError, ValueError, OSError) as error:
     raise ImproperlyConfigured(f'"{TIME_ZONE}" isn\'t a time zone. Use a name like Asia/Kolkata.') from error
 USE_TZ = True
 LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]  # Every admin page translates the name of each.
 
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"

@@ -40,15 +40,16 @@ SPECTACULAR_SETTINGS = {
 
 FORMAT_MODULE_PATH = "config.formats"
 
+# The paths are functions, since Unfold would try to import a text with a dot, for every page.
 UNFOLD = {
     "SITE_TITLE": "Callpath",
     "SITE_HEADER": "Callpath",
     "SITE_SYMBOL": "conversion_path",
     "SITE_URL": None,
-    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/flows/icon.svg"}],
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lambda _: "/static/flows/icon.svg"}],
     "SHOW_VIEW_ON_SITE": False,
-    "STYLES": ["/static/flows/admin.css"],
-    "SCRIPTS": ["/static/flows/submitting.js"],
+    "STYLES": [lambda _: "/static/flows/admin.css"],
+    "SCRIPTS": [lambda _: "/static/flows/submitting.js"],
     "DASHBOARD_CALLBACK": "calls.reports.home.context",
     "ACCOUNT": {"navigation": "config.sidebar.account_links"},
     "SIDEBAR": {"navigation": "config.sidebar.navigation"},

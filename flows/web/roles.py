@@ -1,6 +1,7 @@
 """The roles, as Django permissions. docs/access.md has them as a table."""
 
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.contrib.auth.backends import ModelBackend
@@ -43,9 +44,13 @@ def titles(roles: list[str]) -> str:
 
 
 def permissions_of(roles: list[str]) -> set[str]:
-    patterns = [pattern for name in roles if name in ROLES for pattern in ROLES[name].permissions]
     every = map(".".join, Permission.objects.order_by().values_list("content_type__app_label", "codename"))
-    return {name for name in every if _matches(name, patterns) and not _matches(name, FOR_SUPERUSERS)}
+    return {name for name in every if any(_allows(role, name) for role in roles if role in ROLES)}
+
+
+@cache
+def _allows(role: str, name: str) -> bool:
+    return _matches(name, ROLES[role].permissions) and not _matches(name, FOR_SUPERUSERS)
 
 
 def _matches(name: str, patterns: list[str]) -> bool:
