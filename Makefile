@@ -4,8 +4,10 @@ BIN := .venv/bin
 EXTRAS ?= dev$(shell grep -q '^voice = ' pyproject.toml && echo ,voice)
 UV := $(or $(shell command -v uv),$(BIN)/uv)
 
+# Many tests start a process, which without cached bytecode takes several times as long.
+unexport PYTHONDONTWRITEBYTECODE
 # Tests wait on servers as well as compute, so three keep two cores busy.
-PYTEST := $(BIN)/pytest -q -n 3 --dist loadfile
+PYTEST := $(BIN)/pytest -q -n 3 --dist worksteal
 
 .PHONY: install run test test-all lint constraints
 

@@ -9,8 +9,6 @@ first frame after its arrows are drawn.
 
 import json
 import os
-import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -21,6 +19,9 @@ from statistics import median, quantiles
 
 import httpx2
 from playwright.sync_api import sync_playwright
+
+from tests.support.browser import CHROMIUM
+from tests.support.install import free_port
 
 MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
 PASSWORD = "only for this benchmark"
@@ -60,8 +61,7 @@ def flow_of(count):
 
 @contextmanager
 def server():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     with tempfile.TemporaryDirectory() as home:
         env = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
         env |= {"CALLPATH_HOME": home, "CALLPATH_ADMIN_PASSWORD": PASSWORD, "CALLPATH_PRELOAD": "0"}
@@ -99,7 +99,7 @@ def measure(page, flow):
 def main():
     with server() as url, sync_playwright() as playwright:
         options = ["--disable-gpu", "--disable-background-networking"]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=options)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=options)
         page = browser.new_page(base_url=url, viewport={"width": 1366, "height": 768})
         page.set_default_timeout(120_000)
         page.add_init_script(WATCH_OPENING)

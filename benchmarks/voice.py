@@ -9,7 +9,6 @@ quality, in real time. Each wait is timed at the caller's end, from the last sam
 import asyncio
 import json
 import os
-import socket
 import statistics
 import subprocess
 import sys
@@ -26,9 +25,9 @@ import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
 
 from integrations.speech.audio import over_the_phone, to_pcm
+from tests.support.install import REPO, free_port
 from tests.support.voice_caller import spoken
 
-REPO = Path(__file__).resolve().parent.parent
 RATE, FRAME = 16_000, 320
 AGAIN = [{"to": "main", "when": "always"}]
 DESKS = [
@@ -145,8 +144,7 @@ async def call(url: str, script: list[Any]) -> list[float]:
 
 @contextmanager
 def serving(repo: Path = REPO) -> Iterator[httpx2.Client]:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     manage = [sys.executable, str(repo / "manage.py")]
     with tempfile.TemporaryDirectory() as home:
         ours = ("OPENAI_", "CALLPATH_", "DATABASE_URL", "REDIS_URL")

@@ -1,34 +1,49 @@
+import gc
 import os
-import shutil
 import socket
 import subprocess
 import sys
 import threading
 import time
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import uvicorn
+from django.core.management.color import no_style
 from django.db import connection
 from django.template.base import VariableNode
-from django.test import Client
+from django.test import Client, TransactionTestCase
 from hypothesis import settings as hypothesis
 from rest_framework.test import APIClient
 
 from calls.live.sockets import SocketProtocol
 from flows.models import Agent, ApiKey, Workspace
 from integrations import outages
-from tests.support import strict_templates
+from tests.support import quicker_models, strict_templates
+from tests.support.install import REPO
+from tests.support.staff import PASSWORD
 
-REPO = Path(__file__).resolve().parent.parent
 SLOW_FIXTURES = {"browser", "pgbouncer"}
 SLOW_FILES = ("voice/*", "phone/test_*_calls.py", "test_killed.py", "test_crashes.py", "test_restart.py")
-PASSWORD = "correct horse battery"
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.load_profile("seeded")
 VariableNode.render = strict_templates.render
+quicker_models.install()
+
+
+def empty_the_tables(case):
+    """In place of Django's flush, which would delete every permission only to make it again."""
+    tables = set(connection.introspection.django_table_names(only_existing=True, include_views=False))
+    tables -= {"auth_permission", "django_content_type"}
+    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), sorted(tables)))
+
+
+TransactionTestCase._fixture_teardown = empty_the_tables
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What has loaded stays, so no search for garbage need go through it.
 
 
 def pytest_collection_modifyitems(items):
@@ -178,12 +193,11 @@ def worker(transactional_db):
 
 @pytest.fixture(scope="session")
 def browser():
-    from tests.browser import chromium
+    from tests.support.browser import CHROMIUM, chromium
 
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if path is None:
+    if CHROMIUM is None:
         pytest.skip("Chromium isn't on PATH.")
-    with chromium(path) as running:
+    with chromium() as running:
         yield running
 
 

@@ -1,11 +1,15 @@
 """The product's settings, in a home that lasts one run."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
 from pathlib import Path
 from urllib.parse import urlsplit
+
+# At Python's own pace, searching for garbage takes a tenth of the tests' time.
+gc.set_threshold(50_000, 10, 10)
 
 _home = tempfile.mkdtemp(prefix="callpath-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
@@ -15,6 +19,8 @@ for _name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "CALLPATH_PUBLIC_URL", "CALLP
 for _name in [name for name in os.environ if name.startswith(("DEEPGRAM_", "ELEVENLABS_"))]:
     del os.environ[_name]
 os.environ["CALLPATH_HOME"] = _home
+# Its idle threads spin, in each process that loads NumPy, on cores that other tests need.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # Tests that run side by side would take each other's tasks from one queue.
 if (_worker := os.environ.get("PYTEST_XDIST_WORKER")) and (_redis := os.environ.get("REDIS_URL")):
     os.environ["REDIS_URL"] = urlsplit(_redis)._replace(path=f"/{_worker.removeprefix('gw')}").geturl()

@@ -17,7 +17,7 @@ from benchmarks.load.callers import Caller
 from benchmarks.load.models import TOPICS
 from benchmarks.turns.topics import flow
 from tests.support import twilio_server as twilio
-from tests.support.install import Install, publish
+from tests.support.install import Install, free_port, publish
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Contender:
 def callpath(
     models: str, stopwatch: dict[str, str], drafts: int = 4, *, built_in: bool = False
 ) -> Iterator[Contender]:
-    port = _free_port()
+    port = free_port()
     settings = {
         "CALLPATH_MAX_LIVE_CALLS": "0",
         "CALLPATH_DRAFTS": str(drafts),
@@ -65,7 +65,7 @@ def callpath(
 
 @contextmanager
 def pipecat(models: str, stopwatch: dict[str, str]) -> Iterator[Contender]:
-    port = _free_port()
+    port = free_port()
     command = [
         peers.python_of("pipecat"),
         "-W",
@@ -82,11 +82,6 @@ def pipecat(models: str, stopwatch: dict[str, str]) -> Iterator[Contender]:
             yield Contender(server, lambda: Caller(uuid.uuid4().hex, f"ws://127.0.0.1:{port}/", {}, {}))
         finally:
             server.kill()
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
 
 
 def _answers(port: int) -> bool:

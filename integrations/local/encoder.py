@@ -14,6 +14,7 @@ from integrations.local import hub
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 CONVERSION = 2  # Raise it when `convert` changes what it writes, so that older copies aren't used.
+THREADS = min(os.cpu_count() or 1, 4)
 BATCH_TOKENS = 1024
 # Far more than a token's usual length. Cutting first keeps a huge text from being tokenised whole.
 CHARACTERS_PER_TOKEN = 16
@@ -55,7 +56,7 @@ class Encoder:
 
     def _open(self, folder: Path) -> tuple[Tokenizer, onnxruntime.InferenceSession]:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, 4)
+        options.intra_op_num_threads = THREADS
         # Idle threads would otherwise spin on the cores that carry audio.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 3

@@ -12,8 +12,8 @@ from django.core.management import CommandError, call_command
 
 from flows import setup
 from flows.models import ApiKey
-from tests.conftest import REPO
 from tests.flows.spec.build import always, flow, line
+from tests.support.install import REPO
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from flows.spec import check
-from tests.conftest import REPO
+from tests.support.install import REPO
 
 PAGES = [REPO / "README.md", *sorted((REPO / "docs").glob("*.md"))]
 VARIABLE = r"CALLPATH_[A-Z_]*[A-Z]"

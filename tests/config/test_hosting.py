@@ -18,8 +18,8 @@ from django.db import connection
 from calls.api import calls
 from calls.models import Call
 from calls.records.models import AuditEntry
-from tests.conftest import PASSWORD, REPO
-from tests.support.install import Install, free_port
+from tests.support.install import REPO, Install, free_port
+from tests.support.staff import PASSWORD
 from tests.support.twilio_server import wait_for
 
 HSTS = "Strict-Transport-Security"

@@ -7,7 +7,7 @@ import grimp
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from tests.conftest import REPO
+from tests.support.install import REPO
 
 
 def test_no_files_import_each_other_in_a_circle():

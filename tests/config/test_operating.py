@@ -14,8 +14,7 @@ from calls.live import capacity, logs
 from calls.tasks import pulse
 from config.logs import Json, Plain, is_news
 from config.runtime.redis_layer import RedisLayer
-from tests.conftest import REPO
-from tests.support.install import free_port
+from tests.support.install import REPO, free_port
 from tests.support.stepped_call import always, end, flow_of, line
 
 TOKEN = {"Authorization": "Bearer for-the-scraper"}

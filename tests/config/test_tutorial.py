@@ -4,8 +4,8 @@ import re
 import pytest
 
 from flows.spec import check
-from tests.conftest import REPO
 from tests.support import tutorial
+from tests.support.install import REPO
 
 
 @pytest.mark.slow

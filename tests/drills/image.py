@@ -17,7 +17,7 @@ import httpx2
 import pytest
 from websockets.sync.client import connect
 
-from tests.conftest import REPO
+from tests.support.install import REPO
 from tests.support.twilio_server import wait_for
 
 DEPLOY, HOST = REPO / "deploy", "localhost:8443"

@@ -11,8 +11,7 @@ from types import SimpleNamespace
 import httpx2
 from websockets.sync.client import connect
 
-from tests.conftest import REPO
-from tests.support.install import MANAGE, Install, YesCaller, free_port, new_call, publish
+from tests.support.install import MANAGE, REPO, Install, YesCaller, free_port, new_call, publish
 from tests.support.stepped_call import end, flow_of
 from tests.support.stock import FLOW, add_carrier, get, post, recorded_call, services
 from tests.support.twilio_server import TwilioServer, wait_for

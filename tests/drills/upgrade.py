@@ -8,9 +8,8 @@ import threading
 
 import pytest
 
-from tests.conftest import REPO
 from tests.support import install as installs
-from tests.support.install import Install, YesCaller, free_port, new_call
+from tests.support.install import REPO, Install, YesCaller, free_port, new_call
 from tests.support.stock import Stock, rang_each_once, services, start_campaign
 from tests.support.twilio_server import TwilioServer, wait_for
 

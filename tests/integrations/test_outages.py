@@ -8,8 +8,7 @@ import pytest
 
 from integrations import outages
 from integrations.outages import Service
-from tests.conftest import REPO
-from tests.support.install import free_port
+from tests.support.install import REPO, free_port
 from tests.support.twilio_server import wait_for
 
 GROQ = Service(1, "groq", "deciding")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import httpx2
 
-from tests.conftest import REPO
+from tests.support.install import REPO
 
 
 @contextmanager

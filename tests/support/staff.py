@@ -1,11 +1,12 @@
 """Staff with roles, and real chats that need no model."""
 
 import pytest
-from django.contrib.auth.models import User
+from django.contrib.auth.models import Permission, User
 from django.test import Client
 
 from flows.models import Membership
 
+PASSWORD = "correct horse battery"
 FLOW = {
     "format": 1,
     "name": "Orders",
@@ -61,6 +62,21 @@ def member(workspace):
         client.user = User.objects.create_user(f"{'-'.join(roles)}-{workspace.pk}", is_staff=True)
         Membership.objects.create(workspace=workspace, user=client.user, roles=list(roles))
         client.force_login(client.user)
+        return client
+
+    return make
+
+
+@pytest.fixture
+def permitted(workspace):
+    """A client for a colleague who has only these permissions."""
+
+    def make(*codenames):
+        user = User.objects.create(username="-".join(("carol", *codenames)), is_staff=True)
+        user.user_permissions.set(Permission.objects.filter(codename__in=codenames))
+        workspace.members.add(user)
+        client = Client()
+        client.force_login(user)
         return client
 
     return make

@@ -2,12 +2,11 @@ from datetime import timedelta
 from itertools import count
 
 import pytest
-from django.contrib.auth.models import Permission
-from django.test import Client
 from django.utils import timezone
 
 from calls.lifecycle.transitions import create_call
 from calls.models import Call, Decision, Utterance
+from tests.support.staff import permitted  # noqa: F401
 
 DESK = {
     "format": 1,
@@ -79,18 +78,3 @@ class Past:
 @pytest.fixture
 def past(front_desk_agent):
     return lambda agent=front_desk_agent, **fields: Past(agent, **fields)
-
-
-@pytest.fixture
-def member(workspace, django_user_model):
-    """A client for a colleague who has only these permissions."""
-
-    def make(*codenames):
-        user = django_user_model.objects.create(username="-".join(("carol", *codenames)), is_staff=True)
-        user.user_permissions.set(Permission.objects.filter(codename__in=codenames))
-        workspace.members.add(user)
-        client = Client()
-        client.force_login(user)
-        return client
-
-    return make

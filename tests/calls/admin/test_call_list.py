@@ -127,11 +127,11 @@ def test_pages_lose_no_call_and_never_count_the_table(staff, past):
     assert not [query for query in long if "COUNT(" in query["sql"] and "calls_call" in query["sql"]]
 
 
-def test_staff_list_only_their_own_workspace(client, member, outsider, calls):
+def test_staff_list_only_their_own_workspace(client, permitted, outsider, calls):
     theirs = outsider.staff.get(LIST)
     assert links(theirs) == links(outsider.staff.get(LIST, {"q": "refund"})) == []
     assert "Front desk" not in theirs.text and "All done" not in theirs.text
-    assert len(links(member("view_call").get(LIST))) == 4
-    assert member("view_agent").get(LIST).status_code == 403
-    assert "Place a call" in theirs.text and "Place a call" not in member("change_call").get(LIST).text
+    assert len(links(permitted("view_call").get(LIST))) == 4
+    assert permitted("view_agent").get(LIST).status_code == 403
+    assert "Place a call" in theirs.text and "Place a call" not in permitted("change_call").get(LIST).text
     assert client.get(LIST).url.startswith("/admin/login/")

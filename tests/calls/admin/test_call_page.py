@@ -232,19 +232,19 @@ def test_a_recording_whose_file_is_gone_is_not_found(staff, recorded):
 
 
 @pytest.mark.parametrize(("method", "route"), [("get", "change"), ("get", "recording"), ("post", "end")])
-def test_a_call_is_closed_to_everyone_else(client, member, outsider, recorded, method, route):
+def test_a_call_is_closed_to_everyone_else(client, permitted, outsider, recorded, method, route):
     Call.objects.update(status="queued")
     url = f"/admin/calls/call/{recorded.pk}/{route}/"
     assert getattr(client, method)(url).url.startswith("/admin/login/")
-    assert getattr(member("change_agent"), method)(url).status_code == 403
+    assert getattr(permitted("change_agent"), method)(url).status_code == 403
     assert getattr(outsider.staff, method)(url).status_code == 404
     assert Call.objects.get().status == "queued"
 
 
 @pytest.mark.django_db(transaction=True)
-def test_ending_a_call_takes_the_permission_to_change_calls(member, past):
+def test_ending_a_call_takes_the_permission_to_change_calls(permitted, past):
     one = past(status="queued", outcome="", started_at=None)
-    reader, operator, end = member("view_call"), member("change_call"), one.url.replace("change", "end")
+    reader, operator, end = permitted("view_call"), permitted("change_call"), one.url.replace("change", "end")
 
     assert texts(reader.get(one.url), "//*[@form='end-call']") == []
     assert (reader.post(end).status_code, operator.get(end).status_code) == (403, 405)

@@ -100,9 +100,9 @@ def test_without_the_voice_extra_the_page_says_so(staff, front_desk_agent, monke
 
 
 def test_every_route_is_for_those_who_may_edit_the_agent(
-    client, member, outsider, staff, front_desk_agent, past
+    client, permitted, outsider, staff, front_desk_agent, past
 ):
-    url, reader = start(staff, front_desk_agent), member("view_agent", "view_call")
+    url, reader = start(staff, front_desk_agent), permitted("view_agent", "view_call")
     actions = [f"{action}/" for action in ("connect", "say", "event", "press", "end")]
     body = {"text": "pin", "event": "paid", "key": "1"}
     routes = [("get", home(front_desk_agent)), ("post", home(front_desk_agent) + "calls/"), ("get", url)]
@@ -119,4 +119,4 @@ def test_every_route_is_for_those_who_may_edit_the_agent(
     real = f"{home(front_desk_agent)}calls/{past().call.pk}/"
     assert staff.get(real).status_code == 404
     assert {staff.post(real + action, body).status_code for action in actions} == {404}
-    assert "Call page" not in member("change_agent").get(url).json()["html"]
+    assert "Call page" not in permitted("change_agent").get(url).json()["html"]

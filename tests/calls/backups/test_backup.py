@@ -14,9 +14,8 @@ from django.utils import timezone
 from calls.backups import hold
 from calls.campaigns.models import Campaign
 from calls.records.models import AuditEntry
-from tests.conftest import REPO
 from tests.support.http_server import Server
-from tests.support.install import MANAGE, Install
+from tests.support.install import MANAGE, REPO, Install
 from tests.support.stock import Stock, get, post, services, start_campaign
 from tests.support.twilio_server import TOKEN, TwilioServer, wait_for
 

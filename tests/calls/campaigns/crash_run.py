@@ -7,7 +7,6 @@ runs `serve` alone, and kills that. Everything else goes through the REST API.
 import json
 import os
 import random
-import socket
 import subprocess
 import sys
 import time
@@ -15,13 +14,12 @@ from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import pairwise
-from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
 from tests.support.http_server import Server
+from tests.support.install import REPO, free_port
 from tests.support.twilio_server import OURS, TwilioServer, wait_for
 
-REPO = Path(__file__).resolve().parents[3]
 FLOW = {"format": 1, "name": "Greeter", "steps": [{"id": "hello", "kind": "line", "line": "Hello."}]}
 RETRY = {"max_attempts": 2, "delays": {"busy": 1, "no_answer": 1}}
 OUTCOMES = {"completed": "hung_up", "busy": "busy", "no-answer": "no_answer"}
@@ -150,8 +148,7 @@ def _judge(phones, barred, twilio, events, at_once, a_second):
 
 def start(stack, folder, services, code=REPO):
     """Gives a function that POSTs to the API, and the processes to kill."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     url, opener = f"http://127.0.0.1:{port}", build_opener(ProxyHandler({}))
     foreign = ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "OPENAI_API_KEY", "OPENAI_BASE_URL")
     env = {name: value for name, value in os.environ.items() if name not in foreign} | services

@@ -23,17 +23,11 @@ from tests.support.chat_client import (
 from tests.support.http_server import Server
 from tests.support.llm_server import Answer, llm  # noqa: F401
 from tests.support.stepped_call import ai, always, end, flow_of, line, on, reply, tool
+from tests.support.twilio_server import wait_for
 
 # ruff: noqa: F811
 
 BOOKING = flow_of(line("offer", "Shall we?", ai("book")), reply("book"), reply("other"))
-
-
-def until(condition):
-    give_up = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < give_up
-        time.sleep(0.02)
 
 
 def test_a_chat_from_its_welcome_to_its_outcome(chat, workspace):
@@ -174,9 +168,9 @@ def test_hello_during_a_decision_gives_one_move_and_one_reply(chat, llm):
     chat.start(BOOKING)
     with ThreadPoolExecutor() as pool:
         first = pool.submit(chat.say, "Yes please")
-        until(lambda: llm.requests)
+        wait_for(lambda: llm.requests)
         second = pool.submit(chat.say, "Hello?")
-        until(lambda: len(chat.read()["transcript"]) == 3)
+        wait_for(lambda: len(chat.read()["transcript"]) == 3)
         go_on.set()
     assert (first.result()["said"], second.result()["said"]) == (["Okay."], [])
     call = chat.read()
@@ -217,11 +211,11 @@ def test_words_and_an_event_during_a_tool_call_wait_for_it(chat):
         after = line("after", None, on("paid", "thanks"))
         chat.start(acting(shop, after, line("thanks", None, always("bye")), end()))
         first = pool.submit(chat.say, "8675")
-        until(lambda: shop.received)
+        wait_for(lambda: shop.received)
         assert chat.read()["tool_calls"][0]["status"] == "running"
         second = pool.submit(chat.say, "okay")
         assert chat.post("events", {"event": "paid"}).json()["result"] == "pending"
-        until(lambda: len(chat.read()["transcript"]) == 3)
+        wait_for(lambda: len(chat.read()["transcript"]) == 3)
         go_on.set()
         assert (first.result()["said"], second.result()["said"]) == (["after."], ["bye."])
     assert [said["text"] for said in chat.read()["transcript"]][3:] == ["after.", "thanks.", "bye."]
@@ -260,7 +254,7 @@ def test_a_chat_unused_for_a_day_is_ended_by_the_sweep(chat, worker):
     state["listening_since"] -= 86_401
     Call.objects.update(state=json.dumps(state), wake_at=timezone.now() - timedelta(seconds=1))
     sweep_calls()
-    until(lambda: chat.read()["outcome"] == "no_response")
+    wait_for(lambda: chat.read()["outcome"] == "no_response")
 
 
 def test_the_message_past_the_limit_is_answered_with_the_goodbye(chat):

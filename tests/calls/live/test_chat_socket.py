@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 from calls.live import consumers
 from calls.models import Call, DoNotCall
 from flows.models import ApiKey
-from tests.browser import open_panel
+from tests.support.browser import open_panel
 from tests.support.stepped_call import flow_of, line
 from tests.support.twilio_server import wait_for
 

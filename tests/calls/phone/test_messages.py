@@ -2,7 +2,6 @@
 
 import email
 import email.policy
-import socket
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -16,6 +15,7 @@ from calls.live.lease import HeldCall
 from calls.live.runner import run_chat
 from calls.models import DoNotCall
 from calls.phone import messages
+from tests.support.install import free_port
 from tests.support.killed_server import killed_afterwards
 from tests.support.stepped_call import ask, end, flow_of, rule
 from tests.support.twilio_server import OURS, TwilioServer, wait_for
@@ -55,8 +55,7 @@ def smtp(server, settings):
         )
         return "451 Try later" if "busy@example.com" in envelope.rcpt_tos else "250 OK"
 
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     settings.EMAIL_BACKEND, settings.CALLPATH_SENDS_EMAIL = (
         "django.core.mail.backends.smtp.EmailBackend",
         True,
@@ -144,6 +143,7 @@ def test_publish_warns_of_a_message_that_the_install_cannot_send(make_agent, api
     assert "one of your numbers" in warnings(TEXT | {"from": OURS})
 
 
+@pytest.mark.slow
 def test_a_call_killed_before_or_during_a_send_carries_on_and_sends_at_most_once(callpath):
     key = callpath("createapikey", "Tests").stdout.splitlines()[-1]
     with TwilioServer() as twilio, ThreadPoolExecutor() as pool:

@@ -1,6 +1,5 @@
 """`callpath serve` as a user runs it, stopped in the middle of a phone call and started again."""
 
-import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -9,15 +8,14 @@ import httpx2
 import pytest
 
 from tests.calls.phone.helpers import BYE, CODE, flow
-from tests.conftest import REPO
+from tests.support.install import REPO, free_port
 from tests.support.twilio_server import OURS, TwilioServer, wait_for
 
 
 @pytest.fixture
 def install(callpath):
     """An API client, whose `start()` runs the server and gives its process."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     url, processes = f"http://127.0.0.1:{port}", []
     env = {"CALLPATH_PUBLIC_URL": url, "CALLPATH_ALLOWED_NETWORKS": "127.0.0.0/8", "CALLPATH_PRELOAD": "0"}
 

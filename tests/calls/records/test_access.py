@@ -12,7 +12,7 @@ from calls.lifecycle.transitions import create_call
 from calls.models import Call
 from calls.records.models import AuditEntry, LoginAttempt
 from flows.models import Agent, ApiKey, Membership
-from tests.conftest import PASSWORD
+from tests.support.staff import PASSWORD
 
 
 def new_key(staff, **form):

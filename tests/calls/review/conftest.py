@@ -1,8 +1,8 @@
 import pytest
 
-from tests.calls.admin.conftest import member  # noqa: F401
 from tests.calls.review.demo_agent import by_wording, sales
 from tests.support.llm_server import llm  # noqa: F401
+from tests.support.staff import permitted  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

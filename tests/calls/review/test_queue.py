@@ -75,14 +75,14 @@ def test_a_bad_filter_is_explained(agent, staff, query):
     assert texts(staff.get(QUEUE + query), "//form" + having("cp-bad"))
 
 
-def test_only_a_reviewer_of_the_workspace_reviews(agent, member, outsider):
+def test_only_a_reviewer_of_the_workspace_reviews(agent, permitted, outsider):
     made = past(agent, (BUSY, None, 0.5)).decisions.get()
     url = f"{QUEUE}{made.pk}/change/"
     assert listed(outsider.staff) == []
     assert outsider.staff.post(url, {"to": "later"}).status_code == 404
     assert outsider.api.post(f"/api/v1/decisions/{made.pk}/review/", {"to": "later"}).status_code == 404
-    assert member("view_review").post(url, {"to": "later"}).status_code == 403
-    reviewer = member("view_review", "change_review")
+    assert permitted("view_review").post(url, {"to": "later"}).status_code == 403
+    reviewer = permitted("view_review", "change_review")
     assert reviewer.post(url, {"to": "later", "example": "on"}).status_code == 403
     assert not agent.tests.exists()
     reviewer.post(url, {"to": "later"})

@@ -21,8 +21,8 @@ from calls.sign_in.models import GroupRole, SignInRule
 from flows.models import ApiKey
 from integrations.webhooks.events import send_test
 from integrations.webhooks.models import Webhook
-from tests.conftest import PASSWORD
 from tests.support.install import free_port
+from tests.support.staff import PASSWORD
 
 NEW_PASSWORD = "a new and longer one"
 

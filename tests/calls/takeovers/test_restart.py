@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from websockets.sync.client import connect
 
-from tests.conftest import PASSWORD
 from tests.support.help_line import HELP_LINE
 from tests.support.install import MANAGE, Install, YesCaller, new_call, publish
+from tests.support.staff import PASSWORD
 from tests.support.stock import services
 
 pytestmark = pytest.mark.database

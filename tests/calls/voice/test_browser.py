@@ -7,8 +7,8 @@ from websockets.sync.client import connect
 
 from integrations.speech.audio import silence, to_pcm, to_wav
 from integrations.speech.providers import fetch_models
-from tests.browser import QUIET, open_panel
-from tests.calls.voice.web_call import CHROMIUM, ended
+from tests.calls.voice.web_call import ended
+from tests.support.browser import open_panel, with_a_microphone
 from tests.support.voice_caller import spoken
 
 
@@ -19,10 +19,7 @@ def test_a_spoken_call_in_chromium(browser, server, api, start, tmp_path):
     microphone.write_bytes(
         to_wav(to_pcm(np.concatenate([silence(3, 48_000), words, silence(2, 48_000)])), 48_000)
     )
-    flags = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
-    talking = browser.browser_type.launch(
-        executable_path=CHROMIUM, args=[*QUIET, *flags, f"--use-file-for-fake-audio-capture={microphone}"]
-    )
+    talking = with_a_microphone(browser, f"--use-file-for-fake-audio-capture={microphone}")
     try:
         page = open_panel(talking.new_page(), server, call := start())
         page.get_by_text("Your code?").wait_for()

@@ -15,8 +15,8 @@ from calls.models import Call
 from calls.voice.dropped import DROPPED
 from integrations.speech.audio import to_pcm
 from integrations.webhooks.models import Event, Webhook
-from tests.browser import QUIET, open_panel
-from tests.calls.voice.web_call import CHROMIUM, ended, keypad
+from tests.calls.voice.web_call import ended, keypad
+from tests.support.browser import open_panel, with_a_microphone
 from tests.support.stepped_call import end, flow_of
 from tests.support.twilio_server import wait_for
 from tests.support.voice_caller import spoken
@@ -125,9 +125,8 @@ def test_a_socket_that_is_closed_hangs_up_at_once(api, call, code):
 
 
 def test_a_page_that_changes_network_carries_on_and_closing_its_tab_hangs_up(browser, server, api, call):
-    flags = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
     with Network(server.port) as network:
-        talking = browser.browser_type.launch(executable_path=CHROMIUM, args=[*QUIET, *flags])
+        talking = with_a_microphone(browser)
         network.callback(talking.close)
         url = call["socket_url"].replace(f":{server.port}/", f":{network.port}/")
         page = open_panel(talking.new_page(), server, {"socket_url": url})

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import time
 
 import pytest
 from websockets.sync.client import connect
@@ -76,8 +77,9 @@ def test_a_browser_call_is_freed_when_it_ends_as_the_agent_speaks(server, api, a
         line.send(next(frame for frame in line if isinstance(frame, str) and '"mark"' in frame))
         for frame in frames_of_a_quiet_room() + frames_of_yes() + frames_of_a_quiet_room():
             line.send(frame)
+            time.sleep(0.02)  # All at once, the yes would seem to date from before the question.
         next(frame for frame in line if isinstance(frame, bytes))
         assert {"VoiceLine", "BrowserConsumer"} <= held()
         line.send('{"type": "end"}')
         list(line)
-    assert is_freed(held)
+    assert ended().draft_hits and is_freed(held)

@@ -13,8 +13,8 @@ from calls.live import capacity
 from calls.models import Call
 from calls.phone.switchboard import CarrierSwitchboard
 from integrations.telephony.models import Carrier, Number
-from tests.browser import QUIET
-from tests.calls.voice.web_call import CHROMIUM, ended, keypad
+from tests.calls.voice.web_call import ended, keypad
+from tests.support.browser import with_a_microphone
 from tests.support.install import Install, new_call, publish
 from tests.support.stepped_call import end, flow_of
 
@@ -22,11 +22,10 @@ from tests.support.stepped_call import end, flow_of
 def test_a_page_carries_on_through_a_stop_and_a_kill(browser):
     steps = keypad("room"), keypad("floor"), keypad("door"), end(outcome="found")
     flow = flow_of(*steps, settings={"record": True})
-    flags = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
     with Install(CALLPATH_DRAIN_SECONDS="0.2") as install:
         server = install.wait_for(install.serve())
         call, url = new_call(server, publish(server, flow)), f"http://127.0.0.1:{server.port}"
-        talking = browser.browser_type.launch(executable_path=CHROMIUM, args=[*QUIET, *flags])
+        talking = with_a_microphone(browser)
         install.callback(talking.close)
         page = talking.new_page()
         page.set_default_timeout(60_000)

@@ -1,11 +1,9 @@
 """For calls from a web page."""
 
-import shutil
 import time
 
 import pytest
 
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 FLOW = {
     "format": 1,
     "name": "Desks",

@@ -6,20 +6,22 @@ So the loop is shown only for the length of each call to Playwright.
 
 import asyncio
 import inspect
+import shutil
 from contextlib import contextmanager
 from functools import wraps
 
 from playwright._impl import _sync_base
 from playwright.sync_api import _generated, sync_playwright
 
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 @contextmanager
-def chromium(path):
+def chromium():
     with sync_playwright() as playwright:
         loop = asyncio.get_running_loop()
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
         _show_during_calls(loop)
         with _running(None):
             yield browser
@@ -52,6 +54,12 @@ def _show_during_calls(loop):
                     setattr(kind, name, member.getter(showing(member.fget)))
                 elif inspect.isfunction(member):
                     setattr(kind, name, showing(member))
+
+
+def with_a_microphone(browser, *flags):
+    """Another Chromium, which grants pages a made-up microphone."""
+    fake = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+    return browser.browser_type.launch(executable_path=CHROMIUM, args=[*QUIET, *fake, *flags])
 
 
 def open_panel(page, server, call):
