@@ -46,6 +46,7 @@ _COVERS = {
         "has no heating, water or power",
     ),
     r"\b(?:payment|instal+ment) plan": ("wants to split the cost or pay a little at a time",),
+    r"\b(?:has|by) an? (?:lawyer|attorney)": ("has a solicitor",),
     r"\bfraud": (
         "reports a payment that they did not make",
         "says they gave their details to a scammer",

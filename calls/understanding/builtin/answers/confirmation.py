@@ -11,7 +11,7 @@ from flows.languages.stems import stem
 
 from ..clauses import clauses, joined
 from .choices import find_choices
-from .lexicon import READ_BACK, SMALL_WORDS, WORDS, YES_NO
+from .lexicon import DATE, READ_BACK, SMALL_WORDS, WORDS, YES_NO
 from .mentions import INFERRED, MUDDLED, NOTHING, is_refused
 from .non_answers import is_question, no_answer
 from .sorts import calls_it, sort_of
@@ -38,7 +38,8 @@ def read_confirmation(
     # What follows a yes may be a new question: "Yes. Are you open on Sunday?"
     stated = _without_questions(said) if agreed else said
     changed = [step for step, wanted in reads.items() if _is_given_anew(wanted, stated, asked, now)]
-    if (verdict and verdict.value is False) or changed or asks_for_change(stated) or _denies(reads, stated):
+    wants_change = asks_for_change(stated) or (not agreed and DATE.other.search(said.words))
+    if (verdict and verdict.value is False) or changed or wants_change or _denies(reads, stated):
         about = _about(reads, stated, changed)
         what = f"corrected the {reads[about].name.replace('_', ' ')}" if about and changed else "didn't agree"
         confidence = verdict.confidence if verdict and verdict.value is False else INFERRED

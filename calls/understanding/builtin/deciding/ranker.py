@@ -14,11 +14,12 @@ from flows.languages.en import ENGLISH
 
 from ..clauses import clauses, joined
 from ..cues import DECIDING, has_cue
-from . import examples, reasons
+from . import examples, reasons, remembered
 from .denial import FOLLOWS
 from .evidence import FEATURES, Evidence, gather
 from .reply import tidy
 from .reply_kinds import YES
+from .shortlist import condition_of, topics
 
 MODEL = "builtin"
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -60,16 +61,24 @@ def rank(
     evidence = gather(question, reply, offers, language, wants_answer)
     choice = weigh(evidence, offers, _fitted())
     # "I don't need a lawyer" sounds like a dispute. No check comes before an urgent path, so one that
-    # doesn't follow from the words must fit without what the caller says that they can do without.
+    # doesn't follow from the words must fit without what the caller waives or denies.
     is_picked = np.array([path.urgent and path.id == choice.path for path in evidence.paths])
-    is_shaky = evidence.reply.is_english and (evidence.column("follows")[:-1][is_picked] < FOLLOWS).any()
-    said = clauses(evidence.reply.text)
-    rest = [clause for clause in said if not has_cue("waiver", clause)]
-    if not is_shaky or rest == said:
+    if not (evidence.reply.is_english and (evidence.column("follows")[:-1][is_picked] < FOLLOWS).any()):
+        return choice
+    said, denials = clauses(evidence.reply.text), _denials(evidence)
+    rest = [each for each in said if not has_cue("waiver", each) and joined([each]) not in denials]
+    if rest == said:
         return choice
     again = rank(question, joined(rest), offers, wants_answer=wants_answer)
-    reason = "The caller said what they can do without, which was set aside."
+    reason = "What the caller denied or can do without was set aside."
     return replace(again, reason=f"{reason} {again.reason}" if rest else reason)
+
+
+def _denials(evidence: Evidence) -> set[str]:
+    """The clause that is nearest to each denied condition."""
+    denied = [condition_of(evidence.paths[at]) for at in np.flatnonzero(evidence.column("denied"))]
+    nearness = (evidence.reply.clause_vectors @ vector for vector in remembered.vectors(topics(denied)))
+    return {evidence.reply.clauses[each.argmax()] for each in nearness}
 
 
 def weigh(evidence: Evidence, offers: Sequence[Offer], weights: Weights) -> Choice:

@@ -82,9 +82,8 @@ def _moves_a_booking(turn: Exchange) -> bool:
     if sayings("not_now", turn.text) and not shows("booking", turn.text):
         return False
     # In "I'm heading out, can we do it later?", the caller's own affairs make it about the call.
-    return _asks_for_another_day(turn) or (
-        shows("proposal", turn.text) and not shows("own_matter", turn.text)
-    )
+    rest, proposals = sign("proposal").subn(",", turn.text)
+    return _asks_for_another_day(turn) or (proposals > 0 and not shows("own_matter", rest))
 
 
 def _asks_for_another_day(turn: Exchange) -> bool:

@@ -119,7 +119,7 @@ SIGNS: dict[Sign, str] = {
     "asks_for_time": r"(?:good|bad|convenient) (?:time|moment)|(?:have|got|spare) ~ (?:time|minutes?|moment|"
     rf"second)|(?:can|could|to) (?:you |we )?{TALK}|are you free",
     "asks_message": "messages?|notes?|pass (?:on|along)|(?:shall|should|can) i tell|questions?",
-    "booking": f"{DAY}|{MONTH}|tomorrow|"
+    "booking": rf"{DAY}|{MONTH}|tomorrow|20\d\d \d\d \d\d|"
     r"(?:appointment|book|reserv|reschedul|visit|deliver|lesson|session|slot|interview|viewing)\w*",
     "about_number": "numbers?",
     "capitalised": "i",

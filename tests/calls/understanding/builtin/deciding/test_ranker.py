@@ -285,6 +285,18 @@ def test_a_term_of_the_trade_covers_its_cases_in_spanish(condition, reply, is_ta
     assert bool(rank("¿Le viene bien?", reply, urgent, "es", wants_answer=True).path) == is_taken
 
 
+@pytest.mark.parametrize(
+    ("reply", "path"),
+    [
+        ("I never hired an attorney, I'll pay on Friday", None),
+        ("I have no lawyer, but I owe nothing", "dispute"),
+    ],
+)
+def test_denying_one_urgent_path_is_no_reason_for_another(reply, path):
+    paths = [DISPUTE, replace(DISPUTE, id="lawyer", condition="The caller has a lawyer.")]
+    assert rank("Can you pay this week?", reply, paths, wants_answer=True).path == path
+
+
 @pytest.mark.parametrize("condition", ["Returns", "The caller wants a refund."])
 def test_sending_something_back_is_a_return(condition):
     paths = [offer("returns", condition), BILL]
