@@ -1,6 +1,7 @@
 """Timing one case: on the clock, in processor time and in queries."""
 
 import cProfile
+import gc
 import pstats
 import resource
 import time
@@ -35,6 +36,8 @@ def measure(name: str, ready: Callable[[], AbstractContextManager[Action]], prof
     try:
         while len(tries) < TRIES and sum(each.cpu for each in tries) < ENOUGH_SECONDS:
             with ready() as action:
+                gc.collect()
+                gc.freeze()  # As a server does, or searching all that is loaded would fall on some case.
                 cpu, wall, queries = _cpu(), time.perf_counter(), _queries
                 action()
                 tries.append(Timing(name, _cpu() - cpu, time.perf_counter() - wall, _queries - queries))

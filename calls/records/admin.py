@@ -46,9 +46,11 @@ class AuditAdmin(Record):
     has_add_permission = never
 
 
-def _made_from(**calls: Any) -> str:
+def _made_from(workspace: int, **calls: Any) -> str:
     """The tests and examples that would go with these calls, in words."""
-    which = {f"call__{name}": value for name, value in calls.items()}
+    # By their agent's workspace, or SQLite would start from every call in it.
+    which = {"agent__workspace": workspace, "call__isnull": False}
+    which |= {f"call__{name}": value for name, value in calls.items()}
     tests = AgentTest.objects.filter(**which).count()
     examples = Example.objects.filter(**which, erased_at=None).count()
     words = f"{tests:,} test{pluralize(tests)} and {examples:,} path example{pluralize(examples)}"

@@ -1,9 +1,10 @@
 """Where one version's calls went."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
+from urllib.parse import quote_plus
 
 from django import forms
 from django.http import HttpResponse
@@ -18,8 +19,12 @@ from flows.web.pages import agent_page, own_row
 
 class Traffic:
     def __init__(self, flow: Flow, selection: Selection, sums: Counter[str]) -> None:
-        self.flow, self.selection, self.sums = flow, selection, sums
+        self.flow, self._link, self.sums = flow, selection.link(), sums
         self.calls = sums["calls"]
+        self._moved_to = defaultdict(list)
+        for mark in (mark for mark in sums if mark.startswith("move:") and sums[mark]):
+            start, _, to = mark.removeprefix("move:").partition(">")
+            self._moved_to[start].append(to)
         places = {step.id: place for place, step in enumerate(flow.steps)}
         self.steps: list[dict[str, Any]] = [
             {
@@ -65,7 +70,7 @@ class Traffic:
     def _figure(self, mark: str) -> dict[str, Any]:
         times = self.sums[f"times:{mark}"]
         sure = self.sums[f"sure:{mark}"] / times / 1000 if times else None
-        return {"calls": self.sums[mark], "link": self.selection.link(mark=mark), "sure": sure}
+        return {"calls": self.sums[mark], "link": f"{self._link}&mark={quote_plus(mark)}", "sure": sure}
 
     def _path(self, path: Any) -> dict[str, Any]:
         words = (
@@ -74,9 +79,9 @@ class Traffic:
         return {"id": path.id, "label": words, "to": self._title(path.to), **self._figure(f"path:{path.id}")}
 
     def _moves(self, step_id: str) -> Iterator[dict[str, Any]]:
-        for to in self.flow.by_id:
-            if self.sums[mark := f"move:{step_id}>{to}"]:
-                yield {"label": "With no path", "to_id": to, "to": self._title(to), **self._figure(mark)}
+        for to in sorted(to for to in self._moved_to[step_id] if to in self.flow.by_id):
+            figure = self._figure(f"move:{step_id}>{to}")
+            yield {"label": "With no path", "to_id": to, "to": self._title(to), **figure}
 
 
 def _step_mark(row: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from django.shortcuts import redirect
 from unfold.decorators import action
 
 from flows.models import Workspace
-from flows.web.forms.workspaces import only_workspace
+from flows.web.forms.workspaces import first_two, only_workspace
 from flows.web.search import spellings
 from flows.web.stale_pages import RefusesStaleSaves
 
@@ -141,7 +141,7 @@ class WorkspaceAdmin(ProtectedAdmin):
         return super()._get_obj_does_not_exist_redirect(request, opts, object_id)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return super().has_add_permission(request) and Workspace.for_user(request.user).exists()
+        return super().has_add_permission(request) and bool(first_two(request))
 
     def _names_workspace(self, request: HttpRequest) -> bool:
         return self.workspace_field == "workspace" and only_workspace(request) is None

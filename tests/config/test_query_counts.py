@@ -74,3 +74,15 @@ def test_a_webhooks_deliveries_go_in_short_transactions(transactional_db, api, s
     assert not models.Webhook.objects.exists() and not models.Delivery.objects.exists()
     transactions = "\n".join(made).split("COMMIT")
     assert sum('DELETE FROM "webhooks_delivery"' in each for each in transactions) == 3
+
+
+@pytest.mark.sqlite
+def test_a_deletion_finds_what_refers_to_its_row_by_an_index(db):
+    """Or it would read a whole table for each row that goes."""
+    unindexed = []
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names(cursor):
+            for column in connection.introspection.get_relations(cursor, table):
+                cursor.execute(f'EXPLAIN QUERY PLAN SELECT 1 FROM "{table}" WHERE "{column}" = 1')
+                unindexed += [f"{table}.{column}" for *_, step in cursor.fetchall() if "SEARCH" not in step]
+    assert unindexed == []

@@ -87,6 +87,8 @@ class CampaignAdmin(WorkspaceAdmin):
         if db_field.name == "numbers":
             kwargs["widget"] = UnfoldAdminCheckboxSelectMultipleWidget
         field = super().formfield_for_dbfield(db_field, request, **kwargs)
+        if db_field.name == "numbers":
+            field.queryset = field.queryset.prefetch_related("carrier")
         if db_field.name in ("agent", "numbers"):
             field.widget = field.widget.widget  # without the buttons that edit the related row
         return field

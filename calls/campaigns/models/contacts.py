@@ -117,6 +117,8 @@ class Contact(Tracked):
                 condition=Q(expires_at__isnull=False),
                 name="contacts_by_expiry",
             ),
+            # Or deleting an agent would read every contact for each of its versions, while no call can write.
+            models.Index(fields=["version"], condition=Q(version__isnull=False), name="contacts_by_version"),
         ]
 
     def __str__(self) -> str:

@@ -10,7 +10,8 @@ FIELD = "_workspace"
 WORKING_IN = "working_in"
 
 
-def _seen(request: HttpRequest) -> list[Workspace]:
+def first_two(request: HttpRequest) -> list[Workspace]:
+    """Of those that the user sees. A page asks many times."""
     if not hasattr(request, "_workspaces"):
         vars(request)["_workspaces"] = list(Workspace.for_user(request.user)[:2])
     return vars(request)["_workspaces"]
@@ -18,14 +19,14 @@ def _seen(request: HttpRequest) -> list[Workspace]:
 
 def only_workspace(request: HttpRequest) -> Workspace | None:
     """The user's workspace, when they see just one and so needn't choose."""
-    return seen[0] if len(seen := _seen(request)) == 1 else None
+    return seen[0] if len(seen := first_two(request)) == 1 else None
 
 
 def working_in(request: Any) -> Workspace | None:
     """What a form carries. A superuser who has several sees them all, whichever they switch to."""
     if request.user.is_superuser:
         return only_workspace(request)
-    seen = Workspace.for_user(request.user) if len(_seen(request)) > 1 else _seen(request)
+    seen = Workspace.for_user(request.user) if len(first_two(request)) > 1 else first_two(request)
     chosen = getattr(request.user, "working_in", None)
     return next((one for one in seen if one.pk == chosen), next(iter(seen), None))
 
