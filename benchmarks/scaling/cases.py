@@ -9,7 +9,7 @@ from django.urls import resolve
 
 from benchmarks.pages import addresses
 from benchmarks.scaling import admin, api
-from benchmarks.scaling.commands import COMMANDS, Command
+from benchmarks.scaling.commands import COMMANDS, OF_ONE_SIZE, Command
 from benchmarks.scaling.request import Request, route_named
 from benchmarks.scaling.site import Site
 from flows.web.admin import never
@@ -44,12 +44,12 @@ def every(site: Site) -> list[Request | Command]:
         Request("GET", route_named(resolve(url.path).url_name, url.path.split("/")[1]), query=url.query)
         for url in hard
     ]
-    return [*reads, *searches, *admin.bulk_actions(site), *LISTED, *COMMANDS]
+    return [*reads, *searches, *admin.bulk_actions(site), *LISTED, *COMMANDS, *OF_ONE_SIZE * (site.scale > 1)]
 
 
 def missing() -> list[str]:
     """Our commands, the API's writes and the admin's forms that have no case, and no reason for that."""
-    timed = {one.word for one in COMMANDS}
+    timed = {one.word for one in (*COMMANDS, *OF_ONE_SIZE)}
     ours = [
         name for name, app in get_commands().items() if app.startswith(("flows", "calls", "integrations"))
     ]

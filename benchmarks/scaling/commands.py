@@ -143,8 +143,6 @@ def _with_a_second_factor(site: Site) -> list[str]:
 
 
 COMMANDS = [
-    Command("--version"),
-    Command("help"),
     Command("checkflow", arguments=_flow),
     *(
         Command(
@@ -165,12 +163,9 @@ COMMANDS = [
         )
         for kind in ("csv", "xlsx")
     ),
-    Command("fetchmodels", "with the models present"),
     Command("createapikey", arguments=lambda site: ["Timed"]),
     Command("resetsecondfactor", arguments=_with_a_second_factor),
     Command("migrate", "with nothing to do"),
-    Command("migrate", "in a new home", home=_new_home),
-    Command("demo", "in a new home", home=_new_home),
     Command("backup", arguments=lambda site: [_new_home(site) / "backup.zip"]),
     Command("restore", arguments=lambda site: [_backup(site)], home=_to_restore),
     Command("serve", "until it is ready", instead=_until_ready),
@@ -179,4 +174,12 @@ COMMANDS = [
         "push", arguments=lambda site: [site.file("pushed.json", site.flow(name="Pushed")), *_remote(site)]
     ),
     Command("release", arguments=lambda site: ["--keep-paused"], home=_restored),
+]
+# These have no input, so they run only once, after the large ones.
+OF_ONE_SIZE = [
+    Command("--version"),
+    Command("help"),
+    Command("fetchmodels", "with the models present"),
+    Command("migrate", "in a new home", home=_new_home),
+    Command("demo", "in a new home", home=_new_home),
 ]
