@@ -18,6 +18,7 @@ class Received:
 
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True  # Or each body would wait 40 ms behind its headers.
 
     def handle(self):
         with contextlib.suppress(OSError):  # Clients give up on purpose.
