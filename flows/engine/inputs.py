@@ -125,6 +125,7 @@ class Answer:
     declined: bool = False
     about: str | None = None
     partial: bool = False  # the words are only the start of an answer
+    either_half: bool = False  # they give a time, but not its half of the day
     words: str = ""  # those that gave an early answer, which the engine adds when it uses one
     more: bool = False  # the caller asks for other choices than those on offer
 

@@ -163,7 +163,8 @@ class Visit:
     beside: Beside | None = None
     first_offered: int = 0  # where in its choices the step has got to
     offered: tuple[str, ...] = ()  # those that it said last
-    again: Literal["unclear", "invalid", "none_left"] | None = None  # why it is about to ask again
+    # Why it is about to ask again.
+    again: Literal["unclear", "invalid", "none_left", "either_half"] | None = None
     broken: tuple[Piece, ...] = ()  # the words that name the limit which the last answer broke
     correcting: str | None = None  # the `confirm` step whose one correction is being made, or read back
 

@@ -18,6 +18,7 @@ def onward(run: Run, reason: str = "") -> Way:
 def after_unclear(run: Run, step: Step, answer: Answer) -> Way:
     state = run.state
     if not answer.declined and (state.question or (state.turn and state.turn.others)):
+        _ask_which_half(run, answer)
         reason = "The words were about something else, so the step asks again at no try."
         return Way(own="none", reason=reason)
     state.visit.unclear, state.visit.so_far = state.visit.unclear + 1, ""
@@ -28,7 +29,14 @@ def after_unclear(run: Run, step: Step, answer: Answer) -> Way:
         times = {1: "", 2: " twice"}.get(state.visit.unclear, f" {state.visit.unclear} times")
         return after_giving_up(run, step, f"The answer was unclear{times}.")
     state.visit.again = "unclear"
+    _ask_which_half(run, answer)
     return Way(own="none", reason="The answer was unclear, so the step asks once more.")
+
+
+def _ask_which_half(run: Run, answer: Answer) -> None:
+    """Asked the bare question, the caller would only say "seven thirty" again."""
+    if answer.either_half:
+        run.state.visit.again, run.state.visit.so_far = "either_half", run.state.message
 
 
 def after_giving_up(run: Run, step: Step, why: str) -> Way:

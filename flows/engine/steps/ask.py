@@ -45,15 +45,16 @@ def _ask(run: Run, step: AskStep) -> None:
         # It came early, and the limits or the list have ruled it out since.
         answers.take_back(run, name)
     again, broken, visit.again, visit.broken = visit.again, visit.broken, None, ()
-    own = {"unclear": step.retry_line, "invalid": step.invalid_line}.get(again or "", "")
+    lines = {"unclear": step.retry_line, "either_half": step.retry_line, "invalid": step.invalid_line}
+    own = lines.get(again or "", "")
     line = own if run.flow.wording(own, state.language).strip() else step.line
     if broken and line is not own:
         return speech.say(run, broken, "listen", is_the_steps=True)
     if offers.are_in(run, line):
         offers.lay_out(run, step)
-    if again != "none_left":
+    if again not in ("none_left", "either_half") or line is own:
         return speech.say_line(run, line, "listen")
-    first = Piece(built_in("none_left", state.language, *run.flow.languages) + " ")
+    first = Piece(built_in(again, state.language, *run.flow.languages) + " ")
     speech.say(run, (first, *speech.worded(run, line)), "listen", is_the_steps=True)
 
 

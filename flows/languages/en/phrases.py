@@ -30,6 +30,7 @@ PHRASES: Phrases = {
     "give_another": "What should I put instead?",
     "kept_as_it_was": "So I've left it as it was.",
     "none_left": "Those are all the choices I have.",
+    "either_half": "I need to know if that's in the morning or the evening.",
     "yes": "yes",
     "no": "no",
     "and": "and",

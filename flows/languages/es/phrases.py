@@ -30,6 +30,7 @@ PHRASES: Phrases = {
     "give_another": "¿Qué pongo en su lugar?",
     "kept_as_it_was": "Así que lo dejo como estaba.",
     "none_left": "Esas son todas las opciones que tengo.",
+    "either_half": "Necesito saber si es por la mañana o por la noche.",
     "yes": "sí",
     "no": "no",
     "and": "y",

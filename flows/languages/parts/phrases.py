@@ -38,6 +38,7 @@ class Phrases(_Joiner):
     give_another: str
     kept_as_it_was: str
     none_left: str  # of the choices on offer
+    either_half: str  # before a time is asked for again
     yes: str
     no: str
 

@@ -17,6 +17,7 @@ GUESSED = 0.75
 # How often "unclear" is the right reading, when nothing was found and when too much was.
 NOTHING = 0.8
 MUDDLED = 0.65
+EITHER_HALF = "which could be morning or evening"
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,8 @@ def settle(mentions: Sequence[Mention], said: Speech, asked: Speech, noun: str) 
             return Parsed(None, MUDDLED, f"The caller said both {words(rival)} and {words(chosen)}.")
         chosen, confidence = end, min(end.confidence, INFERRED)
     if chosen.value is None:
-        return Parsed(None, MUDDLED, f"The caller said {words(chosen)}, {chosen.note}.")
+        reason = f"The caller said {words(chosen)}, {chosen.note}."
+        return Parsed(None, MUDDLED, reason, either_half=chosen.note == EITHER_HALF)
     note = f", {chosen.note}" if chosen.note else ""
     if corrected:
         reason = f"The caller corrected {words(corrected)} to {words(chosen)}{note}."

@@ -9,7 +9,7 @@ from itertools import pairwise
 from flows.spec.zones import named_zone
 
 from .lexicon import CHOICE, CUES, DATE, FORM, TIME, WORDS, any_in, key_of, pattern
-from .mentions import GUESSED, INFERRED, PLAIN, Mention, apart
+from .mentions import EITHER_HALF, GUESSED, INFERRED, PLAIN, Mention, apart
 from .numerals import amount
 from .speech import Speech
 
@@ -275,6 +275,6 @@ def _on_the_clock(
     elif part_meant:
         return within(part_meant), INFERRED, f"taken as {within(part_meant)} from the part of the day named"
     if hour in (7, 8, 9):
-        return None, 0, "which could be morning or evening"
+        return None, 0, EITHER_HALF
     time = within("am" if hour in (10, 11) else "pm")
     return time, GUESSED if hour in (6, 10) else INFERRED, f"taken as {time}, in the daytime"

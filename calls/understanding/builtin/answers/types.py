@@ -46,4 +46,6 @@ class Parsed:
     about: str | None = None
     # The words are only the start of an answer.
     partial: bool = False
+    # They give a time, but not its half of the day.
+    either_half: bool = False
     evidence: Evidence = Evidence()

@@ -59,7 +59,8 @@ def read_turn(
     if not asked:
         return TurnValues(None, others, unclear)
     answer = turn.answer(asked)
-    if so_far:
+    # After "seven thirty", "eight pm" is a new time, and not 7:38.
+    if so_far and not (asked.wanted.type == "time" and (answer.value is not None or answer.either_half)):
         guesses = [f"{so_far} {words}" for words in alternatives if not turn.shares.elsewhere]
         whole = f"{so_far} {turn.rest(asked)}"
         joined = read_answer(asked.wanted, whole, language=language, now=now, alternatives=guesses)
