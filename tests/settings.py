@@ -19,8 +19,8 @@ for _name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "CALLPATH_PUBLIC_URL", "CALLP
 for _name in [name for name in os.environ if name.startswith(("DEEPGRAM_", "ELEVENLABS_"))]:
     del os.environ[_name]
 os.environ["CALLPATH_HOME"] = _home
-# Its idle threads spin, in each process that loads NumPy, on cores that other tests need.
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# The idle threads of NumPy and Whisper would spin, on cores that other tests need.
+os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_WAIT_POLICY": "PASSIVE"}
 # Tests that run side by side would take each other's tasks from one queue.
 if (_worker := os.environ.get("PYTEST_XDIST_WORKER")) and (_redis := os.environ.get("REDIS_URL")):
     os.environ["REDIS_URL"] = urlsplit(_redis)._replace(path=f"/{_worker.removeprefix('gw')}").geturl()

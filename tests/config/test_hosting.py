@@ -101,6 +101,7 @@ def test_a_client_that_leaves_mid_request_is_still_audited(server, api_key, api,
     assert Call.objects.get().outcome == "hung_up"
 
 
+@pytest.mark.slow
 def test_celery_checks_the_certificate_of_redis(callpath, tmp_path):
     port, key, certificate = free_port(), tmp_path / "key.pem", tmp_path / "certificate.pem"
     made = [

@@ -160,6 +160,7 @@ async def start_redis(port, folder):
     return redis
 
 
+@pytest.mark.slow
 async def test_a_listener_stops_at_whatever_moment_its_call_ends(tmp_path):
     async def listen():
         channel = await layer.new_channel()
@@ -182,6 +183,7 @@ async def test_a_listener_stops_at_whatever_moment_its_call_ends(tmp_path):
         await redis.wait()
 
 
+@pytest.mark.slow
 async def test_a_listener_outlives_a_restart_of_redis(tmp_path):
     port = free_port()
     layer, sender = (RedisLayer(hosts=[f"redis://127.0.0.1:{port}"]) for _ in "12")

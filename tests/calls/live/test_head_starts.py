@@ -87,7 +87,8 @@ def flow_with_a_reply(rng):
     return flow if any(step.by_model for step in flow.steps) else flow_with_a_reply(rng)
 
 
-async def test_callers_hear_the_same_with_head_starts_on_and_off():
+async def test_callers_hear_the_same_with_head_starts_on_and_off(monkeypatch):
+    monkeypatch.setattr("calls.live.loop.REQUESTS_FIRST", 0.001)  # Each of the turns waits for its write.
     hits = 0
     for seed in range(200):
         rng = random.Random(seed)

@@ -1,7 +1,9 @@
 """Random flows that pass Check, and random things to happen to their calls."""
 
+import json
 import random
 from dataclasses import replace
+from functools import cache
 
 from flows import engine
 from flows.engine import effects, inputs
@@ -20,8 +22,14 @@ FIELDS = ["a", "b", "pin", "_message", "_step_turns", "_silence_repeats", "_resu
 OPS = ["eq", "neq", "gt", "lte", "in", "contains", "exists", "not_exists", "not_empty"]
 
 
+@cache
+def _checked(text):
+    """Many tests draw the same flows, and checking one takes longer than playing it."""
+    return check(json.loads(text))
+
+
 def random_flow(rng):
-    while not (report := check(_document(rng))).flow:
+    while not (report := _checked(json.dumps(_document(rng)))).flow:
         pass
     return report.flow
 
@@ -46,7 +54,7 @@ def _with_parts(rng, depth):
                 )
             elif step["kind"] == "action":
                 step["private"] = ["n"]
-        if (report := check(document)).flow:
+        if (report := _checked(json.dumps(document))).flow:
             return report
 
 
