@@ -11,6 +11,7 @@ from django.utils.text import slugify
 from calls.campaigns.models import Campaign
 from calls.models import Analysis
 from calls.uploads.downloads import csv_lines, csv_response, pages
+from flows.base.prepared import one_of
 from flows.models import Version
 
 FIXED = {
@@ -56,7 +57,7 @@ def _after_calls(contacts: list[int], names: list[str]) -> dict[int, list[Any]]:
     """For each contact: the summary of their last call that connected, what all cost, and the fields."""
     cells: dict[int, list[Any]] = defaultdict(lambda: [None] * (2 + len(names)))
     connected: set[int] = set()
-    made = Analysis.objects.filter(call__contact_id__in=contacts).order_by("call__created_at")
+    made = Analysis.objects.filter(call__contact_id__in=one_of(contacts)).order_by("call__created_at")
     columns = ("call__contact_id", "call__started_at", "summary", "cost", "found")
     for contact, started, summary, cost, found in made.values_list(*columns):
         row = cells[contact]

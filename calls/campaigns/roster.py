@@ -12,6 +12,7 @@ from calls.campaigns import control
 from calls.campaigns.models import Batch, Campaign, Contact, Lane
 from calls.lifecycle.chunks import in_parts
 from calls.phone.zones import zones_of
+from flows.base.prepared import one_of
 from flows.models.sealed import seal
 from flows.spec.flow import Flow
 from flows.spec.limits import data_fault
@@ -54,7 +55,7 @@ def data_problem(flows: Sequence[Flow], data: dict[str, Any]) -> str | None:
 def alike(campaign: Campaign, entries: Sequence[Entry], same: str) -> list[Contact]:
     """Landed contacts with the same `phone`, or `external_id`, as an entry, but those that can come again."""
     wanted = [value for entry in entries if (value := getattr(entry, same))]
-    rows = campaign.contacts.landed().filter(**{f"{same}__in": wanted})
+    rows = campaign.contacts.landed().filter(**{f"{same}__in": one_of(wanted)})
     found = rows.only("campaign", "phone", "external_id", "status", "reason", "rings", "finished_at")
     return [contact for contact in found if not contact.can_come_again]
 

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
 from django.db.models import Expression, QuerySet
+from django.db.models.expressions import RawSQL
 from django.db.models.query import (
     FlatValuesListIterable,
     ModelIterable,
@@ -110,6 +111,11 @@ class prepared(Generic[P, Row]):
             model = self._compiled.model
             raise model.DoesNotExist(f"{model.__name__} matching query does not exist.")
         return found[0]
+
+
+def one_of(values: Sequence[str | int]) -> Any:
+    """For `__in`, with values that the database takes as they are. Django would work on each in turn."""
+    return RawSQL(", ".join(["%s"] * len(values)), values) if values else ()
 
 
 def update_row(model: type[models.Model], pk: Any, **values: Any) -> None:

@@ -5,6 +5,8 @@ from django.db import models
 
 from flows.models.sealed import Sealed
 
+_JSON = json.JSONEncoder(ensure_ascii=False)  # `dumps` would make one for each value.
+
 
 class DocumentField(models.Field):
     """JSON kept as it was written. PostgreSQL's jsonb would reorder its keys and rewrite its numbers."""
@@ -19,7 +21,7 @@ class DocumentField(models.Field):
         return json.loads(value) if isinstance(value, str) else value
 
     def get_prep_value(self, value: Any) -> str | None:
-        return None if value is None else json.dumps(value, ensure_ascii=False)
+        return None if value is None else _JSON.encode(value)
 
     def value_to_string(self, obj: models.Model) -> Any:
         return self.get_prep_value(self.value_from_object(obj))

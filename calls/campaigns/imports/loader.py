@@ -24,7 +24,7 @@ from calls.uploads.base import Ambiguous, Unreadable
 from calls.uploads.contact_file import ContactFile, open_contacts
 from calls.uploads.repeats import FirstRows
 from calls.uploads.rows import Row
-from flows.base.prepared import insert_rows
+from flows.base.prepared import insert_rows, one_of
 from flows.models.sealed import seal
 from flows.spec.flow import Flow
 from flows.spec.limits import DATA_BYTES
@@ -147,7 +147,8 @@ class _Reading:
             history.had(self.campaign, entries, self.again_before or self.begun_at) if self.has_others else {}
         )
         repeated = {phone: how for phone, how in had.items() if how == Had.SAME or not self.again_before}
-        barred = DoNotCall.binding(self.campaign.workspace_id).filter(phone__in=[e.phone for e in entries])
+        phones = one_of([entry.phone for entry in entries])
+        barred = DoNotCall.binding(self.campaign.workspace_id).filter(phone__in=phones)
         barred_phones = set(barred.values_list("phone", flat=True))
         self.again += sum(
             how == Had.FINISHED and phone not in barred_phones for phone, how in repeated.items()
