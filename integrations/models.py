@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, quote_plus, urlsplit
@@ -145,7 +146,7 @@ class Provider(models.Model):
             raise ValidationError({"base_url": "Put the key in the API key box, where it is encrypted."})
 
     @classmethod
-    def with_keys(cls, workspace_id: int) -> list["Provider"]:
+    def with_keys(cls, workspace_id: int) -> Sequence["Provider"]:
         """A key that can't be decrypted is left empty. It shows as a missing one, and is mended as one."""
         own = cls.objects.filter(workspace=workspace_id).defer("api_key")
         rows = list(own.annotate(token=Cast("api_key", models.TextField())))
