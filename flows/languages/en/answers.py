@@ -61,7 +61,7 @@ ANSWERS = answers.AnswerWords(
         opens_question="(?:what|whats|why|who|whos|when|whens|where|wheres|whereabouts"
         "|which|how|hows)(?! about| i "
         "| we | it )|(?:can|could|do(?! it| th(?:is|at))|does|did|is|are|will|would|should|may|am) "
-        "(?:you|i|we|it|this|that|there|they)|(?:is|are|does|did|will|would) (?:the|my|your)",
+        "(?:you|i|we|it|this|that|there|they)",
         only_asking="why(?! not)|who|did you say",
     ),
     yes_no=answers.YesNoWords(

@@ -41,6 +41,7 @@ DECIDING = DecidingWords(
         "second_thought": "but|wait|actually",
         # A plain "no" isn't here, because it as often starts "no problem".
         "opening": "yes|yeah|yep|nope|nah",
+        "inquiry": "^(?:is|are|does|did|will|would) (?:the|my|your)",
         "proposal": "(?:how|what) about|why not|why don['’]?t|(?:can|could|shall) (?:i|we|you)|possible"
         "|instead|other|another|else|sign up",
         "invitation": r"help|assist\w*|else|further|questions?|welcome|hello|hi|for calling|reached|tell me"

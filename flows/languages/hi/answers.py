@@ -22,7 +22,7 @@ ANSWERS = answers.AnswerWords(
         wont_say="nahi (?:batana|bataunga|bataungi)|batana nahi", unsure="shayad",
         again=r"(?:phir se|dobara) (?:bol|bata)\w*|samajh nahi|nahi samjha|samjha nahi|(?:sunai|सुनाई) nahi",
         hold_on="ruko|(?:ek|एक) (?:minute|second|सेकंड)", while_waiting="haan", before_question="lekin",
-        opens_question="kya|kyun|kaun|kab", within_question="kyun|kaun|kab|kahan|kitna|kaise|kya",
+        opens_question="kya|kyun|kaun|kab", within_question="kyun|kaun|kab|kahan|kitna|kya (?:hai|hoga)",
         only_asking="kyun",
     ),
     yes_no=answers.YesNoWords(

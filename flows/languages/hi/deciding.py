@@ -23,6 +23,7 @@ DECIDING = DecidingWords(
         "joint": "aur|lekin|magar|kyunki|isliye|और|लेकिन|मगर|क्योंकि|इसलिए",
         "second_thought": "लेकिन|मगर",
         "opening": "(?:जी )?(?:हाँ|हां|नहीं)",
+        "inquiry": "क्या|कैसे",
         "proposal": "सकत[ाीे]ं?",
         "invitation": "मदद|सहायता|नमस्ते",
         "asks_leave": "sakt[aei]|chahenge|सकत[ाीे]ं?|चाहेंगे|(?:समय|मिनट) हैं?",

@@ -15,6 +15,7 @@ Cue = Literal[
     "new_question",  # begins one with no pause before it
     "second_thought",  # "but", "actually"
     "opening",  # a yes or a no that is a clause with no comma
+    "inquiry",  # a question here, though it could be a text's answer
     "proposal",  # shaped like a question, but it proposes or takes up something
     # In the agent's line:
     "invitation",  # to any topic, so "How do I close my account?" may well mean "wants to close it"

@@ -16,7 +16,8 @@ from ..cues import has_cue
 def mismatches(question: str, reply: str, paths: list[Offer]) -> dict[str, np.ndarray]:
     """When the caller only asks for information: which conditions wait for something else."""
     last_asked = last_question(question)
-    inquires = (reply.startswith("¿") or is_question(Speech(reply).words)) and not has_cue("proposal", reply)
+    asks = reply.startswith("¿") or is_question(Speech(reply).words) or has_cue("inquiry", reply)
+    inquires = asks and not has_cue("proposal", reply)
     is_offer = bool(last_asked) and not has_cue("invitation", last_asked)
     unasked = np.array([inquires and not has_cue("for_questions", path.condition) for path in paths])
     wants_answer = np.array([has_cue("for_answers", path.condition) for path in paths])
