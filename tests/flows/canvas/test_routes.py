@@ -119,3 +119,14 @@ def test_a_findings_route_is_drawn_and_played(builder, page, agent):
     finding.get_by_role("button", name="Play this route").click()
     builder.shows(page.frame_locator("iframe").locator("#timeline"), "We have a table for")
     builder.shows(builder.step("offer"), "Call is here")
+
+
+def test_check_reads_each_rule_between_the_words_before_and_after_it(builder, page, agent):
+    page.get_by_role("button", name="Check").click()
+    builder.unfold("Is this what you meant?")
+    sort, offer = page.locator(".cv-fork").all()
+    expect(sort.get_by_role("button")).to_have_text(
+        ["party_size is more than 6 → refusedGoodbye.", "Otherwise → offerWe have a table for {party_size}."]
+    )
+    offer.get_by_role("button", name="They turn it down").click()
+    expect(builder.panel.locator("textarea").first).to_have_value("They turn it down.")

@@ -4,6 +4,7 @@ import { discard } from "../editor/autosave";
 import { useProblems } from "../editor/findings";
 import { useEditor } from "../editor/store";
 import { Panel, Problems } from "./Panel";
+import { ReadThrough } from "./ReadThrough";
 
 export function CheckPanel() {
   const problems = useProblems();
@@ -22,6 +23,7 @@ export function CheckPanel() {
         <Problems problems={problems} isElsewhere={() => true} />
         {hasErrors && <Button label="Go back to the last saved draft" onClick={discard} />}
       </Section>
+      {!hasErrors && <ReadThrough open={!problems.length && !imported.length} />}
       {imported.length > 0 && (
         <Section title="Notes from the import">
           <ul className="cp-list cv-notes">

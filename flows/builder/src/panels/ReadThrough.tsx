@@ -1,0 +1,59 @@
+/** A rule can be sound and still not be what was meant. Between the words before and after it, that shows. */
+
+import { Folded } from "../controls/layout";
+import { openPath, pick, useFlow } from "../editor/store";
+import { findStep, inOrder, nextByList, pathWords, stepName, stepWords, titleOf } from "../flow/queries";
+import type { Flow, Step } from "../flow/types";
+
+const MOST = 50;
+const LETTERS = 120;
+
+const short = (words: string) => (words.length > LETTERS ? `${words.slice(0, LETTERS).trimEnd()}…` : words);
+
+function Way({ flow, when, to, onClick }: { flow: Flow; when: string; to: string; onClick: () => void }) {
+  const step = findStep(flow, to);
+  const words = step && short(stepWords(flow, step));
+  return (
+    <button type="button" onClick={onClick}>
+      <strong>
+        {short(when)} → {stepName(flow, to)}
+      </strong>
+      {words && <small>{words}</small>}
+    </button>
+  );
+}
+
+function Fork({ flow, step }: { flow: Flow; step: Step }) {
+  const next = nextByList(flow, step);
+  return (
+    <div className="cv-fork">
+      <p>
+        <strong>{titleOf(step)}</strong> {short(stepWords(flow, step))}
+      </p>
+      {inOrder(step.paths ?? []).map(([path, index]) => (
+        <Way
+          key={index}
+          flow={flow}
+          when={path.when === "always" ? "Otherwise" : pathWords(path)}
+          to={path.to}
+          onClick={() => openPath({ from: step.id, index })}
+        />
+      ))}
+      {next && <Way flow={flow} when="Otherwise" to={next} onClick={() => pick(step.id)} />}
+    </div>
+  );
+}
+
+export function ReadThrough({ open }: { open: boolean }) {
+  const flow = useFlow();
+  const forks = flow.steps.filter((step) => step.paths?.some((path) => path.when !== "always"));
+  if (!forks.length) return null;
+  return (
+    <Folded title="Is this what you meant?" summary="Each place where calls part" open={open}>
+      {forks.slice(0, MOST).map((step) => (
+        <Fork key={step.id} flow={flow} step={step} />
+      ))}
+      {forks.length > MOST && <p className="cp-quiet">These are the first {MOST}.</p>}
+    </Folded>
+  );
+}
