@@ -23,6 +23,9 @@ QUESTIONS = QuestionWords(
     r"|(?:does|would|will) (?:that|this) (?:\w+ )?(?:work|suit))",
     open=r"^(?:(?:and|so|now|\w+,) )?(?:(?:at|on|for) )?(?:what|which|when|where|who|why|how)\b(?! about| if)"
     r"(?!.*(?:,|\bsound|\bdoes that))",
+    date=r"\b(?:what|which)\b.{0,20}\b(?:day|date)\b(?! of the)",
+    time=r"\b(?:what|which)\b(?: day| date)?(?: and| or)?(?: what)? time\b",
+    number=r"\bhow (?:many|old)\b",
     many=r"^(?!.*\bnot?\b).*\b(?:big|large|too (?:many|much|late|high|long)"
     r"|(?:over|above|more than) (?:\d|the|limit))",
     few=r"^(?!.*\bnot?\b).*\b(?:small\b|too (?:few|little|early|low|short)"

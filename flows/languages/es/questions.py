@@ -9,6 +9,9 @@ QUESTIONS = QuestionWords(
     "|hablo con|es correcto|de acuerdo|aceptas?\\b|(?:viene|va) bien)",
     open=r"¿(?:y )?(?:(?:a|en|para|de) )?(?:qué(?! tal| (?:le|te) parece)"
     "|cuál|cuándo|cuánt|dónde|quién|cómo)",
+    date=r"\bqué (?:día|fecha)\b(?! del)",
+    time=r"\bqué (?:\w+ y )?hora\b",
+    number=r"\bcuánt[oa]s\b",
     many=r"\b(?:grandes?|demasiad[oa]s|demasiado tarde|más de \d)",
     few=r"\b(?:pequeñ[oa]s?|demasiado (?:pronto|poc[oa])|menos de \d)",
     refusal=r"\b(?:rechaz|cancel|no (?:le )?interes)",

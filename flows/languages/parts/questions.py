@@ -7,6 +7,9 @@ from dataclasses import dataclass
 class QuestionWords:
     go_ahead: str  # the call can't rightly go on the same way after a no: "Shall I book it?"
     open: str  # a yes or no is no answer: "How many of you?"
+    date: str  # it asks for one: "Which day?"
+    time: str
+    number: str
     # In the name of a path, a step or an outcome:
     many: str  # "Big group"
     few: str  # "Too early"

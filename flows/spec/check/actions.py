@@ -11,14 +11,13 @@ from flows.spec.steps import ActionStep, Step
 from flows.spec.text import names_in
 from flows.spec.values import KEPT_NAMES, SENT
 
-MOST_ACTIONS = 100  # whose surroundings are searched
+MOST_ACTIONS = 100  # that are looked into
 
 
 def action_warnings(flow: Flow) -> Iterator[Finding]:
     actions = [step for step in flow.steps if isinstance(step, ActionStep)]
-    for step in actions:
-        yield from (Finding(step.id, told) for told in _argument_warnings(flow, step))
     for step in actions[:MOST_ACTIONS]:
+        yield from (Finding(step.id, told) for told in _argument_warnings(flow, step))
         after = {later.id: later for to in exits(flow, step) for later in beyond(flow, to)}
         if is_irreversible(flow, step):
             yield from (Finding(step.id, told) for told in _order_warnings(flow, step, after))
@@ -33,14 +32,20 @@ def _argument_warnings(flow: Flow, step: ActionStep) -> Iterator[str]:
     required = tool.parameters.get("required")
     for name in [name for name in required if name not in given] if isinstance(required, list) else ():
         yield f'Its tool {tool.name} requires "{name}". Add that to its arguments.'
-    sent = [name.partition(".")[0] for name in names_in(step.arguments)]
-    for name, value in step.arguments.items():
-        if name not in flow.answer_names or name in sent or not isinstance(value, str):
+    answers = {name: value for name, value in step.arguments.items() if name in flow.answer_names}
+    for name, value in answers.items():
+        own, sent = set(names_in(value)), set(names_in(step.arguments))
+        if not isinstance(value, str) or name in map(_root, own):
             continue
-        if value.strip(" []<>()$") == name:
-            yield f'Its argument {name} is the word "{value}", and not the answer. Write {{{name}}}.'
-        elif (other := value.strip("{ }")) in flow.answer_names and sent.count(other) > 1:
-            yield f"It sends {{{other}}} twice, and {{{name}}} never. Mend its argument {name}."
+        # Call data or a worked-out value may rightly stand in for an answer.
+        if own and value.strip("{ }") in answers:
+            yield f"Its argument {name} is given {value}, which is another answer. Write {{{name}}}."
+        elif not own and name not in map(_root, sent) and not _is_sent_by_another(flow, name):
+            yield f"Its argument {name} is always “{value[:60]}”, whatever the caller says. Write {{{name}}}."
+
+
+def _is_sent_by_another(flow: Flow, name: str) -> bool:
+    return any(name in names_sent(flow, step) for step in flow.steps if isinstance(step, ActionStep))
 
 
 def _order_warnings(flow: Flow, step: ActionStep, after: dict[str, Step]) -> Iterator[str]:

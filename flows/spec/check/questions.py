@@ -20,6 +20,7 @@ GO_AHEAD, OPEN, MANY, FEW, REFUSAL = (
     re.compile(pattern, re.IGNORECASE)
     for pattern in (_WORDS.go_ahead, _WORDS.open, _WORDS.many, _WORDS.few, _WORDS.refusal)
 )
+ASKS_FOR = {kind: re.compile(getattr(_WORDS, kind), re.IGNORECASE) for kind in ("date", "time", "number")}
 BETWEEN_SENTENCES = re.compile(rf"(?<=[{FULL_STOPS}])\s+")
 MOST_LETTERS = 300  # at the end of a line, in which its question is looked for
 MOST_STEPS = 8  # after a question, that are looked at
@@ -40,12 +41,15 @@ def _warnings(flow: Flow, step: Step) -> Iterator[str]:
         yield "It ends with a question, and then hangs up. Reword it, or ask on a step before it."
     if step.passes and _ends_with_a_question(flow, step) and (onward := list(_straight_on(flow, step))):
         last = onward[-1]
-        if last.ends_as or last.calls_tool or (last.listens and _ends_with_a_question(flow, last)):
+        asks_anew = last.reads_back or (last.listens and _ends_with_a_question(flow, last))
+        if last.ends_as or last.calls_tool or asks_anew:
             yield "It ends with a question, and moves on without waiting for the answer. Make it an ask step."
     if not (field := step.question):
         return
     if field.type == "yes_no" and OPEN.search(_question(flow, step)):
         yield "Its answer is a yes or no, but its question asks for something else. Change the answer's type."
+    if field.type in ASKS_FOR and len(asked := _types_asked_for(flow, step)) == 1 and field.type not in asked:
+        yield f"Its question asks for a {asked[0]}, but its answer is a {field.type}. Change its type."
     for later in _straight_on(flow, step):
         if any(read.name.partition(".")[0] == field.name for read in reads(flow, later)) or later.expressions:
             break
@@ -72,6 +76,10 @@ def contrary_warnings(flow: Flow, step_id: str | None, path: RulePath) -> Iterat
         return
     if asks_to_go_ahead(flow, step) and not REFUSAL.search(_question(flow, step)):
         yield f"takes a caller who says yes to “{name}”. See whether it was meant for a no."
+
+
+def _types_asked_for(flow: Flow, step: Step) -> list[str]:
+    return [kind for kind, pattern in ASKS_FOR.items() if pattern.search(_question(flow, step))]
 
 
 def _straight_on(flow: Flow, step: Step) -> Iterator[Step]:

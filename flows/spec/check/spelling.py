@@ -1,4 +1,4 @@
-"""Names in text that are spelled nearly like a known one, or written with doubled braces."""
+"""Names in text that are spelled nearly like a known one, or written with the wrong brackets."""
 
 import re
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from flows.spec.steps import PartStep
 from flows.spec.values import CLOCK_NAMES, KEPT_NAMES
 
 DOUBLED = re.compile(r"\{\{\s*([^\W\d][\w.-]*)\s*\}\}")
+BRACKETED = re.compile(r"[\[<]([^\W\d]\w*)[\]>]")
 CALL_NAMES = tuple(
     f"call.{key}" for key in ("id", "from", "to", "direction", "attempt", "person", "own_number")
 )
@@ -47,6 +48,9 @@ def _warnings(flow: Flow, speller: "_Speller") -> Iterator[Finding]:
         yield from (Finding(None, f"The tool {tool.name}: {told}") for told in slips)
     for step in flow.steps:
         yield from (Finding(step.id, told) for told in speller.slips(_written(step)))
+        for found in BRACKETED.finditer(flow.wording(step.own_words, flow.languages[0])):
+            if (name := found[1].lower()) in speller.own | speller.declared:
+                yield Finding(step.id, f"{found[0]} would be said as it is. For the value, write {{{name}}}.")
 
 
 def _written(part: Any) -> list[Any]:

@@ -90,6 +90,14 @@ def test_what_goes_unheeded_is_found_and_its_route_plays(document, at, words, la
     assert (call.has_arrived, said[-1]) == (True, last_heard)
 
 
+def test_two_arguments_that_are_swapped_are_both_named():
+    found = warnings(sending(day="{hour}", hour="{day}"))
+    assert [each.message.partition(",")[0] for each in found] == [
+        "Its argument day is given {hour}",
+        "Its argument hour is given {day}",
+    ]
+
+
 def test_the_route_to_an_unheeded_no_is_played_with_a_no():
     document = booking(offer())
     [found] = warnings(document)
@@ -116,7 +124,11 @@ def sending(**arguments):
 
 
 SLIPS = [
-    (sending(day="{day}", hour="{day}"), "book", "{day} twice, and {hour} never"),
+    (sending(day="{day}", hour="{day}"), "book", "hour is given {day}"),
+    (sending(day="{day}", hour="noon"), "book", "always “noon”"),
+    (flow(DAY | {"line": "At what time?"}), "day", "asks for a time, but its answer is a date"),
+    (flow(DAY, say("Is that all?"), READ_BACK), "tell", "without waiting"),
+    (flow(DAY, say("See you on [Day], [smiles].")), "tell", "write {day}"),
     (sending(day="day", hour="{hour}"), "book", "Write {day}"),
     (flow(action("book"), tools=[BOOK]), "book", "again and again"),
     (flow(DAY, action("z", arguments={"d": "{day}"}), READ_BACK, tools=[BOOK]), "book", "Put it after sure"),
@@ -143,7 +155,9 @@ def test_a_slip_in_a_question_is_named(document, at, words):
 
 SOUND = [
     sending(day="{day}", hour="{hour}", starts="{day} {hour}"),
-    sending(day="{day}", hour="noon"),
+    sending(day="{day}", hour="{recipient_data.hour}"),
+    flow(DAY | {"line": "What day and time suit you?"}),
+    flow(ask(name="n", type="number", line="Which day of the month?")),
     flow(action("book"), tools=[BOOK | {"read_only": True}]),
     flow(DAY, action("z", arguments={"d": "{day}"}), READ_BACK, tools=[BOOK | {"read_only": True}]),
     flow(say("About {order.id}.") | {"id": "hi"}, action("z"), say("{order.id} is sent."), tools=[BOOK]),

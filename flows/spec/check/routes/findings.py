@@ -315,9 +315,9 @@ def _advice(name: str, slot: Slot, world: int) -> str:
     if not world & slot.lost:
         return 'Set it on this route, or give it a default in "variables".'
     asks = [step for step in slot.flow.steps if step.question and step.question.name == slot.name]
-    is_read_back = any(ask.id in step.reads_back for step in slot.flow.steps for ask in asks)
-    if is_read_back and all(getattr(ask, "required", False) for ask in asks):
-        return f"A read-back that gets no yes drops it. On that step, add a rule path for {name} not_exists."
+    confirm = next((step for step in slot.flow.steps for ask in asks if ask.id in step.reads_back), None)
+    if confirm and all(getattr(ask, "required", False) for ask in asks):
+        return f"It is dropped if {title(confirm)} gets no yes. There, add a rule path for {name} not_exists."
     if slot.name in slot.flow.answer_names:
         return f"Make its question required, or add a rule path for {name} not_exists."
     return "Lead the failure elsewhere, or give it a default."
