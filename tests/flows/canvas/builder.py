@@ -19,8 +19,12 @@ class Builder:
         self.page.locator(".cv-step").first.wait_for()
         return self
 
+    def click(self, element):
+        self.page.bring_to_front()  # A click waits for frames, and a tab behind draws one a second.
+        element.click()
+
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        self.click(self.page.get_by_role("button", name=name, exact=True))
 
     def menu(self, name, item):
         self.press(name)
@@ -49,7 +53,7 @@ class Builder:
     def settings(self, section):
         if not self.panel.locator("nav").count():
             self.press("Settings")
-        self.panel.locator("nav").get_by_text(section, exact=True).click()
+        self.click(self.panel.locator("nav").get_by_text(section, exact=True))
 
     def step(self, name):
         return self.page.locator(f".react-flow__node[data-id={name}]")
