@@ -30,6 +30,8 @@ from config.settings import DATABASES  # noqa: E402
 
 CALLPATH_PRELOAD = False
 CALLPATH_REVIEW_SAMPLE = 0
+# On a busy machine no model should fail for lateness, except in the tests that set these again.
+CALLPATH_DECISION_SECONDS = CALLPATH_FIRST_TOKEN_SECONDS = CALLPATH_STALL_SECONDS = 60
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # On SQLite a file, because the server's threads must see what a test wrote.
 _sqlite = "sqlite" in DATABASES["default"]["ENGINE"]

@@ -18,7 +18,6 @@ TEST = {"integrations_provider_test": ""}
 @pytest.fixture
 def theirs(settings):
     settings.CALLPATH_ALLOWED_NETWORKS = ["127.0.0.0/8"]
-    settings.CALLPATH_DECISION_SECONDS = 30
     with LlmServer() as server:
         yield server
 

@@ -31,7 +31,9 @@ METRICS = {"Authorization": "Bearer for-the-scraper"}
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
+    """A closed connection lingers on it, so for a minute it goes only to a server that asks for it."""
+    with socket.create_server(("127.0.0.1", 0)) as free, socket.create_connection(free.getsockname()):
+        free.accept()[0].close()
         return free.getsockname()[1]
 
 

@@ -85,7 +85,7 @@ def test_order_verification_with_no_key(page, make_agent):
 
 
 def test_a_reply_shows_as_it_is_written(page, make_agent, llm, settings):  # noqa: F811
-    settings.CALLPATH_DRAFTS, settings.CALLPATH_DECISION_SECONDS = 0, 30
+    settings.CALLPATH_DRAFTS = 0
     llm.says(Answer(text="We open at nine. We close at six &amp; <7.", pause=0.2))
     step = {"id": "help", "kind": "reply", "instructions": "Help."}
     agent = make_agent({"format": 1, "name": "Helper", "opening": "speak", "steps": [step]})

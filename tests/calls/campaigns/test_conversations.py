@@ -20,10 +20,7 @@ Stop calling me.
 """
 
 
-def test_what_each_person_says_decides_whether_and_when_they_are_rung_again(
-    api, server, worker, make_agent, settings
-):
-    settings.CALLPATH_DECISION_SECONDS = 60  # The first answer may have to load a model.
+def test_what_each_person_says_decides_whether_and_when_they_are_rung_again(api, server, worker, make_agent):
     carrier = api.post("/api/v1/carriers/", {"name": "Try", "kind": "rehearsal", "callers": CALLERS}).json()
     api.post("/api/v1/numbers/", {"number": OURS, "carrier": carrier["id"]})
     agent = make_agent({"format": 1, "name": "Renewals", "opening": "speak", "steps": STEPS})

@@ -20,9 +20,8 @@ CALLERS = "# Later\nCall me back tomorrow at five about the quote.\n"
     ],
 )
 def test_a_call_back_is_promised_only_if_it_is_booked(
-    api, server, worker, make_agent, settings, max_callbacks, heard, due
+    api, server, worker, make_agent, max_callbacks, heard, due
 ):
-    settings.CALLPATH_DECISION_SECONDS = 60  # The first answer may have to load a model.
     carrier = api.post("/api/v1/carriers/", {"name": "Try", "kind": "rehearsal", "callers": CALLERS}).json()
     api.post("/api/v1/numbers/", {"number": OURS, "carrier": carrier["id"]})
     agent = make_agent({"format": 1, "name": "Renewals", "opening": "speak", "steps": STEPS})

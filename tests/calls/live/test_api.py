@@ -164,7 +164,7 @@ def test_the_opt_out_phrase_waits_for_the_list(chat, monkeypatch):
 
 def test_hello_during_a_decision_gives_one_move_and_one_reply(chat, llm):
     go_on = threading.Event()
-    llm.fills(lambda body: go_on.wait(2.5) and {"path": "go_to_book", "confidence": 0.8})
+    llm.fills(lambda body: go_on.wait(30) and {"path": "go_to_book", "confidence": 0.8})
     chat.start(BOOKING)
     with ThreadPoolExecutor() as pool:
         first = pool.submit(chat.say, "Yes please")

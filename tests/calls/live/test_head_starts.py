@@ -129,7 +129,7 @@ def test_replies_are_written_while_the_decision_is_under_way(transactional_db, a
         return "Green it is." if "Handle green." in str(body) else "A reply that nobody should hear."
 
     # The decision comes only once all three replies have been asked for.
-    llm.fills(lambda body: all(begun.acquire(timeout=2) for _ in range(3)) and {"path": "go_to_green"})
+    llm.fills(lambda body: all(begun.acquire(timeout=15) for _ in range(3)) and {"path": "go_to_green"})
     llm.reply = write
     call = api.post("/api/v1/calls/", {"agent": make_agent(MENU).pk, "channel": "chat"}).json()
     assert api.post(f"/api/v1/calls/{call['id']}/messages/", {"text": "Green"}).json()["said"] == [

@@ -35,11 +35,6 @@ def menu(red=None, **path):
     return flow_of(line("menu", "Which?", ai("red") | path), red or line("red", "Red it is."))
 
 
-@pytest.fixture(autouse=True)
-def _patient(settings):
-    settings.CALLPATH_DECISION_SECONDS = settings.CALLPATH_FIRST_TOKEN_SECONDS = 30
-
-
 class Talk(ChatLine):
     """A running call. It is its own line and store."""
 

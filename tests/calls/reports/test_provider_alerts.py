@@ -19,8 +19,7 @@ NO_CREDIT = {"message": "You exceeded your current quota.", "type": "insufficien
 
 
 @pytest.fixture
-def turn(workspace, settings):
-    settings.CALLPATH_DECISION_SECONDS = 30
+def turn(workspace):
     return lambda: async_to_sync(Mind.for_workspace(workspace).understand)(decide())
 
 

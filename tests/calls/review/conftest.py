@@ -17,6 +17,6 @@ def agent(make_agent):
 
 @pytest.fixture
 def model(llm, settings):  # noqa: F811
-    settings.CALLPATH_DECISION_SECONDS, settings.CALLPATH_DRAFTS = 30, 0
+    settings.CALLPATH_DRAFTS = 0
     llm.form = by_wording
     return llm

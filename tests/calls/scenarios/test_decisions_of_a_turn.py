@@ -22,7 +22,6 @@ async def test_an_assumed_choice_goes_to_the_first_decision_that_is_made():
     assert await observed(answer=True, choices=["none", {"to": "own"}]) == ("own", 2)
 
 
-async def test_an_llm_is_asked_once_as_on_a_call(llm, settings):  # noqa: F811
-    settings.CALLPATH_DECISION_SECONDS = 30
+async def test_an_llm_is_asked_once_as_on_a_call(llm):  # noqa: F811
     llm.fills({"answer": False, "path": "go_to_lawyer"})
     assert (await observed(Mind()), len(llm.requests)) == (("lawyer", 1), 1)

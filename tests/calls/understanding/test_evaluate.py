@@ -12,9 +12,7 @@ ANSWER = {"question": "Which day?", "reply": "Tomorrow.", "type": "date", "today
 
 
 @pytest.fixture
-def evaluate(tmp_path, settings):
-    settings.CALLPATH_DECISION_SECONDS = 30
-
+def evaluate(tmp_path):
     def run(*lines, flags=("--json",), encoding="utf-8", newline="\n"):
         texts = [line if isinstance(line, str) else json.dumps(line, ensure_ascii=False) for line in lines]
         run.file.write_bytes(newline.join(texts).encode(encoding))

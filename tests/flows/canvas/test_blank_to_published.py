@@ -10,7 +10,7 @@ from tests.support.llm_server import llm  # noqa: F401
 
 
 def test_demo_booking_is_built_from_blank_tried_and_published(builder, page, llm, settings):  # noqa: F811
-    settings.CALLPATH_DRAFTS, settings.CALLPATH_DECISION_SECONDS = 0, 30
+    settings.CALLPATH_DRAFTS = 0
     page.get_by_text("New agent").click()
     page.get_by_label("Name").fill("Demo booking")
     builder.press("Create")
