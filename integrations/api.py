@@ -22,7 +22,7 @@ class CredentialSerializer(WorkspaceSerializer):
 
     class Meta:
         model = Credential
-        fields = ["id", "name", "kind", "header", "parameter", "username", "secret", "hosts"]
+        fields = ["id", "name", "kind", "header", "parameter", "username", "secret", "hosts", "updated_at"]
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         was = self.instance if isinstance(self.instance, Credential) else None

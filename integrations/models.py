@@ -15,7 +15,9 @@ from django.db.models.functions import Cast
 
 from flows.base.encryption import EncryptedField, WrongKey, decrypt
 from flows.models.in_use import NamedByFlows
+from flows.models.tracked import Tracked
 from flows.spec import Flow
+from flows.spec.base import Model
 from flows.spec.tool_secrets import SECRET_PLACE, secrets_in_query
 from integrations.http import client
 
@@ -45,7 +47,16 @@ def speech_origin(url: str) -> str:
     return re.sub(r"^ws", "http", url) if "://" in url else url and f"https://{url}"
 
 
-class Provider(models.Model):
+def _providers_in(choice: Any) -> list[Any]:
+    """A fallback may be a provider's name alone."""
+    if not isinstance(choice, dict):
+        return []
+    listed = choice.get("fallback")
+    rest = listed if isinstance(listed, list | tuple) else ()
+    return [one.get("provider") if isinstance(one, dict) else one for one in (choice, *rest)]
+
+
+class Provider(NamedByFlows):
     """A server that speaks OpenAI's Chat Completions, or an account with a provider of speech."""
 
     class Kind(models.TextChoices):
@@ -128,7 +139,13 @@ class Provider(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def is_named_by(self, flow: Flow) -> bool:
+        own = [value for part in (flow.models, flow.after_call, *flow.steps) for _, value in part]
+        choices = [*(one.model_dump() for one in own if isinstance(one, Model)), *flow.models.voices.values()]
+        return any(self.name in _providers_in(choice) for choice in choices)
+
     def clean(self) -> None:
+        super().clean()
         if self.name in BUILT_IN_PROVIDERS:
             raise ValidationError({"name": "A built-in provider has this name. Choose another."})
         self.base_url = self.base_url.rstrip("/").removesuffix("/chat/completions")
@@ -157,7 +174,7 @@ class Provider(models.Model):
         return rows
 
 
-class Credential(NamedByFlows):
+class Credential(NamedByFlows, Tracked):
     """A secret that a flow's tool names, so that no flow holds one."""
 
     class Kind(models.TextChoices):

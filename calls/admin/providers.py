@@ -10,6 +10,7 @@ from calls.understanding.mind import Mind
 from calls.understanding.trial import try_provider
 from flows.web.admin import SaveAndTestAdmin
 from flows.web.api.waits import wait_for
+from flows.web.in_use import NamedByFlowsAdmin
 from integrations.admin import SecretStaysPut
 from integrations.models import Provider
 from integrations.speech.accounts import Accounts
@@ -38,7 +39,7 @@ class ProviderForm(SecretStaysPut):
 
 
 @admin.register(Provider)
-class ProviderAdmin(SaveAndTestAdmin):
+class ProviderAdmin(NamedByFlowsAdmin, SaveAndTestAdmin):
     form = ProviderForm
     fields = [
         "name",

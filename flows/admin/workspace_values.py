@@ -1,11 +1,11 @@
 from django.contrib import admin
 
 from flows.models import WorkspaceValue
-from flows.web.admin import WorkspaceAdmin
+from flows.web.in_use import NamedByFlowsAdmin
 
 
 @admin.register(WorkspaceValue)
-class WorkspaceValueAdmin(WorkspaceAdmin):
+class WorkspaceValueAdmin(NamedByFlowsAdmin):
     fields = ["name", "value"]
     list_display = ["name", "value"]
     search_fields = ["name", "value"]

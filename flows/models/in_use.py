@@ -1,4 +1,4 @@
-"""Flows name credentials and knowledge bases, so one that calls depend on can't lose its name."""
+"""Flows name credentials, providers, values and knowledge, so one that calls need can't lose its name."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ class NamedByFlows(models.Model):
         for version in versions_in_use(self.workspace) if versions is None else versions:
             if any(map(self.is_named_by, version.flow.flows.values())):
                 is_older = version.pk != version.agent.published_id
-                older = f" (version {version.number}, which a campaign or a call still runs)"
+                older = f" (version {version.number}, which a number, a campaign or a call still runs)"
                 found[f"“{version.agent.name}”{older * is_older}"] = None
         return list(found)
 
@@ -51,9 +51,10 @@ class NamedByFlows(models.Model):
 
 
 def versions_in_use(workspace: Any) -> list[Version]:
-    """Those that are published, or that a campaign or a call still runs."""
+    """Those that are published, or that a number, a campaign or a call still runs."""
     versions = Version.objects.filter(agent__workspace=workspace).select_related("agent")
     in_use = models.Q(agent__published=models.F("pk")) | models.Q(pk__in=_still_run(workspace))
+    in_use |= models.Q(pk__in=versions.filter(agent__numbers__version=models.F("number")).values("pk"))
     return list(versions.filter(in_use).order_by("agent__name", "-number"))
 
 

@@ -4,13 +4,14 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 
+from flows.models.in_use import NamedByFlows
 from flows.models.workspaces import Workspace
 from flows.spec import Flow
 from flows.spec.tool_secrets import is_secret, secrets_in_query
 from flows.spec.workspace_values import NAME, names_read
 
 
-class WorkspaceValue(models.Model):
+class WorkspaceValue(NamedByFlows):
     """What differs from one install to another, so that a flow's file needn't."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="named_values")
@@ -37,7 +38,11 @@ class WorkspaceValue(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def is_named_by(self, flow: Flow) -> bool:
+        return self.name in names_read(flow)
+
     def clean(self) -> None:
+        super().clean()
         has_login = re.match(r"\w+://[^/?#]*@", self.value)
         if has_login or is_secret(self.name, self.value, "argument") or list(secrets_in_query(self.value)):
             raise ValidationError({"value": "An agent could say this. Put a secret under Credentials."})

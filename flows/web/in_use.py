@@ -21,7 +21,7 @@ class NamedByFlowsAdmin(WorkspaceAdmin):
 
     @admin.display(description="Used by")
     def used_by(self, row: NamedByFlows) -> str:
-        return ", ".join(row.users()) or "No published agent"
+        return ", ".join(row.users()) or "No published agent names it"
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         versions = cache(versions_in_use)

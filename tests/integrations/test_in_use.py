@@ -2,8 +2,10 @@ import pytest
 from django.urls import reverse
 
 from calls.lifecycle.transitions import create_call
+from flows.models import WorkspaceValue
 from integrations.knowledge.models import KnowledgeBase
-from integrations.models import Credential
+from integrations.models import Credential, Provider
+from integrations.telephony.models import Carrier, Number
 from tests.flows.spec.build import TOOL, flow, step
 
 USES = flow(step("reply", knowledge=["shop"]), name="Orders", tools=[TOOL | {"credential": "Shop"}])
@@ -65,3 +67,36 @@ def test_it_is_free_once_no_version_in_use_names_it(api, row, make_agent, outsid
     type(call).objects.update(status="ended")
     assert api.patch(row.url, {"name": "Store"}).status_code == 200
     assert api.delete(row.url).status_code == 204
+
+
+def test_a_version_that_a_number_is_pinned_to_is_in_use(api, row, make_agent, workspace):
+    agent = make_agent(USES)
+    carrier = Carrier.objects.create(workspace=workspace, name="Dry", kind="rehearsal")
+    Number.objects.create(workspace=workspace, carrier=carrier, number="+12025550100", agent=agent, version=1)
+    agent.save_flow(flow(name="Orders"))
+    agent.publish()
+
+    assert "“Orders” (version 1, " in api.delete(row.url).data["detail"]
+    Number.objects.update(version=2)
+    assert api.delete(row.url).status_code == 204
+
+
+@pytest.mark.parametrize(
+    ("model", "uses"),
+    [
+        (WorkspaceValue, flow(welcome="This is {workspace.acme}.")),
+        (Provider, flow(models={"listen": {"provider": "acme"}})),
+        (Provider, flow(models={"voices": {"en": {"fallback": ["acme"]}}})),
+        (Provider, flow(after_call={"model": {"provider": "acme"}})),
+        (Provider, flow(step("reply", model={"fallback": ["acme"]}))),
+    ],
+)
+def test_a_provider_or_a_value_stays_while_a_flow_names_it(staff, workspace, make_agent, model, uses):
+    used, spare = (model.objects.create(workspace=workspace, name=name) for name in ("acme", "spare"))
+    make_agent(uses | {"name": "Orders"})
+    form = {"name": "other", "value": "x", "base_url": "https://llm.example/v1", "model": "m"}
+
+    assert "be renamed while it is used by “Orders”" in staff.post(page(used, "change", used.pk), form).text
+    for row in (used, spare):
+        staff.post(page(row, "delete", row.pk), {"post": "yes"})
+    assert names(used) == ["acme"]
