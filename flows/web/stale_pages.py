@@ -15,10 +15,12 @@ CHANGED = (
 
 
 class _AsShown(forms.ModelForm):
+    inline_rows: list[Any]
+
     @property
     def shown(self) -> str:
         """Keyed, since a stored secret is among the values."""
-        return fingerprint([repr(self.initial.get(name)) for name in self.fields])
+        return fingerprint([repr(self.initial.get(name)) for name in self.fields] + self.inline_rows)
 
     def clean(self) -> Any:
         if self.data.get("shown", "") not in ("", self.shown):
@@ -31,4 +33,11 @@ class RefusesStaleSaves(ModelAdmin):
 
     def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, *args, **kwargs)
-        return type(form.__name__, (_AsShown, form), {}) if obj else form
+        if not obj:
+            return form
+        inlines = (
+            formset(instance=obj).get_queryset()
+            for formset, _ in self.get_formsets_with_inlines(request, obj)
+        )
+        rows = [repr(row) for rows in inlines for row in rows.values()]
+        return type(form.__name__, (_AsShown, form), {"inline_rows": rows})
