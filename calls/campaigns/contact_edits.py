@@ -9,6 +9,7 @@ from calls.campaigns import control, lanes, roster
 from calls.campaigns.bodies import NewContactSerializer
 from calls.campaigns.models import Campaign, Contact
 from calls.phone.zones import with_zone_read, zones_of
+from calls.uploads.numbers import read_number
 from flows.models.sealed import mask_fault, seal, unseal, with_masks_undone
 
 
@@ -27,7 +28,7 @@ def edit(contact: Contact, given: dict[str, Any]) -> Contact:
         raise control.Refused(
             f"Only a contact who is waiting can be changed, and this one is {contact.status}."
         )
-    if given.get("phone", contact.phone) != contact.phone:
+    if not _is_its_number(given.get("phone", contact.phone), contact, campaign):
         raise serializers.ValidationError(
             {"phone": ["A contact keeps its number. Cancel it, and add another."]}
         )
@@ -73,3 +74,11 @@ def _set_data(campaign: Campaign, contact: Contact, given: dict[str, Any]) -> No
     roster.note_columns(campaign, data)
     if (zones := zones_of(contact.phone, data)) != contact.lane.zones:
         lanes.move([contact], batch_id=None, zone_names=" ".join(zones))
+
+
+def _is_its_number(typed: str, contact: Contact, campaign: Campaign) -> bool:
+    """A CRM sends its whole record again, with the number as it first spelled it."""
+    try:
+        return read_number(typed, campaign.region or None, in_use=False)[0] == contact.phone
+    except ValueError:
+        return typed == contact.phone

@@ -82,7 +82,7 @@ class ErasureViewSet(mixins.ListModelMixin, WorkspaceViewSet):
                 return Response({"dry_run": True, **counts, **left})
             return Response({**ErasureSerializer(found.erase(given.get("reference", ""))).data, **left}, 201)
         except WhoIsIt as error:
-            raise serializers.ValidationError({"detail": str(error)}) from None
+            raise serializers.ValidationError(str(error)) from None
 
 
 router = SimpleRouter()

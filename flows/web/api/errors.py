@@ -10,7 +10,7 @@ from django.urls import resolve
 from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import serializers
-from rest_framework.exceptions import APIException
+from rest_framework.exceptions import APIException, ParseError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
@@ -41,6 +41,10 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
             return Response({"detail": "A date or a number in the query is out of range."}, 400)
         case RequestDataTooBig():
             return Response({"detail": "The body is too large."}, 413)
+        case serializers.ValidationError(detail=list() as said):
+            error = ParseError(" ".join(map(str, said)))
+        case serializers.ValidationError(detail=dict() as faults):
+            faults |= {key: [words] for key, words in faults.items() if isinstance(words, str)}
     return exception_handler(error, context)
 
 

@@ -58,5 +58,5 @@ def updated_after(query: Any) -> Any:
     if not (given := query.get("updated_after", "").strip()):
         return None
     # A plus that wasn't escaped arrives as a space.
-    given = re.sub(r"(?<=:\d\d) (?=\d\d:?\d\d$)|(?<=\.\d{6}) (?=\d\d:?\d\d$)", "+", given)
+    given = re.sub(r"(:[\d.]+) (?=\d\d:?\d\d$)", r"\1+", given)
     return read({"updated_after": given}, "updated_after", serializers.DateTimeField())

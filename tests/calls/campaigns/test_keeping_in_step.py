@@ -35,8 +35,9 @@ def test_a_list_gives_only_what_changed_since(driven, api):
         "webhooks/",
         "do-not-call/",
         "agents/",
+        "credentials/",
     ]
-    assert [changed(api, route, since) for route in routes] == [[]] * 6
+    assert [changed(api, route, since) for route in routes] == [[]] * 7
     driven.end("opted_out", BEN)
     assert [call["to"] for call in changed(api, routes[0], since)] == [BEN]
     assert [one["phone"] for route in (routes[1], "do-not-call/") for one in changed(api, route, since)] == [
@@ -45,6 +46,7 @@ def test_a_list_gives_only_what_changed_since(driven, api):
     assert (
         api.get(f"/api/v1/calls/?updated_after={since.isoformat()}").status_code == 200
     )  # Its + is a space.
+    assert api.get("/api/v1/calls/?updated_after=2027-01-02T10:00:00.250+05:30").status_code == 200
     assert api.get("/api/v1/calls/?updated_after=lately").status_code == 400
     for query, count in {
         "number=+1 202 555 0102": 1,
@@ -63,6 +65,7 @@ def test_a_patched_contact_is_rung_with_its_new_data_at_its_new_time(driven):
     shown = patch(driven, campaign, data={"owed": 25, "note": None}, not_before=later, external_id="a").json()
     assert (shown["data"], shown["external_id"]) == ({"name": "Ana", "owed": 25}, "a")
     assert patch(driven, campaign, **shown).status_code == 200
+    assert patch(driven, campaign, phone="+1 (202) 555-0101").status_code == 200
     for body in (
         {"phone": ANA},
         {"external_id": "a"},

@@ -273,7 +273,7 @@ def test_a_bad_description_is_refused_and_kept(staff, make_agent, llm, given, wo
 def test_with_no_llm_a_description_is_refused(api, agent):
     answer = api.post(f"/api/v1/agents/{agent.pk}/callers/", GUEST)
     assert answer.status_code == 400
-    assert "No LLM is set up" in answer.text
+    assert "No LLM is set up" in answer.json()["detail"]
 
 
 def test_an_erased_example_goes_from_the_callers_that_said_it(api, make_agent):
