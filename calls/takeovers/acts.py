@@ -2,8 +2,8 @@
 
 from calls.live import inbox
 from calls.models import Call, InboxItem, Takeover
+from calls.takeovers.hand_back import lacks
 from flows.engine.inputs import StaffActed
-from flows.engine.takeovers import steps_to_go_back_to
 from flows.web.api.errors import Conflict
 from flows.web.api.waits import wait_for
 
@@ -17,9 +17,10 @@ def act(call: Call, acted: StaffActed, message_id: str = "") -> None:
         raise Conflict("Only a chat can be taken over.")
     if call.status != Call.Status.LIVE:
         raise Conflict("The chat has ended." if call.has_ended else "The chat hasn't begun yet.")
-    steps = steps_to_go_back_to(call.version.flow, call.step)
-    if acted.action == "hand_back" and acted.step not in steps:
-        raise CannotGoBack(f"The chat can go back to one of these steps: {', '.join(steps)}.")
+    if acted.action == "hand_back" and (lack := (steps := lacks(call)).get(acted.step)) != "":
+        why = f"From there the agent needs {lack}, which this chat doesn't have. " if lack else ""
+        others = ", ".join(step for step in steps if not steps[step])
+        raise CannotGoBack(f"{why}The chat can go back to one of these steps: {others}.")
     item = wait_for(inbox.deliver, call, acted, message_id)
     if item.status == InboxItem.Status.TOO_LATE:
         raise Conflict("The chat has ended.")

@@ -8,7 +8,7 @@ from calls.lifecycle import outcomes
 from calls.lifecycle.answers import answers_of
 from calls.models import Call, Note, Presence, Takeover, Utterance
 from calls.takeovers import presence, sessions
-from flows.engine.takeovers import steps_to_go_back_to
+from calls.takeovers.hand_back import lacks
 from flows.models import Workspace
 from flows.spec.value_types import as_text
 
@@ -90,7 +90,7 @@ def _chat(call: Call, me: str) -> dict[str, Any]:
         "lines": sorted(lines, key=lambda line: line["id"]),
         "brief": next((note.text for note in reversed(notes) if note.kind == "brief"), ""),
         "answers": [[name.replace("_", " "), as_text(value)] for name, value in answers_of(call).items()],
-        "steps": [[one, call.version.titles.get(one) or one] for one in steps_to_go_back_to(flow, call.step)],
+        "steps": [[one, call.version.titles.get(one) or one, lack] for one, lack in lacks(call).items()],
         # Handed back to its transfer, it would come straight here again.
         "step": "" if flow.by_id[call.step].hands_over else call.step,
     }

@@ -186,3 +186,17 @@ def test_the_timeline_says_who_ended_a_call_and_traffic_counts_it_apart(chat, st
     page = staff.get(f"/admin/calls/call/{chat.id}/change/").text
     assert "alice ended the chat." in page and "Someone hung up" not in page
     assert list(route_marks(Call.objects.get(), [])) == ["step:size", "ended:size"]
+
+
+def test_a_chat_is_not_handed_back_past_an_answer_that_the_agent_needs(chat, asha):
+    size, _, message, bye = HELP_LINE["steps"]
+    chat.start(HELP_LINE | {"steps": [size | {"required": True}, message, bye | {"line": "{boxes} boxes."}]})
+    desk(chat, "claim")
+    for step in ("message", "bye"):
+        [why] = desk(chat, "hand-back", step=step).json()["step"]
+        assert "needs boxes" in why and why.endswith("one of these steps: size.")
+
+    desk(chat, "hand-back", step="size")
+    chat.say("Four")
+    desk(chat, "claim")
+    assert desk(chat, "hand-back", step="bye").json()["transcript"][-1]["text"] == "4 boxes."

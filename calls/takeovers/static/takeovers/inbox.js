@@ -58,7 +58,9 @@ function showChat({ place, words, lines, brief, answers, steps, step }) {
   $("#answers").replaceChildren(...answers.flatMap(([name, value]) => [element("dt", { textContent: name }), element("dd", { textContent: value })]));
   for (const part of chat.querySelectorAll("[data-when]")) part.hidden = !part.dataset.when.split(" ").includes(place);
   if (place === "mine" && chat.dataset.place !== place) {
-    $("#step")?.replaceChildren(new Option("Choose a step", ""), ...steps.map(([id, title]) => new Option(title, id, false, id === step)));
+    const option = ([value, title, lack]) =>
+      element("option", { value, text: lack ? `${title} (needs ${lack})` : title, disabled: Boolean(lack), selected: value === step });
+    $("#step")?.replaceChildren(new Option("Choose a step", ""), ...steps.map(option));
     $("#text")?.focus({ preventScroll: true });
   }
   chat.dataset.place = place;
