@@ -1,4 +1,4 @@
-/* Puts a Callpath agent on a web page, by voice or as chat. docs/voice.md says how to use it. */
+/* Puts a Callpath agent on a web page, by voice or as chat. docs/widget.md says how to use it. */
 (() => {
   "use strict";
 
@@ -6,7 +6,7 @@
   const CUSHION = 0.04; // seconds of slack before a first sound, so that the next chunk is in time
   const RETRY_EVERY = 750; // ms, and as much again at random, so that pages don't all return at once
   const RETRY_FOR = 40000; // a little longer than the server keeps a call that has lost its line
-  const UNSENT_FOR = 600000; // as long as a token lasts
+  const CHAT_RETRY_FOR = 600000; // as long as a token lasts
   const RESEND_EVERY = 3000;
 
   // Averages the microphone down to 16 kHz, in frames of 20 ms. A context made at that rate would be
@@ -103,6 +103,7 @@
   /** One call. Its events are `said`, `writing`, `status`, `sending`, `reconnecting`, `error` and, once and last, `ended`. */
   class Call extends EventTarget {
     outcome = null;
+    isLost = false; // It was given up on, and may still be open on the server.
     #url;
     #socket;
     #sound;
@@ -190,8 +191,9 @@
         this.#emit("reconnecting", {});
       }
       // A browser can't tell a refused link from a server that is down.
-      const patience = !this.#admitted ? 4 * RETRY_EVERY : this.#messages.size ? UNSENT_FOR : RETRY_FOR;
-      if (performance.now() - this.#lostAt > patience) this.#finish("The connection was lost, or its link has expired.");
+      const patience = !this.#admitted ? 4 * RETRY_EVERY : this.isVoice ? RETRY_FOR : CHAT_RETRY_FOR;
+      this.isLost = performance.now() - this.#lostAt > patience;
+      if (this.isLost) this.#finish("The connection was lost, or its link has expired.");
       else setTimeout(() => this.#connect(), RETRY_EVERY * (1 + Math.random()));
     }
 
@@ -254,7 +256,7 @@
            white-space: pre-wrap; overflow-wrap: anywhere; }
       li.caller, button.main { background: var(--callpath-color, #2563eb); color: white; }
       li.caller { justify-self: end; }
-    li b { display: block; font-size: 0.8em; }
+      li b { display: block; font-size: 0.8em; }
       form, footer { display: flex; gap: 8px; align-items: center; }
       input, p { flex: 1; min-width: 0; margin: 0; }
       input, button { font: inherit; color: inherit; background: none; border: 1px solid #8886; border-radius: 8px; padding: 6px 12px; }
@@ -263,6 +265,7 @@
       a { color: inherit; }
       li::before { content: "Agent: "; position: absolute; clip-path: inset(50%); } /* for a screen reader */
       li.caller::before { content: "You: "; }
+      li.staff::before { content: none; }
       li { position: relative; }
       [hidden], ol:empty { display: none; }`;
   const PANEL = `
@@ -285,11 +288,12 @@
 
   /** Text, with each web address as a link. The marks that end a sentence aren't part of one. */
   function withLinks(text) {
-    return text.split(/(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)\]'’”।])/).map((part, at) =>
-      at % 2
-        ? Object.assign(document.createElement("a"), { href: part, textContent: part, target: "_blank", rel: "noopener noreferrer" })
-        : part,
-    );
+    const address = /((?:https?:\/\/|(?<![\w@.])www\.)(?:[^\s<>"()[\]]|\([^\s<>"()]*\)|\[\w*\])+(?<![.,;:!?*'’”।]))/i;
+    return text.split(address).map((part, at) => {
+      if (at % 2 === 0) return part;
+      const href = part.replace(/^www\./i, "https://$&");
+      return Object.assign(document.createElement("a"), { href, textContent: part, target: "_blank", rel: "noopener noreferrer" });
+    });
   }
 
   /** A ready-made panel. `socketUrl` is a function that gets a new call's. A chat is kept under `remember`. */
@@ -358,7 +362,7 @@
         .on("ended", () => {
           const hadFocus = root.activeElement;
           status.textContent = problem || "Ended.";
-          keep("");
+          if (!call.isLost) keep("");
           setLive(false);
           if (hadFocus) focus();
         });
@@ -366,8 +370,9 @@
     }
 
     start.textContent = label;
-    start.onclick = begin;
-    end.onclick = () => call.end();
+    // Each takes the other's place, so the second click of two would undo the first.
+    start.onclick = ({ detail }) => detail > 1 || begin();
+    end.onclick = ({ detail }) => detail > 1 || call.end();
     form.onsubmit = (event) => {
       event.preventDefault();
       if (input.value.trim()) call.send(input.value);
@@ -376,7 +381,14 @@
     for (const key of "1234567890*#") {
       keys.append(Object.assign(document.createElement("button"), { textContent: key, onclick: () => call.press(key) }));
     }
-    if (remember && kept(remember)) follow(kept(remember));
+    const resume = () => {
+      if (!remember || !kept(remember) || !end.hidden) return;
+      lines.replaceChildren();
+      follow(kept(remember));
+    };
+    resume();
+    // Back may bring a page as it was left, before the chat began on another.
+    addEventListener("pageshow", ({ persisted }) => persisted && resume());
     return { start: begin, focus, isLive: () => !end.hidden };
   }
 

@@ -62,8 +62,13 @@
     Callpath.kept(`${remember} open`, open ? "yes" : "");
   }
 
-  let begun = panel.isLive();
-  show(begun && Boolean(Callpath.kept(`${remember} open`)));
+  let begun;
+  function arrive() {
+    begun = panel.isLive();
+    show(begun && Boolean(Callpath.kept(`${remember} open`)));
+  }
+  arrive();
+  addEventListener("pageshow", ({ persisted }) => persisted && arrive());
   launcher.onclick = ({ detail }) => {
     if (detail > 1) return; // A double click opens it once.
     show(dialog.hidden);

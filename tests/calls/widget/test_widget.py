@@ -105,3 +105,33 @@ def test_the_tag_from_the_agents_page_holds_a_chat_on_its_site_and_no_other(page
         page.get_by_role("button", name="Delete").click()
         expect(visitor.get_by_role("status")).to_have_text("This link has been revoked.", timeout=20_000)
         visitor.close()
+
+
+def test_a_chat_outlasts_a_lost_connection_and_a_double_click(page, server, make_agent):
+    def site(handler):
+        script = f'<script src="{server.url}/static/callpath/widget.js" data-key="{key.key}"></script>'
+        handler.reply(200, f"<!doctype html>{script}".encode(), {"Content-Type": "text/html"})
+
+    links = ["https://example.com/Tea_(drink)", "https://example.com/a", "https://www.example.com/b"]
+    words = f"See {links[0]}, [this]({links[1]}) or **www.example.com/b**."
+    with Server(site) as ours, page.context.browser.new_page() as visitor:
+        key = WidgetKey.objects.create(agent=make_agent(flow_of(line("hello", words))), origins=[ours.url])
+        visitor.goto(ours.url)
+        visitor.get_by_role("button", name="Chat with us").click()
+        expect(visitor.get_by_role("link")).to_have_count(3)
+        assert [link.get_attribute("href") for link in visitor.get_by_role("link").all()] == links
+
+        away = [True]
+        visitor.route_web_socket(
+            "**/ws/**", lambda socket: socket.close() if away else socket.connect_to_server()
+        )
+        visitor.reload()
+        expect(visitor.get_by_role("status")).to_have_text(re.compile("was lost"), timeout=20_000)
+        away.clear()
+        visitor.reload()
+        expect(visitor.get_by_role("link")).to_have_count(3)
+
+        visitor.get_by_role("button", name="End", exact=True).click()
+        visitor.get_by_role("button", name="Start a chat").dispatch_event("click", {"detail": 2})
+        expect(visitor.get_by_role("status")).to_have_text("Ended.")
+        assert Call.objects.count() == 1
