@@ -7,6 +7,8 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.forms import ResetPasswordForm
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.mfa.adapter import DefaultMFAAdapter
+from allauth.mfa.totp.forms import ActivateTOTPForm
+from allauth.mfa.totp.internal.auth import get_totp_secret
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.contrib import messages
 from django.http import HttpRequest
@@ -56,6 +58,14 @@ class ResetForm(ResetPasswordForm):
         email = super().clean_email()
         self.users = [user for user in self.users if user.has_usable_password()]
         return str(email)
+
+
+class ActivateForm(ActivateTOTPForm):
+    """allauth draws a new secret at each showing, so a reload or another tab would void the one scanned."""
+
+    def __init__(self, *args: Any, user: Any, **kwargs: Any) -> None:
+        super(ActivateTOTPForm, self).__init__(*args, **kwargs)
+        self.user, self.secret = user, get_totp_secret()
 
 
 class SecondFactor(DefaultMFAAdapter):

@@ -41,6 +41,7 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "Callpath: "
 PASSWORD_RESET_TIMEOUT = 60 * 60
 
 MFA_ADAPTER = "calls.sign_in.adapters.SecondFactor"
+MFA_FORMS = {"activate_totp": "calls.sign_in.adapters.ActivateForm"}
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_TOTP_ISSUER = "Callpath"
 MFA_TOTP_TOLERANCE = 1  # A code that is typed as it changes still counts.

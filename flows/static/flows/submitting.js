@@ -3,13 +3,13 @@
   const DOUBLE_CLICK_MS = 1500;
   const sentAt = new WeakMap();
 
-  // The first answer may be the only one that shows a secret, and a second click would make the browser drop it.
+  // The first answer may be the only one that shows a secret or logs someone in, and a second click would make the browser drop it.
   addEventListener("submit", (event) => {
     const page = event.target.elements._page;
-    if (!page || event.defaultPrevented) return;
+    if (!event.target.elements.csrfmiddlewaretoken || event.defaultPrevented) return;
     if (event.timeStamp - sentAt.get(event.target) < DOUBLE_CLICK_MS) return event.preventDefault();
     sentAt.set(event.target, event.timeStamp);
-    history.replaceState({ ...history.state, sentFrom: page.value }, "");
+    if (page) history.replaceState({ ...history.state, sentFrom: page.value }, "");
   });
 
   // No page of the admin is cached, so Back fetches a new one, and fills it in as it was sent.

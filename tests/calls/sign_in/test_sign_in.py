@@ -59,9 +59,10 @@ def test_a_required_second_factor_is_set_up_asked_for_and_recovered(page, worksp
     page.fill("[name=password]", PASSWORD)
     page.keyboard.press("Enter")
     page.wait_for_url("**/activate/")
+    # The code that was scanned holds through a reload, or another tab.
+    secret = page.locator("#authenticator_secret").input_value()
     page.goto("/admin/calls/call/")
     expect(page).to_have_url(re.compile("/2fa/totp/activate/"))
-    secret = page.locator("#authenticator_secret").input_value()
     answer(format_hotp_value(hotp_value(secret, int(time.time()) // 30)))
     spare = page.locator("#recovery_codes").input_value().split()[0]
     assert secret not in str(list(Authenticator.objects.values("data")))
@@ -200,6 +201,18 @@ def test_a_mailed_invitation_makes_one_account(mail, staff):
         ["reviewer"],
     )
     assert Client().post(link, account | {"username": "again"}).status_code == 404
+
+
+def test_a_double_click_makes_the_account_and_logs_it_in(page, mail, staff):
+    staff.post("/admin/flows/invitation/add/", {"name": "Bo", "email": "bo@example.com", "roles": ["viewer"]})
+    page.goto(mail[0][1][mail[0][1].index("/accounts/") :])
+    for name, typed in {"username": "bo", "password1": NEW_PASSWORD, "password2": NEW_PASSWORD}.items():
+        page.fill(f"[name={name}]", typed)
+    sent = []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request))
+    page.get_by_role("button").evaluate("button => { button.click(); setTimeout(() => button.click(), 20) }")
+    page.wait_for_url("**/admin/")
+    assert len(sent) == 1
 
 
 def test_reading_a_transcript_is_audited_once_a_sitting(chat, api, member):
