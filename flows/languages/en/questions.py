@@ -23,6 +23,7 @@ QUESTIONS = QuestionWords(
     r"|(?:does|would|will) (?:that|this) (?:\w+ )?(?:work|suit))",
     open=r"^(?:(?:and|so|now|\w+,) )?(?:(?:at|on|for) )?(?:what|which|when|where|who|why|how)\b(?! about| if)"
     r"(?!.*(?:,|\bsound|\bdoes that))",
+    farewell=r"\b(?:good)?bye(?: for now)?\W*$",
     date=r"\b(?:what|which)\b.{0,20}\b(?:day|date)\b(?! of the)",
     time=r"\b(?:what|which)\b(?: day| date)?(?: and| or)?(?: what)? time\b",
     number=r"\bhow (?:many|old)\b",

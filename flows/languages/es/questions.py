@@ -9,6 +9,7 @@ QUESTIONS = QuestionWords(
     "|hablo con|es correcto|de acuerdo|aceptas?\\b|(?:viene|va) bien)",
     open=r"¿(?:y )?(?:(?:a|en|para|de) )?(?:qué(?! tal| (?:le|te) parece)"
     "|cuál|cuándo|cuánt|dónde|quién|cómo)",
+    farewell=r"\b(?:adiós|hasta luego)\W*$",
     date=r"\bqué (?:día|fecha)\b(?! del)",
     time=r"\bqué (?:\w+ y )?hora\b",
     number=r"\bcuánt[oa]s\b",

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class QuestionWords:
     go_ahead: str  # the call can't rightly go on the same way after a no: "Shall I book it?"
     open: str  # a yes or no is no answer: "How many of you?"
+    farewell: str  # at the end of a line
     date: str  # it asks for one: "Which day?"
     time: str
     number: str

@@ -29,23 +29,36 @@ def action_warnings(flow: Flow) -> Iterator[Finding]:
 def _argument_warnings(flow: Flow, step: ActionStep) -> Iterator[str]:
     tool = flow.tools_by_name[step.tool]
     given = {*step.arguments, *tool.fixed, *names_in([tool.url, tool.headers])}
-    required = tool.parameters.get("required")
-    for name in [name for name in required if name not in given] if isinstance(required, list) else ():
-        yield f'Its tool {tool.name} requires "{name}". Add that to its arguments.'
-    answers = {name: value for name, value in step.arguments.items() if name in flow.answer_names}
-    for name, value in answers.items():
-        own, sent = set(names_in(value)), set(names_in(step.arguments))
-        if not isinstance(value, str) or name in map(_root, own):
+    required, declared = (_listed(tool.parameters.get(key)) for key in ("required", "properties"))
+    for name in (name for name in dict.fromkeys((*required, *declared)) if name not in given):
+        if name in required:
+            yield f'Its tool {tool.name} requires "{name}". Add that to its arguments.'
+        elif name in flow.answer_names and not _is_ever_sent(flow, name):
+            yield f"The caller is asked for {name}, but {tool.name} is never sent it. Add that argument."
+    for name, value in step.arguments.items():
+        own = {_root(each) for each in names_in(value)}
+        if name not in flow.answer_names or name in own or not isinstance(value, str):
             continue
-        # Call data or a worked-out value may rightly stand in for an answer.
-        if own and value.strip("{ }") in answers:
+        # Call data, a worked-out value or another answer of its type may rightly stand in for an answer.
+        other = value.strip("{ }")
+        if (
+            own
+            and other in flow.answer_names
+            and (other in given or flow.type_of(other) != flow.type_of(name))
+        ):
             yield f"Its argument {name} is given {value}, which is another answer. Write {{{name}}}."
-        elif not own and name not in map(_root, sent) and not _is_sent_by_another(flow, name):
+        elif not own and not _is_ever_sent(flow, name):
             yield f"Its argument {name} is always “{value[:60]}”, whatever the caller says. Write {{{name}}}."
 
 
-def _is_sent_by_another(flow: Flow, name: str) -> bool:
-    return any(name in names_sent(flow, step) for step in flow.steps if isinstance(step, ActionStep))
+def _listed(names: object) -> list[str]:
+    return list(names) if isinstance(names, list | dict) else []
+
+
+def _is_ever_sent(flow: Flow, name: str) -> bool:
+    """As it is, or by way of a sum."""
+    uses = (read for step in flow.steps for read in reads(flow, step) if step.calls_tool or read.use == "sum")
+    return any(_root(read.name) == name and read.use != "words" for read in uses)
 
 
 def _order_warnings(flow: Flow, step: ActionStep, after: dict[str, Step]) -> Iterator[str]:

@@ -16,9 +16,9 @@ from flows.spec.text import as_truth, names_in
 from flows.spec.value_types import as_text
 
 _WORDS = mixed(lambda language: language.questions)
-GO_AHEAD, OPEN, MANY, FEW, REFUSAL = (
+GO_AHEAD, OPEN, MANY, FEW, REFUSAL, FAREWELL = (
     re.compile(pattern, re.IGNORECASE)
-    for pattern in (_WORDS.go_ahead, _WORDS.open, _WORDS.many, _WORDS.few, _WORDS.refusal)
+    for pattern in (_WORDS.go_ahead, _WORDS.open, _WORDS.many, _WORDS.few, _WORDS.refusal, _WORDS.farewell)
 )
 ASKS_FOR = {kind: re.compile(getattr(_WORDS, kind), re.IGNORECASE) for kind in ("date", "time", "number")}
 BETWEEN_SENTENCES = re.compile(rf"(?<=[{FULL_STOPS}])\s+")
@@ -44,6 +44,12 @@ def _warnings(flow: Flow, step: Step) -> Iterator[str]:
         asks_anew = last.reads_back or (last.listens and _ends_with_a_question(flow, last))
         if last.ends_as or last.calls_tool or asks_anew:
             yield "It ends with a question, and moves on without waiting for the answer. Make it an ask step."
+    if (
+        step.passes
+        and FAREWELL.search(_line(flow, step))
+        and any(s.listens for s in _straight_on(flow, step))
+    ):
+        yield "It says goodbye, and then goes on to the next question. Make it an end step."
     if not (field := step.question):
         return
     if field.type == "yes_no" and OPEN.search(_question(flow, step)):

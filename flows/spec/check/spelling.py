@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from rapidfuzz.distance import OSA
 
 from flows.spec.base import worked_out_once
 from flows.spec.check.finding import Finding
-from flows.spec.check.routes.reads import names_set
+from flows.spec.check.routes.reads import names_set, reads
 from flows.spec.flow import Flow
 from flows.spec.names import SENT, names_in
 from flows.spec.steps import PartStep
@@ -74,6 +76,7 @@ def _texts(value: Any) -> Iterator[str]:
 
 class _Speller:
     def __init__(self, flow: Flow) -> None:
+        self.flow = flow
         self.declared = {name.removeprefix(SENT) for name in flow.variables} | {
             *CLOCK_NAMES,
             "timezone",
@@ -113,7 +116,25 @@ class _Speller:
         if root in self.parts and rest:
             return _mended(f"{root}.", rest, self.parts[root])
         roots = {"recipient_data", "workspace", "call", "item"} if rest else {"item", "today"}
-        return _mended("", name, self.own | self.declared | roots)
+        known = self.own | self.declared | roots
+        return _mended("", name, known) or (None if root in known else self._short_for(name))
+
+    def _short_for(self, name: str) -> str | None:
+        """`{day}` for `booking_day`, if that answer has no other use and the name has none before it."""
+        fuller = (each for each in self.flow.steps if each.question and name in each.question.name.split("_"))
+        if not (ask := next(fuller, None)) or not ask.question:
+            return None
+        until = {step.id for step in takewhile(lambda step: step is not ask, self.flow.steps)} | {ask.id}
+        is_call_data = name in names_in(self.flow.welcome) or not until.isdisjoint(self.readers.get(name, ()))
+        return None if is_call_data or ask.question.name in self.readers else ask.question.name
+
+    @cached_property
+    def readers(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for step in self.flow.steps:
+            for read in reads(self.flow, step):
+                found.setdefault(read.name.partition(".")[0], []).append(step.id)
+        return found
 
 
 def _mended(before: str, name: str, known: set[str]) -> str | None:

@@ -123,7 +123,7 @@ def test_a_findings_route_is_drawn_and_played(builder, page, agent):
 
 def test_check_reads_each_rule_between_the_words_before_and_after_it(builder, page, agent):
     page.get_by_role("button", name="Check").click()
-    builder.unfold("Is this what you meant?")
+    builder.shows(builder.panel, "Is this what you meant?")
     sort, offer = page.locator(".cv-fork").all()
     expect(sort.get_by_role("button")).to_have_text(
         ["party_size is more than 6 → refusedGoodbye.", "Otherwise → offerWe have a table for {party_size}."]

@@ -123,7 +123,17 @@ def sending(**arguments):
     return flow(DAY, HOUR, action("z", arguments=arguments), tools=[BOOK])
 
 
+TAKES_HOUR = BOOK | {"parameters": {"type": "object", "properties": {"day": {}, "hour": {}, "notes": {}}}}
+SENDS_DAY = action("z", arguments={"day": "{day}"})
+PET = ask(id="pet", name="pet_name", type="name", required=True)
+MAP = ask(NO | {"to": "booked"}, id="map", line="Would you like directions?", required=True)
+
 SLIPS = [
+    (flow(DAY, HOUR, SENDS_DAY, tools=[TAKES_HOUR]), "book", "asked for hour, but book is never sent it"),
+    (flow(DAY, PET, action("z", arguments={"day": "{pet_name}"}), tools=[BOOK]), "book", "another answer"),
+    (flow(DAY, READ_BACK, MAP, SENDS_DAY, BOOKED, tools=[BOOK]), "booked", "without book having run"),
+    (flow(say("We can't help. Goodbye."), DAY), "tell", "says goodbye"),
+    (flow(PET, say("See you, {name}.")), "tell", "Did you mean {pet_name}?"),
     (sending(day="{day}", hour="{day}"), "book", "hour is given {day}"),
     (sending(day="{day}", hour="noon"), "book", "always “noon”"),
     (flow(DAY | {"line": "At what time?"}), "day", "asks for a time, but its answer is a date"),
@@ -154,6 +164,11 @@ def test_a_slip_in_a_question_is_named(document, at, words):
 
 
 SOUND = [
+    flow(DAY, SENDS_DAY, tools=[TAKES_HOUR]),
+    flow(DAY, READ_BACK, MAP, action("z"), BOOKED, tools=[BOOK]),
+    flow(say("Goodbye."), action("z"), tools=[BOOK]),
+    flow(PET, say("{name}, we expect {pet_name}.")),
+    flow(say("Hi {name}.") | {"id": "hi"}, PET, say("See you, {name}.")),
     sending(day="{day}", hour="{hour}", starts="{day} {hour}"),
     sending(day="{day}", hour="{recipient_data.hour}"),
     flow(DAY | {"line": "What day and time suit you?"}),

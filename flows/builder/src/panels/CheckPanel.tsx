@@ -18,12 +18,11 @@ export function CheckPanel() {
             ? "The draft is saved as soon as these are mended. Until then your edits are kept in this browser."
             : problems.length
               ? "These don't stop you from publishing, but each is probably a mistake."
-              : "There are no errors or warnings. Check can't know all that you meant, so try the flow in the playground too."}
+              : "There are no errors or warnings. A flow can still do other than you meant, so read it through and try it in the playground."}
         </p>
         <Problems problems={problems} isElsewhere={() => true} />
         {hasErrors && <Button label="Go back to the last saved draft" onClick={discard} />}
       </Section>
-      {!hasErrors && <ReadThrough open={!problems.length && !imported.length} />}
       {imported.length > 0 && (
         <Section title="Notes from the import">
           <ul className="cp-list cv-notes">
@@ -33,6 +32,7 @@ export function CheckPanel() {
           </ul>
         </Section>
       )}
+      {!hasErrors && <ReadThrough />}
     </Panel>
   );
 }

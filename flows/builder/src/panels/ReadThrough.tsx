@@ -1,7 +1,8 @@
 /** A rule can be sound and still not be what was meant. Between the words before and after it, that shows. */
 
-import { Folded } from "../controls/layout";
+import { Section } from "../controls/layout";
 import { openPath, pick, useFlow } from "../editor/store";
+import { showValue } from "../flow/json";
 import { findStep, inOrder, nextByList, pathWords, stepName, stepWords, titleOf } from "../flow/queries";
 import type { Flow, Step } from "../flow/types";
 
@@ -25,10 +26,12 @@ function Way({ flow, when, to, onClick }: { flow: Flow; when: string; to: string
 
 function Fork({ flow, step }: { flow: Flow; step: Step }) {
   const next = nextByList(flow, step);
+  const sent = Object.entries(step.arguments ?? {}).map(([name, value]) => `${name} = ${showValue(value)}`);
   return (
     <div className="cv-fork">
       <p>
         <strong>{titleOf(step)}</strong> {short(stepWords(flow, step))}
+        {sent.length > 0 && ` with ${sent.join(", ")}`}
       </p>
       {inOrder(step.paths ?? []).map(([path, index]) => (
         <Way
@@ -44,16 +47,16 @@ function Fork({ flow, step }: { flow: Flow; step: Step }) {
   );
 }
 
-export function ReadThrough({ open }: { open: boolean }) {
+export function ReadThrough() {
   const flow = useFlow();
   const forks = flow.steps.filter((step) => step.paths?.some((path) => path.when !== "always"));
   if (!forks.length) return null;
   return (
-    <Folded title="Is this what you meant?" summary="Each place where calls part" open={open}>
+    <Section title="Is this what you meant?">
       {forks.slice(0, MOST).map((step) => (
         <Fork key={step.id} flow={flow} step={step} />
       ))}
       {forks.length > MOST && <p className="cp-quiet">These are the first {MOST}.</p>}
-    </Folded>
+    </Section>
   );
 }

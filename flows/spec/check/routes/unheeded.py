@@ -9,7 +9,7 @@ from flows.spec.check.routes.walks import Visit, is_the_rest
 from flows.spec.check.routes.ways import Move, Ways
 from flows.spec.check.routes.wording import route_to, title
 from flows.spec.fields import Field
-from flows.spec.graph import beyond, exits, is_irreversible
+from flows.spec.graph import beyond, exits, is_irreversible, names_sent
 from flows.spec.names import names_in
 from flows.spec.parts import holder
 from flows.spec.steps import ActionStep, LineStep, Step
@@ -105,15 +105,24 @@ class Unheeded:
         return told, route_to(self.ways, visit, last=failed)
 
     def _skipped(self, end: Step, visit: Visit) -> Slip | None:
-        """The ending that follows a tool's work is reached from the same question, but around the tool."""
-        if not (asked := self._agreed_at(visit)) or not visit.move or not self._mattering(visit.move):
+        """The ending that follows a tool's work is reached by a caller who agreed, but around the tool."""
+        if (
+            not (action := self._writers_before.get(end.id))
+            or not visit.move
+            or not self._mattering(visit.move)
+        ):
             return None
-        for step in (each for to in exits(self.flow, asked) for each in beyond(self.flow, to)):
-            is_before = step.falls_through and self.flow.following.get(step.id) == end.id
-            if isinstance(step, ActionStep) and is_before and is_irreversible(self.flow, step):
-                told = f"A call can end here without {step.tool} having run. Lead it through {title(step)}."
-                return told, route_to(self.ways, visit)
-        return None
+        asked = self._agreed_at(visit)
+        is_due = asked and any(
+            each is action for to in exits(self.flow, asked) for each in beyond(self.flow, to)
+        )
+        # Or it sends what was read back, whatever has been asked since.
+        sent, earlier = set(names_sent(self.flow.at(end.id), action)), visit.came_from
+        while earlier and not is_due and not (step := self.flow.by_id[earlier.node.step]).calls_tool:
+            read = [name for each in step.reads_back for name in self.flow.by_id[each].stores]
+            is_due, earlier = 2 * len(sent.intersection(read)) > len(read), earlier.came_from
+        told = f"A call can end here without {action.tool} having run. Lead it through {title(action)}."
+        return (told, route_to(self.ways, visit)) if is_due else None
 
     def _agreed_at(self, visit: Visit) -> Step | None:
         """The read-back or the offer that the caller has just answered."""
@@ -143,3 +152,10 @@ class Unheeded:
             names += [name for each in step.expressions.values() for name in each.reads]
             found |= {self.slots.get(scope, name) for name in names}
         return {slot for slot in found if slot}
+
+    @cached_property
+    def _writers_before(self) -> dict[str, ActionStep]:
+        """By the step that each goes on to when all is well."""
+        actions = (step for step in self.flow.by_id.values() if isinstance(step, ActionStep))
+        writers = (step for step in actions if step.falls_through and is_irreversible(self.flow, step))
+        return {self.flow.following.get(step.id, ""): step for step in writers}
