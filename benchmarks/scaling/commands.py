@@ -153,7 +153,7 @@ COMMANDS = [
         for name in ("bolna", "retell", "vapi")
     ),
     Command("testflow", arguments=_scenarios),
-    Command("testcallers", arguments=_flow),
+    Command("testcallers", arguments=lambda site: [site.file("flow.json", inputs.flow(site.steps // 4))]),
     Command("evaluate", arguments=_labelled),
     Command("chat", arguments=_flow, typed=lambda site: "\n".join(inputs.turns(stored.TURNS * site.scale))),
     Command("say", arguments=lambda site: [" ".join(inputs.sentences(20 * site.scale))]),

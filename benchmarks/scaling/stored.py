@@ -54,6 +54,7 @@ def fill(rows: Rows, scale: int) -> None:
     agent_tests.queue(agent.tests.all())
     agent_tests.run_due(3600)
     rows["callerround"] = rounds.start(agent)
+    rows["callerround"].runs.filter(number__gt=4 * OF_EACH * scale).delete()
     rounds.work_on(rows["callerround"].pk, 3600)
     rows["callerrun"] = rows["callerround"].runs.filter(result="finished").last()
     passages = file_reader.read("manual.md", inputs.manual(SECTIONS * scale).encode())

@@ -14,6 +14,8 @@ from django.db.models import ExpressionWrapper, F
 from calls.lifecycle.chunks import in_parts
 
 AT_ONCE = 2000
+# Kinds of field that either database takes just as JSON gives them.
+PLAIN = ("TextField", "CharField", "BooleanField", "IntegerField", "AutoField", "FloatField")
 Migration = tuple[str, str]
 Table = type[models.Model]
 
@@ -106,8 +108,8 @@ def _as_text(value: Any) -> str:
 
 def _reader(field: Any) -> Callable[[Any], Any]:
     database = transaction.get_connection()
-    if _is_text(field):
+    if field.get_internal_type().endswith(PLAIN):
         return lambda value: value
     if isinstance(field, models.JSONField) and not field.null:
         return lambda value: database.ops.adapt_json_value(value, None)
-    return lambda value: field.get_db_prep_save(field.to_python(value), database)
+    return lambda value: None if value is None else field.get_db_prep_save(field.to_python(value), database)

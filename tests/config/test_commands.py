@@ -119,3 +119,10 @@ def test_a_console_that_lacks_a_character_is_given_its_code(callpath, tmp_path):
     (path := tmp_path / "dues.json").write_text(json.dumps(flow))
     done = callpath("chat", path, input="", PYTHONIOENCODING="ascii")
     assert (done.returncode, "\\u20b9500." in done.stdout) == (0, True)
+
+
+def test_readcontacts_starts_without_the_apps(callpath, tmp_path):
+    (file := tmp_path / "list.csv").write_text("name,phone\nAsha,+12025550123\n")
+    done = callpath("readcontacts", file, PYTHONPROFILEIMPORTTIME="1")
+    assert "+12025550123" in done.stdout and "calls.models" not in done.stderr
+    assert not callpath.home.exists()
