@@ -48,8 +48,15 @@ class RolesForm(forms.ModelForm):
     )
 
 
+class RolesFormSet(forms.BaseInlineFormSet):
+    def clean(self) -> None:
+        if any("id" in form.errors for form in self.initial_forms):  # A hidden field shows no error.
+            raise forms.ValidationError("One of these roles has since been removed. Open the page again.")
+        super().clean()
+
+
 class RolesInline(TabularInline):
-    model, form, extra = Membership, RolesForm, 0
+    model, form, formset, extra = Membership, RolesForm, RolesFormSet, 0
     verbose_name, verbose_name_plural = "role", "roles"
 
 

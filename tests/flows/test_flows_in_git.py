@@ -60,6 +60,12 @@ def test_pushing_twice_updates_one_agent_and_a_pull_goes_back_to_it(run, server,
     assert not callpath.home.exists()
 
 
+def test_an_agent_from_the_admin_is_unchanged_by_a_pull_and_a_push(run, make_agent):
+    make_agent(HELLO)
+    pulled = json.loads(run("pull", HELLO["name"]).stdout)
+    assert "is unchanged.\n  Version 1 is still published." in run("push", pulled, "--publish").stdout
+
+
 def test_a_mistake_names_its_cause_and_sends_nothing(run):
     for done, cause in [
         (run("push", HELLO, HELLO | {"name": "Other", "steps": []}), "Nothing was sent"),

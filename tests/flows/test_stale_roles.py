@@ -31,3 +31,7 @@ def test_a_users_page_that_was_left_open_does_not_give_a_role_back(admin_client,
 
     assert save(refused).status_code == 302
     assert user.memberships.get().roles == ["admin"]
+
+    user.memberships.all().delete()
+    assert "has since been removed" in save(save(opened)).text
+    assert not user.memberships.exists()

@@ -65,7 +65,9 @@ class Command(BaseCommand):
         return flows
 
     def _push(self, remote: RemoteInstall, name: str, flow: Document, publish: bool) -> None:
-        was = remote.by_slug(flow["slug"])
+        was = remote.by_slug(slug := flow["slug"])
+        if was and "slug" not in was["flow"]:  # The agent keeps its own, and adding it would be a change.
+            flow = {key: value for key, value in flow.items() if key != "slug"}
         agent = remote.send(
             *(("PUT", f"agents/{was['id']}/") if was else ("POST", "agents/")), json={"flow": flow}
         )
@@ -76,7 +78,7 @@ class Command(BaseCommand):
             if was["revision"] == agent["revision"]
             else "was updated"
         )
-        self.stdout.write(f"{name}: {flow['slug']} {change}.")
+        self.stdout.write(f"{name}: {slug} {change}.")
         done = remote.send("POST", f"agents/{agent['id']}/publish/", json={}) if publish else agent
         if publish:
             is_new = done["number"] != agent["published_version"]
