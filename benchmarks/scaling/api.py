@@ -58,6 +58,8 @@ AGENTS = [
     post("decision-review", {"to": "dropped"}),
 ]
 CALLS = [
+    get("call-list"),
+    get("call-list", "channel=phone&page_size=200", "each with its transcript"),
     post("call-list", _call("chat"), "a chat", **LIVE),
     post("call-list", _call("web"), "a browser call"),
     post(

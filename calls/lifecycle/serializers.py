@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -27,8 +28,13 @@ class ObjectField(serializers.JSONField):
 
 
 class MomentSerializer(serializers.ModelSerializer):
+    """A page of calls holds thousands, so what DRF would look up for each value is found directly."""
+
+    def get_fields(self) -> dict[str, Any]:
+        at = serializers.DateTimeField(default_timezone=timezone.get_current_timezone())
+        return super().get_fields() | {"at": at}
+
     def to_representation(self, row: Any) -> dict[str, Any]:
-        """Each field is a column. DRF's own search for its value is most of the time of a list of calls."""
         return {
             name: None
             if (value := getattr(row, str(field.source))) is None
