@@ -11,6 +11,7 @@ from allauth.mfa.totp.forms import ActivateTOTPForm
 from allauth.mfa.totp.internal.auth import get_totp_secret
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.contrib import messages
+from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -56,7 +57,9 @@ class ResetForm(ResetPasswordForm):
     def clean_email(self) -> str:
         """Someone from the identity provider gets no password, or leaving it wouldn't shut them out."""
         email = super().clean_email()
-        self.users = [user for user in self.users if user.has_usable_password()]
+        # allauth looks only for an address that was stored in lower case.
+        known = User.objects.filter(email__iexact=email, is_active=True)
+        self.users = [user for user in known if user.has_usable_password()]
         return str(email)
 
 

@@ -166,7 +166,7 @@ def mail(settings):
 
 
 def test_a_forgotten_password_is_reset_by_a_link_to_our_own_address(mail, staff, settings):
-    User.objects.update(email="alice@example.com")
+    User.objects.update(email="Alice@Example.com")
     User.objects.create_user("from-the-provider", "bo@example.com", is_staff=True)
     client = Client(headers={"Host": "evil.example.org"})
     assert "Forgot your password?" in client.get("/admin/login/").text
