@@ -1,8 +1,7 @@
-import re
 from typing import Any
 
 import django_filters
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -22,6 +21,7 @@ from calls.web.call_acts import ENDED, NotTaken, deliver, need_room
 from flows.engine.inputs import Event, Heard
 from flows.web.api.base import WorkspaceViewSet
 from flows.web.api.errors import Conflict, ErrorSerializer
+from flows.web.api.filters import PhoneFilter
 from flows.web.api.idempotency import Answered
 from flows.web.api.waits import wait_for
 
@@ -35,10 +35,8 @@ class CallFilter(django_filters.FilterSet):
     agent = django_filters.UUIDFilter("agent_id")
     campaign = django_filters.UUIDFilter("campaign_id")
     contact = django_filters.NumberFilter("contact_id", decimal_places=0, min_value=0, max_value=2**62)
-    to = django_filters.CharFilter("to_number", method="with_number")
-    number = django_filters.CharFilter(
-        "to_number from_number", method="with_number", help_text="At either end."
-    )
+    to = PhoneFilter("to_number")
+    number = PhoneFilter("to_number from_number", help_text="At either end.")
     after = django_filters.IsoDateTimeFilter("created_at", "gte")
     before = django_filters.IsoDateTimeFilter("created_at", "lt")
     confidence_under = django_filters.NumberFilter("lowest_confidence", "lt")
@@ -47,13 +45,8 @@ class CallFilter(django_filters.FilterSet):
         model = Call
         fields = ["status", "outcome", "channel", "direction", "purpose", "external_id"]
 
-    def with_number(self, calls: QuerySet[Call], columns: str, typed: str) -> QuerySet[Call]:
-        # A + that wasn't escaped arrives as a space.
-        spellings = [typed, "+" + re.sub(r"[\s().+-]", "", typed)]
-        return calls.filter(Q(*((f"{column}__in", spellings) for column in columns.split()), _connector=Q.OR))
 
-
-CallFilter.base_filters["from"] = django_filters.CharFilter("from_number", method="with_number")
+CallFilter.base_filters["from"] = PhoneFilter("from_number")
 
 
 class CallViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, WorkspaceViewSet):

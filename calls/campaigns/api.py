@@ -22,7 +22,7 @@ from calls.campaigns.imports.api import ImportSerializer, UploadSerializer, uplo
 from calls.campaigns.models import Campaign, Contact
 from calls.campaigns.serializers import CampaignSerializer, ContactSerializer
 from flows.web.api.base import WorkspaceViewSet
-from flows.web.api.filters import UPDATED_AFTER, updated_after
+from flows.web.api.filters import UPDATED_AFTER, PhoneFilter, updated_after
 from flows.web.api.parser import JSONParser
 
 CONTACT = r"contacts/(?P<contact_id>[0-9]{1,18})"
@@ -34,7 +34,7 @@ class ContactFilter(filters.FilterSet):
     outcome = filters.CharFilter()
     external_id = filters.CharFilter()
     # A plus that wasn't escaped arrives as a space.
-    phone = filters.CharFilter(method=lambda rows, _, text: rows.filter(phone=f"+{text.lstrip('+')}"))
+    phone = PhoneFilter()
 
 
 class CampaignViewSet(viewsets.ModelViewSet, WorkspaceViewSet):

@@ -11,6 +11,7 @@ from rest_framework.routers import SimpleRouter
 from flows.web.api.base import WorkspaceSerializer, WorkspaceViewSet
 from flows.web.api.errors import Conflict
 from flows.web.api.fields import PhoneField
+from flows.web.api.filters import PhoneFilter
 from integrations.telephony.driver import drivers, secret_names
 from integrations.telephony.forms import check_move, checked_data, settings_form, try_settings
 from integrations.telephony.models import Carrier, Number
@@ -143,7 +144,7 @@ class CarrierViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
 
 
 class NumberFilter(filters.FilterSet):
-    number = filters.CharFilter()
+    number = PhoneFilter()
     carrier = filters.UUIDFilter("carrier_id")
     agent = filters.UUIDFilter("agent_id")
 

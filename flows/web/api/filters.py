@@ -1,8 +1,8 @@
 import re
 from typing import Any
 
-from django.db.models import ForeignKey
-from django_filters import BooleanFilter, UUIDFilter
+from django.db.models import ForeignKey, Q
+from django_filters import BooleanFilter, CharFilter, UUIDFilter
 from django_filters.rest_framework import DjangoFilterBackend, FilterSet
 from rest_framework import serializers
 from rest_framework.filters import BaseFilterBackend
@@ -27,6 +27,16 @@ class Filters(DjangoFilterBackend):
             if isinstance(kind, BooleanFilter) and query.get(name):
                 query[name] = str(read(query, name, serializers.BooleanField())).lower()
         return super().get_filterset_kwargs(request, queryset, view) | {"data": query}
+
+
+class PhoneFilter(CharFilter):
+    """A number with its country code, however it is spaced, in any of the columns named."""
+
+    def filter(self, rows: Any, typed: str) -> Any:
+        # A plus that wasn't escaped arrives as a space.
+        spellings = [typed, "+" + re.sub(r"[\s().+-]", "", typed or "").removeprefix("00")]
+        found = Q(*((f"{column}__in", spellings) for column in self.field_name.split()), _connector=Q.OR)
+        return rows.filter(found) if typed else rows
 
 
 def read(query: Any, name: str, field: serializers.Field) -> Any:

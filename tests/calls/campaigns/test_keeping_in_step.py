@@ -55,6 +55,8 @@ def test_a_list_gives_only_what_changed_since(driven, api):
         f"from={OURS}": 2,
     }.items():
         assert len(api.get(f"/api/v1/calls/?{query}").json()["results"]) == count
+    for route in (f"numbers/?number={OURS}", f"{routes[1]}?phone=001 (202) 555-0102"):
+        assert len(api.get(f"/api/v1/{route}").json()["results"]) == 1
 
 
 def test_a_patched_contact_is_rung_with_its_new_data_at_its_new_time(driven):
