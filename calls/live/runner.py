@@ -57,7 +57,7 @@ async def run_chat(held: HeldCall) -> None:
     stretches: asyncio.Queue[tuple[int, str]] = asyncio.Queue()
     line = ChatLine(lambda speech, text: stretches.put_nowait((speech, text)))
     async with beside(_show_writing(held.call.pk, stretches)), beside(_look_for_staff(held.call, line)):
-        await _run(held, line, asyncio.Event())
+        await _run(held, line, asyncio.Event(), is_chat=True)
 
 
 async def end_without_line(held: HeldCall, ending: inputs.HungUp | inputs.Faulted) -> None:
@@ -65,9 +65,15 @@ async def end_without_line(held: HeldCall, ending: inputs.HungUp | inputs.Faulte
     await _run(held, ChatLine(), asyncio.Event(), first=ending)
 
 
-async def _run(held: HeldCall, line: Line, nudged: asyncio.Event, first: inputs.Input | None = None) -> bool:
+async def _run(
+    held: HeldCall,
+    line: Line,
+    nudged: asyncio.Event,
+    *,
+    is_chat: bool = False,
+    first: inputs.Input | None = None,
+) -> bool:
     call, is_new = held.call, held.state.started_at is None
-    is_chat = call.channel == Call.Channel.CHAT
     let_go: Callable[[], object] = held.abandon
     try:
         loop, waiting, connected = await query(
