@@ -4,6 +4,7 @@ It works in a home of its own. With DATABASE_URL it fills that database, so give
 """
 
 import argparse
+import gc
 import os
 import statistics
 import sys
@@ -20,6 +21,8 @@ LIMIT_MS = 500
 
 def timed(get: Callable[[Any], Any], url: Any) -> float:
     """In ms. One that is anywhere near the limit is given its median of three."""
+    gc.collect()
+    gc.freeze()  # As a server does, or searching all that is loaded would fall on some address.
     times: list[float] = []
     while not times or (times[0] > LIMIT_MS / 2 and len(times) < 3):
         began = time.perf_counter()
