@@ -14,7 +14,7 @@ def lacks(call: Call) -> dict[str, str]:
     """For each step that the chat might go back to, the values that it would be without."""
     flow = call.version.flow
     has = {name for own in (call.collected_fields, call.data) for name in own if own[name] is not None}
-    needs = _needs(flow) | {call.step: set()}
+    needs: dict[str, set[str]] = _needs(flow) | {call.step: set()}
     return {step: ", ".join(sorted(needs[step] - has)) for step in steps_to_go_back_to(flow, call.step)}
 
 
