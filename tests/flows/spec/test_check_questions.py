@@ -128,7 +128,18 @@ SENDS_DAY = action("z", arguments={"day": "{day}"})
 PET = ask(id="pet", name="pet_name", type="name", required=True)
 MAP = ask(NO | {"to": "booked"}, id="map", line="Would you like directions?", required=True)
 
+FULL, OK = rule("_result", "eq", "full", order=1), rule("_result", "eq", "ok", to="booked", order=1)
+
+
+def sorting(on_failure, *more):
+    book = action(on_failure, arguments={"day": "{day}"})
+    return flow(
+        DAY, READ_BACK, book | {"paths": [*book["paths"], *more]}, BOOKED | {"line": "{day}."}, tools=[BOOK]
+    )
+
+
 SLIPS = [
+    (sorting("booked", FULL), "book", "as if it had worked"),
     (flow(DAY, HOUR, SENDS_DAY, tools=[TAKES_HOUR]), "book", "asked for hour, but book is never sent it"),
     (flow(DAY, PET, action("z", arguments={"day": "{pet_name}"}), tools=[BOOK]), "book", "another answer"),
     (flow(DAY, READ_BACK, MAP, SENDS_DAY, BOOKED, tools=[BOOK]), "booked", "without book having run"),
@@ -164,6 +175,7 @@ def test_a_slip_in_a_question_is_named(document, at, words):
 
 
 SOUND = [
+    sorting("z", OK, always()),
     flow(DAY, SENDS_DAY, tools=[TAKES_HOUR]),
     flow(DAY, READ_BACK, MAP, action("z"), BOOKED, tools=[BOOK]),
     flow(say("Goodbye."), action("z"), tools=[BOOK]),

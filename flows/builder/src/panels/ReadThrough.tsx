@@ -11,9 +11,14 @@ const LETTERS = 120;
 
 const short = (words: string) => (words.length > LETTERS ? `${words.slice(0, LETTERS).trimEnd()}…` : words);
 
+const pairs = (values: object = {}) =>
+  Object.entries(values)
+    .map(([name, value]) => `${name} = ${showValue(value)}`)
+    .join(", ");
+
 function Way({ flow, when, to, onClick }: { flow: Flow; when: string; to: string; onClick: () => void }) {
   const step = findStep(flow, to);
-  const words = step && short(stepWords(flow, step));
+  const words = step && short(step.kind === "set" ? pairs(step.values) : stepWords(flow, step));
   return (
     <button type="button" onClick={onClick}>
       <strong>
@@ -26,23 +31,25 @@ function Way({ flow, when, to, onClick }: { flow: Flow; when: string; to: string
 
 function Fork({ flow, step }: { flow: Flow; step: Step }) {
   const next = nextByList(flow, step);
-  const sent = Object.entries(step.arguments ?? {}).map(([name, value]) => `${name} = ${showValue(value)}`);
+  const sent = pairs(step.arguments);
+  // A tool's refusal is an answer like any other, and is easily forgotten.
+  const rest = step.kind === "action" ? "Any other answer, even a refusal such as “full”" : "Otherwise";
   return (
     <div className="cv-fork">
       <p>
         <strong>{titleOf(step)}</strong> {short(stepWords(flow, step))}
-        {sent.length > 0 && ` with ${sent.join(", ")}`}
+        {sent && ` with ${sent}`}
       </p>
       {inOrder(step.paths ?? []).map(([path, index]) => (
         <Way
           key={index}
           flow={flow}
-          when={path.when === "always" ? "Otherwise" : pathWords(path)}
+          when={path.when === "always" ? rest : pathWords(path)}
           to={path.to}
           onClick={() => openPath({ from: step.id, index })}
         />
       ))}
-      {next && <Way flow={flow} when="Otherwise" to={next} onClick={() => pick(step.id)} />}
+      {next && <Way flow={flow} when={rest} to={next} onClick={() => pick(step.id)} />}
     </div>
   );
 }

@@ -79,11 +79,18 @@ class Unheeded:
 
     def _failure(self, step: ActionStep, visit: Visit, moves: list[Move]) -> Slip | None:
         """A tool that only keeps a record may fail in silence, but not the one that the caller agreed to."""
-        failed = next((move for move in moves if move.outcome.does == "fails"), None)
+        # The last is the failure that no narrower rule, such as one on a status, has caught.
+        failed = next((move for move in reversed(moves) if move.outcome.does == "fails"), None)
         if not failed or not is_irreversible(self.flow, step) or not self._agreed_at(visit):
             return None
-        if any(move.to != failed.to for move in moves):
-            outcomes = {move.to and self.flow.by_id[move.to.step].ends_as for move in moves}
+        well = [move for move in moves if move.outcome.does == "succeeds"]
+        # What no rule catches may be the refusals, unless the caller then hears what was sent.
+        sent = set(names_in(step.arguments))
+        rest = next((move for move in well if move.to and is_the_rest(move)), None)
+        if rest and rest.to and not sent.isdisjoint(names_in(self.flow.by_id[rest.to.step].own_words)):
+            well = [rest]
+        if any(move.to != failed.to for move in well):
+            outcomes = {move.to and self.flow.by_id[move.to.step].ends_as for move in (failed, *well)}
             if len(outcomes) > 1 or (outcome := outcomes.pop()) in (None, "completed"):
                 return None
             told = f"The call's outcome is {outcome} even if {step.tool} fails. Give the failure its own."
