@@ -22,7 +22,7 @@ from calls.campaigns.imports.api import ImportSerializer, UploadSerializer, uplo
 from calls.campaigns.models import Campaign, Contact
 from calls.campaigns.serializers import CampaignSerializer, ContactSerializer
 from flows.web.api.base import WorkspaceViewSet
-from flows.web.api.filters import UPDATED_AFTER, PhoneFilter, updated_after
+from flows.web.api.filters import SINCE, PhoneFilter, updated_after
 from flows.web.api.parser import JSONParser
 
 CONTACT = r"contacts/(?P<contact_id>[0-9]{1,18})"
@@ -100,7 +100,7 @@ class CampaignViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
             OpenApiParameter(name, enum=[value for value, _ in kind.extra.get("choices", ())])
             for name, kind in ContactFilter.base_filters.items()
         ]
-        + [OpenApiParameter("updated_after", OpenApiTypes.DATETIME, description=UPDATED_AFTER)],
+        + [SINCE],
         responses=ContactSerializer(many=True),
         filters=False,
         operation_id="campaigns_contacts_list",

@@ -29,6 +29,7 @@ class ReviewSerializer(serializers.ModelSerializer):
     class Meta:
         model = Review
         fields = ["decision", "call", "agent", "why", "sampled", "confidence", "reviewed_at", "to", "right"]
+        fields += ["updated_at"]
 
 
 class ReviewedSerializer(serializers.Serializer):
@@ -129,7 +130,7 @@ class ReplaySummarySerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Replay
-        fields = ["id", "agent", "revision", "status", "created_at", "finished_at"]
+        fields = ["id", "agent", "revision", "status", "created_at", "updated_at", "finished_at"]
 
 
 class ReplaySerializer(ReplaySummarySerializer):

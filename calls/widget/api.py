@@ -32,6 +32,7 @@ class WidgetKeySerializer(serializers.ModelSerializer):
     class Meta:
         model = WidgetKey
         fields = ["id", "key", "origins", "visitor_limit", "daily_limit", "data", "tag", "created_at"]
+        fields += ["updated_at"]
 
     def validate_origins(self, typed: list[str]) -> list[str]:
         return origins.read_all(typed)

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from flows.models.fields import DataField
 from flows.models.sealed import to_store
+from flows.models.tracked import Tracked
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 LIMITS = [MinValueValidator(1), MaxValueValidator(1_000_000)]
@@ -18,7 +19,7 @@ def new_key() -> str:
     return f"cpw_{secrets.token_urlsafe(18)}"
 
 
-class WidgetKey(models.Model):
+class WidgetKey(Tracked):
     """Public, and so stored as it is. All that it can do is to start a call with its agent."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)

@@ -15,6 +15,7 @@ from flows.models import Agent, TestsFail, Version
 from flows.models.older_copies import older_copies
 from flows.spec import CheckReport, Flow, check, limits
 from flows.web.api.base import WorkspaceViewSet
+from flows.web.api.filters import SINCE, only_changed
 
 ANY_OBJECT = {"type": "object", "additionalProperties": {}}
 
@@ -203,10 +204,17 @@ class AgentViewSet(
         version.older_copies = older_copies(agent, version.number)
         return Response(PublishedSerializer(version).data, 201)
 
-    @extend_schema(summary="List published versions", responses=VersionSerializer(many=True), filters=False)
+    @extend_schema(
+        summary="List published versions",
+        responses=VersionSerializer(many=True),
+        parameters=[SINCE],
+        filters=False,
+    )
     @action(detail=True)
     def versions(self, request: Request, pk: str) -> Response:
-        page = self.paginate_queryset(self.get_object().published_versions())
+        page = self.paginate_queryset(
+            only_changed(self.get_object().published_versions(), request, "created_at")
+        )
         return self.get_paginated_response(VersionSerializer(page, many=True).data)
 
     @extend_schema(

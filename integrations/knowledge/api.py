@@ -44,7 +44,7 @@ class DocumentSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Document
-        fields = ["id", "name", "status", "progress", "passages", "error", "created_at"]
+        fields = ["id", "name", "status", "progress", "passages", "error", "created_at", "updated_at"]
 
 
 class NewDocumentSerializer(serializers.Serializer):

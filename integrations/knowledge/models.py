@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models.functions import Lower
 
 from flows.models.in_use import NamedByFlows
-from flows.models.tracked import Tracked
+from flows.models.tracked import Tracked, TrackedQuerySet
 from flows.spec import Flow
 
 
@@ -39,11 +39,13 @@ class KnowledgeBase(NamedByFlows, Tracked):
 
 class DocumentManager(models.Manager["Document"]):
     def get_queryset(self) -> "models.QuerySet[Document]":
-        return super().get_queryset().defer("texts")
+        return TrackedQuerySet(self.model, using=self._db).defer("texts")
 
 
-class Document(models.Model):
+class Document(Tracked):
     """A file's text. The file itself isn't kept, so workers need no shared disk."""
+
+    unseen = frozenset({"lease", "lease_until", "stalls"})
 
     class Status(models.TextChoices):
         QUEUED = "queued"

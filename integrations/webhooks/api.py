@@ -12,6 +12,7 @@ from rest_framework.routers import SimpleRouter
 
 from flows.web.api.base import WorkspaceSerializer, WorkspaceViewSet
 from flows.web.api.errors import Conflict
+from flows.web.api.filters import SINCE, only_changed
 from integrations.webhooks import events, filters
 from integrations.webhooks.models import EVENT_TYPES, Attempt, Delivery, Webhook
 
@@ -134,10 +135,10 @@ class WebhookViewSet(viewsets.ModelViewSet, WorkspaceViewSet):
             raise Conflict(events.IS_OFF)
         return Response(DeliverySerializer(events.send_test(webhook)).data, 202)
 
-    @extend_schema(responses=DeliverySerializer(many=True), filters=False)
+    @extend_schema(responses=DeliverySerializer(many=True), parameters=[SINCE], filters=False)
     @action(["get"], detail=True)
     def deliveries(self, request: Request, pk: str) -> Response:
-        page = self.paginate_queryset(DELIVERIES.filter(webhook=self.get_object()))
+        page = self.paginate_queryset(only_changed(DELIVERIES.filter(webhook=self.get_object()), request))
         return self.get_paginated_response(DeliverySerializer(page, many=True).data)
 
 

@@ -206,3 +206,18 @@ def test_a_socket_opens_only_with_the_token_that_was_made_for_it(server, rows, m
             assert not opens(client, path), (who, pattern)
             may = who in ROLES and opened_by is not None
             assert opens(client, f"{path}?token={token(client, page)}") == may, (who, pattern)
+
+
+def test_every_list_gives_only_the_rows_that_changed_since(rows, api):
+    lists = 0
+    for url in (route.url(rows) for route in api_routes() if "get" in route.methods):
+        whole = api.get(url)
+        if "json" in whole["Content-Type"] and "next" in whole.json():
+            lists += 1
+            old, new = (api.get(url, {"updated_after": f"{year}-01-01T00:00Z"}) for year in (2000, 2200))
+            assert (url, old.json().get("results"), new.json().get("results")) == (
+                url,
+                whole.json()["results"],
+                [],
+            )
+    assert lists > 20

@@ -46,6 +46,7 @@ class ImportSerializer(serializers.ModelSerializer):
     class Meta:
         model = ContactImport
         fields = ["id", "campaign", "name", "status", "percent", "counts", "rejected", "error", "created_at"]
+        fields += ["updated_at"]
 
 
 def upload(request: Request, campaign: Campaign) -> Response:

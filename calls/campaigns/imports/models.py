@@ -11,12 +11,15 @@ from calls.campaigns.imports import marked
 from calls.campaigns.models import Batch, Campaign, Contact, Lane
 from calls.uploads.upload import Upload, remove_files
 from flows.base.wiring import wired
+from flows.models.tracked import Tracked
 
 AT_ONCE = 300  # rows in one transaction
 
 
-class ContactImport(Upload):
+class ContactImport(Upload, Tracked):
     """A file's rows are stored in a batch that nothing sees, and confirming it flips one flag."""
+
+    unseen = frozenset({"owner", "due_at", "tries"})
 
     class Status(models.TextChoices):
         READING = "reading", "Being read"

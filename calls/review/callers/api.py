@@ -67,6 +67,7 @@ class CallerRoundSummarySerializer(serializers.ModelSerializer):
     class Meta:
         model = CallerRound
         fields = ["id", "agent", "revision", "persona", "status", "why_stopped", "created_at", "finished_at"]
+        fields += ["updated_at"]
 
 
 class CallerRoundSerializer(CallerRoundSummarySerializer):

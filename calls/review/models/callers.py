@@ -4,10 +4,13 @@ from django.conf import settings
 from django.db import models
 
 from flows.models.fields import DocumentField
+from flows.models.tracked import Tracked
 
 
-class CallerRound(models.Model):
+class CallerRound(Tracked):
     """Test callers, played against `version`: the draft as it stood when they began."""
+
+    unseen = frozenset({"owner", "lease_until"})
 
     class Status(models.TextChoices):
         RUNNING = "running"

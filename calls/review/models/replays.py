@@ -4,10 +4,13 @@ from django.conf import settings
 from django.db import models
 
 from calls.models.unlisted import Unlisted
+from flows.models.tracked import Tracked
 
 
-class Replay(models.Model):
+class Replay(Tracked):
     """Past calls, run against `version`: the draft as it stood when the replay began."""
+
+    unseen = frozenset({"owner", "lease_until"})
 
     class Status(models.TextChoices):
         RUNNING = "running"

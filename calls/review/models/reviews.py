@@ -8,12 +8,13 @@ from django.db.models import Q
 from calls.models import Call
 from calls.models.unlisted import Unlisted
 from flows.models import Agent
+from flows.models.tracked import Tracked
 from flows.spec.letters import comparable
 
 WAITING = Q(reviewed_at=None)
 
 
-class Review(models.Model):
+class Review(Tracked):
     """A decision that waits in the queue, or has been looked at.
 
     It repeats what it needs of the decision and the call, so that neither the queue nor the figures read

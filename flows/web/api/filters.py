@@ -4,10 +4,14 @@ from typing import Any
 from django.db.models import ForeignKey, Q
 from django_filters import BooleanFilter, CharFilter, UUIDFilter
 from django_filters.rest_framework import DjangoFilterBackend, FilterSet
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.filters import BaseFilterBackend
 
 UPDATED_AFTER = "Only the rows that were added or changed after this time."
+# For a list that is an action of another route.
+SINCE = OpenApiParameter("updated_after", OpenApiTypes.DATETIME, description=UPDATED_AFTER)
 
 
 class ByIds(FilterSet):
@@ -50,13 +54,18 @@ class UpdatedAfter(BaseFilterBackend):
     """For every list whose rows say when they last changed. A view's `changed_at` can name another column."""
 
     def filter_queryset(self, request: Any, queryset: Any, view: Any) -> Any:
-        column, since = _changed_at(view), updated_after(request.query_params)
-        return queryset.filter(**{f"{column}__gt": since}) if column and since else queryset
+        column = _changed_at(view)
+        return only_changed(queryset, request, column) if column and not view.detail else queryset
 
     def get_schema_operation_parameters(self, view: Any) -> list[Any]:
         moment = {"type": "string", "format": "date-time"}
         parameter = {"name": "updated_after", "in": "query", "schema": moment, "description": UPDATED_AFTER}
         return [parameter] if _changed_at(view) else []
+
+
+def only_changed(rows: Any, request: Any, column: str = "updated_at") -> Any:
+    since = updated_after(request.query_params)
+    return rows.filter(**{f"{column}__gt": since}) if since else rows
 
 
 def _changed_at(view: Any) -> str | None:

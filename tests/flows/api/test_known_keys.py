@@ -106,7 +106,7 @@ def test_an_upload_with_an_unknown_field_or_a_second_file_is_refused(api, rows, 
         ("calls/?format=csv", '"format" isn\'t a known query parameter'),
         ("calls/?outcome=kept&outcome=dropped", '"outcome" is given 2 times'),
         ("calls/{call.pk}/?status=live", "This route takes no query."),
-        ("agents/{agent.pk}/versions/?name=x", "Use only cursor, page_size."),
+        ("agents/{agent.pk}/versions/?name=x", "Use only cursor, page_size, updated_after."),
     ],
 )
 def test_a_query_that_would_be_passed_over_is_refused(api, rows, path, words):
