@@ -52,16 +52,16 @@ def public_turns() -> Iterator[Turn]:
         yield Turn("Public", item["question"], item["reply"], paths, item["expect"])
 
 
-def written_turns() -> Iterator[Turn]:
+def written_turns(file: Path = WRITTEN) -> Iterator[Turn]:
     question, paths, asks = "", [], False
-    for line in WRITTEN.read_text(encoding="utf-8").splitlines():
+    for line in file.read_text(encoding="utf-8").splitlines():
         mark, _, rest = line.partition(" ")
         name, _, text = rest.partition(" ")
         if mark in ("?", "!"):
             question, paths, asks = rest, [], mark == "!"
-        elif mark in ("=", "*"):
+        elif mark in ("=", "*", "^"):
             condition, *examples = text.split(" | ")
-            paths.append(offer(name, condition, tuple(examples), is_global=mark == "*"))
+            paths.append(offer(name, condition, tuple(examples), is_global=mark != "=", urgent=mark == "^"))
         elif mark in LANGUAGES:
             expect, language = None if name == "-" else name, mark.replace("hl", "hi")
             for reply in text.split(" | "):

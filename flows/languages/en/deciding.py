@@ -1,6 +1,8 @@
 from flows.languages.parts.deciding import DecidingWords
 
 _VERBS = "is are was were has have had could would should did does"
+_ANY = r"an emergency(?:\.?$|:)"
+_DANGER = rf"{_ANY}|(?:an?|in|immediate) danger|hazard|safety (?:issue|risk|problem)"
 
 DECIDING = DecidingWords(
     examples={
@@ -31,9 +33,34 @@ DECIDING = DecidingWords(
     affirmed={"cant": "can", "cannot": "can", "wont": "will", "aint": "am", "no longer": ""}
     | {"without": "with", "nothing": "something", "neither": "one", "none": "one"}
     | {f"{verb}nt": verb for verb in _VERBS.split()},
+    alarms={
+        "medical": r"(?:medical|health|clinical|veterinary) (?:emergenc|help|attention|crisis)|ambulance"
+        r"|life.threatening|life (?:is |may be )?at risk|in danger|(?:one is|badly) (?:hurt|injured)"
+        rf"|(?:seriously|very|gravely) (?:ill|unwell)|unconscious|chest pain|breathing|bleeding|{_ANY}",
+        "suicide": r"suicid|self.?harm|(?:harm|hurt|kill)\w* (?:them|him|her)sel"
+        r"|(?:end|tak)\w* their (?:own )?life|mental.health|in crisis",
+        "gas": rf"gas(?: leak| smell| escape|,| or)|(?:smell|leak)\w* (?:of )?gas|carbon monoxide|{_DANGER}",
+        "fire": rf"fire\b|smoke\b|sparks|{_DANGER}",
+        "flood": rf"flood|burst pipe|{_DANGER}",
+        "threat": f"break.in|intruder|violence|{_DANGER}",
+        "fraud": r"fraud|scam|unauthori[sz]ed|identity theft|(?:not|n['’]t) (?:recogni[sz]e|make) an? "
+        "(?:charge|payment|transaction)",
+        "stolen": r"(?:stolen|theft of) (?:\w+ ){0,3}card|card (?:\w+ ){0,4}(?:stolen|theft)",
+        "lost": r"lost (?:\w+ ){0,3}card|card (?:\w+ ){0,4}lost",
+        "dispute": r"(?:disput|contest|challeng|den[iy])\w* (?:\w+ ){0,3}"
+        r"(?:debt|bill|balance|amount|invoice|account|arrears|ow(?:e|ing))|(?:do(?:es)? not|\w+n['’]t) owe"
+        r"|(?:debt|bill) (?:is not|isn['’]t) theirs",
+        "paid": "(?:already|has|have|been|was) paid",
+        "lawyer": "lawyer|attorney|solicitor|legal (?:counsel|represent)",
+        "lawsuit": r"su(?:e|es|ing)\b|lawsuit|legal action|to court|litigat",
+    },
     cues={
         "negation": r"no|not|never|nope|nobody|cannot|dont|cant|wont|\w*n['’]t",
         "waiver": r"no need|(?:not|\w*n['’]?t) (?:\w+ )?(?:need|want|going to|gonna)",
+        "supposing": r"(?:what (?:happens|would)|wh(?:at|o) would|am i covered)\b[^.?]*\bif"
+        r"|if (?:\w+ ){1,3}ever|hypothetically",
+        "long_ago": r"years? (?:ago|back)|last (?:year|spring|summer|autumn|winter)|in (?:19|20)\d\d",
+        "ongoing": "now|again|still|since|today|just found",
         "joint": "and|but|so|also|because|though|anyway|plus",
         "new_question": r"(?:what|where(?:abouts)?|when|who|why|how)"
         r"(?:['’]s| (?:is|are|do|does|did|will|can|much|long))"
@@ -53,6 +80,8 @@ DECIDING = DecidingWords(
         "open_question": "what|which|when|where|who|how|or",
         "subject": "(?:the )?(?:caller|customer|user|client|patient|guest|tenant|candidate|member)",
         "wish": "(?:wants?|like|wishes|needs|asks) to",
+        "sets_aside": r"not|no|never|without|other than|\w+n['’]t|asks (?:about|what|how|whether)",
+        "alternative": "or",
         "for_questions": r"(?:ask|question|[ei]nquir|quer|know|hear|information|status|help)\w*"
         "|details? (?:of|about)",
         "for_trouble": r"(?:problem|issue|fault|broke|fail|trouble|missing|unhappy|complain)\w*|down",

@@ -17,7 +17,8 @@ from .spellings import SPELLINGS
 _MARKERS = (
     r"\b(haan|hanji|ji|nahi+n?|nhi|hai|hain|hoon|mujhe|mer[ai]|aap\w*|kya|kyun?|kab|kaun|kaise|kahan"
     r"|kitn[aei]|th(ee|i)k|ac+h+a|bilkul|bahut|abhi|mein|kar(o|na|ke|te)?|rah[aei]|gay[ai]|tha|namaste"
-    r"|shukriya|baat|ghar|kal|baje|kuch|bhi|aur|toh|yaar|[a-z]{2,12}(iye|unga|ungi))\b"
+    r"|shukriya|baat|ghar|kal|baje|kuch|bhi|aur|toh|yaar"
+    r"|kisi|kiya|nikal|[a-z]{2,12}(iye|unga|ungi))\b"
 )
 LONGEST_WORD = 30
 
@@ -29,6 +30,7 @@ def _table(pairs: str) -> dict[str, str]:
 # Spellings that the sounds below can't settle. The readers can't have these few, which other languages use.
 _FIXED = SPELLINGS.in_own_script("") | _table(
     "mai:मैं me:में han:हाँ ha:हाँ hanji:हाँ h:है wo:वह woh:वह aa:आ hum:हम accha:अच्छा acha:अच्छा shukriya:धन्यवाद"
+    " dikkat:दिक्कत"
 )
 # Longest first. A vowel is its letter, then the mark that it becomes after a consonant.
 _TYPED_VOWELS = _table("aa:आा ai:ऐै au:औौ ee:ईी oo:ऊू a:अ e:एे i:इि o:ओो u:उु")

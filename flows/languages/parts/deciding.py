@@ -5,11 +5,19 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 ReplyKind = Literal["yes", "no", "change", "other", "question", "repeat", "wait", "unsure", "greeting"]
+#: The urgent matters that the built-in model has learned.
+Alarm = Literal[
+    "medical", "suicide", "gas", "fire", "flood", "threat",
+    "fraud", "stolen", "lost", "dispute", "paid", "lawyer", "lawsuit",
+]  # fmt: skip
 Cue = Literal[
     # In a reply:
     "negation",
     "unable",  # "I can't cancel" wants to
     "failing",  # "I can't see" reports an emergency, and denies none
+    "supposing",  # "what happens if"
+    "long_ago",  # "years ago"
+    "ongoing",  # "again", "right now"
     "waiver",  # "I don't need", "no need"
     "joint",  # begins a clause: "and", "but"
     "new_question",  # begins one with no pause before it
@@ -24,6 +32,8 @@ Cue = Literal[
     # In a path's condition:
     "subject",
     "wish",  # the verb of what is wanted follows
+    "sets_aside",  # what follows is denied, or only asked about
+    "alternative",  # "or"
     "for_questions",
     "for_answers",
     "for_person",
@@ -44,6 +54,8 @@ class DecidingWords:
     affirmed: Mapping[str, str] = field(default_factory=dict)
     #: Terms of the trade in a condition, as patterns, each with its wording in the English glossary.
     terms: Mapping[str, str] = field(default_factory=dict)
+    #: How a condition names each urgent matter, as a pattern from the start of a word.
+    alarms: Mapping[Alarm, str] = field(default_factory=dict)
     #: Rewrites a text that is in this language, but in letters in which the models can't read it.
     respell: Callable[[str, Vocabulary], str] | None = None
     #: Puts the words that a text borrows from these English ones back into English.

@@ -15,7 +15,7 @@ from ..clauses import last_question
 from ..cues import has_cue
 from ..requests.plain_text import plain
 from ..requests.signs import hints_at, sayings, shows, without_look_alikes
-from . import denial, examples, questions, remembered
+from . import alarms, denial, examples, questions, remembered
 from .reply import PreparedReply, prepare, said, tidy
 from .reply_kinds import ANSWERS, APPROVAL, GAVE_IN, NO, SLIGHT, STALLS, YES, listed
 from .shortlist import FINALISTS, Near, condition_of, shortlist, topics
@@ -60,6 +60,7 @@ class Evidence:
     paths: list[Offer]
     matches: list[examples.Match]
     rows: np.ndarray
+    raised: dict[int, alarms.Raised]  # By the row of the path.
     gave_in: bool = False
 
     def column(self, feature: str) -> np.ndarray:
@@ -110,6 +111,7 @@ def gather(
     is_denied = denial.denied(reply, claims, np.array([near.vector for near in kept]), surest)
     if has_cue("failing", reply.text):
         is_denied &= [not path.urgent for path in paths]
+    is_denied &= [not near.is_alarming for near in kept]
     found["denied"] = is_denied | denial.excepted(reply, conditions)
     for_none = {
         "none": 1.0,
@@ -124,7 +126,12 @@ def gather(
         rows[:-1, FEATURES.index(name)] = values
     for name, value in for_none.items():
         rows[-1, FEATURES.index(name)] = value
-    return Evidence(reply, paths, [near.match for near in kept], rows, gave_in)
+    raised = {
+        row: alarms.entailed(alarm, reply, near.claim) if reply.is_english and follows[row] > 0 else alarm
+        for row, near in enumerate(kept)
+        if (alarm := near.alarm)
+    }
+    return Evidence(reply, paths, [near.match for near in kept], rows, raised, gave_in)
 
 
 def _replied(question: str, text: str) -> str:

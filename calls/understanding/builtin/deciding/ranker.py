@@ -33,6 +33,8 @@ SIDES = 0.1
 # The least chance of a path that has the reply as an example, word for word or in other words.
 EXACT_EXAMPLE = 0.99
 NEAR_EXAMPLE = 0.95
+# A known urgent matter's log-odds are the sayings', this share of the weights', and a lean towards the path.
+BY_WEIGHTS, LEAN = 0.3, 0.8
 
 Weights = Mapping[str, Mapping[str, float]]
 
@@ -63,7 +65,8 @@ def rank(
     # "I don't need a lawyer" sounds like a dispute. No check comes before an urgent path, so one that
     # doesn't follow from the words must fit without what the caller waives or denies.
     is_picked = np.array([path.urgent and path.id == choice.path for path in evidence.paths])
-    if not (evidence.reply.is_english and (evidence.column("follows")[:-1][is_picked] < FOLLOWS).any()):
+    is_doubted = (evidence.column("follows") < FOLLOWS) & ~_alarming(evidence)
+    if not (evidence.reply.is_english and is_doubted[:-1][is_picked].any()):
         return choice
     said, denials = clauses(evidence.reply.text), _denials(evidence)
     rest = [each for each in said if not has_cue("waiver", each) and joined([each]) not in denials]
@@ -72,6 +75,12 @@ def rank(
     again = rank(question, joined(rest), offers, wants_answer=wants_answer)
     reason = "What the caller denied or can do without was set aside."
     return replace(again, reason=f"{reason} {again.reason}" if rest else reason)
+
+
+def _alarming(evidence: Evidence) -> np.ndarray:
+    """For each row, whether the reply is more like the sayings of its urgent matter than not."""
+    rows = [row for row, alarm in evidence.raised.items() if alarm.log_odds > 0]
+    return np.isin(np.arange(len(evidence.rows)), rows)
 
 
 def _denials(evidence: Evidence) -> set[str]:
@@ -84,6 +93,9 @@ def _denials(evidence: Evidence) -> set[str]:
 def weigh(evidence: Evidence, offers: Sequence[Offer], weights: Weights) -> Choice:
     fitted = weights["english" if evidence.reply.is_english else "other"]
     scores = evidence.rows @ [fitted[name] for name in FEATURES]
+    for row, alarm in evidence.raised.items():
+        both = scores[-1] + BY_WEIGHTS * (scores[row] - scores[-1]) + alarm.log_odds + LEAN
+        scores[row] = max(both, scores[row]) if alarm.only_lifts else both
 
     if (quoted := _quoted(evidence)) is not None:
         least = EXACT_EXAMPLE if evidence.matches[quoted].is_exact else NEAR_EXAMPLE
@@ -114,7 +126,7 @@ def weigh(evidence: Evidence, offers: Sequence[Offer], weights: Weights) -> Choi
 def _yielding(evidence: Evidence, scores: np.ndarray, quoted: int | None) -> np.ndarray:
     """The paths that give way to one that fits: all to an urgent one, and a mere no to what follows it."""
     follows = np.minimum(evidence.column("follows"), evidence.column("follows_question"))
-    fits = (scores - scores[-1] >= _log_odds(FITS)) & (follows > 0)
+    fits = (scores - scores[-1] >= _log_odds(FITS)) & ((follows > 0) | _alarming(evidence))
     if quoted is not None:
         fits[quoted] = True
     can_wait = np.array([*(not path.urgent for path in evidence.paths), False])

@@ -12,9 +12,7 @@ from flows.languages.en.glossary import implied_cases
 from integrations.local import english
 
 from ..cues import DECIDING, cue, has_cue
-from ..requests.plain_text import SCRIPTS
-from . import examples, remembered
-from .denial import FOLLOWS
+from . import alarms, examples, remembered
 from .reply import READ, PreparedReply, said, tidy
 from .reply_kinds import SLIGHT
 
@@ -39,12 +37,17 @@ class Near:
     match: examples.Match
     nearness: float
     clause_nearness: float
+    alarm: alarms.Raised | None
     english_nearness: float = 0
     is_implied: bool = False  # The claim comes from the glossary.
 
     @property
     def example(self) -> float:
         return max(self.match.nearness - examples.RELATED, 0)
+
+    @property
+    def is_alarming(self) -> bool:
+        return self.alarm is not None and self.alarm.log_odds > 0
 
     @property
     def promise(self) -> float:
@@ -64,15 +67,15 @@ def topics(conditions: Sequence[str]) -> list[str]:
 
 def shortlist(reply: PreparedReply, paths: Sequence[Offer], vectors: np.ndarray) -> list[Near]:
     """`vectors` are those of the paths' topics."""
-    compared = []
+    meaning = english.embed([reply.text])[0] if reply.is_english else None
+    compared, raised = [], alarms.raised(reply, paths, meaning)
     for path, vector in zip(paths, vectors, strict=True):
         condition, nearness = condition_of(path), float(vector @ reply.vector)
         by_clause = max(float((reply.clause_vectors @ vector).max()) - nearness, 0)
-        match = examples.nearest(reply, path.examples)
-        compared.append(Near(path, condition, condition, vector, match, nearness, by_clause))
+        match, alarm = examples.nearest(reply, path.examples), raised.get(path.id)
+        compared.append(Near(path, condition, condition, vector, match, nearness, by_clause, alarm))
     kept = _likeliest(compared, COMPARED)
 
-    meaning = english.embed([reply.text])[0] if reply.is_english else None
     in_english = _english_nearness([near.condition for near in kept], meaning)
     for near, nearness in zip(kept, in_english, strict=True):
         near.english_nearness = float(nearness)
@@ -101,11 +104,6 @@ def _narrow(near: Near, reply: PreparedReply, meaning: np.ndarray | None) -> Non
         # The glossary's cases are much alike to an embedding, so the second may be the one that follows.
         first, second = remembered.entailments([(said(reply.text), listed[at]) for at in order[:2]])
         best = order[1] if second > max(first, 0) else best
-    elif listed[best] in implied and near.path.urgent and not reply.is_english:
-        # "Pago el viernes" is near to "has already paid". The entailment model half reads such a language.
-        is_latin = not any(letters.search(reply.text) for letters in SCRIPTS.values())
-        if is_latin and remembered.entailments([(said(reply.text), listed[best])])[0] < FOLLOWS:
-            return
     near.claim, near.vector = listed[best], vectors[best]
     near.is_implied = near.claim in implied
     near.nearness = max(near.nearness, float(near.vector @ reply.vector))
@@ -129,6 +127,6 @@ def _english_nearness(conditions: Sequence[str], meaning: np.ndarray | None) -> 
 
 def _likeliest(among: list[Near], count: int) -> list[Near]:
     """However many other paths are nearer, the likeliest urgent ones get their hearing."""
-    order = sorted(among, key=lambda near: -near.promise)
+    order = sorted(among, key=lambda near: (not near.is_alarming, -near.promise))
     urgent = [place for place, near in enumerate(order) if near.path.urgent][: count // 2]
     return [near for place, near in enumerate(order) if place < count or place in urgent]
