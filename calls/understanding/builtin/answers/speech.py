@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from flows.languages import base_language
@@ -72,6 +72,12 @@ class Speech:
         """The next few words of the clause from a place."""
         words = self.text[place : place + _WINDOW].split()
         return " ".join(words[: next((i for i, word in enumerate(words) if word in STOPS), len(words))])
+
+
+@lru_cache(maxsize=1024)
+def as_asked(question: str) -> Speech:
+    """Each turn is read for many questions, and they are the same from turn to turn."""
+    return Speech(question)
 
 
 def _with_ranges(tokens: list[Token], raw: str) -> Iterator[Token]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import pairwise
 
 from flows.spec.zones import named_zone
@@ -64,15 +65,18 @@ def find_times(
 ) -> list[Mention]:
     """`expected` says that a time was asked for, so that a bare "five" can be one."""
     in_dates = {place for date in dates for place in range(date.start, date.end)}
-    offered = []
-    if asked.text and asked is not said:
-        offered = [str(m.value) for m in apart(_clock_times(asked, "", [], False)) if m.value and m.rank]
+    offered = list(_offered_in(asked)) if asked.text and asked is not said else []
     part = _part_meant(said) or _part_meant(asked)
     if not part and (FORM.evening_out.search(said.words) or FORM.evening_out.search(asked.words)):
         part = _EVENING_IF_UNCLEAR
     found = (m for m in _clock_times(said, part, offered, expected) if not _in_date(m, said, in_dates))
     on_clock = _in_our_zone(_as_stretches(apart(found), said), said, asked, now)
     return apart([*_counted_from(on_clock, said), *_from_now(said, now), *on_clock])
+
+
+@lru_cache(maxsize=1024)
+def _offered_in(asked: Speech) -> tuple[str, ...]:
+    return tuple(str(m.value) for m in apart(_clock_times(asked, "", [], False)) if m.value and m.rank)
 
 
 def both_ways(said: Speech, mention: Mention) -> set[str]:

@@ -12,7 +12,7 @@ from ..clauses import roles_in
 from ..lexicon import FORM, NUMBER, any_of
 from ..mentions import Mention
 from ..sorts import sort_of
-from ..speech import Speech
+from ..speech import Speech, as_asked
 from ..types import Wanted
 from ..words import topics
 
@@ -38,7 +38,7 @@ class Slot:
     def asked(self) -> Speech:
         wanted = self.wanted
         currency = " $" * (wanted.type == "money")
-        return Speech(f"{last_question(wanted.question)} . {wanted.meaning} . {wanted.name}{currency}")
+        return as_asked(f"{last_question(wanted.question)} . {wanted.meaning} . {wanted.name}{currency}")
 
     @cached_property
     def sort(self) -> str:
