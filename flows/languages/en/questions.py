@@ -27,9 +27,12 @@ QUESTIONS = QuestionWords(
     date=r"\b(?:what|which)\b.{0,20}\b(?:day|date)\b(?! of the)",
     time=r"\b(?:what|which)\b(?: day| date)?(?: and| or)?(?: what)? time\b",
     number=r"\bhow (?:many|old)\b",
-    many=r"^(?!.*\bnot?\b).*\b(?:big|large|too (?:many|much|late|high|long)"
+    phone=r"\b(?:phone|mobile|cell|telephone) number\b",
+    many=r"^(?!.*\bnot?\b).*\b(?:big|large|too (?:many|much|late|high|long|old)"
     r"|(?:over|above|more than) (?:\d|the|limit))",
-    few=r"^(?!.*\bnot?\b).*\b(?:small\b|too (?:few|little|early|low|short)"
+    few=r"^(?!.*\bnot?\b).*\b(?:small\b|too (?:few|little|early|low|short|young)"
     r"|(?:under|below|less than) (?:\d|the|limit))",
     refusal=r"\b(?:declin|refus|cancel|not interested|no thanks|said no)",
+    success=r"\b(?:booked|reserved|scheduled|ordered|success)\b",
+    failure=r"\b(?:fail|error|sorry|not |unable)",
 )

@@ -13,7 +13,10 @@ QUESTIONS = QuestionWords(
     date=r"\bqué (?:día|fecha)\b(?! del)",
     time=r"\bqué (?:\w+ y )?hora\b",
     number=r"\bcuánt[oa]s\b",
+    phone=r"\bnúmero de (?:teléfono|móvil|celular)\b",
     many=r"\b(?:grandes?|demasiad[oa]s|demasiado tarde|más de \d)",
     few=r"\b(?:pequeñ[oa]s?|demasiado (?:pronto|poc[oa])|menos de \d)",
     refusal=r"\b(?:rechaz|cancel|no (?:le )?interes)",
+    success=r"\b(?:reservad|agendad)[oa]\b",
+    failure=r"\b(?:fall[oó]|error|lo siento|no )",
 )

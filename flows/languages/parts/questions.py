@@ -11,7 +11,10 @@ class QuestionWords:
     date: str  # it asks for one: "Which day?"
     time: str
     number: str
+    phone: str
     # In the name of a path, a step or an outcome:
     many: str  # "Big group"
     few: str  # "Too early"
     refusal: str  # "Declined"
+    success: str  # "Booked"
+    failure: str  # "Sorry"

@@ -37,7 +37,11 @@ def _argument_warnings(flow: Flow, step: ActionStep) -> Iterator[str]:
             yield f"The caller is asked for {name}, but {tool.name} is never sent it. Add that argument."
     for name, value in step.arguments.items():
         own = {_root(each) for each in names_in(value)}
-        if name not in flow.answer_names or name in own or not isinstance(value, str):
+        if not isinstance(value, str) or name in own:
+            continue
+        if name not in flow.answer_names:
+            if answer := _answer_like(flow, value):
+                yield f"Its argument {name} is always “{value}”, whatever is said. Write {{{answer}}}."
             continue
         # Call data, a worked-out value or another answer of its type may rightly stand in for an answer.
         other = value.strip("{ }")
@@ -49,6 +53,13 @@ def _argument_warnings(flow: Flow, step: ActionStep) -> Iterator[str]:
             yield f"Its argument {name} is given {value}, which is another answer. Write {{{name}}}."
         elif not own and not _is_ever_sent(flow, name):
             yield f"Its argument {name} is always “{value[:60]}”, whatever the caller says. Write {{{name}}}."
+
+
+def _answer_like(flow: Flow, value: str) -> str | None:
+    """An answer that is never sent, if this is its name or a date or a time that stands in for it."""
+    fields = (step.question for step in flow.steps if step.question)
+    alike = (f.name for f in fields if value == f.name or (f.type in ("date", "time") and f.accept(value)))
+    return next((name for name in alike if not _is_ever_sent(flow, name)), None)
 
 
 def _listed(names: object) -> list[str]:

@@ -1,4 +1,4 @@
-"""Questions whose answer isn't waited for, can't be given, is lost, or is taken the wrong way round."""
+"""Questions whose answer isn't waited for, can't be given, or is lost."""
 
 import re
 from collections.abc import Iterator
@@ -8,27 +8,29 @@ from flows.languages.text import FULL_STOPS, straight
 from flows.spec.check.finding import Finding
 from flows.spec.check.routes.reads import reads
 from flows.spec.flow import Flow
-from flows.spec.graph import exits
+from flows.spec.graph import exits, otherwise
 from flows.spec.paths import RulePath
-from flows.spec.rules import WORDING
 from flows.spec.steps import Step
-from flows.spec.text import as_truth, names_in
-from flows.spec.value_types import as_text
+from flows.spec.value_types import VALUE_TYPES
 
-_WORDS = mixed(lambda language: language.questions)
-GO_AHEAD, OPEN, MANY, FEW, REFUSAL, FAREWELL = (
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (_WORDS.go_ahead, _WORDS.open, _WORDS.many, _WORDS.few, _WORDS.refusal, _WORDS.farewell)
-)
-ASKS_FOR = {kind: re.compile(getattr(_WORDS, kind), re.IGNORECASE) for kind in ("date", "time", "number")}
+_PATTERNS = {
+    name: re.compile(pattern, re.IGNORECASE)
+    for name, pattern in vars(mixed(lambda language: language.questions)).items()
+}
+TYPES = ("date", "time", "number", "phone")  # that a question's words can tell
 BETWEEN_SENTENCES = re.compile(rf"(?<=[{FULL_STOPS}])\s+")
 MOST_LETTERS = 300  # at the end of a line, in which its question is looked for
 MOST_STEPS = 8  # after a question, that are looked at
 
 
+def has(words: str, text: str) -> bool:
+    """`words` names one of the patterns of `QuestionWords`."""
+    return bool(_PATTERNS[words].search(text))
+
+
 def asks_to_go_ahead(flow: Flow, step: Step) -> bool:
-    question = _question(flow, step)
-    return bool(GO_AHEAD.search(question)) and not OPEN.search(question)
+    question = last_question(flow, step)
+    return has("go_ahead", question) and not has("open", question)
 
 
 def question_warnings(flow: Flow) -> Iterator[Finding]:
@@ -46,46 +48,37 @@ def _warnings(flow: Flow, step: Step) -> Iterator[str]:
             yield "It ends with a question, and moves on without waiting for the answer. Make it an ask step."
     if (
         step.passes
-        and FAREWELL.search(_line(flow, step))
+        and has("farewell", _line(flow, step))
         and any(s.listens for s in _straight_on(flow, step))
     ):
         yield "It says goodbye, and then goes on to the next question. Make it an end step."
     if not (field := step.question):
         return
-    if field.type == "yes_no" and OPEN.search(_question(flow, step)):
+    question = last_question(flow, step)
+    if field.type == "yes_no" and has("open", question):
         yield "Its answer is a yes or no, but its question asks for something else. Change the answer's type."
-    if field.type in ASKS_FOR and len(asked := _types_asked_for(flow, step)) == 1 and field.type not in asked:
-        yield f"Its question asks for a {asked[0]}, but its answer is a {field.type}. Change its type."
-    for later in _straight_on(flow, step):
-        if any(read.name.partition(".")[0] == field.name for read in reads(flow, later)) or later.expressions:
-            break
-        if later.question and later.question.name == field.name:
-            yield (
-                f"Its answer is lost: the next question, {later.id}, is also saved as {field.name}. "
-                "Give each its own name."
-            )
+    asked = [kind for kind in TYPES if has(kind, question)] if field.type in TYPES else []
+    if len(asked) == 1 and field.type not in asked:
+        wanted, given = (VALUE_TYPES[kind].label.lower() for kind in (asked[0], field.type))
+        yield f"Its question asks for a {wanted}, but its answer is a {given}. Change its type."
+    if later := _overwriting(flow, step, field.name):
+        yield f"Its answer is lost: {later.id} is also saved as {field.name}. Give each its own name."
 
 
-def contrary_warnings(flow: Flow, step_id: str | None, path: RulePath) -> Iterator[str]:
-    """What the author called the path and its step says what the rule was meant to catch."""
-    target, step = flow.by_id[path.to], flow.by_id.get(step_id or "")
-    name = path.label or target.title or target.id
-    called = f"{name} . {target.ends_as or ''}".replace("_", " ")
-    if len(path.rules) != 1 or any(names_in((rule := path.rules[0]).value)):
-        return
-    is_many, is_few = bool(MANY.search(called)), bool(FEW.search(called))
-    if is_many != is_few and rule.op in (("lt", "lte") if is_many else ("gt", "gte")):
-        told = f"{rule.field} {WORDING[rule.op][1]} {as_text(rule.value)}"
-        yield f"is called “{name}”, but is taken when {told}. See whether the rule is the wrong way round."
-    is_a_yes = rule.op in ("eq", "neq") and as_truth(rule.value) == (rule.op == "eq")
-    if not (step and is_a_yes and rule.field in step.stores and REFUSAL.search(called)):
-        return
-    if asks_to_go_ahead(flow, step) and not REFUSAL.search(_question(flow, step)):
-        yield f"takes a caller who says yes to “{name}”. See whether it was meant for a no."
-
-
-def _types_asked_for(flow: Flow, step: Step) -> list[str]:
-    return [kind for kind, pattern in ASKS_FOR.items() if pattern.search(_question(flow, step))]
+def _overwriting(flow: Flow, ask: Step, name: str) -> Step | None:
+    """A later question on the main road that stores the same name, before anything has used it."""
+    step = ask
+    for _ in range(MOST_STEPS):
+        tested = (rule.field for path in step.paths if isinstance(path, RulePath) for rule in path.rules)
+        if not step.moves_on or name in tested or (to := otherwise(flow, step)) in (None, ask.id):
+            return None
+        step = flow.by_id[to or ""]
+        used = (read.name.partition(".")[0] for read in reads(flow, step))
+        if step.expressions or step.reads_back or name in used:
+            return None
+        if step.question and step.question.name == name:
+            return step
+    return None
 
 
 def _straight_on(flow: Flow, step: Step) -> Iterator[Step]:
@@ -106,7 +99,7 @@ def _ends_with_a_question(flow: Flow, step: Step) -> bool:
     return _line(flow, step).endswith("?")
 
 
-def _question(flow: Flow, step: Step) -> str:
+def last_question(flow: Flow, step: Step) -> str:
     """Its last, though words such as "Say yes or no" may follow."""
     sentences = BETWEEN_SENTENCES.split(_line(flow, step))
     return next((each for each in reversed(sentences) if each.endswith("?")), sentences[-1])

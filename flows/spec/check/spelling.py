@@ -17,7 +17,8 @@ from flows.spec.steps import PartStep
 from flows.spec.values import CLOCK_NAMES, KEPT_NAMES
 
 DOUBLED = re.compile(r"\{\{\s*([^\W\d][\w.-]*)\s*\}\}")
-BRACKETED = re.compile(r"[\[<]([^\W\d]\w*)[\]>]")
+# In the wrong brackets, or in none though no word has an underscore.
+UNBRACED = re.compile(r"[\[<][^\W\d]\w*[\]>]|(?<![\w{.@/=-])[^\W_]+_\w+(?![\w@])")
 CALL_NAMES = tuple(
     f"call.{key}" for key in ("id", "from", "to", "direction", "attempt", "person", "own_number")
 )
@@ -50,8 +51,8 @@ def _warnings(flow: Flow, speller: "_Speller") -> Iterator[Finding]:
         yield from (Finding(None, f"The tool {tool.name}: {told}") for told in slips)
     for step in flow.steps:
         yield from (Finding(step.id, told) for told in speller.slips(_written(step)))
-        for found in BRACKETED.finditer(flow.wording(step.own_words, flow.languages[0])):
-            if (name := found[1].lower()) in speller.own | speller.declared:
+        for found in UNBRACED.finditer(flow.wording(step.own_words, flow.languages[0])):
+            if (name := found[0].strip("[]<>").lower()) in speller.own | speller.declared:
                 yield Finding(step.id, f"{found[0]} would be said as it is. For the value, write {{{name}}}.")
 
 

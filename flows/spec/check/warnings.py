@@ -13,9 +13,10 @@ from flows.spec.check.finding import Finding, Place, places
 from flows.spec.check.messages import message_warnings
 from flows.spec.check.numbers import extension_warnings, number_warnings
 from flows.spec.check.overlap import Overlaps
-from flows.spec.check.questions import contrary_warnings, question_warnings
+from flows.spec.check.questions import question_warnings
 from flows.spec.check.schedules import unknown_schedules
 from flows.spec.check.spelling import spelling_warnings
+from flows.spec.check.titles import contrary_rule_warnings, contrary_step_warnings
 from flows.spec.check.variables import default_faults, rule_value_warnings
 from flows.spec.flow import Flow, in_order
 from flows.spec.graph import reachable
@@ -102,6 +103,7 @@ def _language_warnings(flow: Flow, what: str, spoken: Spoken) -> Iterator[str]:
 
 def _step_warnings(flow: Flow, step: Step) -> Iterator[str]:
     yield from _language_warnings(flow, "The line", step.own_words)
+    yield from contrary_step_warnings(step)
     for key in ("retry_line", "invalid_line"):
         yield from _language_warnings(flow, f'"{key}"', getattr(step, key, ""))
     has_own_model = step.decision_model.model_dump(exclude_none=True)
@@ -173,7 +175,7 @@ def _path_warnings(flow: Flow, place: Place, known: set[str] | None) -> Iterator
         yield "has a tool description but no tool name. Give it a name that fits the description."
     if isinstance(path, RulePath):
         yield from rule_value_warnings(flow, path)
-        yield from contrary_warnings(flow, place.step, path)
+        yield from contrary_rule_warnings(flow, place.step, path)
         yield from (
             f"has a rule in which {slip}" for slip in unknown_schedules(flow, (r.field for r in path.rules))
         )

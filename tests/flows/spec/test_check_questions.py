@@ -138,7 +138,15 @@ def sorting(on_failure, *more):
     )
 
 
+FAILED = {"id": "failed", "kind": "end", "line": "Sorry."}
+
 SLIPS = [
+    (flow(action("booked"), FAILED, BOOKED, tools=[BOOK]), "book", "Swap them"),
+    (flow(BOOKED | {"do_not_call": True}), "booked", "do-not-call list"),
+    (flow(DAY, action("z", arguments={"on": "2027-01-15"}), tools=[BOOK]), "book", "Write {day}"),
+    (flow(DAY, HOUR, DAY | {"id": "back"}), "day", "back is also saved as day"),
+    (flow(ask(name="n", type="number", line="Your mobile number?")), "a", "asks for a phone number"),
+    (flow(PET, say("We expect pet_name.")), "tell", "write {pet_name}"),
     (sorting("booked", FULL), "book", "as if it had worked"),
     (flow(DAY, HOUR, SENDS_DAY, tools=[TAKES_HOUR]), "book", "asked for hour, but book is never sent it"),
     (flow(DAY, PET, action("z", arguments={"day": "{pet_name}"}), tools=[BOOK]), "book", "another answer"),
@@ -175,6 +183,9 @@ def test_a_slip_in_a_question_is_named(document, at, words):
 
 
 SOUND = [
+    flow() | {"steps": [action("failed"), BOOKED, FAILED], "tools": [BOOK]},
+    flow(DAY, action("z", arguments={"on": "{day}", "until": "2030-01-01"}), tools=[BOOK]),
+    flow(PET, say("Write to pet_name@example.com, about {pet_name}.")),
     sorting("z", OK, always()),
     flow(DAY, SENDS_DAY, tools=[TAKES_HOUR]),
     flow(DAY, READ_BACK, MAP, action("z"), BOOKED, tools=[BOOK]),

@@ -16,9 +16,12 @@ const pairs = (values: object = {}) =>
     .map(([name, value]) => `${name} = ${showValue(value)}`)
     .join(", ");
 
+const wordsOf = (flow: Flow, step: Step) =>
+  step.kind === "set" ? pairs(step.values) : short(stepWords(flow, step));
+
 function Way({ flow, when, to, onClick }: { flow: Flow; when: string; to: string; onClick: () => void }) {
   const step = findStep(flow, to);
-  const words = step && short(step.kind === "set" ? pairs(step.values) : stepWords(flow, step));
+  const words = step && wordsOf(flow, step);
   return (
     <button type="button" onClick={onClick}>
       <strong>
@@ -37,7 +40,7 @@ function Fork({ flow, step }: { flow: Flow; step: Step }) {
   return (
     <div className="cv-fork">
       <p>
-        <strong>{titleOf(step)}</strong> {short(stepWords(flow, step))}
+        <strong>{titleOf(step)}</strong> {wordsOf(flow, step)}
         {sent && ` with ${sent}`}
       </p>
       {inOrder(step.paths ?? []).map(([path, index]) => (
@@ -49,14 +52,18 @@ function Fork({ flow, step }: { flow: Flow; step: Step }) {
           onClick={() => openPath({ from: step.id, index })}
         />
       ))}
-      {next && <Way flow={flow} when={rest} to={next} onClick={() => pick(step.id)} />}
+      {next && (step.paths?.length || sent) ? (
+        <Way flow={flow} when={rest} to={next} onClick={() => pick(step.id)} />
+      ) : null}
     </div>
   );
 }
 
 export function ReadThrough() {
   const flow = useFlow();
-  const forks = flow.steps.filter((step) => step.paths?.some((path) => path.when !== "always"));
+  const forks = flow.steps.filter(
+    (step) => step.values || step.arguments || step.paths?.some((path) => path.when !== "always"),
+  );
   if (!forks.length) return null;
   return (
     <Section title="Is this what you meant?">
