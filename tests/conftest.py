@@ -23,7 +23,7 @@ from tests.support import quicker_models, strict_templates
 from tests.support.install import REPO
 from tests.support.staff import PASSWORD
 
-SLOW_FIXTURES = {"browser", "pgbouncer"}
+SLOW_FIXTURES = {"browser", "pgbouncer", "server", "worker"}
 SLOW_FILES = ("voice/*", "phone/test_*_calls.py", "test_killed.py", "test_crashes.py", "test_restart.py")
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -57,7 +57,7 @@ def pytest_collection_modifyitems(items):
 def pytest_terminal_summary(terminalreporter, config):
     if config.option.markexpr == "not slow":
         terminalreporter.write_line(
-            "Left to `make test-all`: browsers, real-time sound, Asterisk, killed servers and PostgreSQL."
+            "Left to `make test-all`: running servers and workers, browsers, sound, Asterisk and PostgreSQL."
         )
 
 

@@ -36,6 +36,7 @@ def serving(callpath, stop):
             server.kill()
 
 
+@pytest.mark.slow
 def test_serve_sets_up_a_new_home_once_and_stops_cleanly(callpath):
     key = callpath("createapikey", "CRM").stdout.splitlines()[-1]
     with serving(callpath, signal.SIGINT) as first:

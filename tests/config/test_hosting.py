@@ -67,6 +67,7 @@ def test_cookies_keep_to_https_at_the_public_host_alone(staff, client, settings,
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit a running process's files.")
+@pytest.mark.slow
 def test_readiness_fails_while_nothing_can_be_written():
     with Install() as install:
         server = install.wait_for(install.serve())

@@ -5,6 +5,8 @@ import sqlite3
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import pytest
+
 from flows import setup
 from integrations.telephony.models import Carrier
 from tests.support.install import Install
@@ -58,6 +60,7 @@ def carried_on(api):
     return sorted((call["to"], call["outcome"]) for call in listed(api, "calls/?channel=phone"))
 
 
+@pytest.mark.slow
 def test_the_first_database_reads_the_same_and_its_work_goes_on(tmp_path):
     with opened("4c93427", tmp_path) as (api, answers):
         assert known_then({path: api.get(path).json() for path in answers}, answers) == answers
@@ -66,6 +69,7 @@ def test_the_first_database_reads_the_same_and_its_work_goes_on(tmp_path):
         assert carried_on(api) == [("+12125550101", "confirmed"), ("+12125550102", "confirmed")]
 
 
+@pytest.mark.slow
 def test_format_1_reads_the_same_is_made_safe_and_its_work_goes_on(tmp_path):
     with opened("db5203a", tmp_path) as (api, answers):
         chats = {call["external_id"]: call for call in answers["calls/"]["results"]}
