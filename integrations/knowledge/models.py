@@ -1,4 +1,5 @@
 import uuid
+from typing import ClassVar
 
 from django.db import models
 from django.db.models.functions import Lower
@@ -66,7 +67,7 @@ class Document(Tracked):
     stalls = models.PositiveSmallIntegerField(default=0)  # Claims since it last got any further
     created_at = models.DateTimeField(auto_now_add=True)
 
-    objects = DocumentManager()
+    objects: ClassVar[DocumentManager] = DocumentManager()
 
     class Meta:
         ordering = ["name", "created_at"]
