@@ -12,7 +12,7 @@ export function CheckPanel() {
   const hasErrors = problems.some(({ tone }) => tone === "bad");
   return (
     <Panel title="Check" icon="fact_check" harmless>
-      <Section title={hasErrors ? "Errors" : problems.length ? "Warnings" : "All is well"}>
+      <Section title={hasErrors ? "Errors" : problems.length ? "Warnings" : "Nothing found"}>
         <p className="cp-quiet">
           {hasErrors
             ? "The draft is saved as soon as these are mended. Until then your edits are kept in this browser."
