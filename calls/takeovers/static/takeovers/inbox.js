@@ -113,6 +113,12 @@ $("#write")?.addEventListener("submit", (event) => {
     if (!sent) $("#text").value = `${text}\n${$("#text").value}`.trim();
   });
 });
+// What is half typed outlasts a reload, in this tab alone.
+if ($("#text")) {
+  const place = `callpath.reply.${chat.dataset.id}`;
+  $("#text").value ||= sessionStorage.getItem(place) ?? "";
+  addEventListener("pagehide", () => sessionStorage.setItem(place, chat.dataset.place === "mine" ? $("#text").value : ""));
+}
 $("#text")?.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
