@@ -111,7 +111,7 @@ class CallWatcher(Socket):
         await self.admitted()
 
     def _takes_a_place(self, ticket: tokens.Ticket) -> bool:
-        return self._on_close.enter_context(_counted((ticket.call_id, ticket.holder))) <= MOST_SOCKETS
+        return self._on_close.enter_context(_counted((ticket.call_id, ticket.whose))) <= MOST_SOCKETS
 
     def _find(self, ticket: tokens.Ticket) -> Call | None:
         found = Call.objects.filter(pk=ticket.call_id, channel__in=self.channels).select_related("version")

@@ -1,6 +1,6 @@
 """The short-lived token that opens one call's socket, so that a browser never holds an API key.
 
-It names the key or the user that it was given to, and is worth nothing once they have lost the call.
+It names the key or the login that it was given to, and is worth nothing once that has lost the call.
 """
 
 from contextlib import suppress
@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from django.contrib.auth.models import User
 from django.core import signing
-from django.db.models import Q
 from django.http import HttpRequest
 
 from calls.lifecycle.serializers import site_url
 from calls.models import Call
+from flows.base.encryption import decrypt, encrypt
+from flows.base.wiring import wired
 from flows.models import ApiKey
 
 SECONDS = 10 * 60
@@ -33,17 +33,24 @@ class Ticket:
     holder: str
     watch_only: bool
 
+    @property
+    def whose(self) -> str:
+        """The same for all of one user's logins."""
+        return " ".join(self.holder.split()[:2])
+
     def holds_for(self, call: Call) -> bool:
         match self.holder.split():
             case ["key", pk]:
                 key = ApiKey.objects.filter(pk=pk).first()
                 return key is not None and not key.is_over and key.allows("calls", write=True)
-            case ["user", pk]:
-                may_see = Q(is_superuser=True) | Q(memberships__workspace=call.workspace_id)
-                return User.objects.filter(may_see, pk=pk, is_active=True, is_staff=True).exists()
+            case ["user", _, login]:
+                user = wired("logged_in")(decrypt(login))
+                return bool(
+                    user and (user.is_superuser or user.memberships.filter(workspace=call.workspace_id))
+                )
             case ["widget", pk]:
                 return call.agent.widget_keys.filter(pk=pk).exists()
-        return True
+        return not self.holder
 
     def renewed(self) -> str:
         """One that nobody could revoke is left to run out."""
@@ -51,8 +58,10 @@ class Ticket:
 
 
 def holder(request: Any) -> str:
-    key = getattr(request, "auth", None)
-    return f"key {key.pk}" if key else f"user {request.user.pk}"
+    if key := getattr(request, "auth", None):
+        return f"key {key.pk}"
+    # Anyone can read a token, and with a session's key could be that user.
+    return f"user {request.user.pk} {encrypt(request.session.session_key)}"
 
 
 def issue(call_id: Any, holder: str = "", *, watch_only: bool = False) -> str:

@@ -89,6 +89,8 @@ CALLPATH_WIRING = {
     "callback_terms": "calls.campaigns.callbacks.terms_for",
     # A message passes the same lists and rules as a dial.
     "send_message": "calls.phone.messages.send",
+    # A call's socket lasts no longer than the login that opened it.
+    "logged_in": "calls.takeovers.sessions.user_of",
     # An import is a row, and what reads its file is built on it.
     "who_did": "calls.records.who_did.who_did",
     "read_contacts": "calls.campaigns.imports.loader.fill",

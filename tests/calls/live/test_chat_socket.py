@@ -11,8 +11,9 @@ from django.utils import timezone
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from calls.live import consumers
+from calls.live import consumers, tokens
 from calls.models import Call, DoNotCall
+from calls.sign_in.middleware import SEEN_AT
 from flows.models import ApiKey
 from tests.support.browser import open_panel
 from tests.support.stepped_call import flow_of, line
@@ -123,13 +124,36 @@ def test_a_token_stops_with_its_key(call, change):
     assert she_said(call) == []
 
 
-def test_a_silent_socket_is_closed_when_its_user_leaves_the_workspace(call, server, staff):
+def leaves_the_workspace(staff):
+    type(staff.user).objects.update(is_superuser=False)
+
+
+def logs_out(staff):
+    staff.post("/admin/logout/")
+
+
+def has_the_password_reset(staff):
+    staff.user.set_password("another one altogether")
+    staff.user.save()
+
+
+def is_idle_for_a_day(staff):
+    session = staff.session
+    session[SEEN_AT] = time.time() - 24 * 60 * 60
+    session.save()
+
+
+@pytest.mark.parametrize("goes", [leaves_the_workspace, logs_out, has_the_password_reset, is_idle_for_a_day])
+def test_a_silent_socket_is_closed_when_its_user_goes(call, server, staff, goes):
     path = staff.get(f"/admin/calls/call/{call['id']}/change/").context["watch"]
     with opened(server.ws_url + path) as socket:
-        first(socket, type="status")
-        type(staff.user).objects.update(is_superuser=False)
+        token = first(socket, type="status")["token"]
+        assert staff.session.session_key not in tokens.read(token, call["id"], or_to_watch=True).holder
+        goes(staff)
         with pytest.raises(ConnectionClosed, match="4403"):
             first(socket, type="ack")
+    with pytest.raises(InvalidStatus):
+        opened(server.ws_url + path)
 
 
 def test_an_ended_call_gives_its_outcome_and_no_new_token(call, api):
