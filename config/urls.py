@@ -50,6 +50,7 @@ api: list[Any] = [
 ]
 
 urlpatterns = [
+    path("", include("calls.phone.urls")),  # First, since carriers make the most requests.
     path("", RedirectView.as_view(pattern_name="admin:index")),
     re_path(r"^healthz/?$", healthz, name="healthz"),
     re_path(r"^readyz/?$", readyz, name="readyz"),
@@ -64,7 +65,6 @@ urlpatterns = [
     path("", include("calls.campaigns.imports.urls")),
     path("", include("calls.reports.urls")),
     path("", include("calls.takeovers.urls")),
-    path("", include("calls.phone.urls")),
     path("", include("calls.widget.urls")),
     path("admin/", admin.site.urls),
     re_path(r"^api/", no_such_route),

@@ -14,6 +14,7 @@ from django.db import models
 from django.db.models.functions import Cast
 
 from flows.base.encryption import EncryptedField, WrongKey, decrypt
+from flows.base.prepared import prepared
 from flows.models.in_use import NamedByFlows
 from flows.models.tracked import Tracked
 from flows.spec import Flow
@@ -165,13 +166,18 @@ class Provider(NamedByFlows):
     @classmethod
     def with_keys(cls, workspace_id: int) -> Sequence["Provider"]:
         """A key that can't be decrypted is left empty. It shows as a missing one, and is mended as one."""
-        own = cls.objects.filter(workspace=workspace_id).defer("api_key")
-        rows = list(own.annotate(token=Cast("api_key", models.TextField())))
+        rows = _with_encrypted_keys(workspace_id)
         for row in rows:
             row.api_key = ""
             with suppress(WrongKey):
                 row.api_key = row.token and decrypt(row.token)
         return rows
+
+
+@prepared
+def _with_encrypted_keys(workspace: int) -> models.QuerySet[Any]:
+    own = Provider.objects.filter(workspace=workspace).defer("api_key")
+    return own.annotate(token=Cast("api_key", models.TextField()))
 
 
 class Credential(NamedByFlows, Tracked):

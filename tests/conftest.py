@@ -100,6 +100,12 @@ def no_outages(monkeypatch):
     outages.forget()
 
 
+@pytest.fixture(autouse=True)
+def no_gathering(monkeypatch):
+    """A test that delivers in its own thread would wait after each event."""
+    monkeypatch.setattr("integrations.webhooks.tasks.GATHER_SECONDS", 0)
+
+
 @pytest.fixture
 def workspace(db):
     return Workspace.default()

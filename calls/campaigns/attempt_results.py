@@ -13,7 +13,6 @@ from calls.campaigns.models import Attempt, Campaign, Contact
 from calls.lifecycle import transitions
 from calls.models import Call, Note
 from calls.phone.gate import Verdict
-from calls.phone.models import Leg
 from flows.base.prepared import prepared, update_row
 from integrations.telephony.base import Fate, Progress
 
@@ -45,8 +44,7 @@ def book(call: Call, **_: Any) -> None:
     if not call.campaign_id or not (attempt := _open_attempt.first(call.pk)):
         return
     campaign, now = Campaign.locked(attempt.campaign_id), timezone.now()
-    contact, leg = _contact.get(attempt.contact_id), Leg.of(call.pk)
-    assert leg
+    contact, leg = _contact.get(attempt.contact_id), call.leg
     by_network = leg.fate == Fate.NOT_DIALLED and leg.progress == Progress.FAILED
     earlier = _turned_away_by_network(contact) if by_network else []
     is_out_of_tries = len(earlier) >= len(FREE_TRIES)

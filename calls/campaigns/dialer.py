@@ -25,7 +25,7 @@ from calls.phone import gate, outbound
 from calls.phone.zones import zones_of
 from flows.base.jobs import SWEEP_SECONDS, nudge
 from flows.base.leases import Leases
-from flows.base.prepared import prepared, update_row
+from flows.base.prepared import insert_row, prepared, update_row
 from flows.models.sealed import unseal
 from integrations.telephony.models import Number
 
@@ -170,9 +170,8 @@ def _reserve(campaign: Campaign, contact: Contact, number: Number) -> None:
         contact=ContactEntry(contact),
     )
     is_real = call.purpose == Call.Purpose.REAL
-    Attempt.objects.create(
-        contact=contact, campaign=campaign, call=call, phone=contact.phone, is_real=is_real, created_at=now
-    )
+    about = {"phone": contact.phone, "is_real": is_real, "created_at": now}
+    insert_row(Attempt(contact=contact, campaign=campaign, call=call, **about))
     update_row(Contact, contact.pk, status=Contact.Status.CALLING, reason="", due_at=None)
     update_row(Campaign, campaign.pk, dialled_at=paced_from(campaign, now), is_real=is_real)
     nudge(outbound.send_call, str(call.pk))

@@ -11,7 +11,7 @@ from django.utils import timezone
 from calls.lifecycle import people, watchers
 from calls.lifecycle.serializers import CallSerializer, with_timeline
 from calls.models import Analysis, Call, DoNotCall, InboxItem, Note
-from flows.base.prepared import prepared, update_row
+from flows.base.prepared import insert_row, prepared, update_row
 from flows.models import Version
 from flows.models.sealed import Sealed, seal
 from flows.spec.limits import data_fault
@@ -43,7 +43,7 @@ def create_call(version: Version, channel: str, *, data: dict[str, Any] | None =
     except (UnreadableValue, people.WhoIsIt) as error:
         raise CallRefused(str(error)) from None
     fields.setdefault("direction", people.OUTBOUND if fields.get("to_number") else people.INBOUND)
-    return Call.objects.create(
+    call = Call(
         workspace_id=version.agent.workspace_id,
         agent_id=version.agent_id,
         version=version,
@@ -52,9 +52,11 @@ def create_call(version: Version, channel: str, *, data: dict[str, Any] | None =
         step=flow.first,
         **fields,
     )
+    insert_row(call)
+    return call
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def end_unconnected(call_id: Any, outcome: str, fault: str = "", *, by: str = "") -> bool:
     """End a call that never went live: busy, no answer, refused. False when it is live or has ended."""
     now = timezone.now()
@@ -99,7 +101,7 @@ def ended(call_id: Any) -> None:
     # In the playground, staff try their fields out.
     is_tried_out = call.purpose == Call.Purpose.PLAYGROUND and call.version.flow.after_call.fields
     if call.purpose == Call.Purpose.REAL or is_tried_out:
-        Analysis.objects.bulk_create([Analysis(call=call)], ignore_conflicts=True)
+        insert_row(Analysis(call=call), or_skip=True)
     call_ended.send(Call, call=call)
 
 

@@ -14,6 +14,8 @@ from flows.base.prepared import prepared, update_row
 from flows.spec.settings import VoicemailLine
 from integrations.telephony.base import Fate, Handover, PhoneCall, Progress
 
+OF_ITS_CALL = ("from_number", "to_number", "direction", "version")  # what a carrier is told
+
 
 class Leg(Unlisted):
     """A phone call as its carrier has it. For an outbound call, it begins as the intent to dial."""
@@ -65,6 +67,12 @@ class Leg(Unlisted):
     def of(cls, call_id: Any) -> "Leg | None":
         return _leg.first(call_id)
 
+    @classmethod
+    def as_carriers_see_them(cls) -> "QuerySet[Leg]":
+        """With just what `for_carrier` reads: a live call's whole row is large."""
+        own = ("reference", "progress", "sent_at", "handover", "transfer_failure", "call__version__document")
+        return cls.objects.select_related("call__version").only(*own, *(f"call__{n}" for n in OF_ITS_CALL))
+
     @contextmanager
     def saving(self) -> Iterator[None]:
         """Stores what the block changes, which for many a carrier's report is nothing."""
@@ -100,7 +108,8 @@ class Leg(Unlisted):
 
 @prepared
 def _locked_call(pk: UUID) -> QuerySet[Call]:
-    return Call.objects.select_for_update(no_key=True).filter(pk=pk)
+    needed = (*OF_ITS_CALL, "status", "workspace", "purpose", "campaign_id", "contact_id")
+    return Call.objects.select_for_update(no_key=True).filter(pk=pk).only(*needed)
 
 
 @prepared

@@ -21,7 +21,7 @@ from calls.phone.speech import speechless
 from calls.phone.zones import with_timezone, with_zone_read
 from flows.base.jobs import nudge
 from flows.base.phones import e164
-from flows.base.prepared import prepared, update_row
+from flows.base.prepared import insert_row, prepared, update_row
 from flows.base.wiring import wired
 from flows.models import Version
 from integrations.telephony.base import CarrierError, Fate
@@ -111,14 +111,16 @@ def reserve(
     check_at = (
         timezone.now() + timedelta(seconds=max(backlog, 1 / carrier.calls_per_second)) + carrier_status.UNSENT
     )
-    Leg.objects.create(
+    leg = Leg(
         call=call,
         carrier=carrier,
         not_after=not_after,
         tries_left=tries,
         check_at=check_at,
         ignores_hours=ignore_hours,
+        handover="",
     )
+    insert_row(leg)
     return call
 
 
@@ -136,7 +138,7 @@ def _locked_carrier(pk: UUID) -> QuerySet[Carrier]:
 
 @prepared
 def _version(pk: UUID) -> QuerySet[Version]:
-    return Version.objects.filter(pk=pk)
+    return Version.objects.filter(pk=pk).only("document")
 
 
 @prepared
@@ -180,12 +182,17 @@ def send_call(call_id: str) -> None:
 def _await_turn(call_id: Any) -> Leg | Fate:
     """One sender of each process watches a carrier's pace, by reading alone. A crowd of them, each
     taking the lock to look, would starve every other writer."""
-    with _queues.setdefault((first := _waiting_for.first(call_id)) and first.pk, threading.Lock()):
+    carrier = _waiting_for.first(call_id)
+    queue = _queues.setdefault(carrier and carrier.pk, threading.Lock())
+    had_to_queue = queue.locked()
+    with queue:
+        carrier = _waiting_for.first(call_id) if had_to_queue else carrier
         while True:
-            if (carrier := _waiting_for.first(call_id)) and (wait := _time_to_wait(carrier, timezone.now())):
+            if carrier and (wait := _time_to_wait(carrier, timezone.now())):
                 time.sleep(min(wait, 1))
             elif turn := _take_turn(call_id):
                 return turn
+            carrier = _waiting_for.first(call_id)
 
 
 @transaction.atomic

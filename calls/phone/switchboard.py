@@ -26,12 +26,12 @@ logger = logging.getLogger(__name__)
 
 @prepared
 def _by_id(carrier: UUID, call: UUID) -> QuerySet[Leg]:
-    return Leg.objects.filter(carrier=carrier, pk=call).select_related("call__version")
+    return Leg.as_carriers_see_them().filter(carrier=carrier, pk=call)
 
 
 @prepared
 def _by_reference(carrier: UUID, reference: str) -> QuerySet[Leg]:
-    return Leg.objects.filter(carrier=carrier, reference=reference).select_related("call__version")
+    return Leg.as_carriers_see_them().filter(carrier=carrier, reference=reference)
 
 
 class CarrierSwitchboard:

@@ -1,14 +1,17 @@
 from uuid import UUID
 
-from asgiref.sync import sync_to_async
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.views.decorators.csrf import csrf_exempt
 
+from calls.live.database import Threads
 from calls.phone import welcome
 from calls.phone.switchboard import CarrierSwitchboard
 from flows.base.prepared import prepared
 from integrations.telephony.models import Carrier
+
+# Their own, for a call's end may wait on its campaign's lock, and a live call's queries must not.
+_in_a_thread = Threads(24, "carrier")
 
 
 @prepared
@@ -28,7 +31,7 @@ async def callback(
         board = CarrierSwitchboard(carrier)
         return carrier.driver.callback(request, event, call_id, board), board.ringing
 
-    response, ringing = await sync_to_async(answer)()
+    response, ringing = await _in_a_thread(answer)
     welcome.prepare(ringing)
     response["Content-Length"], response["X-Content-Type-Options"] = len(response.content), "nosniff"
     return response

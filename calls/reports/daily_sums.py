@@ -17,6 +17,7 @@ from django.utils import timezone
 from calls.lifecycle.faults import HAS_FAULT
 from calls.models import Analysis, Call, Decision, Utterance
 from calls.reports.models import Day, Summary
+from flows.base.prepared import insert_row
 
 AT_ONCE = 200
 REPLY_BANDS = [500, 1000, 2000, 4000]  # ms
@@ -28,7 +29,7 @@ Days = dict[tuple[Any, ...], tuple[Counter[str], Counter[str]]]  # each one's fi
 
 
 def note_ending(call: Call, **signal: Any) -> None:
-    Summary.objects.bulk_create([Summary(call=call, ended_at=timezone.now())], ignore_conflicts=True)
+    insert_row(Summary(call=call, ended_at=timezone.now()), or_skip=True)
 
 
 def catch_up() -> bool:

@@ -70,9 +70,9 @@ CHANNEL_LAYERS = {
 # `serve` turns the first on, and the second too when there is no Redis.
 CALLPATH_TAKES_CALLS = CALLPATH_EMBEDDED_WORKER = False
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"socket_connect_timeout": 1, "socket_timeout": 15} if REDIS_URL else {"polling_interval": 0.05}
-)
+# Redis need keep no copy of a task that a worker has taken: if that worker dies, a sweep finds the work.
+_over_redis = {"socket_connect_timeout": 1, "socket_timeout": 15, "ack_emulation": False}
+CELERY_BROKER_TRANSPORT_OPTIONS = _over_redis if REDIS_URL else {"polling_interval": 0.05}
 # Left to itself, Celery accepts any certificate. The URL's own ssl_ options come first.
 CELERY_BROKER_USE_SSL = REDIS_URL.startswith("rediss:") and {"ssl_cert_reqs": "required"}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from functools import lru_cache
 from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken
@@ -19,7 +20,11 @@ class WrongKey(ImproperlyConfigured):
 
 
 def cipher() -> Fernet:
-    key = settings.CALLPATH_ENCRYPTION_KEY or kept_key(settings.CALLPATH_HOME / "encryption.key")
+    return _cipher(settings.CALLPATH_ENCRYPTION_KEY or kept_key(settings.CALLPATH_HOME / "encryption.key"))
+
+
+@lru_cache(maxsize=4)
+def _cipher(key: str) -> Fernet:
     return Fernet(base64.urlsafe_b64encode(hashlib.sha256(key.encode()).digest()))
 
 

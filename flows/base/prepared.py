@@ -80,6 +80,8 @@ class _Compiled:
         made = self.model.from_db(DEFAULT_DB_ALIAS, self._names, row[self._own])
         for related in self._related:
             related.populate(row, made)
+        for name, place in self._compiler.annotation_col_map.items():
+            setattr(made, name, row[place])
         return made
 
 
@@ -88,7 +90,7 @@ class prepared(Generic[P, Row]):
 
     The function runs once, with stand-ins for its arguments, which are positional and annotated with one of
     `FIELDS`. So it may only put them in lookups, and must take all that varies, such as the time, as one.
-    Model rows get no annotations or prefetches.
+    Model rows get no prefetches.
     """
 
     def __init__(self, build: Callable[P, QuerySet[Any, Row]]) -> None:
@@ -135,6 +137,28 @@ def _update(model: type[models.Model], names: tuple[str, ...]) -> tuple[str, lis
     fields: list[Any] = [*map(meta.get_field, names), meta.pk]
     *changes, key = (f"{quoted(field.column)} = %s" for field in fields)
     return f"UPDATE {quoted(meta.db_table)} SET {', '.join(changes)} WHERE {key}", fields
+
+
+def insert_row(row: models.Model, or_skip: bool = False) -> bool:
+    """As `row.save(force_insert=True)`, for plain values and with no signals. False if it was skipped."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _insert(type(row), or_skip)
+    values = [field.get_db_prep_save(field.pre_save(row, True), connection) for field in fields]
+    with transaction.mark_for_rollback_on_error(), connection.cursor() as cursor:
+        cursor.execute(sql, values)
+        stored = cursor.fetchall()
+    if stored:
+        row.pk, row._state.adding, row._state.db = row.pk or stored[0][0], False, DEFAULT_DB_ALIAS
+    return bool(stored)
+
+
+@cache
+def _insert(model: type[models.Model], or_skip: bool) -> tuple[str, list[Any]]:
+    meta, quoted = model._meta, connections[DEFAULT_DB_ALIAS].ops.quote_name
+    fields: list[Any] = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    columns, marks = ", ".join(quoted(field.column) for field in fields), ", ".join(["%s"] * len(fields))
+    sql = f"INSERT INTO {quoted(meta.db_table)} ({columns}) VALUES ({marks})"
+    return f"{sql}{' ON CONFLICT DO NOTHING' * or_skip} RETURNING {quoted(str(meta.pk.column))}", fields
 
 
 def insert_rows(

@@ -91,7 +91,7 @@ class Sending:
 
 
 @prepared
-def _with_due(now: datetime) -> QuerySet[Any]:
+def webhooks_with_due(now: datetime) -> QuerySet[Any]:
     due = Delivery.objects.filter(webhook=OuterRef("pk"), next_attempt_at__lte=now)
     webhooks = Webhook.objects.filter(Exists(due), enabled=True, workspace__restored_from=None)
     return webhooks.filter(Q(quiet_until=None) | Q(quiet_until__lte=now)).values_list("pk", flat=True)
@@ -116,7 +116,7 @@ def _next_due(webhook: uuid.UUID, now: datetime) -> QuerySet[Any]:
 
 def send_due() -> list[Sending]:
     started: list[Sending] = []
-    for pk in _with_due(timezone.now()):
+    for pk in webhooks_with_due(timezone.now()):
         try:
             if _room(pk):
                 started += map(Sending, _claim(pk))

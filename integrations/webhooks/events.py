@@ -5,13 +5,13 @@ import uuid
 from collections.abc import Sequence
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.utils.encoders import JSONEncoder
 
 from flows.base.jobs import nudge
-from flows.base.prepared import prepared
+from flows.base.prepared import insert_row, prepared
 from integrations.webhooks.models import EVENT_TYPES, Delivery, Event, Webhook
 from integrations.webhooks.tasks import deliver
 
@@ -24,11 +24,6 @@ HEARD = ("real", "rehearsal")  # No webhook hears of the playground.
 def _enabled(workspace: int) -> QuerySet[Any]:
     webhooks = Webhook.objects.filter(workspace=workspace, enabled=True).order_by()
     return webhooks.values_list("pk", "events", "agents", "rehearsals")
-
-
-@prepared
-def _earlier(workspace: int, type: str, key: str) -> QuerySet[Any]:
-    return Event.objects.filter(workspace=workspace, type=type, key=key).order_by().values_list("pk")
 
 
 def emit(workspace_id: int, type: str, data: Any, *, key: str, purpose: str, agent: Any = None) -> None:
@@ -70,22 +65,14 @@ def resend(deliveries: QuerySet[Delivery]) -> int:
 def _queue(
     workspace_id: int, type: str, purpose: str, data: Any, key: str, webhooks: Sequence[uuid.UUID]
 ) -> list[Delivery]:
-    def body() -> str:
-        # In `data` too, since a receiver often hands on that alone.
-        about = {**(data() if callable(data) else data), "purpose": purpose}
-        message = {"type": type, "timestamp": timezone.now(), "purpose": purpose, "data": about}
-        return json.dumps(message, cls=JSONEncoder, separators=(",", ":"))
-
-    if _earlier(workspace_id, type, key):
+    # In `data` too, since a receiver often hands on that alone.
+    about = {**(data() if callable(data) else data), "purpose": purpose}
+    message = {"type": type, "timestamp": timezone.now(), "purpose": purpose, "data": about}
+    body = json.dumps(message, cls=JSONEncoder, separators=(",", ":"))
+    if not insert_row(event := Event(workspace_id=workspace_id, type=type, key=key, body=body), or_skip=True):
         return []
-    event = Event(workspace_id=workspace_id, type=type, key=key, body=body())
-    try:
-        with transaction.atomic():
-            event.save(force_insert=True)
-    except IntegrityError:
-        if _earlier(workspace_id, type, key):  # Another process has stored it meanwhile.
-            return []
-        raise
-    deliveries = Delivery.objects.bulk_create(Delivery(webhook_id=pk, event=event) for pk in webhooks)
+    deliveries = [Delivery(webhook_id=pk, event=event) for pk in webhooks]
+    for delivery in deliveries:
+        insert_row(delivery)
     nudge(deliver)
     return deliveries

@@ -8,13 +8,14 @@ from django.conf import settings
 from django.utils import timezone
 
 from flows.base.jobs import nudge, sweep
-from integrations.webhooks.attempts import Sending, send_due
+from integrations.webhooks.attempts import Sending, send_due, webhooks_with_due
 from integrations.webhooks.models import Delivery, Event, Webhook
 
 logger = logging.getLogger(__name__)
 
 SHIFT_SECONDS = 10
 LOOK_SECONDS = 0.2
+GATHER_SECONDS = 0.15
 PRUNED_AT_ONCE = 200
 
 _on_shift = threading.Lock()
@@ -32,10 +33,16 @@ def deliver() -> None:
         ends = time.monotonic() + SHIFT_SECONDS
         while time.monotonic() < ends:
             _nudged.clear()
-            under_way += send_due()
+            looked_at = timezone.now()
+            under_way += (started := send_due())
             if not under_way:
                 break
-            under_way = _record_answers(under_way)
+            # One costs as many queries as a full batch, so with none left behind, the next may gather.
+            may_gather = bool(started) and not webhooks_with_due(looked_at)
+            look_again = time.monotonic() + GATHER_SECONDS * may_gather
+            while (under_way := _record_answers(under_way)) and time.monotonic() < look_again:
+                pass
+            time.sleep(max(0, look_again - time.monotonic()))
         else:
             _nudged.set()
     finally:

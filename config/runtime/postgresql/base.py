@@ -1,11 +1,17 @@
 """Django's PostgreSQL backend, with a pool that recovers at once when the database has restarted."""
 
+import selectors
+import time
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from django.db.backends.postgresql import base
 from psycopg import Connection, OperationalError
 from psycopg_pool import ConnectionPool
+
+TRUSTED_SECONDS = 1
+_checked_at: WeakKeyDictionary[Connection, float] = WeakKeyDictionary()
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -17,9 +23,19 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
 
 def _check(pool: ConnectionPool, connection: Connection) -> None:
+    if time.monotonic() < _checked_at.get(connection, 0) + TRUSTED_SECONDS and _is_silent(connection):
+        return
     try:
         pool.check_connection(connection)
     except OperationalError:
         # Left alone, the pool would find its dead connections one by one, and wait longer after each.
         pool.drain()
         raise
+    _checked_at[connection] = time.monotonic()
+
+
+def _is_silent(connection: Connection) -> bool:
+    """A database that hangs up says so, which can be seen without asking it."""
+    with selectors.DefaultSelector() as selector:
+        selector.register(connection.fileno(), selectors.EVENT_READ)
+        return not selector.select(0)

@@ -14,7 +14,7 @@ from tests.support.twilio_server import TOKEN, RequestValidator
 
 
 @pytest.fixture
-def reports(driven, client):
+def reports(transactional_db, driven, client):
     """Twilio's signed word on the latest call."""
 
     def report(status, **more):

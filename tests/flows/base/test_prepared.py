@@ -2,11 +2,13 @@ from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
 import pytest
+from django.db import IntegrityError, transaction
+from django.forms import model_to_dict
 from django.utils import timezone
 
 from calls.lifecycle.transitions import create_call
-from calls.models import Call
-from flows.base.prepared import prepared, update_row
+from calls.models import Call, DoNotCall
+from flows.base.prepared import insert_row, prepared, update_row
 from tests.support.stepped_call import end, flow_of
 
 
@@ -50,3 +52,18 @@ def test_an_update_changes_one_row_and_marks_it_only_if_clients_see_the_change(c
     changed = Call.objects.get(pk=first.pk)
     assert (changed.collected_fields, changed.state) == ({"a": 1}, "secret")
     assert changed.updated_at > first.updated_at and by_id.get(second.pk).collected_fields == {}
+
+
+def test_an_inserted_row_is_as_a_saved_one_and_a_repeat_can_be_skipped(calls, workspace):
+    call = calls[0]
+    stored = Call.objects.get(pk=call.pk)
+    assert model_to_dict(stored) == model_to_dict(call) and stored.created_at == call.created_at
+    call.outcome = "booked"
+    call.save()
+    assert Call.objects.get(pk=call.pk).outcome == "booked"
+
+    first, again = (DoNotCall(workspace=workspace, phone="+12025550100", note=note) for note in ("'%s", "2"))
+    assert insert_row(first, or_skip=True) and not insert_row(again, or_skip=True)
+    assert DoNotCall.objects.values_list("pk", "note").get() == (first.pk, "'%s")
+    with pytest.raises(IntegrityError), transaction.atomic():
+        insert_row(again)

@@ -7,12 +7,13 @@ import time
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import standardwebhooks
 from django.utils import timezone
 
-from integrations.webhooks import attempts, schedule
+from integrations.webhooks import attempts, schedule, tasks
 from integrations.webhooks.events import emit, resend, send_test
 from integrations.webhooks.models import Attempt, Delivery, Webhook
 from integrations.webhooks.tasks import deliver
@@ -204,3 +205,18 @@ def test_the_receiver_in_the_docs_verifies_and_drops_repeats(webhook):
         assert [line.split()[0] for line in program.stdout] == ["webhook.test"]
     assert [attempt.status_code for attempt in webhook.deliveries.get().attempts.all()] == [204, 204]
     assert stranger.deliveries.get().attempts.get().status_code == 401
+
+
+def test_a_backlog_is_never_left_to_gather(webhook, receiver, monkeypatch):
+    for key in range(30):
+        end_call(webhook, str(key))
+    sent_by_each_pause = []
+
+    def pause(seconds):
+        if seconds:
+            sent_by_each_pause.append(len(receiver.received))
+
+    monkeypatch.setattr(tasks, "GATHER_SECONDS", 60)
+    monkeypatch.setattr(tasks, "time", SimpleNamespace(monotonic=time.monotonic, sleep=pause))
+    deliver()
+    assert sent_by_each_pause == [30]
