@@ -1,5 +1,6 @@
 """Queries that are built once. Django takes several times longer to build a small query than to run it."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import cache, cached_property
@@ -47,6 +48,8 @@ class _Compiled:
         self._compiler = compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         self._sql, self._parameters = compiler.as_sql()
         self._converters = compiler.get_converters([column for column, *_ in compiler.select])
+        # The best plan for a range, a limit or a subquery depends on the arguments.
+        self._is_by_key = not re.search(r"[<>]|\bLIMIT\b|\(SELECT\b", self._sql)
         self._make: Any = {
             ModelIterable: self._instance,
             ValuesIterable: lambda row: dict(zip(rows.query.selected, row, strict=True)),
@@ -62,7 +65,7 @@ class _Compiled:
             self._related = get_related_populators(*about)  # type: ignore[call-arg]
 
     def run(self, given: tuple[Any, ...]) -> list[Any]:
-        connection = connections[DEFAULT_DB_ALIAS]
+        connection: Any = connections[DEFAULT_DB_ALIAS]
         if self._locks and connection.features.has_select_for_update and connection.get_autocommit():
             raise transaction.TransactionManagementError("A lock can be taken only in a transaction.")
         values = [
@@ -71,7 +74,7 @@ class _Compiled:
             else each
             for each in self._parameters
         ]
-        with connection.cursor() as cursor:
+        with connection.cursor_by_key() if self._is_by_key else connection.cursor() as cursor:
             cursor.execute(self._sql, values)
             rows = cursor.fetchall()
         return [self._make(row) for row in self._compiler.apply_converters(rows, self._converters)]
@@ -124,10 +127,10 @@ def update_row(model: type[models.Model], pk: Any, **values: Any) -> None:
     """As `model.objects.filter(pk=pk).update(**values)`, for plain values."""
     if (shows := getattr(model, "shows", None)) and shows(values):  # See `flows.models.tracked`.
         values = {"updated_at": timezone.now()} | values
-    connection = connections[DEFAULT_DB_ALIAS]
+    connection: Any = connections[DEFAULT_DB_ALIAS]
     sql, fields = _update(model, tuple(values))
     given = zip(fields, (*values.values(), pk), strict=True)
-    with transaction.mark_for_rollback_on_error(), connection.cursor() as cursor:
+    with transaction.mark_for_rollback_on_error(), connection.cursor_by_key() as cursor:
         cursor.execute(sql, [field.get_db_prep_save(value, connection) for field, value in given])
 
 
@@ -141,10 +144,10 @@ def _update(model: type[models.Model], names: tuple[str, ...]) -> tuple[str, lis
 
 def insert_row(row: models.Model, or_skip: bool = False) -> bool:
     """As `row.save(force_insert=True)`, for plain values and with no signals. False if it was skipped."""
-    connection = connections[DEFAULT_DB_ALIAS]
+    connection: Any = connections[DEFAULT_DB_ALIAS]
     sql, fields = _insert(type(row), or_skip)
     values = [field.get_db_prep_save(field.pre_save(row, True), connection) for field in fields]
-    with transaction.mark_for_rollback_on_error(), connection.cursor() as cursor:
+    with transaction.mark_for_rollback_on_error(), connection.cursor_by_key() as cursor:
         cursor.execute(sql, values)
         stored = cursor.fetchall()
     if stored:

@@ -1,4 +1,4 @@
-"""Django's PostgreSQL backend, with a pool that recovers at once when the database has restarted."""
+"""Django's PostgreSQL backend, with kept plans, and a pool that recovers at once from a restart."""
 
 import selectors
 import time
@@ -20,6 +20,19 @@ class DatabaseWrapper(base.DatabaseWrapper):
             # Django gives no way to pass a check of our own.
             pool._check = partial(_check, pool)
         return super().get_new_connection(conn_params)
+
+    def _configure_connection(self, connection: Connection[Any]) -> Any:
+        # A pooler gives a process id of its own making, and the next transaction may have another session.
+        if connection.execute("SELECT pg_backend_pid()").fetchone() == (connection.info.backend_pid,):
+            connection.prepare_threshold = 1
+        return super()._configure_connection(connection)  # type: ignore[misc]
+
+    def cursor_by_key(self) -> Any:
+        """The database keeps the plans of its statements, as making one takes longer than running it."""
+        self.close_if_health_check_failed()
+        self.ensure_connection()
+        with self.wrap_database_errors:
+            return self._prepare_cursor(base.ServerBindingCursor(self.connection))  # type: ignore[attr-defined,call-arg]
 
 
 def _check(pool: ConnectionPool, connection: Connection) -> None:

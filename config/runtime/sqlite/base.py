@@ -49,6 +49,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self._cursors.add(cursor := super().create_cursor(name))
         return cursor
 
+    def cursor_by_key(self) -> Any:
+        return self.cursor()  # SQLite keeps every statement's plan by itself.
+
     def _in_turn(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
         if self._turn or not sql.startswith(("BEGIN", "INSERT", "UPDATE", "DELETE")):
             return execute(sql, *rest)
