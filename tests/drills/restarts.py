@@ -46,7 +46,7 @@ def restart_postgresql():
 
 @pytest.mark.parametrize("part", ["Redis", "PostgreSQL"])
 def test_work_goes_on_after_a_restart(part):
-    port, redis_port = free_port()()
+    port, redis_port = free_port(), free_port()
     env = services() | {
         "REDIS_URL": f"redis://127.0.0.1:{redis_port}/0",
         "CALLPATH_PUBLIC_URL": f"http://127.0.0.1:{port}",
