@@ -1,6 +1,6 @@
 """deploy/ with no Docker engine: the image's own steps in a clean Debian root, and Compose's commands in it.
 
-It needs root, debootstrap, docker-compose and caddy, and the ports 6379, 8000, 8080 and 8443.
+It needs root, debootstrap, docker-compose, a recent caddy (not 2.6), and the ports 6379, 8000, 8080 and 8443.
 """
 
 import json
