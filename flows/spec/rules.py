@@ -81,6 +81,8 @@ def judge(rule: Rule, scope: Scope, secret: Collection[str] = ()) -> Ruling:
         wanted += " " + (shown.replace("\\\\", "\\") if rule.op == "regex" else shown)
         if rule.op in ORDERINGS and actual is not None and not holds:
             wanted += "" if _in_order(actual, expected, kind, language) else ", and the two can't be compared"
+    if isinstance(actual, bool) and expected in ("yes", "no"):  # In the rule's own terms.
+        actual = "yes" if actual else "no"
     return Ruling(holds, f"{rule.field} is {_shown(actual, hidden)}; the rule wants it {wanted}.")
 
 

@@ -14,12 +14,13 @@ from flows.spec.check.messages import message_warnings
 from flows.spec.check.numbers import extension_warnings, number_warnings
 from flows.spec.check.overlap import Overlaps
 from flows.spec.check.questions import question_warnings
+from flows.spec.check.routes.wording import title
 from flows.spec.check.schedules import unknown_schedules
 from flows.spec.check.spelling import spelling_warnings
 from flows.spec.check.titles import contrary_rule_warnings, contrary_step_warnings
 from flows.spec.check.variables import default_faults, rule_value_warnings
 from flows.spec.flow import Flow, in_order
-from flows.spec.graph import reachable
+from flows.spec.graph import exits, reachable
 from flows.spec.names import names_in
 from flows.spec.paths import AiPath, AlwaysPath, EventPath, RulePath
 from flows.spec.rules import judge
@@ -38,8 +39,12 @@ def find_warnings(flow: Flow) -> Iterator[Finding]:
     ):
         yield Finding(flow.first, "A guided call should open by saying who calls. Start with a say step.")
     reached = reachable(flow, [flow.first], corrections=True)
+    led_from = _behind_cut_off_steps(flow, reached)
     for step in flow.steps:
-        if step.id not in reached:
+        if step.id in led_from:
+            before = title(led_from[step.id])
+            yield Finding(step.id, f"No call gets here, since none gets to {before}. Mend that first.")
+        elif step.id not in reached:
             yield Finding(step.id, "Nothing leads to this step. Add a path to it, or delete it.")
         yield from (Finding(step.id, message) for message in _step_warnings(flow, step))
     for step_id, field in flow.fields():
@@ -58,6 +63,21 @@ def find_warnings(flow: Flow) -> Iterator[Finding]:
         yield from _order_warnings(overlaps, group)
         for place in group:
             yield from map(place.says, _path_warnings(flow, place, known))
+
+
+def _behind_cut_off_steps(flow: Flow, reached: set[str]) -> dict[str, Step]:
+    """For each step that has a way in and still gets no call, the step before it that has none."""
+    cut_off = [step for step in flow.steps if step.id not in reached]
+    led_to = {to for step in cut_off for to in exits(flow, step) if to != step.id}
+    behind: dict[str, Step] = {}
+    for first in (step for step in cut_off if step.id not in led_to):
+        waiting = exits(flow, first)
+        while waiting:
+            step = flow.by_id.get(waiting.pop())
+            if step and step is not first and step.id not in reached and step.id not in behind:
+                behind[step.id] = first
+                waiting += exits(flow, step)
+    return behind
 
 
 def _flow_warnings(flow: Flow) -> Iterator[str]:

@@ -130,3 +130,11 @@ def test_check_reads_each_rule_between_the_words_before_and_after_it(builder, pa
     )
     offer.get_by_role("button", name="They turn it down").click()
     expect(builder.panel.locator("textarea").first).to_have_value("They turn it down.")
+
+
+def test_a_rule_on_a_steps_own_answer_is_read_without_its_name(builder, page, make_agent):
+    flow = copy.deepcopy(PARTY)
+    flow["steps"][0]["paths"] = [{"to": "refused", "when": "rule", "rules": [TOO_MANY]}]
+    builder.open(make_agent(flow))
+    page.get_by_role("button", name="Check").click()
+    builder.shows(page.locator(".cv-fork").first, "Their answer is more than 6 → refused")

@@ -221,3 +221,16 @@ def test_rubbish_anywhere_gives_errors_or_a_flow_that_passes_again(document, at,
     holder[key] = rubbish
     report = check(document)
     assert report.errors or check(report.document).document == report.document
+
+
+def test_steps_behind_one_that_is_cut_off_name_it_and_a_ring_of_them_is_still_told():
+    document = flow(
+        line(), line(always("c"), id="b", title="Confirm"), line(always("d"), id="c"), line(id="d")
+    )
+    assert [(found.step, found.message.split(".")[0]) for found in check(document).warnings] == [
+        ("b", "Nothing leads to this step"),
+        ("c", "No call gets here, since none gets to Confirm"),
+        ("d", "No call gets here, since none gets to Confirm"),
+    ]
+    ring = flow(line(), line(always("c"), id="b"), line(always("b"), id="c"))
+    assert {found.step for found in check(ring).warnings} == {"b", "c"}

@@ -94,6 +94,7 @@ def test_a_variable_in_a_regex_is_plain_text():
 
 
 def test_the_reason_gives_both_values_unless_one_is_secret():
+    assert verdict("x", "eq", "yes", {"x": False}).reason == 'x is "no"; the rule wants it to be "yes".'
     assert verdict("x", "gte", 50, {"x": "75"}).reason == 'x is "75"; the rule wants it to be at least 50.'
     assert verdict("pin", "eq", "4321", {"pin": "1234"}, ["pin"]).reason == (
         "pin is ****; the rule wants it to be ****."

@@ -4,7 +4,7 @@ import { Section } from "../controls/layout";
 import { openPath, pick, useFlow } from "../editor/store";
 import { showValue } from "../flow/json";
 import { findStep, inOrder, nextByList, pathWords, stepName, stepWords, titleOf } from "../flow/queries";
-import type { Flow, Step } from "../flow/types";
+import type { Flow, Path, Step } from "../flow/types";
 
 const MOST = 50;
 const LETTERS = 120;
@@ -18,6 +18,12 @@ const pairs = (values: object = {}) =>
 
 const wordsOf = (flow: Flow, step: Step) =>
   step.kind === "set" ? pairs(step.values) : short(stepWords(flow, step));
+
+/** An answer's name can outlive its question, and would make a reversed rule look right. */
+function asHeard(step: Step, path: Path) {
+  const [words, own] = [pathWords(path), `${step.answer?.name} `];
+  return path.when === "rule" && words.startsWith(own) ? `Their answer ${words.slice(own.length)}` : words;
+}
 
 function Way({ flow, when, to, onClick }: { flow: Flow; when: string; to: string; onClick: () => void }) {
   const step = findStep(flow, to);
@@ -47,7 +53,7 @@ function Fork({ flow, step }: { flow: Flow; step: Step }) {
         <Way
           key={index}
           flow={flow}
-          when={path.when === "always" ? rest : pathWords(path)}
+          when={path.when === "always" ? rest : asHeard(step, path)}
           to={path.to}
           onClick={() => openPath({ from: step.id, index })}
         />
