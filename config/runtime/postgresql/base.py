@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, operations
 from psycopg import Connection, OperationalError
 from psycopg_pool import ConnectionPool
 
@@ -14,7 +14,15 @@ TRUSTED_SECONDS = 1
 _checked_at: WeakKeyDictionary[Connection, float] = WeakKeyDictionary()
 
 
+class _Operations(operations.DatabaseOperations):
+    def last_executed_query(self, cursor: Any, sql: str, params: Any) -> str:
+        """For the log of queries. psycopg doesn't note one that ran by a kept plan."""
+        return super().last_executed_query(cursor, sql, params) or sql
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = _Operations
+
     def get_new_connection(self, conn_params: Any) -> Any:
         if pool := self.pool:
             # Django gives no way to pass a check of our own.
