@@ -117,7 +117,9 @@ $("#write")?.addEventListener("submit", (event) => {
 if ($("#text")) {
   const place = `callpath.reply.${chat.dataset.id}`;
   $("#text").value ||= sessionStorage.getItem(place) ?? "";
-  addEventListener("pagehide", () => sessionStorage.setItem(place, chat.dataset.place === "mine" ? $("#text").value : ""));
+  // Until its socket has answered, the page doesn't know whose the chat is.
+  const isMine = () => (chat.dataset.place || "mine") === "mine";
+  addEventListener("pagehide", () => sessionStorage.setItem(place, isMine() ? $("#text").value : ""));
 }
 $("#text")?.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
