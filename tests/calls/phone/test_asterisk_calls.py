@@ -171,7 +171,7 @@ def test_the_person_alone_hears_the_brief_after_their_extension_and_presses_1(pb
     person.sound.clear()
     phone.say(voice("Good morning."))
     assert "morning" in words_in(person.sound)
-    assert "refund" in words_in(brief) and is_ringing(meanwhile)
+    assert "customer wants" in words_in(brief) and is_ringing(meanwhile)
     person.hang_up()
     wait_for(lambda: phone.state == "hung up on")
     assert Leg.objects.get().handover == ""
