@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from flows.languages.en.statements import claims, is_negative
+from flows.languages.en.statements import after_hesitation, claims, is_negative
 from integrations.local.embedding import embed
 from integrations.local.entailment import entail
 from integrations.local.hub import ModelUnavailable
@@ -34,7 +34,7 @@ _DENIES, _BY = -0.5, 3
 
 
 def evidence(question: str, reply: str) -> np.ndarray:
-    question = last_question(question)
+    question, reply = last_question(question), after_hesitation(reply)
     exchange = f"Question: {question} Answer: {reply}"
     pairs = [(reply, claim) for claim in claims(question)]
     pairs += [
@@ -54,7 +54,8 @@ def denies(question: str, words: str) -> bool:
     question = last_question(question)
     if len(words) > _LONGEST or not question:
         return False
-    exchange, (affirmed, denied) = f"Question: {question} Answer: {words}", claims(question)
+    exchange = f"Question: {question} Answer: {after_hesitation(words)}"
+    affirmed, denied = claims(question)
     try:
         no = entail([(exchange, denied)])[0]
         return bool(no > _DENIES and no - entail([(exchange, affirmed)])[0] > _BY)
@@ -68,7 +69,8 @@ def read_indirect(question: str, reply: str) -> Parsed:
     try:
         odds = chances(evidence(question, reply), WEIGHTS)
         # What leads up to an answer can drown it: "I don't dispute that, I'm just broke".
-        if odds[:2].max() < SURE_ENOUGH and (last := joined(clauses(reply)[-1:])) != joined([reply]):
+        last = joined(clauses(reply)[-1:])
+        if odds[:2].max() < SURE_ENOUGH and last != joined([after_hesitation(reply)]):
             alone = chances(evidence(question, last), WEIGHTS)
             if alone[:2].argmax() == odds.argmax():
                 odds = (odds + alone) / 2

@@ -4,6 +4,8 @@ import itertools
 import re
 from datetime import datetime
 
+from flows.languages.en.statements import after_hesitation, is_inverted
+
 from ..clauses import clauses, joined, last_question
 from .concessions import gives_in
 from .indirect import denies, read_indirect
@@ -194,7 +196,10 @@ def _correction(said: Speech, asked: Speech, now: datetime, checking: bool) -> P
                 words = quoted(said.quote(others[0].start, others[0].end))
                 return Parsed(False, INFERRED, f"The caller gave a different {kind}: {words}.")
     read_back = YES_NO.checking.search(asked.words) or not is_question(Speech(last_question(asked.raw)).words)
-    changing = asks_for_change(said) or YES_NO.amending.opens(said.words)
+    # "Actually, ..." amends what was read back, but to a fresh question it only leads up to the answer.
+    is_fresh = is_inverted(last_question(asked.raw)) and not YES_NO.checking.search(asked.words)
+    meant = Speech(after_hesitation(said.raw), said.language) if is_fresh else said
+    changing = asks_for_change(meant) or YES_NO.amending.opens(meant.words)
     elsewhere = (request := _REQUEST.match(said.words)) and not topics(request[1]) <= topics(asked.raw)
     if checking and read_back and (changing or elsewhere):
         return Parsed(False, INFERRED, f"The caller asked for a change: {quoted(said.raw)}")

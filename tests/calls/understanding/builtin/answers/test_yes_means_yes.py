@@ -52,3 +52,30 @@ def test_who_is_speaking(question, language, value, replies):
 )
 def test_a_yes_counts_unless_the_rest_says_no(question, reply, language, value):
     assert answer(question, reply, language) is value
+
+
+@pytest.mark.parametrize("hesitation", ["", "well ", "um, well, ", "oh, sorry, ", "I mean, "])
+def test_hesitating_after_a_yes_changes_nothing(hesitation):
+    assert answer("Do you still live at 14 Elm Road?", f"Yes, {hesitation}we moved out in May") is None
+    assert answer("Do you still own the car?", f"Yes, {hesitation}it's in the garage") is True
+    assert answer("Will you be home on Friday?", f"Yes, {hesitation}we’ll be away all Friday") is None
+
+
+@pytest.mark.parametrize("hesitation", ["Um... ", "Well, ", "Oh, sorry, ", "I mean, "])
+def test_hesitating_before_an_implied_answer_changes_nothing(hesitation):
+    assert answer("Did you receive the parcel?", f"{hesitation}I opened it this morning") is True
+    assert answer("Do you still own the car?", f"{hesitation}I sold it last year") is False
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "value"),
+    [
+        ("Is the internet working now?", "Actually, it came back an hour ago", True),
+        ("Is your address still the same?", "I mean, we haven't moved", True),
+        ("Is Friday okay?", "Actually, I'd rather come in the morning", False),
+        ("That's a large pizza?", "Actually, I wanted the small one", False),
+        ("A large pizza. Is that correct?", "Sorry, I wanted the small one", False),
+    ],
+)
+def test_actually_amends_a_read_back_but_is_no_answer_to_a_fresh_question(question, reply, value):
+    assert answer(question, reply) is value
