@@ -9,7 +9,7 @@ FORMS = FormWords(
     coming bring stay ones enough""",
     offering=r"want\w*|wanna|need\w*|like|love|prefer\w*|book\w*|reserv\w+|schedul\w+|plan\w*|expect\w*"
     "|hoping|thinking|looking|lets|please|make (?:it|that)|(?:i|we) (?:can|could|will)|ill|(?:can|could) (?:i"
-    "|we)|(?:how|what) about|instead|(?:would|should) be|works|suits|available",
+    "|we)|(?:how|what) about|instead|(?:would|should) (?:be|suit)|works|suits|available",
     wishing="(?:would|will)(?! (?:that|it) be)|can you(?! tell| give| confirm)|like|want|suits?|prefer|shall"
     "|should",
     someone_elses="my|our|his|her|their|he|she|hes|shes",
@@ -54,7 +54,7 @@ FORMS = FormWords(
     my_name="my (?:full |first |last )?names?(?: is)?|(?:^|(?<=, )|(?<=the ))names?(?: is)?(?! of)"
     r"|under the name(?: of)?|in the name of|the name (?:for|on) the \S+ is|(?:im|i am) called",
     i_am="im|i am|this is|call me|under|youre speaking (?:to|with)", it_is="its|it is",
-    booked_for=r"(?:it|its|is|be|that|book\w*|reserv\w+) for",
+    booked_for=r"(?:it|its|is|be|that|book\w*|reserv\w+) for", before_surname="under",
     my_name_after="is (?:my|the) name", i_am_after="here|speaking|calling",
     their_name=r"(?:his|her|their|\w+s) name is", before_other="with|for|see|meet|meeting|named|called",
     before_place="at|in|near", being_at="(?:im|i am|were|we are)(?: \\S+)? (?:at|in|near)",

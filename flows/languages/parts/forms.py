@@ -53,6 +53,7 @@ class FormWords(Generic[P, W]):
     i_am: P = NONE  # The same, if what follows is like a name.
     it_is: P = NONE  # The same, but it may as well lead to another value.
     booked_for: P = NONE  # The same, but only when the name was asked for.
+    before_surname: P = NONE  # As a title does, it leads to a family name alone.
     my_name_after: P = NONE
     i_am_after: P = NONE
     their_name: P = NONE  # Before another's, whatever follows.

@@ -88,7 +88,7 @@ def _stands_apart(sentence: Sentence, claim: Claim) -> bool:
     before, after = lead(said, start), tail(said, end)
     first, last = start - len(before) - 1, end + len(after)
     others = [c for c in sentence.claims if first <= c.mention.start <= last and not c.overlaps(claim)]
-    clause = f"{before} {after}"
+    clause = f"{'' if before in sentence.words.before_end else before} {after}"
     is_asked_for = sentence.words.offering.search(clause) or sentence.words.changing.search(clause)
     return not (is_asked_for or sentence.is_idle(clause) or any(sentence.shapes[c] > BARE for c in others))
 

@@ -9,7 +9,7 @@ from ..clauses import lead
 from ..lexicon import FORM, NO_CONTENT, NUMBER, WORDS, YES_NO, Phrases, form_words
 from ..mentions import INFERRED, Mention
 from ..speech import Speech
-from .judge import is_name
+from .judge import is_name, is_talk
 from .slots import BARE, PLAIN_ENOUGH, WORDING, Claim, Slot
 
 _NO_NAME = NO_CONTENT | FORM.idle | WORDS.negations | YES_NO.glue | frozenset(WEEKDAYS)
@@ -119,6 +119,7 @@ def _named(said: Speech, places: list[int], is_sure: bool) -> list[int]:
     if not _raw(said, places[0]).isascii() and not _raw(said, places[0])[0].isupper():
         return places if is_sure or is_name(" ".join(_raw(said, place) for place in places)) else []
     is_proper = _raw(said, places[0])[0].isupper()
+    is_sure = is_sure or (is_proper and _is_surname(said, places[0]))
     if not is_sure and not ((verdict := is_name(_raw(said, places[0]))) or (verdict is None and is_proper)):
         return []
     if not is_proper and is_sure and len(places) <= 3 and _ends_clause(said, places[-1]):
@@ -128,6 +129,13 @@ def _named(said: Speech, places: list[int], is_sure: bool) -> list[int]:
         if not (raw in PARTICLES or (raw[0].isupper() if is_proper else is_name(raw))):
             return places[:count]
     return places
+
+
+def _is_surname(said: Speech, place: int) -> bool:
+    """With no given name, the model doubts "Garcia" and "Williams". What leads up to them tells."""
+    before = said.before(said.starts[place])
+    is_led_to = FORM.before_surname.closes(before) or FORM.title.closes(before)
+    return bool(is_led_to) and not is_talk(_raw(said, place))
 
 
 def _mention(said: Speech, places: list[int], slot: Slot) -> Mention:
