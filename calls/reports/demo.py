@@ -33,7 +33,7 @@ AWKWARD = {
         ["Sorry, what was that?", "Go on then", "7 Orchard Close", "Monday", "Yes"],
         ["Who is this?"],
         [
-            "My sister ordered it",
+            "I guess not",
             "No, no, we do want it",
             "Yes",
             "9 Elm Street",

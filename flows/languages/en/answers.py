@@ -114,7 +114,7 @@ ANSWERS = answers.AnswerWords(
         new_question="(?<! so )(?:what|whats|where|when|how) (?:is|are|do|does|much|long|the|their)",
         second_thought="um|oh|well|sorry|actually|wait|i mean|i meant|on second thoughts?|make that",
         retraction="actually|wait|i mean|sorry", affirming="right|correct|go ahead|no problem",
-        insisting="i do(?: want it)?|i (?:still )?want it",
+        insisting="(?:i|we) (?:do|(?:do |still |do still )?(?:want|need) (?:it|them))",
         reservation="but|except|however|though|although|apart from",
         change="instead|chang(?:e|ed|ing)|make (?:it|that)|i meant?|should (?:be|have been|say)|rather"
         "|switch|wrong|incorrect|mistake|isnt right|not (?:right|correct)|except",

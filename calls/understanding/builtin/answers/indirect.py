@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from flows.languages.en.statements import after_hesitation, claims, is_negative
+from flows.languages.en.statements import after_hesitation, claims, is_inverted, is_negative
 from integrations.local.embedding import embed
 from integrations.local.entailment import entail
 from integrations.local.hub import ModelUnavailable
@@ -31,6 +31,8 @@ SURE_ENOUGH = 0.7
 _LONGEST = 300
 # In log-odds: how well a no must follow from the words after a yes, and by how much better than a yes.
 _DENIES, _BY = -0.5, 3
+# And a yes from the words after a no. Higher, since the model hears a yes in "I want the blue one" too.
+_AFFIRMS = 3.5
 
 
 def evidence(question: str, reply: str) -> np.ndarray:
@@ -49,14 +51,16 @@ def chances(facts: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return odds / odds.sum(axis=-1, keepdims=True)
 
 
-def denies(question: str, words: str) -> bool:
-    """Whether the words plainly answer no. It takes more than a guess, since it overrules a spoken yes."""
+def contradicts(question: str, words: str, spoken: bool) -> bool:
+    """Whether the words plainly give the other answer. Overruling a spoken one takes more than a guess."""
     question = last_question(question)
     if len(words) > _LONGEST or not question:
         return False
     exchange = f"Question: {question} Answer: {after_hesitation(words)}"
     affirmed, denied = claims(question)
     try:
+        if not spoken:
+            return is_inverted(question) and bool(entail([(exchange, affirmed)])[0] > _AFFIRMS)
         no = entail([(exchange, denied)])[0]
         return bool(no > _DENIES and no - entail([(exchange, affirmed)])[0] > _BY)
     except ModelUnavailable:

@@ -8,7 +8,7 @@ from flows.languages.en.statements import after_hesitation, is_inverted
 
 from ..clauses import clauses, joined, last_question
 from .concessions import gives_in
-from .indirect import denies, read_indirect
+from .indirect import contradicts, read_indirect
 from .lexicon import DATE, WORDS, YES_NO, pattern
 from .mentions import GUESSED, INFERRED, MUDDLED, NOTHING, PLAIN
 from .non_answers import aside, declined, is_question, no_answer
@@ -37,6 +37,12 @@ def _cancels(said: Speech) -> bool:
     )
 
 
+def _forbids_cancelling(said: Speech) -> bool:
+    """A bare no is left out, since a listener may write "no cancel it" with no pause."""
+    pairs = itertools.pairwise(said.words.split())
+    return any(a in WORDS.negations and a not in WORDS.bare_no and b in YES_NO.cancel for a, b in pairs)
+
+
 def read_outright(said: Speech, asked: Speech) -> Parsed | None:
     """A yes, a no or a doubt in so many words, or None when the reply has none of them."""
     verdicts, unsure = find_verdicts(said), doubt(said)
@@ -51,7 +57,10 @@ def read_outright(said: Speech, asked: Speech) -> Parsed | None:
         return _read_reversed(said, asked)
 
     verdict = _last_word(outright or verdicts, said)
-    if verdict is None or _INSISTING.fullmatch(said.words) or _contradicted(verdict, verdicts, said, asked):
+    # To "Shall I cancel it?", "no, I want it" is all no, and "no, I do" is not.
+    keeps = YES_NO.cancel.search(asked.words) and YES_NO.auxiliaries.isdisjoint(said.words.split()[-1:])
+    insists = _INSISTING.fullmatch(said.words) and not keeps
+    if verdict is None or insists or _contradicted(verdict, verdicts, said, asked):
         return Parsed(None, MUDDLED, "The caller said both yes and no.")
     guessing = YES_NO.guess.search(said.words[: verdict.end + 12])
     confidence = GUESSED if guessing else PLAIN if verdict.outright or len(said.plain) < 8 else 0.95
@@ -111,7 +120,10 @@ def _is_between_numbers(before: str, after: str, language: str) -> bool:
 
 def _contradicted(verdict: Verdict, verdicts: list[Verdict], said: Speech, asked: Speech) -> bool:
     """As in "yeah, I don't think so", and in "no, that's right" after a read-back."""
-    following = next((other for other in verdicts if other.start >= verdict.end), None)
+    later = [other for other in verdicts if other.start >= verdict.end]
+    while later and later[0].outright and later[0].value == verdict.value:
+        verdict = later.pop(0)  # Said twice, it is still one no.
+    following = later[0] if later else None
     if not verdict.outright or following is None or following.outright or following.value == verdict.value:
         return False
     if following.start - verdict.end > 3:
@@ -126,13 +138,18 @@ def read_yes_no(said: Speech, asked: Speech, now: datetime) -> Parsed:
     if who := read_who(said, asked):
         return who
     reading = read_outright(said, asked)
-    if _cancels(said) and YES_NO.keeping.search(asked.words) and not YES_NO.cancel.search(asked.words):
+    is_about_keeping = YES_NO.keeping.search(asked.words) and not YES_NO.cancel.search(asked.words)
+    if is_about_keeping and reading and reading.value is False and _forbids_cancelling(said):
+        return Parsed(None, MUDDLED, "The caller said no, and also asked not to cancel.")
+    if is_about_keeping and _cancels(said):
         if reading is None or (reading.value and not WORDS.yes.opens(said.words)):
             return Parsed(False, INFERRED, f"The caller asked to cancel: {quoted(said.raw)}")
         if reading.value:
             return Parsed(None, MUDDLED, "The caller said yes, and also asked to cancel.")
     if gives_in(asked.raw, said.raw) and not YES_NO.checking.search(asked.words):
         return Parsed(True, INFERRED, f"The caller objected and then agreed: {quoted(said.raw)}")
+    if reading and reading.value is False and _is_taken_back(said, asked, False):
+        return Parsed(None, MUDDLED, f"The caller said no, but the rest says yes: {quoted(said.raw)}")
     if reading and reading.value is not True:
         return reading
     checking = bool(YES_NO.checking.search(asked.words)) or not YES_NO.offering.search(asked.words)
@@ -140,7 +157,7 @@ def read_yes_no(said: Speech, asked: Speech, now: datetime) -> Parsed:
     reserved = (
         YES_NO.reservation.search(said.words) or asks_for_change(said)
     ) and not YES_NO.asks_more.search(said.words)
-    if reading and _is_taken_back(said, asked):
+    if reading and _is_taken_back(said, asked, True):
         return Parsed(None, MUDDLED, f"The caller said yes, but the rest says no: {quoted(said.raw)}")
     if reading and not (reserved and YES_NO.checking.search(asked.words)):
         return reading
@@ -157,14 +174,15 @@ def read_yes_no(said: Speech, asked: Speech, now: datetime) -> Parsed:
     return Parsed(None, NOTHING, "Neither a yes nor a no was heard.")
 
 
-def _is_taken_back(said: Speech, asked: Speech) -> bool:
-    """Whether what follows a yes answers the question with a no: "Yes, I sold it", to "Do you own it?"."""
+def _is_taken_back(said: Speech, asked: Speech, spoken: bool) -> bool:
+    """Whether what follows a yes or a no gives the other answer: "Yes, I sold it", to "Do you own it?"."""
     first, *later = clauses(said.raw)
+    later = list(itertools.dropwhile(lambda each: Speech(each).words == Speech(first).words, later))
     stated = [each for each in later if "?" not in each and not is_question(Speech(each).words)]
     rest = Speech(joined(stated), said.language)
     if len(rest.plain) < 2 or not find_verdicts(Speech(first, said.language)):
         return False
-    if any(verdict.value and verdict.outright for verdict in find_verdicts(rest)):
+    if any(verdict.value == spoken and verdict.outright for verdict in find_verdicts(rest)):
         return False
     if YES_NO.checking.search(asked.words) or YES_NO.minding.search(asked.words) or _only_agrees(rest):
         return False
@@ -172,9 +190,9 @@ def _is_taken_back(said: Speech, asked: Speech) -> bool:
     if _only_agrees(Speech(last_question(asked.raw))):
         return False
     if said.is_english and asked.is_english:
-        return denies(asked.raw, rest.raw)
+        return contradicts(asked.raw, rest.raw, spoken)
     echo = _echo(rest, Speech(last_question(asked.raw), asked.language))
-    return bool(echo and echo.value is False)
+    return bool(spoken and echo and echo.value is False)
 
 
 def _only_agrees(said: Speech) -> bool:

@@ -79,3 +79,22 @@ def test_hesitating_before_an_implied_answer_changes_nothing(hesitation):
 )
 def test_actually_amends_a_read_back_but_is_no_answer_to_a_fresh_question(question, reply, value):
     assert answer(question, reply) is value
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "value"),
+    [
+        ("Do you still want it?", "No, no, we do want it", None),
+        ("Do you still want it?", "No, don't cancel it", None),
+        ("Have you paid the bill?", "No, I have paid it", None),
+        ("Can you come on Friday?", "No, no, I can come on Friday", None),
+        ("Shall I cancel it?", "No, I do", None),
+        ("Shall I cancel it?", "No, no, we do want it", False),
+        ("Do you still want it?", "no cancel it", False),
+        ("Do you still want it?", "No, I want a refund", False),
+        ("Can you come on Friday?", "No, I can come on Saturday", False),
+        ("Do you have insurance?", "No, my wife has insurance", False),
+    ],
+)
+def test_a_no_counts_unless_the_rest_says_yes(question, reply, value):
+    assert answer(question, reply) is value

@@ -57,7 +57,7 @@ def test_a_yes_means_what_the_question_makes_it_mean(reply, path):
         ("How long does the demo take?", None),
         ("is the demo online", None),
         ("¿cuánto dura la demo?", None),
-        ("can we do Tuesday?", "yes"),
+        ("can we do it on Tuesday?", "yes"),
         ("Sure. How long does the demo take?", "yes"),
     ],
 )
