@@ -9,6 +9,8 @@ from ..clauses import lead
 from ..lexicon import FORM, NO_CONTENT, NUMBER, WORDS, YES_NO, Phrases, form_words
 from ..mentions import INFERRED, Mention
 from ..speech import Speech
+from ..spelled.names import Spelling
+from ..spelled.parts import respelled
 from .judge import is_name, is_talk
 from .slots import BARE, PLAIN_ENOUGH, WORDING, Claim, Slot
 
@@ -50,11 +52,18 @@ def name_claims(slot: Slot, said: Speech) -> Iterator[Claim]:
             if is_foreign and cue is words.i_am and not slot.is_open:
                 continue
             sure = is_sure or bool(is_foreign and cue is words.i_am_after)
+            sure = sure or bool(places and _mends(slot, said, places[0]))
             if places and places[0] not in found and (places := _named(said, places, sure)):
                 found[places[0]] = Claim(slot, _mention(said, places, slot), weight)
     if not found and (slot.is_open or slot.kind == "name"):
         yield from _standing_alone(slot, said)
     yield from (claim for claim in found.values() if claim.mention.value)
+
+
+def _mends(slot: Slot, said: Speech, place: int) -> bool:
+    """Whether it respells a word of the name that was read back: "It's Browne with an E"."""
+    is_alike = slot.read_back and respelled(str(slot.stored).split(), _raw(said, place).upper())
+    return bool(is_alike and Spelling(said).hints)
 
 
 def _standing_alone(slot: Slot, said: Speech) -> Iterator[Claim]:
