@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 import uvicorn
+from channels.layers import channel_layers
 from django.core.management.color import no_style
 from django.db import connection
 from django.template.base import VariableNode
@@ -104,6 +105,14 @@ def no_outages(monkeypatch):
 def no_gathering(monkeypatch):
     """A test that delivers in its own thread would wait after each event."""
     monkeypatch.setattr("integrations.webhooks.tasks.GATHER_SECONDS", 0)
+
+
+@pytest.fixture(autouse=True)
+def own_redis_layer():
+    """A server has one event loop, but each test has its own, and the layer's locks belong to the first."""
+    yield
+    if os.environ.get("REDIS_URL"):
+        channel_layers.backends.clear()
 
 
 @pytest.fixture
