@@ -10,7 +10,7 @@ const UNREACHABLE = "The server can't be reached.";
 const RECONNECTING = "The connection was lost. Reconnecting…";
 
 let trial = null; // the call on show: its state from the server, its `line`, its `queue`, and how much the parent was `told`
-let starting = false;
+let starting = null; // a start that is on its way
 
 const isLive = () => trial !== null && trial.status !== "ended";
 
@@ -168,10 +168,10 @@ function hangUp(call) {
   return tell(call, "end");
 }
 
-async function start(channel) {
+const start = (channel) => (starting ??= begin(channel).finally(() => (starting = null)));
+
+async function begin(channel) {
   if (channel === "web" && noVoice) return notify(noVoice, "cp-warn");
-  if (starting) return;
-  starting = true;
   try {
     const state = await ask(calls, [...new FormData(part("data")), ["channel", channel]]);
     if (isLive()) hangUp(trial).catch(() => {});
@@ -180,8 +180,6 @@ async function start(channel) {
     open(state);
   } catch (error) {
     return complain(error);
-  } finally {
-    starting = false;
   }
   message.focus();
   trial.queue = listen(trial);
@@ -199,9 +197,12 @@ onSubmit("event", async (form) => notify((await tell(trial, "event", new FormDat
 onSubmit("say", async () => {
   const text = message.value;
   if (!text.trim()) return;
-  if (!trial) await start("chat");
-  if (!isLive()) return;
-  if (message.value === text) message.value = "";
+  message.value = "";
+  await (trial ? starting : start("chat"));
+  if (!isLive()) {
+    message.value ||= text;
+    return;
+  }
   notify();
   log.scrollTop = log.scrollHeight;
   await inTurn(trial, "say", { text }).catch((error) => {

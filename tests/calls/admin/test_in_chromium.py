@@ -102,6 +102,22 @@ def test_a_reply_shows_as_it_is_written(page, make_agent, llm, settings):  # noq
     assert any(part and part.startswith("We") and "six" not in part for part in page.evaluate("seen"))
 
 
+def test_words_sent_while_the_chat_is_starting_are_said_once(page, front_desk_agent):
+    page.goto(f"/admin/flows/agent/{front_desk_agent.pk}/playground/")
+    # The start stays on its way until the test lets it go.
+    page.evaluate(
+        """() => { const send = fetch, held = new Promise((go) => (window.letGo = go));
+        window.fetch = (...request) => held.then(() => send(...request)) }"""
+    )
+    page.get_by_role("button", name="Start chat").click()
+    say(page, "pin")
+    page.get_by_label("Message").press("Enter")
+    page.evaluate("letGo()")
+    expect(page.locator(f"#timeline > li:last-child{AGENT}")).to_contain_text("Key in your PIN.")
+    expect(page.locator(".is-caller")).to_have_count(1)
+    assert Call.objects.count() == 1
+
+
 def test_embedded_it_takes_keys_and_events_and_tells_its_parent(page, front_desk_agent):
     page.evaluate(
         """(src) => { window.told = []; addEventListener("message", ({ data }) => told.push(data));
