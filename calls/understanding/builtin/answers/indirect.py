@@ -73,8 +73,8 @@ def read_indirect(question: str, reply: str) -> Parsed:
     try:
         odds = chances(evidence(question, reply), WEIGHTS)
         # What leads up to an answer can drown it: "I don't dispute that, I'm just broke".
-        last = joined(clauses(reply)[-1:])
-        if odds[:2].max() < SURE_ENOUGH and last != joined([after_hesitation(reply)]):
+        is_unsure = odds[:2].max() < SURE_ENOUGH
+        if is_unsure and (last := joined(clauses(reply)[-1:])) != joined([after_hesitation(reply)]):
             alone = chances(evidence(question, last), WEIGHTS)
             if alone[:2].argmax() == odds.argmax():
                 odds = (odds + alone) / 2

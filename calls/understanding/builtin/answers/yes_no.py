@@ -177,10 +177,11 @@ def read_yes_no(said: Speech, asked: Speech, now: datetime) -> Parsed:
 def _is_taken_back(said: Speech, asked: Speech, spoken: bool) -> bool:
     """Whether what follows a yes or a no gives the other answer: "Yes, I sold it", to "Do you own it?"."""
     first, *later = clauses(said.raw)
-    later = list(itertools.dropwhile(lambda each: Speech(each).words == Speech(first).words, later))
+    opening = Speech(first, said.language)
+    later = list(itertools.dropwhile(lambda each: Speech(each).words == opening.words, later))
     stated = [each for each in later if "?" not in each and not is_question(Speech(each).words)]
     rest = Speech(joined(stated), said.language)
-    if len(rest.plain) < 2 or not find_verdicts(Speech(first, said.language)):
+    if len(rest.plain) < 2 or not find_verdicts(opening):
         return False
     if any(verdict.value == spoken and verdict.outright for verdict in find_verdicts(rest)):
         return False
@@ -191,8 +192,8 @@ def _is_taken_back(said: Speech, asked: Speech, spoken: bool) -> bool:
         return False
     if said.is_english and asked.is_english:
         return contradicts(asked.raw, rest.raw, spoken)
-    echo = _echo(rest, Speech(last_question(asked.raw), asked.language))
-    return bool(spoken and echo and echo.value is False)
+    echo = _echo(rest, Speech(last_question(asked.raw), asked.language)) if spoken else None
+    return bool(echo and echo.value is False)
 
 
 def _only_agrees(said: Speech) -> bool:
